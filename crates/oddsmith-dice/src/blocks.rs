@@ -1,0 +1,84 @@
+//! Parallel work whose result doesn't depend on the number of threads.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+
+/// Address space, not memory: a block may evaluate a deeply recursive dice program.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Works through the blocks `0..count` on up to `threads` threads, this one among them.
+///
+/// Each thread gets its own `worker()`, which may keep scratch space from block to block. Results
+/// reach `collect` in the order of their blocks, so sums round the same way every time. The first
+/// error in that order ends the run, after every earlier block has been collected.
+pub fn run_blocks<T: Send, E: Send, Worker: FnMut(u64) -> Result<T, E>>(
+    count: u64,
+    threads: usize,
+    worker: impl Fn() -> Worker + Sync,
+    collect: impl FnMut(T) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    let next = AtomicU64::new(0);
+    let queue = Mutex::new(Queue { due: 0, early: BTreeMap::new(), collect, status: Ok(()) });
+    let claim = || next.fetch_update(Relaxed, Relaxed, |block| (block < count).then(|| block + 1));
+    let work = || {
+        let mut run = worker();
+        while let Ok(block) = claim() {
+            let result = run(block);
+            let failed = result.is_err();
+            let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
+            queue.deliver(block, result);
+            if failed || queue.status.is_err() {
+                next.store(count, Relaxed);
+            }
+        }
+    };
+    thread::scope(|scope| {
+        for _ in 1..count.min(threads as u64) {
+            // A thread that can't start only leaves more blocks to the others.
+            let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        }
+        work();
+    });
+    queue.into_inner().unwrap_or_else(PoisonError::into_inner).status
+}
+
+/// Holds results that finished early until their turn.
+struct Queue<T, E, Collect> {
+    due: u64,
+    early: BTreeMap<u64, Result<T, E>>,
+    collect: Collect,
+    status: Result<(), E>,
+}
+
+impl<T, E, Collect: FnMut(T) -> Result<(), E>> Queue<T, E, Collect> {
+    fn deliver(&mut self, block: u64, result: Result<T, E>) {
+        self.early.insert(block, result);
+        while self.status.is_ok()
+            && let Some(result) = self.early.remove(&self.due)
+        {
+            self.status = result.and_then(&mut self.collect);
+            self.due += 1;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blocks_arrive_in_order_up_to_the_first_error() {
+        for threads in [1, 2, 7] {
+            let mut seen = Vec::new();
+            let worker = || |block| if block < 500 { Ok(block) } else { Err(block) };
+            let status = run_blocks(1000, threads, worker, |block| {
+                seen.push(block);
+                Ok(())
+            });
+            assert_eq!(status, Err(500));
+            assert!(seen.into_iter().eq(0..500));
+        }
+    }
+}

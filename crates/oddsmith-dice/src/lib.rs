@@ -1,0 +1,13 @@
+//! Distributions, pools, random streams and simulation kernels.
+
+mod blocks;
+mod budget;
+mod estimate;
+mod odds;
+mod stream;
+
+pub use blocks::run_blocks;
+pub use budget::{Budget, Stop, Unlimited};
+pub use estimate::Interval;
+pub use odds::{Odds, Weights};
+pub use stream::Stream;

@@ -1,0 +1,62 @@
+//! How a command fails, and the exit code of each way.
+
+use std::io;
+
+use oddsmith_dice::Stop;
+
+/// A command's early end. Each message is one that a user can act on.
+#[derive(Debug)]
+pub(crate) enum Failure {
+    /// A bad program, a bad file, or input that ended mid-game.
+    Input(String),
+    /// Options that make no sense.
+    Usage(String),
+    /// A limit was reached.
+    Limit(String),
+    /// Ctrl-C.
+    Interrupted,
+    /// Whoever was reading our output has had enough.
+    ClosedPipe,
+    /// A failure that the command has already explained in its own way.
+    Explained(Box<Failure>),
+}
+
+impl Failure {
+    pub(crate) fn exit_code(&self) -> u8 {
+        match self {
+            Self::ClosedPipe => 0,
+            Self::Input(_) => 1,
+            Self::Usage(_) => 2,
+            Self::Limit(_) => 3,
+            Self::Interrupted => 130,
+            Self::Explained(failure) => failure.exit_code(),
+        }
+    }
+
+    pub(crate) fn message(&self) -> Option<&str> {
+        match self {
+            Self::Input(message) | Self::Usage(message) | Self::Limit(message) => Some(message),
+            Self::Interrupted => Some("interrupted"),
+            Self::ClosedPipe | Self::Explained(_) => None,
+        }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::Input(error.to_string()),
+        }
+    }
+}
+
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Cancelled => Self::Interrupted,
+            Stop::Time => Self::Limit(format!("{stop}; raise it with --time-limit")),
+            Stop::Memory => Self::Limit(format!("{stop}; raise it with --memory-limit")),
+        }
+    }
+}

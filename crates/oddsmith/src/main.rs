@@ -1,0 +1,65 @@
+//! The command line: arguments, prompts, progress and exit codes.
+
+mod failure;
+mod options;
+mod quantity;
+mod watch;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
+
+use crate::failure::Failure;
+
+const EXAMPLES: &str = "\
+Examples:
+  oddsmith odds '4d6kh3'           the odds of four d6, keeping the highest three
+  oddsmith roll '2d20kh1 + 5'      roll with advantage
+  oddsmith guess                   think of a number, and the computer finds it
+  oddsmith numberand               hunt a number that moves
+  oddsmith yahtzee --compare       simulate Yahtzee rolls beside their exact odds";
+
+/// What are the odds? Dice rules and guessing games: play, simulate or solve them.
+#[derive(Debug, Parser)]
+#[command(name = "oddsmith", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    color: ColorChoice,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    match cli.color {
+        ColorChoice::Auto => {}
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    }
+    match run(cli.command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            if let Some(message) = failure.message() {
+                tell("error", message);
+            }
+            ExitCode::from(failure.exit_code())
+        }
+    }
+}
+
+fn run(command: Option<Command>) -> Result<(), Failure> {
+    let Some(command) = command else { return Ok(Cli::command().print_help()?) };
+    match command {}
+}
+
+/// Says something beside the results. If stderr is gone there is nobody left to tell.
+fn tell(heading: &str, message: &str) {
+    let bold = anstyle::Style::new().bold();
+    let _ = writeln!(anstream::stderr(), "{bold}{heading}:{bold:#} {message}");
+}

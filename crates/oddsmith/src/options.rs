@@ -1,0 +1,39 @@
+//! Options that several commands share.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use clap::Args;
+
+use crate::quantity;
+
+#[derive(Args, Clone, Copy, Debug)]
+pub(crate) struct Seed {
+    /// Make the run repeatable: the same seed gives the same result on every machine
+    #[arg(long, value_name = "N", value_parser = quantity::count(0..=u64::MAX))]
+    seed: Option<u64>,
+}
+
+impl Seed {
+    /// The seed that was given, or else a fresh one.
+    pub(crate) fn or_random(self) -> std::io::Result<u64> {
+        self.seed
+            .map_or_else(|| getrandom::u64().map_err(|e| std::io::Error::other(e.to_string())), Ok)
+    }
+}
+
+#[derive(Args, Clone, Copy, Debug)]
+#[command(next_help_heading = "Limits")]
+pub(crate) struct Limits {
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = quantity::threads)]
+    pub(crate) threads: Option<NonZeroUsize>,
+
+    /// Stop after this many seconds [default: never]
+    #[arg(long, value_name = "SECONDS", value_parser = quantity::seconds)]
+    pub(crate) time_limit: Option<Duration>,
+
+    /// Stop rather than use more memory than this
+    #[arg(long, value_name = "SIZE", default_value = "2GB", value_parser = quantity::bytes)]
+    pub(crate) memory_limit: u64,
+}

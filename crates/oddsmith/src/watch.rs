@@ -1,0 +1,186 @@
+//! The command line's budget: Ctrl-C, the time and memory limits, and the progress bar.
+
+use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use oddsmith_dice::{Budget, Stop};
+use signal_hook::consts::SIGINT;
+
+use crate::options::Limits;
+
+/// How often memory is measured and the bar redrawn.
+const TICK: Duration = Duration::from_millis(10);
+/// Work shorter than this shows no bar.
+const QUIET: Duration = Duration::from_secs(1);
+/// Work longer than this earns the advice, if there is any.
+const PATIENCE: Duration = Duration::from_secs(60);
+/// Work that can't say how far it has come earns the advice after this long.
+const BLIND_PATIENCE: Duration = Duration::from_secs(10);
+/// A request this small isn't worth measuring memory for.
+const SMALL_BYTES: u64 = 1 << 20;
+
+/// Watches one piece of long work. Drop it before printing, to clear the bar.
+pub(crate) struct Watch {
+    limits: Limits,
+    started: Instant,
+    interrupted: Arc<AtomicBool>,
+    /// While this is set, Ctrl-C ends the program as it usually does.
+    idle: Arc<AtomicBool>,
+    out_of_memory: AtomicBool,
+    display: Mutex<Display>,
+}
+
+#[derive(Default)]
+struct Display {
+    last_tick: Duration,
+    task: Option<Task>,
+    bar: Option<ProgressBar>,
+    advice: Option<&'static str>,
+}
+
+struct Task {
+    began: Duration,
+    done: u64,
+    total: u64,
+}
+
+impl Watch {
+    /// Starts the clock and takes over Ctrl-C. A second Ctrl-C ends the program at once.
+    pub(crate) fn start(limits: Limits) -> Self {
+        let interrupted = Arc::new(AtomicBool::new(false));
+        let idle = Arc::new(AtomicBool::new(false));
+        // Should a handler be refused, Ctrl-C keeps its usual meaning.
+        let _ = signal_hook::flag::register_conditional_default(SIGINT, idle.clone())
+            .and_then(|_| signal_hook::flag::register(SIGINT, idle.clone()))
+            .and_then(|_| signal_hook::flag::register(SIGINT, interrupted.clone()));
+        Self {
+            limits,
+            started: Instant::now(),
+            interrupted,
+            idle,
+            out_of_memory: AtomicBool::new(false),
+            display: Mutex::default(),
+        }
+    }
+
+    /// Says `advice` once, as soon as the work looks like taking more than a minute.
+    pub(crate) fn advising(mut self, advice: &'static str) -> Self {
+        self.display.get_mut().unwrap_or_else(PoisonError::into_inner).advice = Some(advice);
+        self
+    }
+
+    fn has_room_for(&self, bytes: u64) -> bool {
+        let used = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64);
+        used.saturating_add(bytes) <= self.limits.memory_limit
+    }
+}
+
+impl Budget for Watch {
+    fn poll(&self) -> Result<(), Stop> {
+        let now = self.started.elapsed();
+        if let Ok(mut display) = self.display.try_lock()
+            && now >= display.last_tick + TICK
+        {
+            display.tick(now);
+            self.out_of_memory.fetch_or(!self.has_room_for(0), Relaxed);
+        }
+        if self.interrupted.load(Relaxed) {
+            Err(Stop::Cancelled)
+        } else if self.limits.time_limit.is_some_and(|limit| now > limit) {
+            Err(Stop::Time)
+        } else if self.out_of_memory.load(Relaxed) {
+            Err(Stop::Memory)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn reserve(&self, bytes: u64) -> Result<(), Stop> {
+        if bytes < SMALL_BYTES || self.has_room_for(bytes) { Ok(()) } else { Err(Stop::Memory) }
+    }
+
+    fn progress(&self, done: u64, total: u64) {
+        let Ok(mut display) = self.display.try_lock() else { return };
+        let began = match &display.task {
+            Some(task) if task.total == total && task.done <= done => task.began,
+            _ => self.started.elapsed(),
+        };
+        display.task = (done < total).then_some(Task { began, done, total });
+    }
+
+    fn threads(&self) -> usize {
+        self.limits.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, Into::into)
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        self.idle.store(true, Relaxed);
+        if let Ok(Display { bar: Some(bar), .. }) = self.display.get_mut() {
+            bar.finish_and_clear();
+        }
+    }
+}
+
+impl Display {
+    fn tick(&mut self, now: Duration) {
+        self.last_tick = now;
+        if now < QUIET {
+            return;
+        }
+        let seconds_left = self.task.as_ref().and_then(|task| task.seconds_left(now));
+        let slow = match seconds_left {
+            Some(left) => now.as_secs_f64() + left > PATIENCE.as_secs_f64(),
+            None => now > BLIND_PATIENCE,
+        };
+        let bar = self.bar.get_or_insert_with(|| match io::stderr().is_terminal() {
+            true => ProgressBar::new(1000).with_elapsed(now),
+            false => ProgressBar::hidden(),
+        });
+        if let Some(advice) = self.advice.take_if(|_| slow) {
+            let outlook = match seconds_left {
+                Some(left) => format!("this looks like taking {}", rough_time(left)),
+                None => "this is taking a while".to_owned(),
+            };
+            bar.suspend(|| crate::tell("note", &format!("{outlook}; {advice}")));
+        }
+        let template = match &self.task {
+            Some(task) => {
+                bar.set_position((task.share() * 1000.0) as u64);
+                "{wide_bar} {percent:>3}% {msg}"
+            }
+            None => "{spinner} working for {elapsed}",
+        };
+        if let Ok(style) = ProgressStyle::with_template(template) {
+            bar.set_style(style);
+        }
+        bar.set_message(seconds_left.map_or_else(String::new, |left| rough_time(left) + " left"));
+        bar.tick();
+    }
+}
+
+impl Task {
+    fn share(&self) -> f64 {
+        self.done as f64 / self.total as f64
+    }
+
+    /// A forecast, once there is enough of a pace to go by.
+    fn seconds_left(&self, now: Duration) -> Option<f64> {
+        let spent = now.saturating_sub(self.began);
+        (self.done > 0 && spent > QUIET / 2)
+            .then(|| spent.as_secs_f64() * (1.0 / self.share() - 1.0))
+    }
+}
+
+fn rough_time(seconds: f64) -> String {
+    const UNITS: [(f64, &str); 4] =
+        [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes")];
+    match UNITS.into_iter().find(|(length, _)| seconds >= 2.0 * length) {
+        Some((length, unit)) => format!("about {:.0} {unit}", seconds / length),
+        None => format!("about {:.0} s", seconds.ceil()),
+    }
+}
