@@ -1,0 +1,1 @@
+//! Hunt a number that moves.
