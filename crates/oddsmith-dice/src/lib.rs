@@ -3,11 +3,13 @@
 mod blocks;
 mod budget;
 mod estimate;
+mod fraction;
 mod odds;
 mod stream;
 
 pub use blocks::run_blocks;
 pub use budget::{Budget, Stop, Unlimited};
 pub use estimate::Interval;
-pub use odds::{Odds, Weights};
+pub use fraction::Fraction;
+pub use odds::{Chance, Chances, Event, Odds, Summary, Weights};
 pub use stream::Stream;

@@ -1,6 +1,12 @@
 //! The finished answer to a question, however it was found.
 
+mod chance;
+mod summary;
+
 use dashu_int::UBig;
+
+pub use chance::{Chance, Chances, Event};
+pub use summary::Summary;
 
 /// A labelled distribution, ready to be shown.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,4 +28,37 @@ pub enum Weights {
     Exact(Vec<UBig>),
     /// How often each value came up in a simulation.
     Sampled(Vec<u64>),
+}
+
+impl Odds {
+    /// How many rolls an estimate rests on, or `None` if these odds were computed.
+    pub fn trials(&self) -> Option<u64> {
+        match &self.weights {
+            Weights::Sampled(counts) => Some(counts.iter().sum()),
+            Weights::Rounded(_) | Weights::Exact(_) => None,
+        }
+    }
+}
+
+/// A running sum that carries its rounding error along, so a million terms lose no more than one.
+#[derive(Default)]
+struct CompensatedSum {
+    sum: f64,
+    lost: f64,
+}
+
+impl CompensatedSum {
+    fn of(terms: impl Iterator<Item = f64>) -> f64 {
+        let mut sum = Self::default();
+        terms.fold(0.0, |_, term| sum.add(term))
+    }
+
+    /// Returns the sum so far.
+    fn add(&mut self, term: f64) -> f64 {
+        let sum = self.sum + term;
+        let absorbed = sum - self.sum;
+        self.lost += (self.sum - (sum - absorbed)) + (term - absorbed);
+        self.sum = sum;
+        sum + self.lost
+    }
 }

@@ -1,0 +1,177 @@
+//! A distribution in a few figures.
+
+use dashu_int::{IBig, UBig};
+
+use super::{CompensatedSum, Odds, Weights};
+use crate::fraction::ratio;
+use crate::{Fraction, Interval};
+
+/// The percentiles of a summary, lowest first.
+const PERCENTS: [u8; 3] = [5, 50, 95];
+/// Rounded probabilities are only this accurate, so a sum this near a percentile has reached it.
+const TIE: f64 = 1e-12;
+/// A mean this small beside the terms that cancelled to make it is rounding error around 0.
+const NOISE: f64 = 1e-14;
+
+/// The figures of a distribution that has at least one value.
+///
+/// A percentile is the lowest value whose chance of "at most" reaches it.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    /// The mean.
+    pub mean: f64,
+    /// The mean as a fraction, if the odds are exact.
+    pub exact_mean: Option<Fraction>,
+    /// Where the true mean lies, if the odds were sampled more than once.
+    pub mean_interval: Option<Interval>,
+    /// The standard deviation.
+    pub stddev: f64,
+    /// The lowest value.
+    pub min: i64,
+    /// The 5th percentile.
+    pub p5: i64,
+    /// The 50th percentile.
+    pub median: i64,
+    /// The 95th percentile.
+    pub p95: i64,
+    /// The highest value.
+    pub max: i64,
+}
+
+impl Odds {
+    /// Its figures. The empty die has none.
+    pub fn summary(&self) -> Option<Summary> {
+        let values = &self.values;
+        (!values.is_empty()).then(|| match &self.weights {
+            Weights::Rounded(probabilities) => {
+                Summary::new(values, probabilities, rounded_percentiles(probabilities))
+            }
+            Weights::Exact(ways) => Summary::counted(values, ways),
+            Weights::Sampled(hits) => Summary::sampled(values, hits),
+        })
+    }
+}
+
+impl Summary {
+    /// Moments are taken about the median, which is within a standard deviation of the mean, so
+    /// values that are huge but close together lose nothing.
+    fn new(values: &[i64], probabilities: &[f64], percentile_indices: [usize; 3]) -> Self {
+        let [p5, median, p95] = percentile_indices.map(|index| values[index]);
+        let offset = |value: i64| (value.abs_diff(median) as f64).copysign(sign(value, median));
+        let terms = || values.iter().map(|&value| offset(value)).zip(probabilities);
+        let shift = CompensatedSum::of(terms().map(|(offset, p)| offset * p));
+        let variance = CompensatedSum::of(terms().map(|(offset, p)| (offset - shift).powi(2) * p));
+        let cancelled: f64 = terms().map(|(offset, p)| offset.abs() * p).sum();
+        let mean = median as f64 + shift;
+        Self {
+            mean: if mean.abs() < NOISE * cancelled { 0.0 } else { mean },
+            exact_mean: None,
+            mean_interval: None,
+            stddev: variance.sqrt(),
+            min: values[0],
+            p5,
+            median,
+            p95,
+            max: values[values.len() - 1],
+        }
+    }
+
+    fn counted(values: &[i64], ways: &[UBig]) -> Self {
+        let total = ways.iter().sum::<UBig>().max(UBig::ONE);
+        let probabilities: Vec<f64> = ways.iter().map(|ways| ratio(ways, &total)).collect();
+        let needed = PERCENTS.map(|percent| (&total * percent + 99u8) / 100u8);
+
+        // The mean is the maximum less Σ gap × P(at most the value below the gap). Most gaps are
+        // 1, so this takes only additions, and the same running sum finds the percentiles.
+        let mut percentile_indices = [0; 3];
+        let (mut at_most, mut shortfall) = (UBig::ZERO, UBig::ZERO);
+        for (pair, ways) in values.windows(2).zip(ways) {
+            at_most += ways;
+            match pair[1].abs_diff(pair[0]) {
+                1 => shortfall += &at_most,
+                gap => shortfall += &at_most * gap,
+            }
+            for (index, needed) in percentile_indices.iter_mut().zip(&needed) {
+                *index += usize::from(at_most < *needed);
+            }
+        }
+        let summary = Self::new(values, &probabilities, percentile_indices);
+        let mean = Fraction::new(IBig::from(summary.max) * &total - shortfall, total);
+        Self { mean: mean.to_f64(), exact_mean: Some(mean), ..summary }
+    }
+
+    fn sampled(values: &[i64], hits: &[u64]) -> Self {
+        let ways: Vec<UBig> = hits.iter().copied().map(UBig::from).collect();
+        let summary = Self::counted(values, &ways);
+        let trials: u64 = hits.iter().sum();
+        let mean_interval = (trials > 1)
+            .then(|| Interval::around(summary.mean, summary.stddev / ((trials - 1) as f64).sqrt()));
+        Self { exact_mean: None, mean_interval, ..summary }
+    }
+}
+
+fn sign(value: i64, centre: i64) -> f64 {
+    if value < centre { -1.0 } else { 1.0 }
+}
+
+fn rounded_percentiles(probabilities: &[f64]) -> [usize; 3] {
+    let needed = PERCENTS.map(|percent| f64::from(percent) / 100.0 - TIE);
+    let mut indices = [0; 3];
+    let mut sum = CompensatedSum::default();
+    for &probability in &probabilities[..probabilities.len() - 1] {
+        let at_most = sum.add(probability);
+        for (index, needed) in indices.iter_mut().zip(needed) {
+            *index += usize::from(at_most < needed);
+        }
+    }
+    indices
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The same even die with each kind of weight.
+    fn even(values: &[i64]) -> [Summary; 3] {
+        let count = values.len();
+        [
+            Weights::Rounded(vec![1.0 / count as f64; count]),
+            Weights::Exact(vec![UBig::from(7u8).pow(900); count]),
+            Weights::Sampled(vec![3; count]),
+        ]
+        .map(|weights| Odds { label: String::new(), values: values.to_vec(), weights })
+        .map(|odds| odds.summary().unwrap())
+    }
+
+    #[test]
+    fn an_even_die_has_the_textbook_figures_even_where_a_percentile_ties() {
+        for sides in 1..=200u32 {
+            let values: Vec<i64> = (1..=sides.into()).collect();
+            let percentiles = [5, 50, 95].map(|percent| (sides * percent).div_ceil(100).into());
+            let sides = f64::from(sides);
+            for summary in even(&values) {
+                assert_eq!([summary.p5, summary.median, summary.p95], percentiles);
+                assert!((summary.mean - (sides + 1.0) / 2.0).abs() < 1e-12);
+                assert!((summary.stddev - ((sides * sides - 1.0) / 12.0).sqrt()).abs() < 1e-12);
+            }
+        }
+    }
+
+    #[test]
+    fn extreme_values_keep_their_spread() {
+        for summary in even(&[i64::MAX - 1, i64::MAX]) {
+            assert_eq!(summary.stddev, 0.5);
+        }
+        let [rounded, exact, _] = even(&[i64::MIN, i64::MAX]);
+        assert_eq!(rounded.stddev, 2f64.powi(63));
+        assert_eq!(exact.exact_mean.unwrap().to_string(), "-1/2");
+    }
+
+    #[test]
+    fn the_interval_of_a_sampled_mean_uses_the_sample_variance() {
+        // Three 0s and three 2s: variance 6/5, so a standard error of √(1/5).
+        let [.., sampled] = even(&[0, 2]);
+        let Interval { low, high } = sampled.mean_interval.unwrap();
+        assert!((low - 0.123_477).abs() < 1e-6 && (high - 1.876_523).abs() < 1e-6);
+    }
+}
