@@ -1,0 +1,176 @@
+//! One entry of a table, and how numbers are rounded for reading.
+
+use std::borrow::Cow;
+
+use oddsmith_dice::{Chance, Interval};
+use serde::{Serialize, Serializer};
+
+use crate::label::printable;
+
+/// From here on, floating point can't vouch for every digit before the point and a few after.
+const HUGE: f64 = 1e12;
+
+/// One entry of a table. People see it rounded; CSV and JSON get every digit.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell {
+    /// Nothing.
+    Empty,
+    /// Words, set to the left.
+    Text(String),
+    /// A figure that is already written out, such as a fraction, set to the right.
+    Figure(String),
+    /// A whole number.
+    Integer(i64),
+    /// A number, and its decimal places.
+    Decimal(f64, usize),
+    /// A probability from 0 to 1, and the decimal places of its percentage.
+    /// Only 0 reads as 0%, and only 1 as 100%.
+    Percent(f64, usize),
+}
+
+impl Cell {
+    /// A chance as a percentage for people to read: above 0 if it is possible at all.
+    pub fn chance(chance: &Chance, places: usize) -> Self {
+        Self::Percent(visible_probability(chance), places)
+    }
+
+    /// An interval of probabilities as percentages, rounded outwards.
+    pub fn interval(interval: Interval, places: usize) -> Self {
+        let percent = Interval { low: interval.low * 100.0, high: interval.high * 100.0 };
+        let [low, high] = widened(percent, places);
+        Self::Figure(format!("{low}% to {high}%"))
+    }
+
+    /// A count, which may be past the largest [`Cell::Integer`].
+    pub fn count(count: u64) -> Self {
+        i64::try_from(count).map_or_else(|_| Self::Figure(count.to_string()), Self::Integer)
+    }
+
+    /// The entry as people read it.
+    pub(crate) fn shown(&self) -> Cow<'_, str> {
+        match self {
+            Self::Empty => "".into(),
+            Self::Text(text) | Self::Figure(text) => printable(text),
+            Self::Integer(integer) => integer.to_string().into(),
+            Self::Decimal(number, places) => decimal(*number, *places).into(),
+            Self::Percent(probability, places) => percent(*probability, *places).into(),
+        }
+    }
+}
+
+impl From<&str> for Cell {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl Serialize for Cell {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Empty => serializer.serialize_none(),
+            Self::Text(text) | Self::Figure(text) => serializer.serialize_str(text),
+            Self::Integer(integer) => serializer.serialize_i64(*integer),
+            Self::Decimal(number, _) | Self::Percent(number, _) => {
+                serializer.serialize_f64(*number)
+            }
+        }
+    }
+}
+
+/// A probability that rounding would pass off as 0% or 100%.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Extreme {
+    Rare,
+    NearlyCertain,
+}
+
+impl Extreme {
+    pub(crate) fn of(probability: f64, places: usize) -> Option<Self> {
+        // A hair over half a step, so that no tie is left for the formatter to round away.
+        let margin = 0.500_001 * step(places) / 100.0;
+        match probability {
+            p if p > 0.0 && p < margin => Some(Self::Rare),
+            p if p < 1.0 && p > 1.0 - margin => Some(Self::NearlyCertain),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn shown(self, places: usize) -> String {
+        match self {
+            Self::Rare => format!("<{:.places$}%", step(places)),
+            Self::NearlyCertain => format!(">{:.places$}%", 100.0 - step(places)),
+        }
+    }
+}
+
+/// The probability, kept above 0 where it has underflowed.
+pub(crate) fn visible_probability(chance: &Chance) -> f64 {
+    chance.probability().max(if chance.is_possible() { f64::MIN_POSITIVE } else { 0.0 })
+}
+
+pub(crate) fn percent(probability: f64, places: usize) -> String {
+    match Extreme::of(probability, places) {
+        Some(extreme) => extreme.shown(places),
+        None => format!("{:.places$}%", probability * 100.0),
+    }
+}
+
+pub(crate) fn decimal(number: f64, places: usize) -> String {
+    let too_small = number != 0.0 && number.abs() < step(places) / 2.0;
+    if number.abs() >= HUGE {
+        format!("{number:.6e}")
+    } else if too_small {
+        format!("{number:.2e}")
+    } else {
+        // Adding 0 turns -0 into 0.
+        format!("{:.places$}", number + 0.0)
+    }
+}
+
+/// The ends of an interval, rounded so that they still enclose it.
+pub(crate) fn widened(interval: Interval, places: usize) -> [String; 2] {
+    let scale = 10f64.powi(places as i32);
+    [(interval.low * scale).floor(), (interval.high * scale).ceil()]
+        .map(|steps| decimal(steps / scale, places))
+}
+
+/// The decimal places that show `digits` significant digits of `number`: from 2 to 8.
+pub(crate) fn places_for(number: f64, digits: i32) -> usize {
+    if number == 0.0 {
+        return 2;
+    }
+    (digits - 1 - number.abs().log10().floor() as i32).clamp(2, 8) as usize
+}
+
+fn step(places: usize) -> f64 {
+    10f64.powi(-(places as i32))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_impossible_and_the_certain_read_so() {
+        let shown = [0.0, 1e-300, 0.000_05, 0.000_051, 0.999_95, 1.0].map(|p| percent(p, 2));
+        assert_eq!(shown, ["0.00%", "<0.01%", "<0.01%", "0.01%", ">99.99%", "100.00%"]);
+    }
+
+    #[test]
+    fn decimals_show_no_digit_that_they_lack() {
+        let shown = [-0.0, -0.001, 10.5, 9_007_199_254_740_993.0].map(|x| decimal(x, 2));
+        assert_eq!(shown, ["0.00", "-1.00e-3", "10.50", "9.007199e15"]);
+    }
+
+    #[test]
+    fn intervals_round_outwards() {
+        let cell = Cell::interval(Interval { low: 0.123_49, high: 0.124_51 }, 2);
+        assert_eq!(cell.shown(), "12.34% to 12.46%");
+    }
+}

@@ -1,0 +1,125 @@
+//! Charts, before any format.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use crate::{Cell, Format, Look, Table, svg, to_json};
+
+/// What a chart's quantities are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Unit {
+    /// Plain numbers.
+    #[default]
+    Number,
+    /// Probabilities from 0 to 1, shown as percentages.
+    Probability,
+}
+
+impl Unit {
+    pub(crate) fn cell(self, quantity: f64) -> Cell {
+        match self {
+            Self::Number => Cell::Decimal(quantity, 2),
+            Self::Probability => Cell::Percent(quantity, 2),
+        }
+    }
+}
+
+/// Quantities that aren't negative, against whole numbers.
+///
+/// As SVG, one series is bars, several are lines, and a great many are the rows of a heat map.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Chart {
+    /// The heading.
+    pub title: String,
+    /// Lines under the heading.
+    pub notes: Vec<String>,
+    /// What the whole numbers are.
+    pub x_label: String,
+    /// What the quantities are.
+    pub y_label: String,
+    /// How the quantities are shown.
+    pub unit: Unit,
+    /// What is compared.
+    pub series: Vec<Series>,
+}
+
+/// One named set of points.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Series {
+    /// Its name in the legend.
+    pub label: String,
+    /// Its points, lowest `x` first.
+    pub points: Vec<(i64, f64)>,
+}
+
+impl Chart {
+    /// The chart in any format. Those that can't draw get a table with a column for each series.
+    pub fn render(&self, look: Look) -> String {
+        match look.format {
+            Format::Svg => svg::chart(self),
+            Format::Json => to_json(self),
+            Format::Text | Format::Markdown | Format::Csv => self.table().render(look),
+        }
+    }
+
+    pub(crate) fn points(&self) -> impl Iterator<Item = (i64, f64)> {
+        self.series.iter().flat_map(|series| series.points.iter().copied())
+    }
+
+    fn table(&self) -> Table {
+        let labels = self.series.iter().map(|series| &series.label);
+        let mut table = Table::new(&self.title, [&self.x_label].into_iter().chain(labels));
+        table.notes.clone_from(&self.notes);
+        for x in self.points().map(|(x, _)| x).collect::<BTreeSet<_>>() {
+            let quantities = self.series.iter().map(|series| series.at(x));
+            let cells = quantities.map(|y| y.map_or(Cell::Empty, |y| self.unit.cell(y)));
+            let bar = if let [only] = &self.series[..] { only.at(x) } else { None };
+            table.push_with_bar([Cell::Integer(x)].into_iter().chain(cells), bar.unwrap_or(0.0));
+        }
+        table
+    }
+}
+
+impl Series {
+    fn at(&self, x: i64) -> Option<f64> {
+        let index = self.points.binary_search_by_key(&x, |&(x, _)| x).ok()?;
+        Some(self.points[index].1)
+    }
+}
+
+/// A picture of named ranges on one axis, such as estimates in their intervals.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SpanChart {
+    /// The heading.
+    pub title: String,
+    /// Lines under the heading.
+    pub notes: Vec<String>,
+    /// What the axis measures.
+    pub axis_label: String,
+    /// How the axis is marked.
+    pub unit: Unit,
+    /// What the band, the dot and the tick of a span stand for.
+    pub legend: [&'static str; 3],
+    /// One row for each name, which is left blank if it has no span.
+    pub rows: Vec<(String, Option<Span>)>,
+}
+
+/// A band with two marks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Span {
+    /// Where the band starts and ends.
+    pub band: [f64; 2],
+    /// Where the dot is.
+    pub dot: f64,
+    /// Where the tick is.
+    pub tick: f64,
+}
+
+impl SpanChart {
+    /// The picture.
+    pub fn to_svg(&self) -> String {
+        svg::spans(self)
+    }
+}

@@ -1,0 +1,24 @@
+//! JSON that is safe to print.
+
+use serde::Serialize;
+
+use crate::label::is_unprintable;
+
+/// One line of JSON, in which every control code is escaped, not only those that JSON forbids.
+///
+/// # Panics
+///
+/// If `value` has no JSON form, as a map whose keys aren't strings has none.
+pub fn to_json(value: &impl Serialize) -> String {
+    let mut json = serde_json::to_string(value).expect("reports have a JSON form");
+    if json.contains(is_unprintable) {
+        json = json.chars().fold(String::new(), |mut json, character| {
+            match is_unprintable(character) {
+                true => json += &format!("\\u{:04x}", u32::from(character)),
+                false => json.push(character),
+            }
+            json
+        });
+    }
+    json + "\n"
+}

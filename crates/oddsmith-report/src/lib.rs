@@ -1,0 +1,40 @@
+//! Plain tables and charts, and their text, Markdown, CSV, JSON and SVG.
+//!
+//! ```
+//! use oddsmith_report::{Cell, Format, Look, Table};
+//!
+//! let mut table = Table::new("Two coins", ["heads", "chance"]);
+//! for (heads, chance) in [(0, 0.25), (1, 0.5), (2, 0.25)] {
+//!     table.push_with_bar([Cell::Integer(heads), Cell::Percent(chance, 0)], chance);
+//! }
+//! assert_eq!(
+//!     table.render(Look { width: Some(25), ..Look::default() }),
+//!     "Two coins\n\
+//!      heads  chance\n    \
+//!          0     25%  █████\n    \
+//!          1     50%  ██████████\n    \
+//!          2     25%  █████\n"
+//! );
+//! assert_eq!(table.render(Format::Csv.into()), "heads,chance\n0,0.25\n1,0.5\n2,0.25\n");
+//! ```
+//!
+//! Every label is taken to be a stranger's, and stays text in every format.
+
+mod cell;
+mod chart;
+mod csv;
+mod json;
+mod label;
+mod look;
+mod markdown;
+mod odds;
+mod svg;
+mod table;
+mod text;
+
+pub use cell::Cell;
+pub use chart::{Chart, Series, Span, SpanChart, Unit};
+pub use json::to_json;
+pub use look::{Format, Look};
+pub use odds::{OddsOptions, TooManyCells, View, render_odds};
+pub use table::Table;

@@ -1,0 +1,114 @@
+//! Outputs as pictures.
+
+use oddsmith_dice::{Event, Odds};
+
+use super::{caption, estimate_note};
+use crate::cell::{places_for, visible_probability};
+use crate::{Chart, Series, Span, SpanChart, Unit, svg};
+
+/// Tails lower than this share of the peak would be drawn as nothing, and only squeeze the rest.
+const INVISIBLE: f64 = 1e-3;
+/// A tail with fewer values than this is drawn all the same.
+const LONG_TAIL: usize = 12;
+/// The most values at which a cumulative chance is drawn although they can't be rolled.
+const MOST_FILLED: u64 = 400;
+
+pub(super) fn chances(outputs: &[Odds], event: Event, transpose: bool) -> String {
+    let (drawn, cut) = visible_values(outputs);
+    let series = outputs.iter().map(|odds| {
+        let chances = odds.chances(event);
+        let point = |value| (value, visible_probability(&chances.at(value)));
+        let points = match event {
+            Event::AtLeast | Event::AtMost if !odds.values.is_empty() => {
+                evenly_or_as_rolled(odds, drawn).into_iter().map(point).collect()
+            }
+            _ => within(odds, drawn).map(point).collect(),
+        };
+        Series { label: odds.label.clone(), points }
+    });
+    let mut chart = Chart {
+        title: caption(event).to_owned(),
+        notes: precision_note(outputs).into_iter().collect(),
+        x_label: "value".to_owned(),
+        y_label: "chance".to_owned(),
+        unit: Unit::Probability,
+        series: series.collect(),
+    };
+    if cut {
+        let [low, high] = drawn;
+        chart.notes.push(format!("Values outside {low} to {high} are too rare to draw."));
+    }
+    if transpose { svg::heat_map(&chart) } else { svg::chart(&chart) }
+}
+
+pub(super) fn summary(outputs: &[Odds]) -> String {
+    let span = |odds: &Odds| {
+        odds.summary().map(|summary| Span {
+            band: [summary.p5 as f64, summary.p95 as f64],
+            dot: summary.mean,
+            tick: summary.median as f64,
+        })
+    };
+    let chart = SpanChart {
+        title: "Summary".to_owned(),
+        notes: estimate_note(outputs).into_iter().collect(),
+        axis_label: "value".to_owned(),
+        unit: Unit::Number,
+        legend: ["5th to 95th percentile", "mean", "median"],
+        rows: outputs.iter().map(|odds| (odds.label.clone(), span(odds))).collect(),
+    };
+    chart.to_svg()
+}
+
+fn within(odds: &Odds, [low, high]: [i64; 2]) -> impl Iterator<Item = i64> {
+    odds.values.iter().copied().filter(move |value| (low..=high).contains(value))
+}
+
+/// A cumulative chance has a height everywhere: in gaps, and beyond an output's own values.
+fn evenly_or_as_rolled(odds: &Odds, drawn @ [low, high]: [i64; 2]) -> Vec<i64> {
+    let span = high.abs_diff(low);
+    let steps = span.clamp(1, MOST_FILLED);
+    let offset = |step| (u128::from(span) * u128::from(step) / u128::from(steps)) as u64;
+    let even = (0..=steps).map(|step| low.saturating_add_unsigned(offset(step)));
+    let mut values: Vec<i64> = even.chain(within(odds, drawn)).collect();
+    values.sort_unstable();
+    values.dedup();
+    values
+}
+
+/// The lowest and highest value worth drawing, and whether that leaves any out.
+fn visible_values(outputs: &[Odds]) -> ([i64; 2], bool) {
+    let ends = outputs.iter().filter_map(visible_ends);
+    let Some(drawn) = ends.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) else {
+        return ([0, 0], false);
+    };
+    (drawn, outputs.iter().any(|odds| within(odds, drawn).count() < odds.values.len()))
+}
+
+fn visible_ends(odds: &Odds) -> Option<[i64; 2]> {
+    let chances = odds.chances(Event::Exactly);
+    let heights: Vec<f64> = odds.values.iter().map(|&it| chances.at(it).probability()).collect();
+    let floor = INVISIBLE * heights.iter().copied().fold(0.0, f64::max);
+    let below = rare_tail(heights.iter(), floor);
+    let above = rare_tail(heights.iter().rev(), floor);
+    Some([*odds.values.get(below)?, *odds.values.iter().nth_back(above)?])
+}
+
+/// How many values to leave out at one end: a long run that is invisible even added up.
+fn rare_tail<'a>(heights: impl Iterator<Item = &'a f64>, floor: f64) -> usize {
+    let mut sum = 0.0;
+    let is_invisible = |height: &&f64| {
+        sum += *height;
+        sum < floor
+    };
+    Some(heights.take_while(is_invisible).count()).filter(|&run| run >= LONG_TAIL).unwrap_or(0)
+}
+
+fn precision_note(outputs: &[Odds]) -> Option<String> {
+    let fewest = outputs.iter().filter_map(Odds::trials).filter(|&trials| trials > 0).min()?;
+    // No Wilson interval reaches further than this from its estimate.
+    let error = 100.0 / (fewest as f64).sqrt();
+    let places = places_for(error, 2);
+    let note = estimate_note(outputs)?;
+    Some(format!("{note} Every 95% interval is within ±{error:.places$} percentage points."))
+}

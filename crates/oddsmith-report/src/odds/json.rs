@@ -1,0 +1,111 @@
+//! The keys that scripts depend on.
+
+use oddsmith_dice::{Chance, Event, Odds};
+use serde::{Serialize, Serializer};
+
+use crate::to_json;
+
+pub(super) fn document(outputs: &[Odds]) -> String {
+    to_json(&Document { outputs: outputs.iter().map(Output::new).collect() })
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    outputs: Vec<Output<'a>>,
+}
+
+#[derive(Serialize)]
+struct Output<'a> {
+    label: &'a str,
+    mean: Option<f64>,
+    stddev: Option<f64>,
+    min: Option<i64>,
+    max: Option<i64>,
+    p5: Option<i64>,
+    median: Option<i64>,
+    p95: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mean_fraction: Option<String>,
+    #[serde(flatten)]
+    estimate: Option<Estimate>,
+    #[serde(serialize_with = "distribution")]
+    distribution: &'a Odds,
+}
+
+#[derive(Serialize)]
+struct Estimate {
+    estimate: bool,
+    rolls: u64,
+    mean_low: Option<f64>,
+    mean_high: Option<f64>,
+}
+
+impl<'a> Output<'a> {
+    fn new(odds: &'a Odds) -> Self {
+        let summary = odds.summary();
+        let summary = summary.as_ref();
+        let interval = summary.and_then(|summary| summary.mean_interval);
+        Self {
+            label: &odds.label,
+            mean: summary.map(|summary| summary.mean),
+            stddev: summary.map(|summary| summary.stddev),
+            min: summary.map(|summary| summary.min),
+            max: summary.map(|summary| summary.max),
+            p5: summary.map(|summary| summary.p5),
+            median: summary.map(|summary| summary.median),
+            p95: summary.map(|summary| summary.p95),
+            mean_fraction: summary.and_then(|it| it.exact_mean.as_ref()).map(ToString::to_string),
+            estimate: odds.trials().map(|rolls| Estimate {
+                estimate: true,
+                rolls,
+                mean_low: interval.map(|interval| interval.low),
+                mean_high: interval.map(|interval| interval.high),
+            }),
+            distribution: odds,
+        }
+    }
+}
+
+/// Entries are made as they are written, since there may be millions.
+fn distribution<S: Serializer>(odds: &Odds, serializer: S) -> Result<S::Ok, S::Error> {
+    let events = [Event::Exactly, Event::AtLeast, Event::AtMost].map(|event| odds.chances(event));
+    serializer.collect_seq(
+        odds.values.iter().map(|&value| Entry {
+            value,
+            chances: events.each_ref().map(|chances| chances.at(value)),
+        }),
+    )
+}
+
+/// For each event, the keys of its probability, fraction, count, low end and high end.
+const KEYS: [[&str; 5]; 3] = [
+    ["probability", "fraction", "count", "low", "high"],
+    ["at_least", "at_least_fraction", "at_least_count", "at_least_low", "at_least_high"],
+    ["at_most", "at_most_fraction", "at_most_count", "at_most_low", "at_most_high"],
+];
+
+struct Entry {
+    value: i64,
+    chances: [Chance; 3],
+}
+
+impl Serialize for Entry {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeMap;
+
+        let mut entry = serializer.serialize_map(None)?;
+        entry.serialize_entry("value", &self.value)?;
+        for (chance, [probability, fraction, count, low, high]) in self.chances.iter().zip(KEYS) {
+            entry.serialize_entry(probability, &chance.probability())?;
+            if let Some(exact) = chance.fraction() {
+                entry.serialize_entry(fraction, &exact.to_string())?;
+            }
+            if let Some((hits, interval)) = chance.hits().zip(chance.interval()) {
+                entry.serialize_entry(count, &hits)?;
+                entry.serialize_entry(low, &interval.low)?;
+                entry.serialize_entry(high, &interval.high)?;
+            }
+        }
+        entry.end()
+    }
+}

@@ -1,0 +1,86 @@
+//! A row for each value.
+
+use std::slice;
+
+use oddsmith_dice::{Chance, Event, Odds, Summary, Weights};
+
+use super::details::{Detail, unrounded};
+use super::{estimate_note, rounding};
+use crate::cell::decimal;
+use crate::{Cell, Table, csv};
+
+pub(super) fn table(odds: &Odds, event: Event) -> Table {
+    let chance_heading = match event {
+        Event::Exactly => "chance",
+        Event::AtLeast => "at least",
+        Event::AtMost => "at most",
+    };
+    let detail_headings: &[&str] = match odds.weights {
+        Weights::Rounded(_) => &[],
+        Weights::Exact(_) => &["fraction"],
+        Weights::Sampled(_) => &["count", "95% interval"],
+    };
+    let mut table = Table::new(&odds.label, [&["value", chance_heading], detail_headings].concat());
+    table.note(odds.summary().as_ref().map_or_else(|| "no outcomes".to_owned(), figures));
+    table.notes.extend(estimate_note(slice::from_ref(odds)));
+
+    let chances = odds.chances(event);
+    let each = || odds.values.iter().map(|&value| chances.at(value));
+    let likeliest = each().map(|chance| chance.probability()).fold(0.0, f64::max);
+    let places = rounding::percent_places(slice::from_ref(odds), likeliest);
+    let extremes: Vec<_> = each().map(|chance| rounding::extreme(&chance, places)).collect();
+    for run in rounding::folds(&extremes) {
+        let values = &odds.values[run];
+        let chance = chances.at(values[0]);
+        let percent = Cell::chance(&chance, places);
+        let cells = match *values {
+            [value] => [vec![Cell::Integer(value), percent], details(&chance, places)].concat(),
+            _ => vec![
+                Cell::Figure(rounding::run_label(values)),
+                Cell::Figure(format!("each {}", percent.shown())),
+            ],
+        };
+        table.push_with_bar(cells, chance.probability());
+    }
+    table
+}
+
+fn details(chance: &Chance, places: usize) -> Vec<Cell> {
+    let fraction = chance.fraction().map(|fraction| Cell::Figure(fraction.to_string()));
+    let interval = chance.interval().map(|interval| Cell::interval(interval, places));
+    [fraction, chance.hits().map(Cell::count), interval].into_iter().flatten().collect()
+}
+
+fn figures(summary: &Summary) -> String {
+    let Summary { min, max, .. } = summary;
+    let mean = decimal(summary.mean, rounding::mean_places(summary));
+    let aside = match (&summary.exact_mean, rounding::mean_interval(summary)) {
+        (Some(fraction), _) => format!(" ({fraction})"),
+        (None, Some(interval)) => format!(" (95% interval {interval})"),
+        (None, None) => String::new(),
+    };
+    let stddev = rounding::stddev(summary);
+    format!("mean {mean}{aside}, standard deviation {}, min {min}, max {max}", stddev.shown())
+}
+
+pub(super) fn csv(outputs: &[Odds], event: Event) -> String {
+    let chance_heading = match event {
+        Event::Exactly => "probability",
+        Event::AtLeast => "at_least",
+        Event::AtMost => "at_most",
+    };
+    let details = &Detail::of(outputs);
+    let mut headings = vec!["label", "value", chance_heading];
+    headings.extend(details.iter().map(|detail| detail.key()));
+    let rows = outputs.iter().flat_map(|odds| {
+        let chances = odds.chances(event);
+        odds.values.iter().map(move |&value| {
+            let chance = chances.at(value);
+            let label = Cell::from(odds.label.as_str());
+            let mut cells = vec![label, Cell::Integer(value), unrounded(chance.probability())];
+            cells.extend(details.iter().map(|detail| detail.cell(&chance)));
+            cells
+        })
+    });
+    csv::sheet(&headings, rows)
+}

@@ -1,0 +1,62 @@
+//! How many digits people are shown, and which values are folded for having none.
+
+use std::ops::Range;
+
+use oddsmith_dice::{Chance, Interval, Odds, Summary};
+
+use crate::Cell;
+use crate::cell::{Extreme, places_for, visible_probability, widened};
+
+/// Fewer values than this are listed rather than folded.
+const LONG_TAIL: usize = 6;
+
+/// The decimal places of percentages: two, or what it takes to show something of the likeliest
+/// value and of the error of an estimate.
+pub(super) fn percent_places(outputs: &[Odds], likeliest: f64) -> usize {
+    let trials = outputs.iter().filter_map(Odds::trials).max().unwrap_or(0).max(1);
+    let widest_error = 1.0 / (trials as f64).sqrt();
+    places_for(100.0 * likeliest, 2).max(places_for(100.0 * widest_error, 1))
+}
+
+pub(super) fn mean_places(summary: &Summary) -> usize {
+    let for_error =
+        summary.mean_interval.map_or(0, |Interval { low, high }| places_for((high - low) / 2.0, 1));
+    places_for(summary.mean, 3).max(for_error)
+}
+
+pub(super) fn mean_interval(summary: &Summary) -> Option<String> {
+    summary.mean_interval.map(|interval| widened(interval, mean_places(summary)).join(" to "))
+}
+
+pub(super) fn stddev(summary: &Summary) -> Cell {
+    Cell::Decimal(summary.stddev, places_for(summary.stddev, 3))
+}
+
+/// Whether rounding leaves nothing of this chance.
+pub(super) fn extreme(chance: &Chance, places: usize) -> Option<Extreme> {
+    Extreme::of(visible_probability(chance), places)
+}
+
+/// Groups `0..marks.len()`: each long run of one mark together, and everything else alone.
+pub(super) fn folds<Mark: PartialEq>(marks: &[Option<Mark>]) -> Vec<Range<usize>> {
+    let mut groups = Vec::new();
+    let mut start = 0;
+    for run in marks.chunk_by(PartialEq::eq) {
+        let indices = start..start + run.len();
+        start = indices.end;
+        if run[0].is_some() && run.len() >= LONG_TAIL {
+            groups.push(indices);
+        } else {
+            groups.extend(indices.map(|index| index..index + 1));
+        }
+    }
+    groups
+}
+
+/// Names one value, or a folded run of them.
+pub(super) fn run_label(values: &[i64]) -> String {
+    match values {
+        [first, .., last] => format!("{first} to {last}"),
+        _ => values.iter().map(i64::to_string).collect(),
+    }
+}

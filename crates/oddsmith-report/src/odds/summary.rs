@@ -1,0 +1,70 @@
+//! A row of figures for each output.
+
+use oddsmith_dice::{Odds, Summary};
+
+use super::details::{Detail, unrounded};
+use super::{estimate_note, rounding};
+use crate::{Cell, Table, csv};
+
+pub(super) fn table(outputs: &[Odds]) -> Table {
+    let details = Detail::of(outputs);
+    let (exact, sampled) = (details.contains(&Detail::Fraction), details.contains(&Detail::Count));
+    let mut headings = vec!["output", "mean"];
+    headings.extend(sampled.then_some("95% interval"));
+    headings.extend(["std dev", "min", "5%", "median", "95%", "max"]);
+    // Last, because it can be very long.
+    headings.extend(exact.then_some("exact mean"));
+
+    let mut table = Table::new("", headings);
+    table.notes.extend(estimate_note(outputs));
+    for odds in outputs {
+        let mut cells = Vec::with_capacity(table.columns.len());
+        cells.push(Cell::from(odds.label.as_str()));
+        if let Some(summary) = odds.summary() {
+            let interval = rounding::mean_interval(&summary).map_or(Cell::Empty, Cell::Figure);
+            cells.push(Cell::Decimal(summary.mean, rounding::mean_places(&summary)));
+            cells.extend(sampled.then_some(interval));
+            cells.push(rounding::stddev(&summary));
+            cells.extend(positions(&summary));
+            cells.extend(exact.then(|| exact_mean(&summary)));
+        }
+        table.push(cells);
+    }
+    table
+}
+
+pub(super) fn csv(outputs: &[Odds]) -> String {
+    let details = Detail::of(outputs);
+    let mut headings = vec!["label", "mean", "stddev", "min", "p5", "median", "p95", "max"];
+    headings.extend(details.iter().map(|detail| match detail {
+        Detail::Fraction => "mean_fraction",
+        Detail::Count => "rolls",
+        Detail::Low => "mean_low",
+        Detail::High => "mean_high",
+    }));
+    let rows = outputs.iter().map(|odds| {
+        let mut cells = vec![Cell::from(odds.label.as_str())];
+        if let Some(summary) = odds.summary() {
+            let interval = summary.mean_interval;
+            cells.extend([summary.mean, summary.stddev].map(unrounded));
+            cells.extend(positions(&summary));
+            cells.extend(details.iter().map(|detail| match detail {
+                Detail::Fraction => exact_mean(&summary),
+                Detail::Count => odds.trials().map_or(Cell::Empty, Cell::count),
+                Detail::Low => interval.map_or(Cell::Empty, |ends| unrounded(ends.low)),
+                Detail::High => interval.map_or(Cell::Empty, |ends| unrounded(ends.high)),
+            }));
+        }
+        cells.resize(headings.len(), Cell::Empty);
+        cells
+    });
+    csv::sheet(&headings, rows)
+}
+
+fn positions(summary: &Summary) -> [Cell; 5] {
+    [summary.min, summary.p5, summary.median, summary.p95, summary.max].map(Cell::Integer)
+}
+
+fn exact_mean(summary: &Summary) -> Cell {
+    summary.exact_mean.as_ref().map_or(Cell::Empty, |mean| Cell::Figure(mean.to_string()))
+}

@@ -1,0 +1,165 @@
+//! The one place where SVG is written, and so where labels are escaped.
+
+use std::fmt::{self, Write};
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use crate::label::printable;
+use crate::text::wrapped;
+
+/// The width of every chart.
+pub(super) const WIDTH: f64 = 760.0;
+pub(super) const MARGIN: f64 = 20.0;
+/// The height of a line of text.
+pub(super) const LINE: f64 = 18.0;
+/// A generous width for one character, since the reader's font is unknown.
+pub(super) const CHARACTER: f64 = 7.4;
+pub(super) const INK: &str = "#222222";
+pub(super) const FAINT: &str = "#dddddd";
+
+/// Which point of a text lies at its position.
+#[derive(Clone, Copy)]
+pub(super) enum Anchor {
+    Start,
+    Middle,
+    End,
+}
+
+/// A picture that grows downwards.
+pub(super) struct Canvas {
+    title: String,
+    width: f64,
+    body: String,
+    /// Where the unused part begins.
+    pub(super) top: f64,
+}
+
+impl Canvas {
+    /// Starts a picture with its heading.
+    pub(super) fn new(width: f64, title: &str, notes: &[String]) -> Self {
+        let mut canvas = Self { title: escaped(title), width, body: String::new(), top: MARGIN };
+        if !title.is_empty() {
+            let title = escaped(&shortened(title, (width - 2.0 * MARGIN) * 0.7));
+            canvas.element(format_args!(
+                r#"<text x="{MARGIN}" y="32" font-size="16" font-weight="bold">{title}</text>"#
+            ));
+            canvas.top += 1.3 * LINE;
+        }
+        let room = ((width - 2.0 * MARGIN) / CHARACTER * 1.1) as usize;
+        for line in notes.iter().flat_map(|note| wrapped(note, room)) {
+            canvas.text([MARGIN, canvas.top + LINE / 2.0], Anchor::Start, line);
+            canvas.top += LINE;
+        }
+        canvas.top += LINE / 2.0;
+        canvas
+    }
+
+    /// Writes text whose middle is at the height `y`.
+    pub(super) fn text(&mut self, at: [f64; 2], anchor: Anchor, text: &str) {
+        self.styled_text(at, anchor, "", text);
+    }
+
+    pub(super) fn styled_text(
+        &mut self,
+        [x, y]: [f64; 2],
+        anchor: Anchor,
+        style: &str,
+        text: &str,
+    ) {
+        let anchor = match anchor {
+            Anchor::Start => "start",
+            Anchor::Middle => "middle",
+            Anchor::End => "end",
+        };
+        let (baseline, text) = (y + 4.0, escaped(text));
+        self.element(format_args!(
+            r#"<text x="{x:.1}" y="{baseline:.1}" text-anchor="{anchor}" {style}>{text}</text>"#
+        ));
+    }
+
+    pub(super) fn rect(&mut self, [x, y]: [f64; 2], [width, height]: [f64; 2], fill: &str) {
+        self.element(format_args!(
+            r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" fill="{fill}"/>"#
+        ));
+    }
+
+    pub(super) fn dot(&mut self, [x, y]: [f64; 2], radius: f64, fill: &str) {
+        self.element(format_args!(
+            r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius}" fill="{fill}"/>"#
+        ));
+    }
+
+    /// A thin straight line.
+    pub(super) fn rule(&mut self, from: [f64; 2], to: [f64; 2], colour: &str) {
+        self.line(&[from, to], colour, "");
+    }
+
+    pub(super) fn line(&mut self, points: &[[f64; 2]], colour: &str, style: &str) {
+        let points: Vec<String> = points.iter().map(|[x, y]| format!("{x:.1},{y:.1}")).collect();
+        let points = points.join(" ");
+        self.element(format_args!(
+            r#"<polyline points="{points}" fill="none" stroke="{colour}" {style}/>"#
+        ));
+    }
+
+    /// Lays out a legend in as many rows as it needs. `key` draws the sample for one label, up
+    /// to 24 wide, from the middle of its left edge.
+    pub(super) fn legend(&mut self, labels: &[&str], key: impl Fn(&mut Self, usize, [f64; 2])) {
+        const KEY: f64 = 30.0;
+        let mut x = MARGIN;
+        for (index, label) in labels.iter().enumerate() {
+            let label = shortened(label, self.width - 2.0 * MARGIN - KEY);
+            let width = KEY + text_width(&label);
+            if x > MARGIN && x + width > self.width - MARGIN {
+                (x, self.top) = (MARGIN, self.top + LINE);
+            }
+            let y = self.top + LINE / 2.0;
+            key(self, index, [x, y]);
+            self.text([x + KEY, y], Anchor::Start, &label);
+            x += width + 14.0;
+        }
+        self.top += 1.8 * LINE;
+    }
+
+    pub(super) fn finish(self) -> String {
+        let Self { title, width, body, top } = self;
+        let (width, height) = (width.ceil(), (top + MARGIN / 2.0).ceil());
+        format!(
+            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="Helvetica, Arial, sans-serif" font-size="12" fill="{INK}">
+<title>{title}</title>
+<rect width="100%" height="100%" fill="#ffffff"/>
+{body}</svg>
+"##
+        )
+    }
+
+    fn element(&mut self, element: fmt::Arguments<'_>) {
+        // Writing to a `String` can't fail.
+        let _ = writeln!(self.body, "{element}");
+    }
+}
+
+pub(super) fn text_width(text: &str) -> f64 {
+    text.width() as f64 * CHARACTER
+}
+
+/// The text, with its middle left out if it is wider than `room`: labels often differ at the end.
+pub(super) fn shortened(text: &str, room: f64) -> String {
+    if text_width(text) <= room {
+        return text.to_owned();
+    }
+    let half = |characters: &mut dyn Iterator<Item = char>| -> Vec<char> {
+        let mut used = CHARACTER;
+        let fits = |character: &char| {
+            used += character.width().unwrap_or(1) as f64 * CHARACTER;
+            used <= room / 2.0
+        };
+        characters.take_while(fits).collect()
+    };
+    let (start, end) = (half(&mut text.chars()), half(&mut text.chars().rev()));
+    start.into_iter().chain(['…']).chain(end.into_iter().rev()).collect()
+}
+
+fn escaped(text: &str) -> String {
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}

@@ -1,0 +1,40 @@
+//! A table, drawn.
+
+use super::PALETTE;
+use super::canvas::{Anchor, CHARACTER, Canvas, INK, MARGIN, WIDTH, shortened};
+use crate::Table;
+use crate::text::Column;
+
+const ROW_HEIGHT: f64 = 20.0;
+const GAP: f64 = 18.0;
+const LEAST_BAR_ROOM: f64 = 200.0;
+
+pub(crate) fn table(table: &Table) -> String {
+    let columns = Column::all(table);
+    let room = |column: &Column<'_>| column.width as f64 * CHARACTER;
+    let bars_start = MARGIN + columns.iter().map(|column| room(column) + GAP).sum::<f64>();
+    let width =
+        WIDTH.max(bars_start + MARGIN + if table.has_bars() { LEAST_BAR_ROOM } else { 0.0 });
+    let mut canvas = Canvas::new(width, &table.title, &table.notes);
+    let top = canvas.top;
+    let middle = |line: usize| top + (line as f64 + 0.5) * ROW_HEIGHT;
+
+    let mut left = MARGIN;
+    for column in &columns {
+        let right = left + room(column);
+        let (x, anchor) =
+            if column.is_words { (left, Anchor::Start) } else { (right, Anchor::End) };
+        canvas.styled_text([x, middle(0)], anchor, r#"font-weight="bold""#, &column.heading);
+        for (row, entry) in column.entries.iter().enumerate() {
+            canvas.text([x, middle(row + 1)], anchor, &shortened(entry, room(column)));
+        }
+        left = right + GAP;
+    }
+    canvas.rule([MARGIN, top + ROW_HEIGHT], [width - MARGIN, top + ROW_HEIGHT], INK);
+    for (number, row) in table.rows.iter().enumerate().filter(|_| table.has_bars()) {
+        let length = table.bar_share(row) * (width - MARGIN - bars_start);
+        canvas.rect([bars_start, middle(number + 1) - 7.0], [length, 14.0], PALETTE[0]);
+    }
+    canvas.top = middle(table.rows.len() + 1);
+    canvas.finish()
+}

@@ -1,0 +1,75 @@
+//! A row of shaded cells for each series.
+
+use super::axis::{Frame, Scale, Slots};
+use super::canvas::{Anchor, Canvas, LINE, WIDTH, text_width};
+use crate::{Chart, Series};
+
+/// Past this, neighbouring values share a cell, which shows the highest of them.
+const MOST_COLUMNS: f64 = 200.0;
+/// One hue from light to dark, which reads the same without colour vision and in grey print.
+const LIGHTEST: [f64; 3] = [233.0, 242.0, 250.0];
+const DARKEST: [f64; 3] = [8.0, 48.0, 107.0];
+
+pub(crate) fn heat_map(chart: &Chart) -> String {
+    let mut canvas = Canvas::new(WIDTH, &chart.title, &chart.notes);
+    let highest = chart.points().map(|(_, y)| y).fold(0.0, f64::max);
+    let scale = Scale::covering(0.0, highest, chart.unit);
+    let marks = scale.marks();
+    let keys: Vec<&str> = marks.iter().map(|mark| mark.label.as_str()).collect();
+    canvas.legend(&keys, |canvas, index, [x, y]| {
+        canvas.rect([x, y - 6.0], [24.0, 12.0], &shade(marks[index].share));
+    });
+    canvas.top -= LINE / 2.0;
+
+    let row_height = if chart.series.len() > 30 { 15.0 } else { 22.0 };
+    let labels: Vec<&str> = chart.series.iter().map(|series| series.label.as_str()).collect();
+    let frame = Frame::beside(&mut canvas, &labels, row_height);
+    let slots = Slots::covering(chart.points().map(|(x, _)| x));
+    let columns = slots.count().min(MOST_COLUMNS);
+    let cell_width = frame.width() / columns;
+    let has_room_for_figures = cell_width >= 0.8 * text_width("100.00%");
+
+    for (row, series) in chart.series.iter().enumerate() {
+        let y = frame.top + row as f64 * row_height;
+        let cells = cells(series, &slots, columns as usize);
+        let shades: Vec<_> = cells.iter().map(|cell| cell.map(|y| shade(scale.share(y)))).collect();
+        let mut column = 0;
+        for run in shades.chunk_by(PartialEq::eq) {
+            let edge = |column: usize| frame.x(column as f64 / columns).round();
+            let (left, right) = (edge(column), edge(column + run.len()));
+            if let Some(shade) = &run[0] {
+                canvas.rect([left, y], [right - left, row_height - 1.0], shade);
+            }
+            column += run.len();
+        }
+        for (column, cell) in cells.iter().enumerate().filter(|_| has_room_for_figures) {
+            let Some(quantity) = *cell else { continue };
+            let middle = [frame.x((column as f64 + 0.5) / columns), y + row_height / 2.0 - 1.0];
+            let style = match scale.share(quantity) > 0.55 {
+                true => r##"font-size="10" fill="#ffffff""##,
+                false => r##"font-size="10" fill="#000000""##,
+            };
+            canvas.styled_text(middle, Anchor::Middle, style, &chart.unit.cell(quantity).shown());
+        }
+    }
+    let marks = slots.marks(frame.width());
+    frame.top_marks(&mut canvas, &marks);
+    frame.bottom_axis(&mut canvas, &marks, &chart.x_label);
+    canvas.finish()
+}
+
+/// The highest quantity in each column, where it is above 0.
+fn cells(series: &Series, slots: &Slots, columns: usize) -> Vec<Option<f64>> {
+    let mut cells = vec![None; columns];
+    for &(x, y) in series.points.iter().filter(|(_, y)| *y > 0.0) {
+        let column = ((slots.share(x) * columns as f64) as usize).min(columns - 1);
+        cells[column] = Some(y.max(cells[column].unwrap_or(0.0)));
+    }
+    cells
+}
+
+fn shade(share: f64) -> String {
+    let channel = |index: usize| LIGHTEST[index] + (DARKEST[index] - LIGHTEST[index]) * share;
+    let [red, green, blue] = [0, 1, 2].map(|index| channel(index).round() as u8);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}

@@ -1,0 +1,77 @@
+//! Bars for one series, lines for several.
+
+use super::PALETTE;
+use super::axis::{Frame, Scale, Slots};
+use super::canvas::{Canvas, LINE, MARGIN, WIDTH, text_width};
+use crate::{Chart, Series};
+
+const STROKES: [&str; 2] = [
+    r#"stroke-width="2" stroke-linejoin="round""#,
+    r#"stroke-width="2" stroke-linejoin="round" stroke-dasharray="6 3""#,
+];
+pub(super) const MOST_LINES: usize = PALETTE.len() * STROKES.len();
+const HEIGHT: f64 = 320.0;
+/// A line with more points than this has no dot on each.
+const MOST_DOTS: usize = 60;
+
+pub(super) fn plot(chart: &Chart) -> String {
+    let mut canvas = Canvas::new(WIDTH, &chart.title, &chart.notes);
+    let as_bars = chart.series.len() == 1;
+    let labels: Vec<&str> = chart.series.iter().map(|series| series.label.as_str()).collect();
+    canvas.legend(&labels, |canvas, index, [x, y]| match as_bars {
+        true => canvas.rect([x, y - 6.0], [24.0, 12.0], PALETTE[0]),
+        false => stroke(canvas, index, &[[x, y], [x + 24.0, y]]),
+    });
+
+    let slots = Slots::covering(chart.points().map(|(x, _)| x));
+    let highest = chart.points().map(|(_, y)| y).fold(0.0, f64::max);
+    let scale = Scale::covering(0.0, highest, chart.unit);
+    let marks = scale.marks();
+    let widest = marks.iter().map(|mark| text_width(&mark.label)).fold(0.0, f64::max);
+    let frame = Frame { left: MARGIN + LINE + widest + 8.0, top: canvas.top, height: HEIGHT };
+    frame.left_axis(&mut canvas, &marks, &chart.y_label);
+
+    for (index, series) in chart.series.iter().enumerate() {
+        let points = placed(series, &frame, &slots, &scale);
+        if as_bars {
+            bars(&mut canvas, &points, frame.width() / slots.count(), frame.bottom());
+            continue;
+        }
+        stroke(&mut canvas, index, &points);
+        if points.len() <= MOST_DOTS {
+            for &point in &points {
+                canvas.dot(point, 3.0, PALETTE[index % PALETTE.len()]);
+            }
+        }
+    }
+    frame.bottom_axis(&mut canvas, &slots.marks(frame.width()), &chart.x_label);
+    canvas.finish()
+}
+
+/// The points on the canvas. Of those that share a column of pixels, only the highest is kept.
+fn placed(series: &Series, frame: &Frame, slots: &Slots, scale: &Scale) -> Vec<[f64; 2]> {
+    let mut points: Vec<[f64; 2]> = Vec::new();
+    for &(x, y) in &series.points {
+        let [x, y] = [frame.x(slots.share(x)), frame.y(scale.share(y))];
+        match points.last_mut() {
+            Some([last_x, last_y]) if last_x.floor() == x.floor() => *last_y = last_y.min(y),
+            _ => points.push([x, y]),
+        }
+    }
+    points
+}
+
+fn bars(canvas: &mut Canvas, tops: &[[f64; 2]], slot: f64, floor: f64) {
+    for &[x, y] in tops {
+        // Thin bars cover whole pixels and touch, or their gaps would shimmer.
+        let (left, width) = match slot {
+            ..4.0 => ((x - slot / 2.0).floor(), slot.ceil() + 1.0),
+            _ => (x - (0.4 * slot).min(40.0), (0.8 * slot).min(80.0)),
+        };
+        canvas.rect([left, y], [width, floor - y], PALETTE[0]);
+    }
+}
+
+fn stroke(canvas: &mut Canvas, index: usize, points: &[[f64; 2]]) {
+    canvas.line(points, PALETTE[index % PALETTE.len()], STROKES[index / PALETTE.len()]);
+}

@@ -1,0 +1,53 @@
+//! A band, a dot and a tick for each row.
+
+use super::PALETTE;
+use super::axis::{Frame, Scale};
+use super::canvas::{Canvas, FAINT, INK, LINE, WIDTH};
+use crate::{Span, SpanChart};
+
+const ROW_HEIGHT: f64 = 24.0;
+
+pub(crate) fn spans(chart: &SpanChart) -> String {
+    let mut canvas = Canvas::new(WIDTH, &chart.title, &chart.notes);
+    canvas.legend(&chart.legend, |canvas, index, [x, y]| match index {
+        0 => band(canvas, [x, x + 24.0], y),
+        1 => dot(canvas, x + 18.0, y),
+        _ => tick(canvas, x + 18.0, y),
+    });
+    canvas.top -= LINE / 2.0;
+
+    let labels: Vec<&str> = chart.rows.iter().map(|(label, _)| label.as_str()).collect();
+    let frame = Frame::beside(&mut canvas, &labels, ROW_HEIGHT);
+    let spans = chart.rows.iter().filter_map(|(_, span)| *span);
+    let all = spans.flat_map(|Span { band: [low, high], dot, tick }| [low, high, dot, tick]);
+    let [low, high] = [f64::min, f64::max].map(|end| all.clone().reduce(end).unwrap_or(0.0));
+    let scale = Scale::covering(low, high, chart.unit);
+    let marks = scale.marks();
+    for x in marks.iter().map(|mark| frame.x(mark.share)) {
+        canvas.rule([x, frame.top], [x, frame.bottom()], FAINT);
+    }
+
+    let x = |quantity| frame.x(scale.share(quantity));
+    for (row, (_, span)) in chart.rows.iter().enumerate() {
+        let Some(span) = span else { continue };
+        let y = frame.top + (row as f64 + 0.5) * ROW_HEIGHT;
+        band(&mut canvas, span.band.map(x), y);
+        tick(&mut canvas, x(span.tick), y);
+        dot(&mut canvas, x(span.dot), y);
+    }
+    frame.top_marks(&mut canvas, &marks);
+    frame.bottom_axis(&mut canvas, &marks, &chart.axis_label);
+    canvas.finish()
+}
+
+fn band(canvas: &mut Canvas, [left, right]: [f64; 2], y: f64) {
+    canvas.rect([left, y - 6.0], [right - left, 12.0], PALETTE[5]);
+}
+
+fn dot(canvas: &mut Canvas, x: f64, y: f64) {
+    canvas.dot([x, y], 3.5, PALETTE[1]);
+}
+
+fn tick(canvas: &mut Canvas, x: f64, y: f64) {
+    canvas.rect([x - 0.75, y - 9.0], [1.5, 18.0], INK);
+}

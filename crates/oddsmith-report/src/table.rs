@@ -1,0 +1,80 @@
+//! Rows and columns, before any format.
+
+use serde::Serialize;
+
+use crate::{Cell, Format, Look, csv, markdown, svg, text, to_json};
+
+/// A titled table, whose rows may end in bars.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Table {
+    pub(crate) title: String,
+    pub(crate) notes: Vec<String>,
+    pub(crate) columns: Vec<String>,
+    pub(crate) rows: Vec<Row>,
+    #[serde(skip)]
+    full_bar: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(transparent)]
+pub(crate) struct Row {
+    pub(crate) cells: Vec<Cell>,
+    #[serde(skip)]
+    bar: f64,
+}
+
+impl Table {
+    /// A table with these column headings and no rows. An empty title is left out.
+    pub fn new(title: impl Into<String>, columns: impl IntoIterator<Item: Into<String>>) -> Self {
+        let columns = columns.into_iter().map(Into::into).collect();
+        Self { title: title.into(), columns, ..Self::default() }
+    }
+
+    /// Adds a line under the title. CSV has neither.
+    pub fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+
+    /// Adds a row. Cells that it lacks are empty.
+    pub fn push(&mut self, cells: impl IntoIterator<Item = Cell>) {
+        self.push_with_bar(cells, 0.0);
+    }
+
+    /// Adds a row that ends in a bar of this length. The longest bar fills the room there is.
+    pub fn push_with_bar(&mut self, cells: impl IntoIterator<Item = Cell>, bar: f64) {
+        let mut cells: Vec<Cell> = cells.into_iter().collect();
+        cells.resize(self.columns.len(), Cell::Empty);
+        self.rows.push(Row { cells, bar });
+        self.scale_bars_to(bar);
+    }
+
+    /// Leaves room for a bar of this length, even if no row has one so long.
+    pub fn scale_bars_to(&mut self, length: f64) {
+        self.full_bar = self.full_bar.max(length);
+    }
+
+    /// The table in any format, ending in a newline.
+    pub fn render(&self, look: Look) -> String {
+        match look.format {
+            Format::Text => text::table(self, look),
+            Format::Markdown => markdown::table(self),
+            Format::Csv => csv::table(self),
+            Format::Json => to_json(self),
+            Format::Svg => svg::table(self),
+        }
+    }
+
+    pub(crate) fn has_bars(&self) -> bool {
+        self.full_bar > 0.0
+    }
+
+    /// How much of the room for bars this row's bar fills, from 0 to 1.
+    pub(crate) fn bar_share(&self, row: &Row) -> f64 {
+        if self.has_bars() { row.bar.max(0.0) / self.full_bar } else { 0.0 }
+    }
+
+    /// Columns of words are set to the left, and all others to the right.
+    pub(crate) fn is_words(&self, column: usize) -> bool {
+        self.rows.iter().any(|row| matches!(row.cells[column], Cell::Text(_)))
+    }
+}
