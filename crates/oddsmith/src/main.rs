@@ -2,6 +2,7 @@
 
 mod failure;
 mod options;
+mod output;
 mod quantity;
 mod watch;
 
