@@ -1,0 +1,118 @@
+//! What a reply leads to, and the words for it.
+
+use std::fmt;
+
+use oddsmith_dice::Stream;
+
+use super::{Answer, Bounds, Luck};
+use crate::figures::counted;
+
+const CONGRATULATIONS: [&str; 8] = [
+    "You thought of a number and I thought of it too. We should start a band.",
+    "I would take a bow, but I have no waist.",
+    "Billions of transistors, and it was all for this.",
+    "That was my next guess anyway.",
+    "You hid it well. I will be telling the toaster about this one.",
+    "Your mind is an open book, with one number in it.",
+    "I could not have done it without you. I checked.",
+    "Please hold your applause until I have grown ears.",
+];
+
+/// A guess and its answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clue {
+    /// What the computer guessed.
+    pub guess: i64,
+    /// What the player said to it.
+    pub answer: Answer,
+}
+
+impl Clue {
+    /// Which of the `possible` numbers are left to try.
+    pub(super) fn narrow(self, possible: Bounds) -> Option<Bounds> {
+        match self.answer {
+            Answer::High => possible.below(self.guess),
+            Answer::Low => possible.above(self.guess),
+            Answer::Correct => None,
+        }
+    }
+}
+
+impl fmt::Display for Clue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} was {}", self.guess, self.answer.verdict())
+    }
+}
+
+/// What happened after a reply.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// The computer has a new guess.
+    Guessed,
+    /// The answer puts the secret out of bounds, so the guess stands.
+    OutOfBounds(Clue, Bounds),
+    /// No number fits both answers. The guess stands until one is changed or taken back.
+    Contradiction {
+        /// The answer that was already given.
+        earlier: Clue,
+        /// The answer just given.
+        latest: Clue,
+    },
+    /// This answer no longer counts.
+    TookBack(Clue),
+    /// There is no such answer to take back.
+    NothingToTakeBack,
+    /// The strategy keeps no answers that could be taken back.
+    Forgetful,
+    /// The game is over.
+    Found(Victory),
+}
+
+impl Event {
+    /// What the computer says about it. A new guess speaks for itself.
+    pub fn remark(&self) -> Option<String> {
+        Some(match self {
+            Self::Guessed => return None,
+            Self::OutOfBounds(Clue { guess, answer }, bounds) => format!(
+                "Nice try! Your number is from {bounds}, so {guess} can't be {}.",
+                answer.verdict()
+            ),
+            Self::Contradiction { earlier, latest } => format!(
+                "Those answers contradict each other: you said {earlier}, and now that {latest}.\n\
+                 Enter u to take back your last answer, or u {} to take back the earlier one.",
+                earlier.guess
+            ),
+            Self::TookBack(clue) => format!("Let's forget that {clue}."),
+            Self::NothingToTakeBack => "There is no such answer to take back.".to_owned(),
+            Self::Forgetful => {
+                "I remember no answers, so there is none to take back. Just say h, l or c."
+                    .to_owned()
+            }
+            Self::Found(victory) => victory.to_string(),
+        })
+    }
+}
+
+/// The end of a game. It displays as the congratulation.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Victory {
+    /// How many guesses it took, counting the correct one but none that was taken back.
+    pub guesses: u64,
+    /// How that compares with other games.
+    pub luck: Luck,
+    joke: &'static str,
+}
+
+impl Victory {
+    pub(super) fn new(guesses: u64, luck: Luck, stream: &mut Stream) -> Self {
+        let joke = CONGRATULATIONS[stream.below(CONGRATULATIONS.len() as u64) as usize];
+        Self { guesses, luck, joke }
+    }
+}
+
+impl fmt::Display for Victory {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let guesses = counted(self.guesses, "guess", "guesses");
+        write!(f, "Nice work! {}\nIt took me {guesses}. {}", self.joke, self.luck)
+    }
+}

@@ -1,0 +1,117 @@
+//! Weighted sets of numbers, stored as runs.
+//!
+//! An answer leaves two stretches of numbers, and many rules only slide them along, so millions
+//! of candidates are often a handful of runs. A rule that scatters them costs a run for each.
+
+use std::ops::{Deref, Range};
+
+use crate::numberand::{Formula, Level, Number};
+
+/// The numbers from `start` up to but not including `end`, each with this `weight`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Run {
+    pub(super) start: u32,
+    pub(super) end: u32,
+    pub(super) weight: u32,
+}
+
+impl Run {
+    pub(super) fn len(self) -> u32 {
+        self.end - self.start
+    }
+
+    pub(super) fn total_weight(self) -> u32 {
+        self.len() * self.weight
+    }
+}
+
+/// Runs in ascending order that don't overlap.
+#[derive(Debug)]
+pub(super) struct Runs(Vec<Run>);
+
+impl Runs {
+    pub(super) fn everywhere(weight: u32) -> Self {
+        Self(vec![Run { start: 0, end: Number::COUNT, weight }])
+    }
+
+    pub(super) fn weight(&self) -> u32 {
+        self.iter().map(|run| run.total_weight()).sum()
+    }
+
+    /// The parts that lie in these `stretches`.
+    pub(super) fn within(&self, stretches: &[Range<u32>]) -> impl Iterator<Item = Run> {
+        stretches.iter().filter(|stretch| !stretch.is_empty()).flat_map(|&Range { start, end }| {
+            let first = self.partition_point(|run| run.end <= start);
+            let overlapping = self[first..].iter().take_while(move |run| run.start < end);
+            overlapping.map(move |run| Run {
+                start: run.start.max(start),
+                end: run.end.min(end),
+                ..*run
+            })
+        })
+    }
+
+    /// Where `formula` takes these runs. A number that breaks it would have ended the game.
+    pub(super) fn moved(runs: impl Iterator<Item = Run>, formula: &Formula, level: Level) -> Self {
+        let mut edges = Edges::default();
+        for run in runs {
+            if let Some(start) = formula.slide(run.start..=run.end - 1, level) {
+                let (start, end) = (start.get(), start.get() + run.len());
+                edges.add(Run { start, end: end.min(Number::COUNT), ..run });
+                edges.add(Run { start: 0, end: end.saturating_sub(Number::COUNT), ..run });
+                continue;
+            }
+            for x in run.start..run.end {
+                if let Ok(image) = formula.apply(Number::wrapping(x), level) {
+                    edges.add(Run { start: image.get(), end: image.get() + 1, ..run });
+                }
+            }
+        }
+        edges.into_runs()
+    }
+}
+
+impl Deref for Runs {
+    type Target = [Run];
+
+    fn deref(&self) -> &[Run] {
+        &self.0
+    }
+}
+
+/// Adds up runs that may overlap.
+impl FromIterator<Run> for Runs {
+    fn from_iter<I: IntoIterator<Item = Run>>(runs: I) -> Self {
+        let mut edges = Edges::default();
+        runs.into_iter().for_each(|run| edges.add(run));
+        edges.into_runs()
+    }
+}
+
+/// The numbers at which a sum of runs changes its weight, and by how much.
+#[derive(Default)]
+struct Edges(Vec<(u32, i32)>);
+
+impl Edges {
+    fn add(&mut self, run: Run) {
+        if run.len() > 0 {
+            let weight = run.weight.cast_signed();
+            self.0.extend([(run.start, weight), (run.end, -weight)]);
+        }
+    }
+
+    fn into_runs(mut self) -> Runs {
+        // Edges mostly come in a few ascending sweeps, which the stable sort merely merges.
+        self.0.sort_by_key(|(number, _)| *number);
+        let mut runs = Vec::new();
+        let (mut start, mut weight) = (0, 0u32);
+        for edges in self.0.chunk_by(|(a, _), (b, _)| a == b) {
+            let (end, change) = (edges[0].0, edges.iter().map(|(_, change)| change).sum());
+            if change != 0 {
+                runs.extend((weight > 0).then_some(Run { start, end, weight }));
+                (start, weight) = (end, weight.wrapping_add_signed(change));
+            }
+        }
+        Runs(runs)
+    }
+}
