@@ -37,4 +37,5 @@ pub use chart::{Chart, Series, Span, SpanChart, Unit};
 pub use json::to_json;
 pub use look::{Format, Look};
 pub use odds::{OddsOptions, TooManyCells, View, render_odds};
+pub use svg::stack_svgs;
 pub use table::Table;

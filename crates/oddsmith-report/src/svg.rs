@@ -6,12 +6,14 @@ mod grid;
 mod heat_map;
 mod plot;
 mod spans;
+mod stack;
 
 use crate::Chart;
 
 pub(crate) use grid::table;
 pub(crate) use heat_map::heat_map;
 pub(crate) use spans::spans;
+pub use stack::stack_svgs;
 
 /// Okabe and Ito's colours, which stay apart in every common kind of colour blindness, without
 /// their yellow, which is lost on white.

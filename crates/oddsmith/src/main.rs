@@ -1,6 +1,10 @@
 //! The command line: arguments, prompts, progress and exit codes.
 
+mod console;
 mod failure;
+mod guess;
+mod manual;
+mod numberand;
 mod options;
 mod output;
 mod quantity;
@@ -34,7 +38,20 @@ struct Cli {
 }
 
 #[derive(Debug, Subcommand)]
-enum Command {}
+enum Command {
+    /// Think of a number, and the computer finds it
+    Guess(guess::Guess),
+    /// Hunt a number that moves after every pick
+    Numberand(numberand::Numberand),
+    /// Print a script that completes commands and options in your shell
+    Completions {
+        /// Which shell the script is for
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page, to read with: oddsmith manual | man -l -
+    #[command(alias = "man")]
+    Manual,
+}
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
@@ -56,7 +73,12 @@ fn main() -> ExitCode {
 
 fn run(command: Option<Command>) -> Result<(), Failure> {
     let Some(command) = command else { return Ok(Cli::command().print_help()?) };
-    match command {}
+    match command {
+        Command::Guess(guess) => guess.run(),
+        Command::Numberand(numberand) => numberand.run(),
+        Command::Completions { shell } => manual::completions(shell, Cli::command()),
+        Command::Manual => manual::page(Cli::command()),
+    }
 }
 
 /// Says something beside the results. If stderr is gone there is nobody left to tell.
