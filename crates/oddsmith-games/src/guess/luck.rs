@@ -117,6 +117,16 @@ mod tests {
     }
 
     #[test]
+    fn one_secret_in_two_to_the_64_still_counts() {
+        let widest = Bounds::new(i64::MIN, i64::MAX).unwrap();
+        let luck = Luck::of(64, Strategy::Bisect, widest, &mut Stream::new(1, 0));
+        assert_eq!(
+            luck.to_string(),
+            "That was ordinary luck: over 99.9% of my games end that soon."
+        );
+    }
+
+    #[test]
     fn a_sample_agrees_with_the_analysis_and_says_what_it_is() {
         for strategy in [Strategy::Classic, Strategy::Careful] {
             let exact = luck(5, strategy, 20);

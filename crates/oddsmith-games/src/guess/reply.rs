@@ -58,7 +58,7 @@ pub enum Reply {
 
 /// A line that is no reply. Its message is the reminder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("Sorry, I only understand h, l or c.")]
+#[error("Sorry, I didn't catch that. Please answer h, l or c.")]
 pub struct BadReply;
 
 impl FromStr for Reply {

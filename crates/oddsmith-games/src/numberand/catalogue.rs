@@ -20,8 +20,8 @@ pub(super) enum Form {
 
 use Form::{Arithmetic, Function};
 
-/// A scenario's number is its place here. A seed's game depends on its entry's forms and
-/// constants, and on their order.
+/// A scenario's number is its place here; from 2 on they go from easy to hard. A seed's game
+/// depends on its entry's forms and constants and on their order, so released entries are fixed.
 pub(super) const CATALOGUE: &[Entry] = &[
     Entry {
         name: "easy_test",
@@ -87,14 +87,14 @@ pub(super) const CATALOGUE: &[Entry] = &[
         forms: &[Arithmetic(&["x + x % 2 * y"], &[100_000, 250_000, 500_000])],
     },
     Entry {
-        name: "tired_giant",
-        description: "A huge step up shrinks as the level grows.",
-        forms: &[Arithmetic(&["x + y / level"], &[120_000, 240_000, 360_000])],
-    },
-    Entry {
         name: "seven_league",
         description: "The number takes a huge fixed stride.",
-        forms: &[Arithmetic(&["x + y"], &[150_000, 250_000, 350_000])],
+        forms: &[Arithmetic(&["x + y"], &[120_000, 240_000, 360_000])],
+    },
+    Entry {
+        name: "tired_giant",
+        description: "A huge step up shrinks as the level grows.",
+        forms: &[Arithmetic(&["x + y / level"], &[100_000, 200_000, 300_000, 400_000])],
     },
     Entry {
         name: "sleeper",
@@ -108,7 +108,7 @@ pub(super) const CATALOGUE: &[Entry] = &[
     },
     Entry {
         name: "amoeba",
-        description: "The number is multiplied a little, and nudged.",
+        description: "The number multiplies, and may gain or lose a little.",
         forms: &[Arithmetic(&["x * 2 + y"], &[-1, 0, 1])],
     },
     Entry {
@@ -123,8 +123,8 @@ pub(super) const CATALOGUE: &[Entry] = &[
     },
     Entry {
         name: "rocket",
-        description: "The number is multiplied hard, and then gains a little.",
-        forms: &[Arithmetic(&["x * 3 + y"], &[1, 4, 7])],
+        description: "The number is multiplied by a constant, and then nudged.",
+        forms: &[Arithmetic(&["x * y + 1"], &[2, 3])],
     },
     Entry {
         name: "hailstone",
@@ -167,4 +167,33 @@ impl Form {
 fn fill(template: &str, y: i64) -> Formula {
     let text = template.replace('y', &y.to_string()).replace("+ -", "- ").replace("- -", "+ ");
     text.parse().expect("the catalogue's formulas are well formed")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::numberand::{Number, Scenario};
+
+    #[test]
+    fn digits_are_reversed_with_their_leading_zeros() {
+        assert_eq!([123_456, 120, 0].map(reversed), [654_321, 21_000, 0]);
+    }
+
+    #[test]
+    fn a_negative_constant_reads_as_a_subtraction() {
+        assert_eq!(fill("x + y", -3).to_string(), "x - 3");
+    }
+
+    #[test]
+    fn no_description_gives_a_constant_away() {
+        assert!(CATALOGUE.iter().all(|entry| !entry.description.contains(char::is_numeric)));
+    }
+
+    #[test]
+    fn every_scenario_is_light_enough_for_the_solvers_arithmetic() {
+        for scenario in Scenario::all() {
+            let weight: u32 = scenario.weighted_rules().map(|(_, weight)| weight).sum();
+            assert!(weight <= i32::MAX as u32 / Number::COUNT, "{}", scenario.name());
+        }
+    }
 }

@@ -43,7 +43,9 @@ pub struct Game {
     level: Level,
     history: Vec<Turn>,
     fate: Option<Fate>,
-    coach: Solver,
+    scenario: Scenario,
+    /// Hired at the first hint.
+    coach: Option<Solver>,
     /// The levels at which the player had a hint.
     hinted: Vec<Level>,
 }
@@ -66,7 +68,8 @@ impl Game {
             level: Level::OPENING,
             history: Vec::new(),
             fate: None,
-            coach: Solver::new(scenario),
+            scenario: scenario.clone(),
+            coach: None,
             hinted: Vec::new(),
         }
     }
@@ -113,11 +116,12 @@ impl Game {
         if self.fate.is_none() && self.hinted.last() != Some(&self.level) {
             self.hinted.push(self.level);
         }
-        let unheard = self.coach.level().number().into()..self.level.number().into();
+        let coach = self.coach.get_or_insert_with(|| Solver::new(&self.scenario));
+        let unheard = coach.level().number().into()..self.level.number().into();
         for Turn { clue, .. } in &self.history[unheard] {
-            self.coach.learn(clue.pick, clue.answer);
+            coach.learn(clue.pick, clue.answer);
         }
-        self.coach.hint().expect("the true rule and number fit every answer")
+        coach.hint().expect("the true rule and number fit every answer")
     }
 
     /// How the game ended and what it was hiding, once it is over.
@@ -138,5 +142,69 @@ impl fmt::Debug for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let clues: Vec<_> = self.clues().collect();
         f.debug_struct("Game").field("clues", &clues).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The sum of every hidden number of seeds 0 to 99, from a separate implementation.
+    const CHECKSUMS: [(&str, u32); 22] = [
+        ("easy_test", 69_540_689),
+        ("add_mult_easy", 971_225_644),
+        ("tortoise", 1_131_978_265),
+        ("loose_change", 1_123_025_079),
+        ("digit_sum", 1_132_578_294),
+        ("avalanche", 1_126_084_606),
+        ("melting", 298_064_216),
+        ("zigzag", 1_067_905_806),
+        ("mirror", 1_118_149_703),
+        ("rabbits", 1_402_569_470),
+        ("accordion", 813_703_396),
+        ("odd_one_out", 1_127_880_806),
+        ("seven_league", 1_093_940_806),
+        ("tired_giant", 1_085_168_584),
+        ("sleeper", 1_140_055_099),
+        ("hop_and_skip", 1_113_379_501),
+        ("amoeba", 1_119_664_952),
+        ("inflation", 998_911_368),
+        ("funhouse", 1_112_325_027),
+        ("rocket", 1_144_305_147),
+        ("hailstone", 337_459_068),
+        ("backwards", 1_151_786_053),
+    ];
+
+    #[test]
+    fn value_stability() {
+        for (scenario, expected) in Scenario::all().zip(CHECKSUMS) {
+            let mut sum = 0;
+            for mut game in (0..100).map(|seed| Game::new(&scenario, seed)) {
+                while game.fate.is_none() {
+                    sum += game.hidden.get();
+                    game.pick(game.hidden);
+                }
+            }
+            assert_eq!((scenario.name(), sum), expected);
+        }
+    }
+
+    #[test]
+    fn the_solver_cannot_tell_secrets_apart_except_by_their_answers() {
+        let scenario: Scenario = "add_mult_easy".parse().unwrap();
+        let mut game = Game::new(&scenario, 7);
+        let mut onlooker = Solver::new(&scenario);
+        while game.fate.is_none() {
+            // Swap everything hidden for a stranger's. Advice that could see it would change.
+            let Game { rule, hidden, seed, .. } = Game::new(&scenario, game.history.len() as u64);
+            let mut impostor = Game { rule, hidden, seed, ..game.clone() };
+            impostor.history.iter_mut().for_each(|turn| turn.hidden = hidden);
+
+            let hint = game.hint();
+            assert_eq!(impostor.hint(), hint);
+            assert_eq!(onlooker.hint().as_ref(), Some(&hint));
+            onlooker.learn(hint.pick, game.pick(hint.pick).unwrap());
+        }
+        assert_eq!(game.fate, Some(Fate::Won));
     }
 }

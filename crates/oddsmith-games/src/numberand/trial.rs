@@ -13,6 +13,8 @@ use super::{Answer, Ending, Fate, Game, Level, Scenario, Solver};
 
 /// This many games are in memory at once.
 const BATCH: u64 = 50_000;
+/// With fewer games than this, the normal interval for a mean isn't to be trusted.
+const FEWEST_FOR_A_SPREAD: u64 = 30;
 
 /// How the solver fared over a number of games.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,11 +66,12 @@ impl Trial {
         self.levels as f64 / self.games as f64
     }
 
-    /// A 95% interval for the mean level that endless games would reach, given two games or more.
+    /// A 95% interval for the solver's mean level, if these games are enough to judge the spread.
     pub fn mean_level_interval(&self) -> Option<Interval> {
         let (games, mean) = (self.games as f64, self.mean_level());
         let variance = (self.squared_levels as f64 - games * mean * mean).max(0.0) / (games - 1.0);
-        (self.games > 1).then(|| Interval::around(mean, (variance / games).sqrt()))
+        (self.games >= FEWEST_FOR_A_SPREAD && variance > 0.0)
+            .then(|| Interval::around(mean, (variance / games).sqrt()))
     }
 
     /// A 95% interval for the solver's chance of winning.

@@ -119,19 +119,20 @@ fn picks_json(hints: &[Hint], ending: &Ending) -> Value {
 }
 
 fn standings<'a>(results: impl Iterator<Item = (&'a Scenario, &'a Trial)>, seed: u64) -> Table {
-    let columns = ["#", "name", "games", "wins", "chance (95%)", "mean level"];
+    let columns = ["#", "name", "games", "wins", "chance to win", "mean level", "±"];
     let mut table = Table::new(format!("The solver's games with seed {seed}"), columns);
+    table.note("The chance to win and the ± are 95% intervals, estimated from these games.");
     table.scale_bars_to(1.0);
     for (scenario, trial) in results {
         let margin = trial.mean_level_interval().map(|interval| interval.high - trial.mean_level());
-        let margin = margin.map_or(String::new(), |margin| format!(" ± {margin:.2}"));
         let cells = [
             super::number(scenario),
             scenario.name().into(),
             Cell::count(trial.games),
             Cell::count(trial.wins),
             Cell::interval(trial.win_interval(), 1),
-            Cell::Figure(format!("{:.2}{margin}", trial.mean_level())),
+            Cell::Decimal(trial.mean_level(), 2),
+            margin.map_or(Cell::Empty, |margin| Cell::Decimal(margin, 2)),
         ];
         table.push_with_bar(cells, trial.wins as f64 / trial.games as f64);
     }

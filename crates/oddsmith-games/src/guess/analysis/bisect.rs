@@ -16,7 +16,10 @@ pub(super) fn analyse(bounds: Bounds) -> Analysis {
 
 /// The chance of needing no more than this many guesses, for bounds of any width.
 pub(in crate::guess) fn chance_within(guesses: u64, bounds: Bounds) -> f64 {
-    found_within(guesses, bounds) as f64 / bounds.count() as f64
+    match found_within(guesses, bounds) {
+        found if found == bounds.count() => 1.0,
+        found => (found as f64 / bounds.count() as f64).min(1f64.next_down()),
+    }
 }
 
 fn found_within(guesses: u64, bounds: Bounds) -> u128 {

@@ -115,3 +115,66 @@ impl Edges {
         Runs(runs)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    const FORMULAS: &[&str] = &[
+        "x",
+        "x + 999970",
+        "20 - x",
+        "x * 3 - 2 * x - level",
+        "x * 2",
+        "x * 0",
+        "x / 3",
+        "x * x",
+        "x + x % 2 * 8",
+        "x + 0 * (100 / (x - 30))",
+        "x + 9223372036854775777",
+    ];
+
+    fn one_by_one(runs: impl IntoIterator<Item = Run>) -> impl Iterator<Item = (u32, u32)> {
+        runs.into_iter().flat_map(|run| (run.start..run.end).map(move |x| (x, run.weight)))
+    }
+
+    fn run() -> impl Strategy<Value = Run> {
+        (0..60u32, 1..20u32, 1..4u32).prop_map(|(start, length, weight)| Run {
+            start,
+            end: start + length,
+            weight,
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn runs_move_as_their_numbers_do_one_by_one(
+            runs in prop::collection::vec(run(), 0..6),
+            formula in prop::sample::select(FORMULAS),
+            (a, b, c, d) in (0..20u32, 0..40u32, 40..60u32, 40..90u32),
+        ) {
+            let formula: Formula = formula.parse().unwrap();
+            let stretches = [a..b, c..d];
+
+            let mut expected = BTreeMap::new();
+            for (x, weight) in one_by_one(runs.clone()) {
+                if stretches.iter().any(|stretch| stretch.contains(&x))
+                    && let Ok(image) = formula.apply(Number::wrapping(x), Level::LAST)
+                {
+                    *expected.entry(image.get()).or_default() += weight;
+                }
+            }
+
+            let runs = Runs::from_iter(runs);
+            let moved = Runs::moved(runs.within(&stretches), &formula, Level::LAST);
+            prop_assert_eq!(Vec::from_iter(one_by_one(moved.0)), Vec::from_iter(expected));
+        }
+    }
+}

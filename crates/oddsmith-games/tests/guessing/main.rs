@@ -1,0 +1,6 @@
+//! The two guessing games, through their public interface.
+
+mod analysis;
+mod guess;
+mod numberand;
+mod solver;
