@@ -14,11 +14,12 @@ use crate::quantity;
 
 const EXAMPLES: &str = "\
 Examples:
-  oddsmith guess                                think of a number from 1 to 20
-  oddsmith guess --strategy bisect --max 1M     found within twenty guesses
-  oddsmith guess --analyze                      how many guesses each strategy needs
+  oddsmith guess                             think of a number to 20
+  oddsmith guess --strategy bisect --max 1M  found within 20 guesses
+  oddsmith guess --analyze                   the strategies compared
 
-Answer h (too high), l (too low) or c (correct). With careful and bisect, u takes an answer back.";
+Answer h (too high), l (too low) or c (correct).
+With careful and bisect, u takes an answer back.";
 
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES, mut_group("Output", |output| output.requires("analyze")))]

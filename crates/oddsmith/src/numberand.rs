@@ -19,10 +19,10 @@ const MOST_GAMES: u64 = 1_000_000_000;
 const EXAMPLES: &str = "\
 Examples:
   oddsmith numberand                       choose a scenario and play
-  oddsmith numberand 2 --hints             the easiest one, with a coach
+  oddsmith numberand 2 --hints             the easiest, with a coach
   oddsmith numberand --rule 'x * 3 + 7'    a rule of your own
   oddsmith numberand 1 --solve             watch the solver play
-  oddsmith numberand --solve --games 1000  how often it wins each scenario
+  oddsmith numberand --solve --games 1000  how often it wins each
 
 In a game, enter ? for the rules or hint for advice.";
 
@@ -74,7 +74,7 @@ impl Numberand {
         let scenario = rule::scenario(&self.rule)?.or(self.scenario);
         let seed = self.seed.or_random()?;
         if !self.solve {
-            return play::run(scenario, seed, self.hints);
+            return play::run(scenario, &self.rule, seed, self.hints);
         }
         output.check()?;
         match (scenario, games) {

@@ -25,7 +25,7 @@ pub struct Analysis {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum AnalysisError {
     /// The bounds hold more than [`Analysis::MOST_NUMBERS`].
-    #[error("the analysis handles up to {most} numbers, and {0} is {count}", most = Analysis::MOST_NUMBERS, count = .0.count())]
+    #[error("the analysis handles up to {most} numbers, not the {count} from {0}", most = Analysis::MOST_NUMBERS, count = .0.count())]
     TooWide(Bounds),
     /// The budget ran out.
     #[error(transparent)]

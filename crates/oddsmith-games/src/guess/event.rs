@@ -8,7 +8,7 @@ use super::{Answer, Bounds, Luck};
 use crate::figures::counted;
 
 const CONGRATULATIONS: [&str; 8] = [
-    "You thought of a number and I thought of it too. We should start a band.",
+    "We thought of the same number. We should start a band.",
     "I would take a bow, but I have no waist.",
     "Billions of transistors, and it was all for this.",
     "That was my next guess anyway.",
@@ -78,7 +78,7 @@ impl Event {
                 answer.verdict()
             ),
             Self::Contradiction { earlier, latest } => format!(
-                "Those answers contradict each other: you said {earlier}, and now that {latest}.\n\
+                "That's a contradiction: you said {earlier}, and now that {latest}.\n\
                  Enter u to take back your last answer, or u {} to take back the earlier one.",
                 earlier.guess
             ),

@@ -85,7 +85,7 @@ impl fmt::Display for Luck {
         let Interval { low, high } = Interval::wilson(hits, games);
         write!(
             f,
-            "That was {verdict}: an estimated {:.2}% to {:.2}% of my games {comparison} \
+            "That was {verdict}: an estimated {:.2}% to {:.2}% of my games {comparison}\n\
              (a 95% interval from {} simulated games).",
             100.0 * low,
             100.0 * high,

@@ -60,6 +60,7 @@ impl Formula {
     }
 
     /// Where `x` moves to on the way into `level`.
+    #[inline]
     pub fn apply(&self, x: Number, level: Level) -> Result<Number, Fault> {
         self.term.value(x.get(), level).map(Number::wrapping)
     }
@@ -93,15 +94,15 @@ impl fmt::Display for Formula {
 }
 
 impl Term {
+    /// The solver calls this millions of times, so only operators cost a call.
+    #[inline(always)]
     fn value(&self, x: u32, level: Level) -> Result<i64, Fault> {
         match self {
             Self::X => Ok(x.into()),
             Self::Level => Ok(level.number().into()),
             Self::Constant(value) => Ok(*value),
             Self::Function(function) => Ok(function(x).into()),
-            Self::Binary(operator, sides) => {
-                operator.apply(sides[0].value(x, level)?, sides[1].value(x, level)?)
-            }
+            Self::Binary(operator, sides) => operator.value(sides, x, level),
         }
     }
 
@@ -124,7 +125,8 @@ impl Term {
 }
 
 impl Operator {
-    fn apply(self, left: i64, right: i64) -> Result<i64, Fault> {
+    fn value(self, sides: &[Term; 2], x: u32, level: Level) -> Result<i64, Fault> {
+        let (left, right) = (sides[0].value(x, level)?, sides[1].value(x, level)?);
         let value = match self {
             Self::Add => left.checked_add(right),
             Self::Subtract => left.checked_sub(right),

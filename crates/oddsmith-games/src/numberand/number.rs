@@ -30,6 +30,7 @@ impl Number {
     }
 
     /// Its value.
+    #[inline]
     pub fn get(self) -> u32 {
         self.0
     }

@@ -23,7 +23,7 @@ pub struct Scenario {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadScenario {
     /// None has that name or number.
-    #[error("there is no such scenario: use a number from 0 to {}, or a name from the list", CATALOGUE.len() - 1)]
+    #[error("there is no such scenario: use a listed name, or a number from 0 to {}", CATALOGUE.len() - 1)]
     Unknown,
     /// There are no formulas, or more than a game has moves.
     #[error("a scenario takes from 1 to {} rules, as the number moves that often", Level::LAST.number())]
@@ -74,10 +74,10 @@ impl Scenario {
         self.description
     }
 
-    /// Its number, name and description as a sentence.
+    /// Its number, name and description, for the start of a game.
     pub fn introduction(&self) -> String {
         match self.number {
-            Some(number) => format!("Scenario {number}, {}: {}", self.name, self.description),
+            Some(number) => format!("Scenario {number}: {}.\n{}", self.name, self.description),
             None => self.description.to_owned(),
         }
     }

@@ -11,6 +11,7 @@ use crate::watch::Watch;
 
 /// People see the longest games as one row, once they are this rare in all.
 const TAIL: f64 = 0.001;
+const MEANS_TITLE: &str = "Mean guesses by secret";
 
 struct Comparison {
     bounds: Bounds,
@@ -40,18 +41,23 @@ impl Comparison {
         match look.format {
             Format::Json => self.json(),
             Format::Csv => self.sheet().render(look),
-            Format::Svg => stack_svgs(&[self.lengths().render(look), self.secrets().render(look)]),
+            Format::Svg => {
+                stack_svgs(&[self.lengths_chart().render(look), self.means_chart().render(look)])
+            }
             Format::Text | Format::Markdown => {
-                let mut parts = vec![self.summary().render(look), self.secrets().render(look)];
+                let mut parts = vec![self.summary().render(look), self.means().render(look)];
                 parts.extend(self.analyses.iter().map(|(name, a)| lengths(name, a).render(look)));
                 parts.join("\n")
             }
         }
     }
 
+    fn title(&self) -> String {
+        format!("Guesses to find a number from {}", self.bounds)
+    }
+
     fn summary(&self) -> Table {
-        let title = format!("Guesses to find a number from {}", self.bounds);
-        let mut table = Table::new(title, ["strategy", "mean", "worst case"]);
+        let mut table = Table::new(self.title(), ["strategy", "mean", "worst case"]);
         for (name, analysis) in &self.analyses {
             let cells =
                 [(*name).into(), Cell::Decimal(analysis.mean(), 6), Cell::Figure(worst(analysis))];
@@ -60,9 +66,23 @@ impl Comparison {
         table
     }
 
-    fn secrets(&self) -> Chart {
+    fn means(&self) -> Table {
+        let names = self.analyses.iter().map(|(name, _)| *name);
+        let mut table = Table::new(MEANS_TITLE, ["secret"].into_iter().chain(names));
+        for (index, secret) in (self.bounds.min()..=self.bounds.max()).enumerate() {
+            let means: Vec<_> = self.analyses.iter().map(|(_, a)| a.by_secret[index]).collect();
+            let cells = means.iter().map(|mean| Cell::Decimal(*mean, 4));
+            table.push_with_bar([Cell::Integer(secret)].into_iter().chain(cells), means[0]);
+        }
+        if let [(first, _), _, ..] = self.analyses[..] {
+            table.note(format!("The bars are those of {first}."));
+        }
+        table
+    }
+
+    fn means_chart(&self) -> Chart {
         Chart {
-            title: "Mean guesses by secret".to_owned(),
+            title: MEANS_TITLE.to_owned(),
             x_label: "secret".to_owned(),
             y_label: "mean guesses".to_owned(),
             series: self.series(|analysis| self.by_secret(analysis).collect()),
@@ -70,7 +90,7 @@ impl Comparison {
         }
     }
 
-    fn lengths(&self) -> Chart {
+    fn lengths_chart(&self) -> Chart {
         let note = |(name, analysis): &(_, Analysis)| {
             format!("{name}: mean {:.6}, worst case {}", analysis.mean(), worst(analysis))
         };
@@ -80,7 +100,7 @@ impl Comparison {
                 .push(format!("The longest games, under {}% in all, are not drawn.", 100.0 * TAIL));
         }
         Chart {
-            title: format!("Guesses to find a number from {}", self.bounds),
+            title: self.title(),
             notes,
             x_label: "guesses".to_owned(),
             y_label: "chance".to_owned(),

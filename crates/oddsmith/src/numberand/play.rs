@@ -12,7 +12,13 @@ use crate::output::terminal_look;
 
 const MENU_COLUMNS: usize = 4;
 
-pub(super) fn run(scenario: Option<Scenario>, seed: u64, hints: bool) -> Result<(), Failure> {
+/// Plays `scenario`, or one that the player chooses. `rules` are what a custom one was made from.
+pub(super) fn run(
+    scenario: Option<Scenario>,
+    rules: &[String],
+    seed: u64,
+    hints: bool,
+) -> Result<(), Failure> {
     let mut console = Console::open();
     console.say(INTRODUCTION)?;
     let scenario = scenario.map_or_else(|| choose(&mut console), Ok)?;
@@ -33,6 +39,7 @@ pub(super) fn run(scenario: Option<Scenario>, seed: u64, hints: bool) -> Result<
     console.say(format!("\n{style}{}{style:#}", ending.headline()))?;
     console.say(ending.summary().join("\n") + "\n")?;
     console.say(history(&ending, console.is_terminal()).render(terminal_look()).trim_end())?;
+    console.say(format!("\nPlay this game again: {}", replay_command(&scenario, rules, seed)))?;
     outcome(&ending)
 }
 
@@ -42,6 +49,16 @@ pub(super) fn outcome(ending: &Ending) -> Result<(), Failure> {
         Fate::Won | Fate::Lost => Ok(()),
         Fate::Broken(fault) => Err(Failure::Input(format!("the rule ended the game: {fault}"))),
     }
+}
+
+/// A rule that parsed has no character that single quotes can't hold.
+fn replay_command(scenario: &Scenario, rules: &[String], seed: u64) -> String {
+    let quoted = |rule: &String| format!("--rule '{}'", rule.replace(char::is_whitespace, " "));
+    let choice = match scenario.number() {
+        Some(number) => number.to_string(),
+        None => rules.iter().map(quoted).collect::<Vec<_>>().join(" "),
+    };
+    format!("oddsmith numberand {choice} --seed {seed}")
 }
 
 fn choose(console: &mut Console) -> Result<Scenario, Failure> {

@@ -2,14 +2,21 @@
 //!
 //! Let `lost[g]` be the chance that a game at guess `g` is not over within k guesses. It is 0 at
 //! the secret, and elsewhere the mean of the last round's `lost` over the guesses a step can reach.
-//! The mean length is the sum of these chances over k. They shrink geometrically, so the series is
-//! summed until a float can't hold the rest. That takes O(n) rounds of O(n) for each secret.
+//! The mean length is the sum of these chances over k, taken until a float can't hold the rest.
+//!
+//! A round costs O(n). Within a few hundred rounds `lost` settles on the chain's leading
+//! eigenvector, and from then on each round only multiplies it by the same ratio.
+
+use std::cmp::Ordering;
+use std::iter;
 
 use oddsmith_dice::{Budget, Stop, run_blocks};
 
 use super::Analysis;
 
 const NEGLIGIBLE: f64 = 1e-18;
+/// The relative error that rounding leaves in one round.
+const NOISE: f64 = 1e-13;
 
 pub(super) fn analyse(
     numbers: usize,
@@ -50,29 +57,38 @@ pub(super) fn analyse(
 
 /// The chances that the game is not over within 0 guesses, 1 guess and so on.
 fn chances_of_lasting(secret: usize, numbers: usize, longest_step: usize) -> Vec<f64> {
+    let mean = |lost: &[f64]| lost.iter().sum::<f64>() / numbers as f64;
     let mut lost = vec![1.0; numbers];
-    let mut sums = vec![0.0; numbers + 2 * longest_step + 1];
-    let mut lasting = vec![1.0];
-    let step_chance = 1.0 / longest_step as f64;
-    loop {
-        lost[secret] = 0.0;
-
-        // Running sums, with each end repeated for the steps that are clamped to it.
-        let end = |guess: usize| std::iter::repeat_n(&lost[guess], longest_step);
-        let (mut total, mut index) = (0.0, 0);
-        end(0).chain(&lost).chain(end(numbers - 1)).for_each(|chance| {
-            (total, index) = (total + chance, index + 1);
-            sums[index] = total;
+    lost[secret] = 0.0;
+    let mut chance = mean(&lost);
+    let mut lasting = vec![1.0, chance];
+    let mut settled_ratio = None;
+    while chance > NEGLIGIBLE {
+        chance *= settled_ratio.unwrap_or_else(|| {
+            let next = next_round(&lost, secret, longest_step);
+            let ratio = mean(&next) / mean(&lost);
+            let in_proportion = |(new, old): (&f64, &f64)| (new - ratio * old).abs() <= NOISE * new;
+            settled_ratio = next.iter().zip(&lost).all(in_proportion).then_some(ratio);
+            lost = next;
+            ratio
         });
-
-        let chance = (sums[longest_step + numbers] - sums[longest_step]) / numbers as f64;
         lasting.push(chance);
-        if chance < NEGLIGIBLE {
-            return lasting;
-        }
-        for (guess, lost) in lost.iter_mut().enumerate() {
-            let first = if guess < secret { guess + longest_step + 1 } else { guess };
-            *lost = (sums[first + longest_step] - sums[first]) * step_chance;
-        }
     }
+    lasting
+}
+
+fn next_round(lost: &[f64], secret: usize, longest_step: usize) -> Vec<f64> {
+    // Running sums, with each end repeated for the steps that are clamped to it.
+    let end = |guess: usize| iter::repeat_n(&lost[guess], longest_step);
+    let mut sums = vec![0.0];
+    for chance in end(0).chain(lost).chain(end(lost.len() - 1)) {
+        sums.push(sums[sums.len() - 1] + chance);
+    }
+    let mean_from = |first: usize| (sums[first + longest_step] - sums[first]) / longest_step as f64;
+    let after_a_step = |guess: usize| match guess.cmp(&secret) {
+        Ordering::Less => mean_from(guess + longest_step + 1),
+        Ordering::Equal => 0.0,
+        Ordering::Greater => mean_from(guess),
+    };
+    (0..lost.len()).map(after_a_step).collect()
 }

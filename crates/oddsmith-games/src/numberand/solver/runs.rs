@@ -53,7 +53,7 @@ impl Runs {
 
     /// Where `formula` takes these runs. A number that breaks it would have ended the game.
     pub(super) fn moved(runs: impl Iterator<Item = Run>, formula: &Formula, level: Level) -> Self {
-        let mut edges = Edges::default();
+        let mut edges = Edges::new();
         for run in runs {
             if let Some(start) = formula.slide(run.start..=run.end - 1, level) {
                 let (start, end) = (start.get(), start.get() + run.len());
@@ -82,38 +82,77 @@ impl Deref for Runs {
 /// Adds up runs that may overlap.
 impl FromIterator<Run> for Runs {
     fn from_iter<I: IntoIterator<Item = Run>>(runs: I) -> Self {
-        let mut edges = Edges::default();
+        let mut edges = Edges::new();
         runs.into_iter().for_each(|run| edges.add(run));
         edges.into_runs()
     }
 }
 
 /// The numbers at which a sum of runs changes its weight, and by how much.
-#[derive(Default)]
-struct Edges(Vec<(u32, i32)>);
+enum Edges {
+    /// A list to be sorted.
+    Few(Vec<(u32, i32)>),
+    /// The change at every number, which is quicker than sorting so many.
+    Many(Vec<i32>),
+}
 
 impl Edges {
+    const MOST_TO_SORT: usize = 1 << 15;
+
+    fn new() -> Self {
+        Self::Few(Vec::new())
+    }
+
+    #[inline]
     fn add(&mut self, run: Run) {
-        if run.len() > 0 {
-            let weight = run.weight.cast_signed();
-            self.0.extend([(run.start, weight), (run.end, -weight)]);
+        self.change(run.start, run.weight.cast_signed());
+        self.change(run.end, -run.weight.cast_signed());
+    }
+
+    #[inline]
+    fn change(&mut self, number: u32, change: i32) {
+        match self {
+            Self::Many(changes) => changes[number as usize] += change,
+            Self::Few(edges) => {
+                edges.push((number, change));
+                if edges.len() > Self::MOST_TO_SORT {
+                    *self = Self::spread(edges);
+                }
+            }
         }
     }
 
-    fn into_runs(mut self) -> Runs {
-        // Edges mostly come in a few ascending sweeps, which the stable sort merely merges.
-        self.0.sort_by_key(|(number, _)| *number);
-        let mut runs = Vec::new();
-        let (mut start, mut weight) = (0, 0u32);
-        for edges in self.0.chunk_by(|(a, _), (b, _)| a == b) {
-            let (end, change) = (edges[0].0, edges.iter().map(|(_, change)| change).sum());
-            if change != 0 {
-                runs.extend((weight > 0).then_some(Run { start, end, weight }));
-                (start, weight) = (end, weight.wrapping_add_signed(change));
+    #[cold]
+    fn spread(edges: &[(u32, i32)]) -> Self {
+        let mut changes = vec![0; Number::COUNT as usize + 1];
+        edges.iter().for_each(|&(number, change)| changes[number as usize] += change);
+        Self::Many(changes)
+    }
+
+    fn into_runs(self) -> Runs {
+        match self {
+            Self::Many(changes) => sweep((0..).zip(changes)),
+            Self::Few(mut edges) => {
+                // They mostly come in a few ascending stretches, which the stable sort just merges.
+                edges.sort_by_key(|(number, _)| *number);
+                let together = edges.chunk_by(|(a, _), (b, _)| a == b);
+                sweep(together.map(|same| (same[0].0, same.iter().map(|edge| edge.1).sum())))
             }
         }
-        Runs(runs)
     }
+}
+
+/// The runs between changes of weight that come in ascending order.
+fn sweep(changes: impl Iterator<Item = (u32, i32)>) -> Runs {
+    let mut runs = Vec::new();
+    let (mut start, mut weight) = (0, 0u32);
+    for (end, change) in changes.filter(|(_, change)| *change != 0) {
+        if weight > 0 {
+            runs.push(Run { start, end, weight });
+        }
+        (start, weight) = (end, weight.wrapping_add_signed(change));
+    }
+    Runs(runs)
 }
 
 #[cfg(test)]
