@@ -1,0 +1,99 @@
+//! `oddsmith guess`.
+
+use crate::run::{Run, run};
+
+fn guesses(game: &Run) -> Vec<i64> {
+    let announced = game.out.lines().filter_map(|line| line.strip_prefix("The computer guesses "));
+    announced.map(|guess| guess.trim_end_matches('.').parse().unwrap()).collect()
+}
+
+#[test]
+fn the_sample_game_for_10_is_played_word_for_word() {
+    let mut expected = "Think of a number in your head and the computer will try to guess it!\n\
+        Once you see the guess, you can tell the computer if the guess was too high, too low, or \
+        correct.\n"
+        .to_owned();
+    for guess in [11, 7, 8, 11, 7, 10] {
+        expected += &format!(
+            "The computer guesses {guess}.\nEnter h if the guess was too high.\n\
+             Enter l if the guess was too low.\nEnter c if the guess was correct.\n"
+        );
+    }
+    let game = run("guess --seed 29701", "h\nl\nl\nh\nl\nc\n");
+    assert!(game.out.starts_with(&(expected + "Nice work!")), "{game:?}");
+    assert!(game.out.contains("It took me 6 guesses.") && game.code == 0);
+}
+
+#[test]
+fn the_sample_game_for_20_survives_an_impossible_answer() {
+    let game = run("guess --seed 1937", " Low\r\n".repeat(9) + "CORRECT");
+    assert_eq!(guesses(&game), [5, 7, 10, 12, 13, 14, 16, 18, 20, 20]);
+    assert!(game.out.contains("20 can't be too low") && game.out.contains("9 guesses"));
+}
+
+#[test]
+fn a_bad_answer_gets_a_reminder_and_the_same_guess() {
+    let huge = vec![b'h'; 5_000_000];
+    let lines = [b"" as &[u8], b"maybe", b"\xff\xfe", b"\x1b[2J", &huge, b"c"];
+    let game = run("guess --seed 29701", lines.join(&b'\n'));
+    assert_eq!(guesses(&game), [11; 6]);
+    assert_eq!(game.out.matches("Please answer h, l or c.").count(), 5);
+    assert!(game.out.contains("1 guess.") && !game.out.contains('\x1b'));
+}
+
+#[test]
+fn input_that_ends_mid_game_gets_one_line_and_exit_1() {
+    let game = run("guess --strategy bisect", "h\n");
+    assert_eq!((game.code, &*game.err), (1, "error: the input ended before the game did\n"));
+}
+
+#[test]
+fn bounds_may_be_any_64_bit_integers() {
+    let widest = format!("guess --strategy bisect --min {} --max {}", i64::MIN, i64::MAX);
+    assert_eq!(guesses(&run(&widest, "l\nc\n")), [-1, i64::MAX / 2]);
+    assert_eq!(guesses(&run("guess --strategy bisect --min -1,000 --max 3k", "c")), [1000]);
+}
+
+#[test]
+fn bad_options_say_what_is_allowed() {
+    run("guess --min 21", "").assert_refused(2, "--max must be at least --min");
+    run("guess --max 9223372036854775808", "").assert_refused(2, "to 9223372036854775807");
+    run("guess --strategy psychic", "").assert_refused(2, "classic, careful, bisect");
+    run("guess --format json", "").assert_refused(2, "--analyze");
+    run("guess --analyze --max 1001", "").assert_refused(3, "up to 1000 numbers");
+}
+
+#[test]
+fn the_analysis_has_its_promised_keys() {
+    let json = run("guess --analyze --min -9 --max 10 --format json", "").json();
+    assert_eq!((json["min"].as_i64(), json["max"].as_i64()), (Some(-9), Some(10)));
+    let expected =
+        [("classic", 6.183_201, None), ("careful", 4.894_138, Some(20)), ("bisect", 3.7, Some(5))];
+    for (index, (name, mean, worst)) in expected.into_iter().enumerate() {
+        let strategy = &json["strategies"][index];
+        assert_eq!((strategy["name"].as_str(), strategy["worst"].as_u64()), (Some(name), worst));
+        assert!((strategy["mean"].as_f64().unwrap() - mean).abs() < 5e-7);
+        assert_eq!(strategy["by_secret"].as_array().unwrap().len(), 20);
+        assert_eq!(strategy["distribution"][0]["guesses"], 1);
+    }
+}
+
+#[test]
+fn the_analysis_as_csv_has_one_figure_to_a_row() {
+    assert_eq!(
+        run("guess --analyze --strategy bisect --max 2 --format csv", "").out,
+        "strategy,measure,secret,guesses,value\nbisect,mean,,,1.5\nbisect,worst,,,2\n\
+         bisect,mean_by_secret,1,,1.0\nbisect,mean_by_secret,2,,2.0\n\
+         bisect,probability,,1,0.5\nbisect,probability,,2,0.5\n"
+    );
+}
+
+#[test]
+fn the_analysis_as_svg_draws_both_charts_even_at_the_ends_of_the_integers() {
+    for min in [1, i64::MIN, i64::MAX - 19] {
+        let svg =
+            run(&format!("guess --analyze --format svg --min {min} --max {}", min + 19), "").out;
+        assert!(svg.starts_with("<svg") && !svg.contains("NaN"), "{min}");
+        assert!(svg.contains("mean 6.183201") && svg.contains("Mean guesses by secret"), "{min}");
+    }
+}

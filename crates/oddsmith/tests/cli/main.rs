@@ -1,0 +1,9 @@
+//! The program as its users run it.
+
+mod docs;
+mod guess;
+mod manual;
+mod numberand;
+mod run;
+#[cfg(unix)]
+mod terminal;
