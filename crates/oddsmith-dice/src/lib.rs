@@ -5,6 +5,7 @@ mod budget;
 mod estimate;
 mod fraction;
 mod odds;
+pub mod one_roll;
 mod stream;
 
 pub use blocks::run_blocks;
