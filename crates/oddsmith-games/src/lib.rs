@@ -6,3 +6,4 @@
 mod figures;
 pub mod guess;
 pub mod numberand;
+pub mod yahtzee;
