@@ -1,9 +1,9 @@
 //! Outputs as pictures.
 
-use oddsmith_dice::{Event, Odds};
+use oddsmith_dice::{Event, Interval, Odds, Summary};
 
 use super::{caption, estimate_note};
-use crate::cell::{places_for, visible_probability};
+use crate::cell::{places_for, visible_probability, widened};
 use crate::{Chart, Series, Span, SpanChart, Unit, svg};
 
 /// Tails lower than this share of the peak would be drawn as nothing, and only squeeze the rest.
@@ -28,7 +28,7 @@ pub(super) fn chances(outputs: &[Odds], event: Event, transpose: bool) -> String
     });
     let mut chart = Chart {
         title: caption(event).to_owned(),
-        notes: precision_note(outputs).into_iter().collect(),
+        notes: estimate_note(outputs).into_iter().chain(precision_note(outputs)).collect(),
         x_label: "value".to_owned(),
         y_label: "chance".to_owned(),
         unit: Unit::Probability,
@@ -42,20 +42,24 @@ pub(super) fn chances(outputs: &[Odds], event: Event, transpose: bool) -> String
 }
 
 pub(super) fn summary(outputs: &[Odds]) -> String {
-    let span = |odds: &Odds| {
-        odds.summary().map(|summary| Span {
+    let summaries: Vec<Option<Summary>> = outputs.iter().map(Odds::summary).collect();
+    let intervals = summaries.iter().flatten().filter_map(|summary| summary.mean_interval);
+    let error = intervals.map(|interval| (interval.high - interval.low) / 2.0).reduce(f64::max);
+    let precision = error.map(|it| format!("Every mean's 95% interval is within {}.", margin(it)));
+    let spans = summaries.iter().map(|summary| {
+        summary.as_ref().map(|summary| Span {
             band: [summary.p5 as f64, summary.p95 as f64],
             dot: summary.mean,
             tick: summary.median as f64,
         })
-    };
+    });
     let chart = SpanChart {
         title: "Summary".to_owned(),
-        notes: estimate_note(outputs).into_iter().collect(),
+        notes: estimate_note(outputs).into_iter().chain(precision).collect(),
         axis_label: "value".to_owned(),
         unit: Unit::Number,
         legend: ["5th to 95th percentile", "mean", "median"],
-        rows: outputs.iter().map(|odds| (odds.label.clone(), span(odds))).collect(),
+        rows: outputs.iter().map(|odds| odds.label.clone()).zip(spans).collect(),
     };
     chart.to_svg()
 }
@@ -108,7 +112,11 @@ fn precision_note(outputs: &[Odds]) -> Option<String> {
     let fewest = outputs.iter().filter_map(Odds::trials).filter(|&trials| trials > 0).min()?;
     // No Wilson interval reaches further than this from its estimate.
     let error = 100.0 / (fewest as f64).sqrt();
-    let places = places_for(error, 2);
-    let note = estimate_note(outputs)?;
-    Some(format!("{note} Every 95% interval is within ±{error:.places$} percentage points."))
+    Some(format!("Every 95% interval is within {} percentage points.", margin(error)))
+}
+
+/// An error, rounded up.
+fn margin(error: f64) -> String {
+    let [_, high] = widened(Interval { low: -error, high: error }, places_for(error, 2));
+    format!("±{high}")
 }

@@ -11,8 +11,8 @@ const STROKES: [&str; 2] = [
 ];
 pub(super) const MOST_LINES: usize = PALETTE.len() * STROKES.len();
 const HEIGHT: f64 = 320.0;
-/// A line with more points than this has no dot on each.
-const MOST_DOTS: usize = 60;
+/// Points are marked with dots unless some line has more than this.
+const MOST_DOTS: usize = 40;
 
 pub(super) fn plot(chart: &Chart) -> String {
     let mut canvas = Canvas::new(WIDTH, &chart.title, &chart.notes);
@@ -31,6 +31,7 @@ pub(super) fn plot(chart: &Chart) -> String {
     let frame = Frame { left: MARGIN + LINE + widest + 8.0, top: canvas.top, height: HEIGHT };
     frame.left_axis(&mut canvas, &marks, &chart.y_label);
 
+    let has_dots = chart.series.iter().all(|series| series.points.len() <= MOST_DOTS);
     for (index, series) in chart.series.iter().enumerate() {
         let points = placed(series, &frame, &slots, &scale);
         if as_bars {
@@ -38,7 +39,7 @@ pub(super) fn plot(chart: &Chart) -> String {
             continue;
         }
         stroke(&mut canvas, index, &points);
-        if points.len() <= MOST_DOTS {
+        if has_dots || points.len() == 1 {
             for &point in &points {
                 canvas.dot(point, 3.0, PALETTE[index % PALETTE.len()]);
             }
