@@ -9,6 +9,7 @@ mod options;
 mod output;
 mod quantity;
 mod watch;
+mod yahtzee;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -43,6 +44,8 @@ enum Command {
     Guess(guess::Guess),
     /// Hunt a number that moves after every pick
     Numberand(numberand::Numberand),
+    /// Roll five dice many times over, and see how likely each kind of roll is
+    Yahtzee(yahtzee::Yahtzee),
     /// Print a script that completes commands and options in your shell
     Completions {
         /// Which shell the script is for
@@ -76,6 +79,7 @@ fn run(command: Option<Command>) -> Result<(), Failure> {
     match command {
         Command::Guess(guess) => guess.run(),
         Command::Numberand(numberand) => numberand.run(),
+        Command::Yahtzee(yahtzee) => yahtzee.run(),
         Command::Completions { shell } => manual::completions(shell, Cli::command()),
         Command::Manual => manual::page(Cli::command()),
     }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use oddsmith_report::{Format, Look, TooManyCells};
+use tempfile::NamedTempFile;
 use terminal_size::{Width, terminal_size_of};
 
 use crate::failure::Failure;
@@ -47,25 +48,26 @@ impl Output {
 
     /// Fails now, rather than after long work, if the result plainly has nowhere to go.
     pub(crate) fn check(&self) -> Result<(), Failure> {
-        match self.file() {
-            Some(path) if path.is_dir() => {
-                Err(unwritable(path, io::ErrorKind::IsADirectory.into()))
-            }
-            Some(path) => fs::metadata(folder_of(path)).map(drop).map_err(|e| unwritable(path, e)),
-            None => Ok(()),
-        }
+        let Some(path) = self.file() else { return Ok(()) };
+        let obstacle = match fs::metadata(path) {
+            Ok(metadata) if metadata.is_dir() => Some(io::ErrorKind::IsADirectory.into()),
+            Ok(_) => None,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => draft_beside(path).err(),
+            Err(error) => Some(error),
+        };
+        obstacle.map_or(Ok(()), |error| Err(unwritable(path, error)))
     }
 
     /// Delivers the whole result.
     pub(crate) fn write(&self, result: &str) -> Result<(), Failure> {
-        let Some(path) = self.file() else {
-            // Colour was settled by `look`; the stream only has to make it work on old consoles.
-            let mut stdout = anstream::AutoStream::always(io::stdout().lock());
-            stdout.write_all(result.as_bytes())?;
-            return Ok(stdout.flush()?);
-        };
+        let Some(path) = self.file() else { return print(result) };
         let written = if is_stream(path) { append(path, result) } else { replace(path, result) };
         written.map_err(|error| unwritable(path, error))
+    }
+
+    /// Delivers what a stopped run has to show. That replaces no file, so it goes to stdout instead.
+    pub(crate) fn write_partial(&self, result: &str) -> Result<(), Failure> {
+        if self.file().is_some_and(is_stream) { self.write(result) } else { print(result) }
     }
 
     fn file(&self) -> Option<&Path> {
@@ -88,6 +90,13 @@ pub(crate) fn terminal_look() -> Look {
     }
 }
 
+fn print(result: &str) -> Result<(), Failure> {
+    // Colour was settled by `look`; the stream only has to make it work on old consoles.
+    let mut stdout = anstream::AutoStream::always(io::stdout().lock());
+    stdout.write_all(result.as_bytes())?;
+    Ok(stdout.flush()?)
+}
+
 /// Whether the path names something to write into, which a rename would destroy or miss.
 fn is_stream(path: &Path) -> bool {
     let folder = folder_of(path);
@@ -103,9 +112,7 @@ fn append(path: &Path, result: &str) -> io::Result<()> {
 fn replace(path: &Path, result: &str) -> io::Result<()> {
     let linked = |_| fs::read_link(path).map(|target| folder_of(path).join(target));
     let path = fs::canonicalize(path).or_else(linked).unwrap_or_else(|_| path.to_owned());
-    let create = |draft: &Path| OpenOptions::new().write(true).create_new(true).open(draft);
-    let mut draft =
-        tempfile::Builder::new().prefix(".oddsmith").make_in(folder_of(&path), create)?;
+    let mut draft = draft_beside(&path)?;
     if let Ok(old) = fs::metadata(&path) {
         // A rename asks only the folder's permission, so ask the file's too.
         OpenOptions::new().append(true).open(&path)?;
@@ -114,6 +121,12 @@ fn replace(path: &Path, result: &str) -> io::Result<()> {
     draft.as_file_mut().write_all(result.as_bytes())?;
     draft.as_file().sync_all()?;
     draft.persist(&path).map(drop).map_err(|refusal| refusal.error)
+}
+
+/// A new file with the usual permissions, which is deleted unless it is kept.
+fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
+    let create = |draft: &Path| OpenOptions::new().write(true).create_new(true).open(draft);
+    tempfile::Builder::new().prefix(".oddsmith").make_in(folder_of(path), create)
 }
 
 fn folder_of(path: &Path) -> &Path {

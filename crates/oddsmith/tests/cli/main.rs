@@ -4,6 +4,8 @@ mod docs;
 mod guess;
 mod manual;
 mod numberand;
+mod output;
 mod run;
 #[cfg(unix)]
 mod terminal;
+mod yahtzee;

@@ -1,0 +1,148 @@
+//! What a simulation found, in each format.
+
+use oddsmith_dice::{Chance, Interval};
+use oddsmith_games::yahtzee::{Outcome, Scoring, Simulation};
+use oddsmith_report::{Cell, Format, Look, Span, SpanChart, Table, Unit, to_json};
+use serde::Serialize;
+
+pub(super) fn render(simulation: &Simulation, compare: bool, look: Look) -> String {
+    match look.format {
+        Format::Text if !compare => classic(simulation),
+        Format::Markdown if !compare => counts(simulation).render(look),
+        Format::Text | Format::Markdown => comparison(simulation).render(look),
+        Format::Csv => sheet(simulation).render(look),
+        Format::Json => json(simulation),
+        Format::Svg => picture(simulation).to_svg(),
+    }
+}
+
+fn classic(simulation: &Simulation) -> String {
+    let paragraph = |(outcome, estimate): (Outcome, Chance)| {
+        let (name, count) = (outcome.name(), simulation.tally().count(outcome));
+        format!("Number of {name}s: {count}\nPercent: {:.2}%\n", estimate.probability() * 100.0)
+    };
+    let paragraphs = simulation.estimates().map(paragraph).collect::<Vec<_>>().join("\n");
+    format!("Number of Rolls: {}\n---------------------\n{paragraphs}", simulation.tally().rolls())
+}
+
+fn counts(simulation: &Simulation) -> Table {
+    let mut table = Table::new(title(simulation), ["outcome", "count", "estimate"]);
+    for (outcome, estimate) in simulation.estimates() {
+        let count = Cell::count(simulation.tally().count(outcome));
+        table.push([outcome.name().into(), count, Cell::chance(&estimate, 2)]);
+    }
+    table
+}
+
+fn comparison(simulation: &Simulation) -> Table {
+    // A hundred times the rolls earn one more decimal place.
+    let places = (simulation.tally().rolls().ilog10() as usize / 2).max(2);
+    let columns = ["outcome", "count", "estimate", "95% interval", "exact", "fraction"];
+    let mut table = Table::new(title(simulation), columns);
+    for row in rows(simulation) {
+        table.push([
+            row.outcome.name().into(),
+            Cell::count(row.count),
+            Cell::Percent(row.probability, places),
+            Cell::interval(Interval { low: row.low, high: row.high }, places),
+            Cell::Percent(row.exact, places),
+            Cell::Figure(row.exact_fraction),
+        ]);
+    }
+    table
+}
+
+fn sheet(simulation: &Simulation) -> Table {
+    let columns =
+        ["name", "count", "rolls", "probability", "low", "high", "exact", "exact_fraction"];
+    let mut table = Table::new("", columns);
+    for row in rows(simulation) {
+        let counts = [row.count, simulation.tally().rolls()].map(Cell::count);
+        let chances = [row.probability, row.low, row.high, row.exact].map(|p| Cell::Percent(p, 2));
+        let fraction = Cell::Figure(row.exact_fraction);
+        table.push([row.name.into()].into_iter().chain(counts).chain(chances).chain([fraction]));
+    }
+    table
+}
+
+fn json(simulation: &Simulation) -> String {
+    #[derive(Serialize)]
+    struct Document {
+        rolls: u64,
+        dice: u8,
+        sides: u8,
+        seed: String,
+        first_match: bool,
+        finished: bool,
+        outcomes: Vec<Row>,
+    }
+
+    let rules = simulation.rules();
+    to_json(&Document {
+        rolls: simulation.tally().rolls(),
+        dice: rules.dice(),
+        sides: rules.sides(),
+        seed: simulation.seed().to_string(),
+        first_match: rules.scoring() == Scoring::FirstMatch,
+        finished: simulation.is_finished(),
+        outcomes: rows(simulation).collect(),
+    })
+}
+
+fn picture(simulation: &Simulation) -> SpanChart {
+    let span = |row: Row| {
+        let span = Span { band: [row.low, row.high], dot: row.probability, tick: row.exact };
+        (row.outcome.name().to_owned(), Some(span))
+    };
+    SpanChart {
+        title: title(simulation),
+        notes: Vec::new(),
+        axis_label: "chance".to_owned(),
+        unit: Unit::Probability,
+        legend: ["95% interval", "estimate", "exact"],
+        rows: rows(simulation).map(span).collect(),
+    }
+}
+
+fn title(simulation: &Simulation) -> String {
+    let (rules, rolls) = (simulation.rules(), simulation.tally().rolls());
+    let (dice, sides, seed) = (rules.dice(), rules.sides(), simulation.seed());
+    let noun = if rolls == 1 { "roll" } else { "rolls" };
+    let scoring = match rules.scoring() {
+        Scoring::EveryMatch => "",
+        Scoring::FirstMatch => ", first match only",
+    };
+    format!("{rolls} {noun} of {dice}d{sides}{scoring}, seed {seed}")
+}
+
+/// An outcome's estimate beside its exact chance, under the keys of the JSON.
+#[derive(Serialize)]
+struct Row {
+    #[serde(skip)]
+    outcome: Outcome,
+    name: &'static str,
+    count: u64,
+    probability: f64,
+    low: f64,
+    high: f64,
+    exact: f64,
+    exact_fraction: String,
+}
+
+fn rows(simulation: &Simulation) -> impl Iterator<Item = Row> {
+    let tally = simulation.tally();
+    let exact_chances = simulation.rules().exact_chances();
+    simulation.estimates().zip(exact_chances).map(move |((outcome, estimate), exact)| {
+        let Interval { low, high } = Interval::wilson(tally.count(outcome), tally.rolls());
+        Row {
+            outcome,
+            name: outcome.key(),
+            count: tally.count(outcome),
+            probability: estimate.probability(),
+            low,
+            high,
+            exact_fraction: exact.to_string(),
+            exact: Chance::Exact(exact).probability(),
+        }
+    })
+}
