@@ -1,5 +1,6 @@
 //! The command line: arguments, prompts, progress and exit codes.
 
+mod completions;
 mod console;
 mod failure;
 mod guess;
@@ -80,7 +81,7 @@ fn run(command: Option<Command>) -> Result<(), Failure> {
         Command::Guess(guess) => guess.run(),
         Command::Numberand(numberand) => numberand.run(),
         Command::Yahtzee(yahtzee) => yahtzee.run(),
-        Command::Completions { shell } => manual::completions(shell, Cli::command()),
+        Command::Completions { shell } => completions::script(shell, Cli::command()),
         Command::Manual => manual::page(Cli::command()),
     }
 }

@@ -1,9 +1,8 @@
-//! The manual page and the shells' completions, both made from the arguments' own help.
+//! `oddsmith manual`: the manual page, made from the arguments' own help.
 
 use std::io::{self, Write};
 
 use clap::Command;
-use clap_complete::Shell;
 use clap_mangen::Man;
 
 use crate::failure::Failure;
@@ -16,14 +15,6 @@ const EXIT_CODES: &str = "\
 .TP\n3\nA limit was reached.
 .TP\n130\nInterrupted.
 ";
-
-pub(crate) fn completions(shell: Shell, mut program: Command) -> Result<(), Failure> {
-    // The generator panics if it can't write, as to a closed pipe.
-    let mut script = Vec::new();
-    let name = program.get_name().to_owned();
-    clap_complete::generate(shell, &mut program, name, &mut script);
-    Ok(io::stdout().write_all(&script)?)
-}
 
 /// One page, with a section for each command.
 pub(crate) fn page(program: Command) -> Result<(), Failure> {

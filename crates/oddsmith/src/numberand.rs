@@ -15,6 +15,8 @@ use crate::output::Output;
 use crate::quantity;
 
 const MOST_GAMES: u64 = 1_000_000_000;
+/// How often `--solve` plays each scenario when it is told neither which nor how often.
+const SURVEY_GAMES: u64 = 100;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,7 +48,7 @@ pub(crate) struct Numberand {
     #[arg(long, conflicts_with = "report")]
     hints: bool,
 
-    /// Let the solver play, pick by pick
+    /// Let the solver play one game pick by pick, or with no scenario 100 games of each
     #[arg(long)]
     solve: bool,
 
@@ -81,7 +83,7 @@ impl Numberand {
             (Some(scenario), None) => solve::one_game(&scenario, seed, limits, &output),
             (scenario, games) => {
                 let scenarios = scenario.map_or_else(|| Scenario::all().collect(), |s| vec![s]);
-                solve::many_games(scenarios, games.unwrap_or(1), seed, limits, &output)
+                solve::many_games(scenarios, games.unwrap_or(SURVEY_GAMES), seed, limits, &output)
             }
         }
     }

@@ -64,7 +64,7 @@ pub(super) const CATALOGUE: &[Entry] = &[
     Entry {
         name: "zigzag",
         description: "The number takes a long step up, then the same step back.",
-        forms: &[Arithmetic(&["x + y", "x - y"], &[25_000, 50_000, 75_000, 100_000])],
+        forms: &[Arithmetic(&["x + y", "x - y"], &[35_000, 70_000, 105_000])],
     },
     Entry {
         name: "mirror",

@@ -61,7 +61,7 @@ impl Formula {
 
     /// Where `x` moves to on the way into `level`.
     #[inline]
-    pub fn apply(&self, x: Number, level: Level) -> Result<Number, Fault> {
+    pub(super) fn apply(&self, x: Number, level: Level) -> Result<Number, Fault> {
         self.term.value(x.get(), level).map(Number::wrapping)
     }
 

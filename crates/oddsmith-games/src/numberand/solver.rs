@@ -56,7 +56,7 @@ impl Solver {
     }
 
     /// Its pick, unless nothing fits what it was told.
-    pub fn pick(&self) -> Option<Number> {
+    pub(super) fn pick(&self) -> Option<Number> {
         Some(Target::new(&self.numbers(), self.level)?.best_pick())
     }
 

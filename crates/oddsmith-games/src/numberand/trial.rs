@@ -137,3 +137,26 @@ impl Party {
         (parties.collect(), endings)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use oddsmith_dice::Unlimited;
+
+    use super::*;
+
+    #[test]
+    fn games_end_the_same_in_parties_as_they_do_alone() {
+        let scenario: Scenario = "seven_league".parse().unwrap();
+        let alone = |index| {
+            let mut game = Game::in_series(&scenario, 5, index);
+            while game.ending().is_none() {
+                let pick = game.hint().pick;
+                game.pick(pick);
+            }
+            game.ending()
+        };
+        let endings: Vec<_> = (0..100).flat_map(alone).collect();
+        let together = Trial::run_each(&[scenario], 100, 5, &Unlimited::default());
+        assert_eq!(together, Ok(vec![endings.iter().collect()]));
+    }
+}

@@ -65,7 +65,7 @@ fn impossible_answers_leave_no_hint() {
     let mut solver = Solver::new(&custom(&["x"]));
     solver.learn(Number::new(1).unwrap(), Answer::Exact);
     solver.learn(Number::new(2).unwrap(), Answer::Exact);
-    assert_eq!((solver.hint(), solver.pick()), (None, None));
+    assert_eq!(solver.hint(), None);
 }
 
 #[test]
