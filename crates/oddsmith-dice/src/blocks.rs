@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
-/// Address space, not memory: a block may evaluate a deeply recursive dice program.
-const STACK_BYTES: usize = 256 << 20;
+/// A stack for a deeply recursive dice program. It takes address space, not memory.
+pub const DEEP_STACK_BYTES: usize = 256 << 20;
 
 /// Works through the blocks `0..count` on up to `threads` threads, this one among them.
 ///
@@ -37,7 +37,7 @@ pub fn run_blocks<T: Send, E: Send, Worker: FnMut(u64) -> Result<T, E>>(
     thread::scope(|scope| {
         for _ in 1..count.min(threads as u64) {
             // A thread that can't start only leaves more blocks to the others.
-            let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+            let _ = thread::Builder::new().stack_size(DEEP_STACK_BYTES).spawn_scoped(scope, work);
         }
         work();
     });

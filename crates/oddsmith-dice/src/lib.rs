@@ -2,15 +2,31 @@
 
 mod blocks;
 mod budget;
+mod die;
 mod estimate;
 mod fraction;
+mod meter;
+mod mixture;
 mod odds;
 pub mod one_roll;
+mod pool;
 mod stream;
+mod tally;
+mod weight;
 
-pub use blocks::run_blocks;
+pub use blocks::{DEEP_STACK_BYTES, run_blocks};
 pub use budget::{Budget, Stop, Unlimited};
+pub use die::Die;
 pub use estimate::Interval;
 pub use fraction::Fraction;
+pub use meter::{DiceError, MOST_OUTCOMES, MOST_SORTED_DICE, Meter};
+pub use mixture::Mixture;
 pub use odds::{Chance, Chances, Event, Odds, Summary, Weights};
+pub use pool::{
+    Cursor, Deal, Handful, Keep, Left, Order, Pattern, Pool, Progress, Ranks, Rolls, Shown, Sweep,
+};
 pub use stream::Stream;
+pub use weight::Weight;
+
+/// The exact [`Weight`]: a whole number of ways, of any size.
+pub type Ways = dashu_int::UBig;

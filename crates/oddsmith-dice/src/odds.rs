@@ -5,6 +5,8 @@ mod summary;
 
 use dashu_int::UBig;
 
+use crate::weight::{self, Weight};
+
 pub use chance::{Chance, Chances, Event};
 pub use summary::Summary;
 
@@ -31,6 +33,15 @@ pub enum Weights {
 }
 
 impl Odds {
+    /// The same odds with any fractions in floating point.
+    pub fn rounded(mut self) -> Self {
+        if let Weights::Exact(ways) = &self.weights {
+            let all = weight::sum(ways);
+            self.weights = Weights::Rounded(ways.iter().map(|ways| ways.share_of(&all)).collect());
+        }
+        self
+    }
+
     /// How many rolls an estimate rests on, or `None` if these odds were computed.
     pub fn trials(&self) -> Option<u64> {
         match &self.weights {

@@ -1,0 +1,187 @@
+//! A distribution over integers.
+
+mod sum;
+
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+
+use crate::meter::admit_bits;
+use crate::tally::Tally;
+use crate::{DiceError, Meter, Mixture, Odds, Weight};
+
+/// A die: the values that it can show, lowest first, each with a weight.
+///
+/// Every value listed is possible, even where its weight has underflowed to 0.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Die<W> {
+    values: Vec<i64>,
+    weights: Vec<W>,
+    total: W,
+}
+
+impl<W: Weight> Die<W> {
+    /// The die without outcomes.
+    pub fn empty() -> Self {
+        Self::from_columns(Vec::new(), Vec::new())
+    }
+
+    /// The die that always shows `value`.
+    pub fn certain(value: i64) -> Self {
+        Self::from_columns(vec![value], vec![W::of(1)])
+    }
+
+    /// The fair die with the faces `low..=high`.
+    pub fn fair(low: i64, high: i64, meter: &Meter) -> Result<Self, DiceError> {
+        let faces = meter.admit(u128::from(high.abs_diff(low)) + 1, 1)?;
+        meter.spend(faces)?;
+        Ok(Self::from_columns((low..=high).collect(), vec![W::of(1); faces]))
+    }
+
+    /// The fair die with these faces, which may repeat.
+    pub fn with_faces(faces: &[i64]) -> Self {
+        let mut faces = faces.to_vec();
+        faces.sort_unstable();
+        let (values, weights) =
+            faces.chunk_by(i64::eq).map(|run| (run[0], W::of(run.len() as u64))).unzip();
+        Self::from_columns(values, weights)
+    }
+
+    pub(crate) fn from_columns(values: Vec<i64>, mut weights: Vec<W>) -> Self {
+        let total = W::normalise(&mut weights);
+        Self { values, weights, total }
+    }
+
+    fn from_tally(tally: Tally<W>) -> Self {
+        let (values, weights) = tally.into_columns();
+        Self::from_columns(values, weights)
+    }
+
+    /// Whether it has no outcomes.
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    /// Its outcomes, lowest first.
+    pub fn values(&self) -> &[i64] {
+        &self.values
+    }
+
+    pub(crate) fn weights(&self) -> &[W] {
+        &self.weights
+    }
+
+    /// The sum of its weights.
+    pub fn total(&self) -> &W {
+        &self.total
+    }
+
+    /// Each outcome with its weight.
+    pub fn outcomes(&self) -> impl DoubleEndedIterator<Item = (i64, &W)> {
+        self.values.iter().copied().zip(&self.weights)
+    }
+
+    /// Roughly how many machine words it takes up.
+    pub fn words(&self) -> usize {
+        self.values.len() * (1 + self.total.words())
+    }
+
+    /// The die of `rule(value)`.
+    pub fn map<E: From<DiceError>>(
+        &self,
+        rule: impl FnMut(i64) -> Result<i64, E>,
+    ) -> Result<Self, E> {
+        let mut values = Vec::with_capacity(self.values.len());
+        for value in self.values.iter().copied().map(rule) {
+            values.push(value?);
+        }
+        let (mut weights, total) = (self.weights.clone(), self.total.clone());
+        if values.first() > values.last() {
+            values.reverse();
+            weights.reverse();
+        }
+        if values.is_sorted_by(i64::lt) {
+            return Ok(Self { values, weights, total });
+        }
+        let mut tally = Tally::default();
+        values.iter().zip(&weights).try_for_each(|(value, weight)| tally.add(*value, weight))?;
+        Ok(Self::from_tally(tally))
+    }
+
+    /// The die of `rule` over every pair of outcomes.
+    pub fn combine<E: From<DiceError>>(
+        &self,
+        other: &Self,
+        meter: &Meter,
+        rule: impl Fn(i64, i64) -> Result<i64, E>,
+    ) -> Result<Self, E> {
+        admit_bits(self.total.bits() + other.total.bits())?;
+        let mut tally = Tally::default();
+        for (row, (left, left_weight)) in self.outcomes().enumerate() {
+            for (right, right_weight) in other.outcomes() {
+                tally.add(rule(left, right)?, &left_weight.times(right_weight))?;
+            }
+            meter.spend(other.words() * self.total.words()).map_err(DiceError::from)?;
+            if other.values.len() > 1000 {
+                meter.budget().progress(row as u64 + 1, self.values.len() as u64);
+            }
+        }
+        Ok(Self::from_tally(tally))
+    }
+
+    /// The die of `rule` applied to how this compares with `other`, in one pass over both.
+    pub fn compare(&self, other: &Self, rule: impl Fn(Ordering) -> i64) -> Result<Self, DiceError> {
+        admit_bits(self.total.bits() + other.total.bits())?;
+        let mut tally = Tally::default();
+        for (high, low, ordering) in
+            [(self, other, Ordering::Greater), (other, self, Ordering::Less)]
+        {
+            let (mut below, mut carry, mut passed) = (W::default(), W::Carry::default(), 0);
+            for (value, weight) in high.outcomes() {
+                while low.values.get(passed).is_some_and(|low| *low < value) {
+                    below.add_carefully(&low.weights[passed], &mut carry);
+                    passed += 1;
+                }
+                if passed > 0 {
+                    tally.add(rule(ordering), &weight.times(&below))?;
+                }
+                if ordering.is_gt() && low.values.get(passed) == Some(&value) {
+                    tally.add(rule(Ordering::Equal), &weight.times(&low.weights[passed]))?;
+                }
+            }
+        }
+        Ok(Self::from_tally(tally))
+    }
+
+    /// This die, given that its outcome passes `test`.
+    pub(crate) fn given(&self, test: impl Fn(i64) -> bool) -> Result<Self, DiceError> {
+        let mut mixture = Mixture::default();
+        for (value, weight) in self.outcomes() {
+            if test(value) { mixture.add(value, weight)? } else { mixture.leave_out(weight) }
+        }
+        mixture.finish()
+    }
+
+    /// The weight of the outcomes that pass `test`.
+    pub(crate) fn mass(&self, test: impl Fn(i64) -> bool) -> W {
+        crate::weight::sum(
+            self.outcomes().filter(|(value, _)| test(*value)).map(|(_, weight)| weight),
+        )
+    }
+
+    /// The form that reports take.
+    pub fn to_odds(&self, label: String) -> Odds {
+        Odds { label, values: self.values.clone(), weights: W::publish(self.weights.clone()) }
+    }
+}
+
+/// Looks at a few outcomes only, since dice are hashed often and can be large.
+impl<W: Weight> Hash for Die<W> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let outcomes = self.values.len();
+        state.write_usize(outcomes);
+        for at in (0..outcomes).rev().step_by(outcomes / 8 + 1) {
+            state.write_i64(self.values[at]);
+            state.write_u64(self.weights[at].fingerprint());
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Building a die from weighted parts.
+
+use crate::meter::admit_bits;
+use crate::tally::Tally;
+use crate::{DiceError, Die, Weight, weight};
+
+/// Values and dice gathered by weight, some of which may be left out.
+#[derive(Clone, Debug)]
+pub struct Mixture<W: Weight> {
+    tally: Tally<W>,
+    /// What each weight so far was multiplied by, so that every die's total divides it.
+    scale: W,
+    /// The weight left out, if any part was.
+    left_out: Option<W>,
+}
+
+impl<W: Weight> Default for Mixture<W> {
+    fn default() -> Self {
+        Self { tally: Tally::default(), scale: W::of(1), left_out: None }
+    }
+}
+
+impl<W: Weight> From<Tally<W>> for Mixture<W> {
+    fn from(tally: Tally<W>) -> Self {
+        Self { tally, ..Self::default() }
+    }
+}
+
+impl<W: Weight> Mixture<W> {
+    /// Adds one value.
+    #[inline]
+    pub fn add(&mut self, value: i64, weight: &W) -> Result<(), DiceError> {
+        self.tally.add(value, &weight.times(&self.scale))
+    }
+
+    /// Spreads `weight` over a die's outcomes. The empty die is left out.
+    pub fn add_die(&mut self, die: &Die<W>, weight: &W) -> Result<(), DiceError> {
+        if die.is_empty() {
+            self.leave_out(weight);
+            return Ok(());
+        }
+        admit_bits(self.scale.bits().max(die.total().bits()))?;
+        let factor = self.make_divisible_by(die.total()).times(weight);
+        self.tally.add_all(die.values(), die.weights(), &factor)
+    }
+
+    /// Notes a part that has no outcome.
+    pub fn leave_out(&mut self, weight: &W) {
+        self.left_out.get_or_insert_default().add(&weight.times(&self.scale));
+    }
+
+    /// Adds more parts of the same whole.
+    pub fn merge(&mut self, other: &Self) -> Result<(), DiceError> {
+        let factor = self.make_divisible_by(&other.scale);
+        self.add_scaled(other, &factor)
+    }
+
+    /// Spreads `weight` over a whole mixture, including what that leaves out.
+    pub fn add_mixture(&mut self, other: &Self, weight: &W) -> Result<(), DiceError> {
+        let factor = self.make_divisible_by(&other.whole()).times(weight);
+        self.add_scaled(other, &factor)
+    }
+
+    /// The share of the weight that was left out.
+    pub fn share_left_out(&self) -> f64 {
+        self.left_out.as_ref().map_or(0.0, |part| part.share_of(&self.whole()))
+    }
+
+    /// The die of everything that wasn't left out, scaled up to 100%.
+    pub fn finish(self) -> Result<Die<W>, DiceError> {
+        let (values, weights) = self.tally.into_columns();
+        match self.left_out {
+            _ if values.len() == 1 => Ok(Die::certain(values[0])),
+            Some(left_out)
+                if !values.is_empty() && weight::sum(&weights).vanishes_in(&left_out) =>
+            {
+                Err(DiceError::Underflow)
+            }
+            _ => Ok(Die::from_columns(values, weights)),
+        }
+    }
+
+    fn whole(&self) -> W {
+        weight::sum(self.tally.entries().map(|(_, weight)| weight).chain(&self.left_out))
+    }
+
+    fn add_scaled(&mut self, other: &Self, factor: &W) -> Result<(), DiceError> {
+        if let Some(left_out) = &other.left_out {
+            self.left_out.get_or_insert_default().add(&left_out.times(factor));
+        }
+        self.tally.add_shifted(&other.tally, 0, factor)
+    }
+
+    /// Scales everything up until `total` divides the scale, and returns the quotient.
+    fn make_divisible_by(&mut self, total: &W) -> W {
+        let (growth, quotient) = W::common_factors(&self.scale, total);
+        if growth != W::of(1) {
+            self.tally.scale(&growth);
+            self.scale = self.scale.times(&growth);
+            self.left_out = self.left_out.take().map(|weight| weight.times(&growth));
+        }
+        quotient
+    }
+}

@@ -1,0 +1,125 @@
+//! Dice that are rolled again, and count as well, when they show certain faces.
+
+use std::sync::Arc;
+
+use super::{Change, Dice, Group, Pool};
+use crate::meter::MOST_SORTED_DICE;
+use crate::{DiceError, Die, Meter, Mixture, Weight};
+
+/// Explosions go on until the chance of another is below this.
+const NEGLIGIBLE: f64 = 1e-15;
+
+/// One die's chain of rolls: some that go `again`, then one that doesn't, unless the depth is reached.
+#[derive(Debug, PartialEq)]
+pub(super) struct Explosion<W> {
+    fresh: Die<W>,
+    again: (Arc<Die<W>>, W),
+    stop: (Arc<Die<W>>, W),
+    depth: u64,
+}
+
+impl<W: Weight> Explosion<W> {
+    fn new(die: &Die<W>, test: &dyn Fn(i64) -> bool, depth: u64) -> Result<Self, DiceError> {
+        if depth >= MOST_SORTED_DICE {
+            return Err(DiceError::TooManyDice);
+        }
+        let part = |passing: bool| {
+            let belongs = |face| test(face) == passing;
+            Ok::<_, DiceError>((Arc::new(die.given(belongs)?), die.mass(belongs)))
+        };
+        Ok(Self { fresh: die.clone(), again: part(true)?, stop: part(false)?, depth })
+    }
+
+    pub(super) fn fresh(&self) -> &Die<W> {
+        &self.fresh
+    }
+
+    pub(super) fn most_dice(&self) -> u64 {
+        self.depth + 1
+    }
+
+    pub(super) fn with_dice(&self, change: Change<W>) -> Result<Self, DiceError> {
+        let part = |(die, mass): &(Arc<Die<W>>, W)| {
+            Ok::<_, DiceError>((change(die, &self.fresh)?.into(), mass.clone()))
+        };
+        let fresh = change(&self.fresh, &self.fresh)?;
+        Ok(Self { fresh, again: part(&self.again)?, stop: part(&self.stop)?, depth: self.depth })
+    }
+
+    /// The sum of `score(face)` over one chain.
+    pub(super) fn score(
+        &self,
+        score: &dyn Fn(i64) -> i64,
+        meter: &Meter,
+    ) -> Result<Die<W>, DiceError> {
+        let scored = |die: &Die<W>| die.map(|face| Ok::<_, DiceError>(score(face)));
+        self.chain(&scored(&self.again.0)?, &scored(&self.stop.0)?, meter)
+    }
+
+    /// Builds the chain from its last roll back to its first.
+    fn chain(&self, again: &Die<W>, stop: &Die<W>, meter: &Meter) -> Result<Die<W>, DiceError> {
+        (0..=self.depth).try_fold(Die::certain(0), |rest, _| {
+            meter.spend(rest.words())?;
+            let mut mixture = Mixture::default();
+            mixture.add_die(&again.plus(&rest, meter)?, &self.again.1)?;
+            mixture.add_die(stop, &self.stop.1)?;
+            mixture.finish()
+        })
+    }
+
+    /// How many rolls of each kind `count` chains can make. Given that, the rolls are independent.
+    pub(super) fn choices(
+        &self,
+        count: u64,
+        meter: &Meter,
+    ) -> Result<Vec<(Dice<W>, W)>, DiceError> {
+        // There are at most `count` last rolls, so one number can hold both counts.
+        let base = count + 1;
+        let chain = self.chain(&Die::certain(base as i64), &Die::certain(1), meter)?;
+        let choice = |(both, weight): (i64, &W)| {
+            let (again, stop) = (both as u64 / base, both as u64 % base);
+            (vec![(again, self.again.0.clone()), (stop, self.stop.0.clone())], weight.clone())
+        };
+        Ok(chain.sum_of(count, meter)?.outcomes().map(choice).collect())
+    }
+}
+
+impl<W: Weight> Die<W> {
+    /// How many times it must explode on `test` before the chance of going further is below 10⁻¹⁵.
+    pub fn natural_depth(&self, test: impl Fn(i64) -> bool) -> u64 {
+        let chance = self.mass(test).share_of(self.total());
+        let further = std::iter::successors(Some(chance), |further| Some(further * chance));
+        // The margin keeps rounding from deciding a tie, such as a d10's 10⁻¹⁵ exactly.
+        let likely = further.take_while(|further| *further > NEGLIGIBLE * (1.0 - 1e-9));
+        likely.take(MOST_SORTED_DICE as usize).count() as u64
+    }
+}
+
+impl<W: Weight> Pool<W> {
+    /// A pool, not yet trimmed or exploding, in which a die that passes a test is rolled again. The
+    /// new roll is added to that die if it is to `compound`, or else to the pool.
+    ///
+    /// `rules` has the test for each of its [`dice`](Self::dice), and how many times one die may
+    /// explode. The last roll stands, whatever it shows.
+    pub fn exploded<Test: Fn(i64) -> bool>(
+        &self,
+        mut rules: impl Iterator<Item = (Test, u64)>,
+        compound: bool,
+        meter: &Meter,
+    ) -> Result<Self, DiceError> {
+        self.with_groups(|group| {
+            let (&Group::Alike { count, ref die }, Some((test, depth))) = (group, rules.next())
+            else {
+                return Ok(group.clone());
+            };
+            if !die.values().iter().copied().any(&test) {
+                return Ok(group.clone());
+            }
+            let explosion = Explosion::new(die, &test, depth)?;
+            Ok(match compound {
+                true => Group::Alike { count, die: explosion.score(&|face| face, meter)?.into() },
+                false => Group::Exploding { count, explosion: explosion.into() },
+            })
+        })
+    }
+}

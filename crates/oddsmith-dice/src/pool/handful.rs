@@ -1,0 +1,160 @@
+//! A fixed set of dice, and the one dynamic programme that answers questions about its sorted roll.
+
+use std::hash::Hash;
+use std::ops::Range;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::{Dice, Keep, Left, Order, Pattern, Progress, Ranks, Shown, Sweep};
+use crate::meter::MOST_SORTED_DICE;
+use crate::tally::Tally;
+use crate::{DiceError, Die, Meter, Mixture, Weight};
+
+/// So many dice of each kind, and the ranks that are kept, from 0 for the highest.
+#[derive(Clone, Debug)]
+pub struct Handful<W> {
+    groups: Vec<(u32, Arc<Die<W>>)>,
+    dice: u32,
+    window: Range<u32>,
+}
+
+type States<K, W> = IndexMap<K, Tally<W>, FxBuildHasher>;
+
+impl<W: Weight> Handful<W> {
+    pub(super) fn new(dice: Dice<W>, keeps: &[Keep]) -> Result<Self, DiceError> {
+        let total = dice.iter().fold(0u64, |total, (count, _)| total.saturating_add(*count));
+        if total > MOST_SORTED_DICE {
+            return Err(DiceError::TooManyDice);
+        }
+        let mut groups: Vec<(u32, Arc<Die<W>>)> = Vec::new();
+        for (count, die) in dice.into_iter().filter(|(count, _)| *count > 0) {
+            match groups.iter_mut().find(|(_, other)| *other == die) {
+                Some((alike, _)) => *alike += count as u32,
+                None => groups.push((count as u32, die)),
+            }
+        }
+        let window = Keep::window(keeps, total);
+        Ok(Self { groups, dice: total as u32, window: window.start as u32..window.end as u32 })
+    }
+
+    /// Its groups of like dice.
+    pub fn groups(&self) -> &[(u32, Arc<Die<W>>)] {
+        &self.groups
+    }
+
+    /// How many dice are rolled.
+    pub fn dice(&self) -> u32 {
+        self.dice
+    }
+
+    /// How many dice are kept.
+    pub fn size(&self) -> u32 {
+        self.window.end - self.window.start
+    }
+
+    /// The ranks that are kept, in a roll sorted by `order`.
+    pub fn window(&self, order: Order) -> Range<u32> {
+        match order {
+            Order::HighestFirst => self.window.clone(),
+            Order::LowestFirst => self.dice - self.window.end..self.dice - self.window.start,
+        }
+    }
+
+    /// Every kept die, in a roll sorted by `order`.
+    pub fn kept(&self, order: Order) -> Ranks {
+        Ranks::Window(self.window(order))
+    }
+
+    /// The kept dice at `positions`, counted from 1 in `counting` order, in a roll sorted by `order`.
+    pub fn positions(&self, positions: &[i64], counting: Order, order: Order) -> Ranks {
+        let window = self.window(order);
+        let valid =
+            positions.iter().filter(|position| (1..=window.len() as i64).contains(position));
+        let rank = |position: &i64| match counting == order {
+            true => window.start + *position as u32 - 1,
+            false => window.end - *position as u32,
+        };
+        let mut ranks: Vec<u32> = valid.map(rank).collect();
+        ranks.sort_unstable();
+        Ranks::Listed(ranks)
+    }
+
+    /// The sum of `score(face)` over the dice at `ranks`, revealed from whichever end is nearer.
+    pub(super) fn score(
+        &self,
+        score: &dyn Fn(i64) -> i64,
+        ranks: impl Fn(Order) -> Ranks,
+        meter: &Meter,
+    ) -> Result<Die<W>, DiceError> {
+        let (high, low) = (ranks(Order::HighestFirst), ranks(Order::LowestFirst));
+        let (order, ranks) = if high.reach() <= low.reach() {
+            (Order::HighestFirst, high)
+        } else {
+            (Order::LowestFirst, low)
+        };
+        let step = |_: &(), shown: Shown| {
+            Some(((), score(shown.face).checked_mul(ranks.within(shown.ranks))?))
+        };
+        let mut sums = self.fold(order, ranks.reach(), step, meter)?;
+        Mixture::from(sums.swap_remove(&()).unwrap_or_default()).finish()
+    }
+
+    pub(super) fn find(&self, pattern: Pattern, meter: &Meter) -> Result<Die<W>, DiceError> {
+        let kept = self.kept(Order::HighestFirst);
+        let step =
+            |progress: &Progress, shown: Shown| Some((pattern.step(*progress, &shown, &kept), 0));
+        let mut sizes = Tally::default();
+        for (progress, tally) in self.fold(Order::HighestFirst, kept.reach(), step, meter)? {
+            sizes.add_shifted(&tally, progress.size(), &W::of(1))?;
+        }
+        Mixture::from(sizes).finish()
+    }
+
+    /// Folds `step` over the faces in `order`, for all rolls at once, until `reach` dice are known.
+    ///
+    /// `step` gets a state and the dice that show the next face. It gives the next state and what to
+    /// add to a running sum, or `None` on overflow. Rolls that agree on the state and on the dice
+    /// left are merged, with their sums side by side in one tally. For one group that costs
+    /// `faces × states × reach² / 2` vector operations.
+    pub(super) fn fold<S: Default + Eq + Hash>(
+        &self,
+        order: Order,
+        reach: u32,
+        step: impl Fn(&S, Shown) -> Option<(S, i64)>,
+        meter: &Meter,
+    ) -> Result<States<S, W>, DiceError> {
+        let sweep = Sweep::new(self, order)?;
+        let mut nothing = Tally::default();
+        nothing.add(0, &W::of(1))?;
+        let mut finished = States::default();
+        if reach == 0 {
+            nothing.scale(&sweep.settle(0, sweep.start()));
+            finished.insert(S::default(), nothing);
+            return Ok(finished);
+        }
+        let mut open: IndexMap<Left, States<S, W>, FxBuildHasher> = IndexMap::default();
+        open.entry(sweep.start()).or_default().insert(S::default(), nothing);
+        for place in 0..sweep.faces().len() {
+            for (left, states) in std::mem::take(&mut open) {
+                let known = self.dice - sweep.count(left);
+                for deal in sweep.deal(place..place + 1, left, reach - known, meter)? {
+                    let shown = sweep.shown(place, known..known + deal.count);
+                    let next = if shown.ranks.end == reach {
+                        &mut finished
+                    } else {
+                        open.entry(deal.left).or_default()
+                    };
+                    for (state, sums) in &states {
+                        let (state, gain) =
+                            step(state, shown.clone()).ok_or(DiceError::Overflow)?;
+                        next.entry(state).or_default().add_shifted(sums, gain, &deal.weight)?;
+                        meter.spend(16 + sums.size() * deal.weight.words())?;
+                    }
+                }
+            }
+        }
+        Ok(finished)
+    }
+}

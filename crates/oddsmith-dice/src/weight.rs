@@ -1,0 +1,96 @@
+//! The arithmetic that every algorithm is written over.
+
+mod exact;
+mod rounded;
+
+use std::fmt::Debug;
+
+use crate::{DiceError, Meter, Weights};
+
+/// How likely something is: an `f64` probability, or a [`Ways`](crate::Ways) count out of a total.
+///
+/// No algorithm subtracts weights, so in floating point even the rarest keep their relative
+/// accuracy. Dice that are not yet revealed are handled by [`binomial`](Self::binomial) and
+/// [`settle`](Self::settle) together: a probability divides by what is left as it goes, while a
+/// count multiplies by it at the end.
+pub trait Weight: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
+    /// The rounding error of a running sum, if it has any.
+    type Carry: Copy + Debug + Default + Send + Sync;
+
+    /// The weight of `count` equal things.
+    fn of(count: u64) -> Self;
+
+    /// Adds `other`.
+    fn add(&mut self, other: &Self);
+
+    /// Adds `other` to a sum of so many terms that their rounding errors would add up.
+    fn add_carefully(&mut self, other: &Self, _carry: &mut Self::Carry) {
+        self.add(other);
+    }
+
+    /// The product.
+    fn times(&self, other: &Self) -> Self;
+
+    /// `self × above / below`, which must be whole where weights are.
+    fn times_ratio(&self, above: u32, below: u32) -> Self;
+
+    /// Adds `factor × from[i]` to each `into[i]`.
+    fn add_scaled(into: &mut [Self], from: &[Self], factor: &Self);
+
+    /// Puts `weights` in lowest terms, and returns their new total.
+    fn normalise(weights: &mut [Self]) -> Self;
+
+    /// The factors that bring two totals to a common one.
+    fn common_factors(left: &Self, right: &Self) -> (Self, Self);
+
+    /// The weights of 0, 1 … `dice` of as many dice showing a `hit` rather than a `miss`.
+    /// The dice that miss are not yet revealed.
+    fn binomial(dice: u32, hit: &Self, miss: &Self, meter: &Meter) -> Result<Vec<Self>, DiceError>;
+
+    /// The factor for `dice` that are never revealed, whose possible faces weigh `mass`.
+    fn settle(dice: u32, mass: &Self) -> Self;
+
+    /// The product of two polynomials.
+    fn convolve(long: &[Self], short: &[Self], meter: &Meter) -> Result<Vec<Self>, DiceError>;
+
+    /// A power of a polynomial, if there is a quicker way than multiplying. Only what can't
+    /// happen is zero in it.
+    fn power(
+        _base: &[Self],
+        _exponent: u64,
+        _meter: &Meter,
+    ) -> Option<Result<Vec<Self>, DiceError>> {
+        None
+    }
+
+    /// `self / whole`, near enough for a message or a threshold.
+    fn share_of(&self, whole: &Self) -> f64;
+
+    /// Whether `self`, as part of `whole`, is too small to be scaled back up.
+    fn vanishes_in(&self, _whole: &Self) -> bool {
+        false
+    }
+
+    /// How many bits a product grows by with this as a factor.
+    fn bits(&self) -> u64;
+
+    /// Its size in machine words, which is also roughly the cost of a sum.
+    fn words(&self) -> usize {
+        1 + (self.bits() / 64) as usize
+    }
+
+    /// Some bits that equal weights share, for hashing.
+    fn fingerprint(&self) -> u64;
+
+    /// The form that reports take.
+    fn publish(weights: Vec<Self>) -> Weights;
+}
+
+/// The sum of `weights`, however many they are.
+pub(crate) fn sum<'a, W: Weight>(weights: impl IntoIterator<Item = &'a W>) -> W {
+    let (mut sum, mut carry) = (W::default(), W::Carry::default());
+    for weight in weights {
+        sum.add_carefully(weight, &mut carry);
+    }
+    sum
+}
