@@ -1,0 +1,229 @@
+//! Errors, warnings and notes that point into a program.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use oddsmith_dice::{DiceError, Stop};
+
+/// The most characters of a program that a message quotes.
+const LONGEST_QUOTE: usize = 60;
+
+/// A stretch of the source, in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Span {
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+}
+
+impl Span {
+    pub(crate) fn new(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+
+    /// From the start of this to the end of `last`.
+    pub(crate) fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+
+    pub(crate) fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// Its text on one line, cut short if it is long.
+    pub(crate) fn quote(self, source: &str) -> String {
+        let text = source[self.range()].split_whitespace().collect::<Vec<_>>().join(" ");
+        match text.char_indices().nth(LONGEST_QUOTE) {
+            Some((end, _)) => format!("{}…", &text[..end]),
+            None => text,
+        }
+    }
+}
+
+/// What kind of news a [`Diagnostic`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The program is wrong.
+    Error,
+    /// The program is too large for one of the language's limits.
+    Limit,
+    /// The budget ran out.
+    Stopped(Stop),
+    /// The result may not be what was meant.
+    Warning,
+    /// Something worth knowing about the result.
+    Note,
+}
+
+/// Something to tell the author of a program: what, where, and what to type instead.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    severity: Severity,
+    message: String,
+    span: Option<Span>,
+    help: Option<String>,
+    retry: Option<Retry>,
+}
+
+/// A failure that another way of working avoids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Retry {
+    /// A run read what an earlier run may have left.
+    InOrder,
+    /// Floating point isn't fine enough.
+    Exactly,
+    /// Fractions are too long.
+    Rounded,
+}
+
+impl Diagnostic {
+    fn new(severity: Severity, message: String) -> Self {
+        Self(Box::new(Details { severity, message, span: None, help: None, retry: None }))
+    }
+
+    #[cold]
+    pub(crate) fn error(message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, message.into())
+    }
+
+    #[cold]
+    pub(crate) fn limit(message: impl Into<String>) -> Self {
+        Self::new(Severity::Limit, message.into())
+    }
+
+    pub(crate) fn warning(message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, message.into())
+    }
+
+    pub(crate) fn note(message: impl Into<String>) -> Self {
+        Self::new(Severity::Note, message.into())
+    }
+
+    /// Points at `span`, unless it already points somewhere more precise.
+    pub(crate) fn at(mut self, span: Span) -> Self {
+        self.0.span.get_or_insert(span);
+        self
+    }
+
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn with_retry(mut self, retry: Retry) -> Self {
+        self.0.retry = Some(retry);
+        self
+    }
+
+    pub(crate) fn retry(&self) -> Option<Retry> {
+        self.0.retry
+    }
+
+    pub(crate) fn place(&self) -> Option<Span> {
+        self.0.span
+    }
+
+    /// The same in other words, for a caller who knows more of the cause.
+    pub fn with_message(mut self, message: impl Into<String>) -> Self {
+        self.0.message = message.into();
+        self
+    }
+
+    /// What kind of news it is.
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
+    /// What happened, in one line.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The bytes of the source that it is about.
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.0.span.map(Span::range)
+    }
+
+    /// What to do about it. It may run to several lines.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// The message over the line of `source` that it is about, with ANSI colours.
+    pub fn render(&self, source: &str, name: &str) -> String {
+        let level = match self.severity() {
+            Severity::Error | Severity::Limit | Severity::Stopped(_) => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
+        };
+        let mut group = Group::with_title(level.primary_title(inert(self.message())));
+        if let Some(span) = self.span().filter(|span| source.get(span.clone()).is_some()) {
+            let span = inert(&source[..span.start]).len()..inert(&source[..span.end]).len();
+            let snippet = Snippet::source(inert(source)).path(inert(name));
+            group = group.element(snippet.annotation(AnnotationKind::Primary.span(span)));
+        }
+        if let Some(help) = self.help() {
+            group = group.element(Level::HELP.message(inert(help)));
+        }
+        Renderer::styled().term_width(100).render(&[group])
+    }
+}
+
+/// `text` without anything that a terminal would obey.
+fn inert(text: &str) -> String {
+    let text = text.replace("\r\n", " \n").replace('\r', "\n");
+    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.message())
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+impl From<Stop> for Diagnostic {
+    #[cold]
+    fn from(stop: Stop) -> Self {
+        Self::new(Severity::Stopped(stop), stop.to_string())
+    }
+}
+
+impl From<DiceError> for Diagnostic {
+    #[cold]
+    fn from(error: DiceError) -> Self {
+        let message = error.to_string();
+        match error {
+            DiceError::Stopped(stop) => stop.into(),
+            DiceError::Underflow => Self::limit(message).with_retry(Retry::Exactly),
+            DiceError::TooManyDigits => Self::limit(message).with_retry(Retry::Rounded),
+            DiceError::Overflow => Self::error(message).with_help(
+                "values run from -9,223,372,036,854,775,808 to 9,223,372,036,854,775,807",
+            ),
+            DiceError::TooManyOutcomes | DiceError::TooManyDice => {
+                Self::limit(message).with_help("use fewer or smaller dice")
+            }
+            DiceError::TooManyRolls => {
+                Self::limit(message).with_help("use fewer dice, or simulate it")
+            }
+        }
+    }
+}
+
+/// The candidate most like `name`, if one is near enough to be a slip.
+pub(crate) fn nearest<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let plausible =
+        candidates.into_iter().filter(|candidate| candidate.len().max(name.len()) < 200);
+    let scored = plausible
+        .map(|candidate| (strsim::normalized_damerau_levenshtein(name, candidate), candidate));
+    let best = scored.filter(|(likeness, _)| *likeness >= 0.6).max_by(|a, b| a.0.total_cmp(&b.0));
+    best.map(|(_, candidate)| candidate)
+}

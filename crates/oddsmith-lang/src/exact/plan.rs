@@ -1,0 +1,195 @@
+//! Finding the dynamic programme in a function that was written to look at one roll.
+//!
+//! The function runs with its rolls hidden, and stops whenever it needs a fact about one. Its
+//! *control* is then its address and its live registers; its *knowledge* is how far each roll has
+//! been revealed. Each fact is answered every way it can be, with its conditional weight, and runs
+//! that agree on both control and knowledge are merged.
+//!
+//! Knowledge keeps only the facts on the *agenda*: those known to be asked for later. A few
+//! rehearsals on real rolls draft the agenda. If a pass asks for something that was forgotten, that
+//! goes on the agenda and the pass starts again, so the rehearsals can cost time but never accuracy.
+
+mod agenda;
+mod knowledge;
+mod measure;
+mod pass;
+mod rehearsal;
+mod revealer;
+
+use std::sync::Arc;
+
+use oddsmith_dice::{DiceError, Die, Handful, Meter, Weight};
+
+use self::pass::Pass;
+use self::rehearsal::Rehearsal;
+use super::expand::{Results, Strategy};
+use super::{Exact, Known};
+use crate::Diagnostic;
+use crate::compile::{Address, Register};
+use crate::diagnostic::Span;
+use crate::journal::{Obstacle, Solution};
+use crate::machine::{Call, Frame, Hidden, Hiding, Machine, Reading};
+use crate::syntax::Kind;
+use crate::value::Value;
+
+/// With fewer rolls than this, going through them is quicker than looking for a plan.
+const FEWEST_ROLLS: f64 = 1000.0;
+/// Longer routines take too much memory to analyse.
+const LONGEST_ROUTINE: usize = 10_000;
+/// Sources are bits of a `u64`.
+const MOST_SOURCES: usize = 64;
+
+/// The dice behind one expanding parameter.
+#[derive(Clone)]
+enum Source<W> {
+    Number(Arc<Die<W>>),
+    Roll(Handful<W>),
+}
+
+/// Why a plan ended early.
+enum Halt {
+    /// Enumeration may still succeed.
+    Blocked(Obstacle),
+    Fault(Diagnostic),
+}
+
+impl<E: Into<Diagnostic>> From<E> for Halt {
+    fn from(fault: E) -> Self {
+        Self::Fault(fault.into())
+    }
+}
+
+/// What a plan may cost before enumeration is the better bet, in rough nanoseconds. Counting work
+/// instead of timing it makes the same choice on every machine.
+struct Allowance {
+    left: f64,
+    states: u64,
+    passes: u32,
+    /// The reading to blame if it runs out.
+    culprit: Option<Span>,
+}
+
+/// The call's results, or else why it has to be enumerated.
+pub(super) fn solve<W: Weight>(
+    machine: &mut Machine<Exact<W>>,
+    call: Call<Known<W>>,
+) -> Result<Result<Results<W>, Obstacle>, Diagnostic> {
+    match plan(machine, call) {
+        Ok(results) => Ok(Ok(results)),
+        Err(Halt::Blocked(obstacle)) => Ok(Err(obstacle)),
+        Err(Halt::Fault(fault)) => Err(fault),
+    }
+}
+
+fn plan<W: Weight>(
+    machine: &mut Machine<Exact<W>>,
+    call: Call<Known<W>>,
+) -> Result<Results<W>, Halt> {
+    let thrifty = machine.dice.strategy == Strategy::Quickest;
+    let mut kinds = call.expansions().map(|(_, kind, _)| kind);
+    if thrifty && (kinds.next(), kinds.next()) == (Some(Kind::Number), None) {
+        return Err(Halt::Blocked(Obstacle::NothingToMerge));
+    }
+    let choices = call.expansions().map(|(_, kind, known)| sources(kind, known, &machine.meter));
+    let choices = choices.collect::<Result<Vec<_>, _>>()?;
+    let rolls: f64 = choices
+        .iter()
+        .map(|choice| choice.iter().map(|(source, _)| source.rolls()).sum::<f64>())
+        .product();
+    if thrifty && rolls < FEWEST_ROLLS {
+        return Err(Halt::Blocked(Obstacle::FewRolls));
+    }
+    if call.routine().code.len() > LONGEST_ROUTINE || choices.len() > MOST_SOURCES {
+        return Err(Halt::Blocked(Obstacle::TooLarge));
+    }
+
+    // Exploding pools are one of many handfuls, and each combination of those has its own plan.
+    let mut allowance = None;
+    let (mut all, mut picks) = (Results::default(), vec![0; choices.len()]);
+    loop {
+        let picked = || choices.iter().zip(&picks).map(|(choice, pick)| &choice[*pick]);
+        let sources: Vec<_> = picked().map(|(source, _)| source.clone()).collect();
+        let mut stage = Stage::new(call, &sources);
+        let rehearsal = Rehearsal::hold(machine, &mut stage, &sources, rolls)?;
+        let allowance = allowance
+            .get_or_insert_with(|| rehearsal.allowance(if thrifty { rolls } else { f64::MAX }));
+        let results = Pass::until_complete(machine, &mut stage, rehearsal, allowance)?;
+        all.unanswered |= results.unanswered;
+        all.mixture.add_mixture(
+            &results.mixture,
+            &picked().fold(W::of(1), |product, (_, weight)| product.times(weight)),
+        )?;
+
+        let Some(axis) = (0..picks.len()).find(|axis| picks[*axis] + 1 < choices[*axis].len())
+        else {
+            let solution =
+                Solution::Planned { rolls, states: allowance.states, passes: allowance.passes };
+            machine.journal.explain(call.span, solution);
+            return Ok(all);
+        };
+        picks[..axis].fill(0);
+        picks[axis] += 1;
+    }
+}
+
+fn sources<W: Weight>(
+    kind: Kind,
+    known: &Known<W>,
+    meter: &Meter,
+) -> Result<Vec<(Source<W>, W)>, DiceError> {
+    if kind == Kind::Number {
+        return Ok(vec![(Source::Number(known.total(meter)?.clone()), W::of(1))]);
+    }
+    let handfuls = known.pool().handfuls(meter)?.into_iter();
+    Ok(handfuls.map(|(handful, weight)| (Source::Roll(handful), weight)).collect())
+}
+
+impl<W: Weight> Source<W> {
+    fn rolls(&self) -> f64 {
+        match self {
+            Self::Number(die) => die.values().len() as f64,
+            Self::Roll(handful) => handful.roll_count(),
+        }
+    }
+}
+
+/// A frame with its rolls hidden.
+struct Stage<'a, W> {
+    call: Call<'a, Known<W>>,
+    frame: Frame<'a, Known<W>>,
+    /// What stands in for each expanding parameter.
+    parameters: Vec<(Register, Hidden)>,
+}
+
+impl<'a, W: Weight> Stage<'a, W> {
+    fn new(call: Call<'a, Known<W>>, sources: &[Source<W>]) -> Self {
+        let (mut hiding, mut parameters) = (Hiding::default(), Vec::new());
+        for ((source, dice), (register, ..)) in (0..).zip(sources).zip(call.expansions()) {
+            let (size, hidden) = match dice {
+                Source::Number(_) => (1, Hidden::Pending(hiding.fact(source, Reading::Total))),
+                Source::Roll(handful) => (handful.size(), Hidden::Roll { source, reversed: false }),
+            };
+            hiding.sizes.push(size.into());
+            parameters.push((register, hidden));
+        }
+        Self { call, frame: Frame { hiding, ..call.frame() }, parameters }
+    }
+
+    /// Gets the frame ready to run from its start.
+    fn rewind(&mut self) {
+        self.frame.reset(self.call.inputs);
+        for (register, hidden) in &self.parameters {
+            self.frame[*register] = Value::Hidden(*hidden);
+        }
+    }
+
+    fn span(&self, at: Address) -> Span {
+        self.frame.routine.sites[at as usize].span
+    }
+
+    /// The reading behind a question that resumes `at`: in a loop, it is the instruction before.
+    fn asker(&self, at: Address) -> Span {
+        let in_loop = self.frame.routine.sites[at as usize].in_loop;
+        self.span(if in_loop { at - 1 } else { at })
+    }
+}

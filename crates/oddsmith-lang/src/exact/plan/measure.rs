@@ -1,0 +1,134 @@
+//! A fact, as something that builds up while a roll is revealed face by face.
+
+use oddsmith_dice::{Handful, Order, Pattern, Progress, Ranks, Shown, Weight};
+
+use crate::machine::Reading;
+
+/// What a fact comes to on the faces revealed so far.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Partial {
+    Sum(i64),
+    Pattern(Progress),
+}
+
+/// Every reading is a pattern, or else a sum over the dice of a face's score times a rank's count.
+pub(super) struct Measure {
+    /// Stretches of faces that score alike: where each ends, and its score. If there are none,
+    /// every face stands alone.
+    stretches: Vec<(usize, i64)>,
+    ranks: Ranks,
+    pattern: Option<Pattern>,
+}
+
+impl Measure {
+    /// `reading` counts positions in `sorted` order, and the `faces` are revealed in `order`.
+    pub(super) fn new<W: Weight>(
+        reading: &Reading,
+        handful: &Handful<W>,
+        faces: &[i64],
+        sorted: Order,
+        order: Order,
+    ) -> Self {
+        let stretches = |score: &dyn Fn(i64) -> i64| {
+            let mut stretches: Vec<(usize, i64)> = Vec::new();
+            for (end, face) in (1..).zip(faces) {
+                match (stretches.last_mut(), score(*face)) {
+                    (Some(last), score) if last.1 == score => last.0 = end,
+                    (_, score) => stretches.push((end, score)),
+                }
+            }
+            stretches
+        };
+        let whole = Self { stretches: Vec::new(), ranks: handful.kept(order), pattern: None };
+        match reading {
+            Reading::Total => whole,
+            Reading::Count(scoring) => {
+                Self { stretches: stretches(&|face| scoring.score(face)), ..whole }
+            }
+            Reading::Position(position) => {
+                Self { ranks: handful.positions(&[*position], sorted, order), ..whole }
+            }
+            Reading::Positions(positions) => {
+                Self { ranks: handful.positions(positions, sorted, order), ..whole }
+            }
+            Reading::Pattern(pattern @ Pattern::Contains(wanted)) => Self {
+                stretches: stretches(&|face| (face == *wanted).into()),
+                pattern: Some(*pattern),
+                ..whole
+            },
+            Reading::Pattern(pattern) => Self { pattern: Some(*pattern), ..whole },
+        }
+    }
+
+    pub(super) fn nothing_yet(&self) -> Partial {
+        if self.pattern.is_some() { Partial::Pattern(Progress::default()) } else { Partial::Sum(0) }
+    }
+
+    /// Where the stretch that `place` is in ends, and its score. Faces that score 0 change nothing.
+    #[inline]
+    pub(super) fn stretch(&self, place: usize, faces: &[i64]) -> (usize, i64) {
+        match self.stretches.get(self.stretches.partition_point(|(end, _)| *end <= place)) {
+            Some(stretch) => *stretch,
+            None => (place + 1, if self.pattern.is_some() { 1 } else { faces[place] }),
+        }
+    }
+
+    /// Takes in the dice on a stretch with this `score`. Gives `None` on overflow.
+    #[inline]
+    pub(super) fn step(&self, partial: Partial, score: i64, shown: &Shown) -> Option<Partial> {
+        Some(match (partial, self.pattern) {
+            (Partial::Pattern(progress), Some(pattern)) => {
+                Partial::Pattern(pattern.step(progress, shown, &self.ranks))
+            }
+            _ => Partial::Sum(
+                partial
+                    .value()
+                    .checked_add(score.checked_mul(self.ranks.within(shown.ranks.clone()))?)?,
+            ),
+        })
+    }
+
+    /// What each die not yet revealed will add, if that no longer depends on its face.
+    #[inline]
+    pub(super) fn rest(&self, place: usize, revealed: u32, faces: &[i64]) -> Option<i64> {
+        if revealed >= self.ranks.reach() {
+            return Some(0);
+        }
+        let (end, score) = self.stretch(place, faces);
+        (end == faces.len() && (self.pattern.is_none() || score == 0)).then_some(score)
+    }
+
+    /// The fact, given the score of the `rest`. Gives `None` on overflow.
+    #[inline]
+    pub(super) fn finish(&self, partial: Partial, rest: i64, revealed: u32) -> Option<i64> {
+        partial.value().checked_add(rest.checked_mul(self.ranks.within(revealed..u32::MAX))?)
+    }
+
+    /// Whether any of the dice revealed before `place` may have counted.
+    pub(super) fn has_begun(&self, place: usize, revealed: u32) -> bool {
+        let scoreless =
+            self.stretches.first().filter(|(_, score)| *score == 0).map_or(0, |(end, _)| *end);
+        place > scoreless && self.ranks.within(0..revealed) > 0
+    }
+
+    /// How many faces must be revealed to know it, if the dice in order fall on these `places`.
+    pub(super) fn reach(&self, places: &[usize], faces: &[i64]) -> usize {
+        let by_rank =
+            (self.ranks.reach() as usize).checked_sub(1).map_or(0, |last| places[last] + 1);
+        let by_face = match self.stretches[..] {
+            [] => faces.len(),
+            [_] => 0,
+            [.., (end, _), _] => end,
+        };
+        by_rank.min(by_face)
+    }
+}
+
+impl Partial {
+    fn value(self) -> i64 {
+        match self {
+            Self::Sum(sum) => sum,
+            Self::Pattern(progress) => progress.size(),
+        }
+    }
+}

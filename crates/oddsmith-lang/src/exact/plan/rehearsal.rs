@@ -1,0 +1,202 @@
+//! Watching a function on a few real rolls, to learn what it asks and from which end.
+
+use std::ops::Range;
+
+use oddsmith_dice::{Stream, Weight};
+
+use super::agenda::{Agenda, Moment};
+use super::knowledge::Witness;
+use super::revealer::Revealer;
+use super::{Allowance, Halt, Source, Stage};
+use crate::compile::Address;
+use crate::diagnostic::Span;
+use crate::exact::Exact;
+use crate::journal::Obstacle;
+use crate::machine::{Exit, FactId, Machine};
+use crate::value::Value;
+
+/// What enumeration spends on a roll, and on each reading of it, in rough nanoseconds.
+const ROLL_COST: f64 = 30.0;
+const READING_COST: f64 = 15.0;
+
+pub(super) struct Rehearsal<W> {
+    pub(super) agenda: Agenda,
+    pub(super) witnesses: Vec<Witness<W>>,
+    /// The mean number of questions in a run.
+    questions: f64,
+    /// How many of those come after the sweep has passed them, and the first that did.
+    late: f64,
+    first_late: Option<Span>,
+}
+
+/// One run: each source's dice, kept or not, and what was asked where.
+struct Take {
+    rolls: Vec<Vec<i64>>,
+    asked: Vec<(FactId, Address)>,
+}
+
+impl<W: Weight> Rehearsal<W> {
+    pub(super) fn hold(
+        machine: &mut Machine<Exact<W>>,
+        stage: &mut Stage<W>,
+        sources: &[Source<W>],
+        rolls: f64,
+    ) -> Result<Self, Halt> {
+        let mut agenda = Agenda::default();
+        let takes = (0..(rolls / 500.0).clamp(4.0, 12.0) as u64).map(|number| {
+            let mut stream = Stream::new(0, number);
+            let rolls = sources.iter().map(|source| sample(source, number, &mut stream)).collect();
+            Take::run(machine, stage, sources, rolls, &mut agenda)
+        });
+        let takes = takes.collect::<Result<Vec<_>, _>>()?;
+        let per_take = |count: usize| count as f64 / takes.len() as f64;
+        let questions = per_take(takes.iter().map(|take| take.asked.len()).sum());
+
+        let mut rehearsal =
+            Self { agenda, witnesses: Vec::new(), questions, late: 0.0, first_late: None };
+        let sorted = stage.call.library.settings.order;
+        for (index, source) in sources.iter().enumerate() {
+            rehearsal.witnesses.push(match source {
+                Source::Number(die) => Witness::Number(die.clone()),
+                Source::Roll(handful) => {
+                    let mut ways = [
+                        Revealer::new(handful, sorted, sorted)?,
+                        Revealer::new(handful, sorted, sorted.reversed())?,
+                    ];
+                    let fits =
+                        ways.each_mut().map(|revealer| Fit::of(revealer, index, &takes, stage));
+                    let [forward, backward] = ways;
+                    let (fit, revealer) =
+                        if fits[0] <= fits[1] { (fits[0], forward) } else { (fits[1], backward) };
+                    rehearsal.late += per_take(fit.late);
+                    rehearsal.first_late =
+                        rehearsal.first_late.or(fit.first_late.map(|at| stage.asker(at)));
+                    Witness::Roll(Box::new(revealer))
+                }
+            });
+        }
+        Ok(rehearsal)
+    }
+
+    /// A share of what enumerating the `rolls` would cost: a small one if the plan has to remember
+    /// much, since it will then probably fail.
+    pub(super) fn allowance(&self, rolls: f64) -> Allowance {
+        let share = if self.late < 3.0 { 1.0 / 3.0 } else { 1.0 / 32.0 };
+        let left = rolls * share * (ROLL_COST + READING_COST * self.questions);
+        Allowance { left, states: 0, passes: 0, culprit: self.first_late }
+    }
+}
+
+impl Take {
+    fn run<W: Weight>(
+        machine: &mut Machine<Exact<W>>,
+        stage: &mut Stage<W>,
+        sources: &[Source<W>],
+        rolls: Vec<Vec<i64>>,
+        agenda: &mut Agenda,
+    ) -> Result<Self, Halt> {
+        let sorted = stage.call.library.settings.order;
+        let kept = sources.iter().zip(&rolls).map(|(source, roll)| {
+            let mut roll = roll.clone();
+            sorted.sort(&mut roll);
+            match source {
+                Source::Number(_) => roll,
+                Source::Roll(handful) => {
+                    handful.window(sorted).map(|rank| roll[rank as usize]).collect()
+                }
+            }
+        });
+        let kept: Vec<_> = kept.collect();
+        let (mut asked, mut moment, mut at) = (Vec::new(), Moment::default(), 0);
+        stage.rewind();
+        loop {
+            let fact = match machine.run(&mut stage.frame, at)? {
+                Exit::Result(_) | Exit::NoResult => return Ok(Self { rolls, asked }),
+                Exit::NeedsWholeRoll(at) => {
+                    return Err(Halt::Blocked(Obstacle::NeedsWholeRoll(stage.span(at))));
+                }
+                Exit::Asks(fact, resume) => {
+                    at = resume;
+                    fact
+                }
+            };
+            moment.update(&stage.frame, at);
+            agenda.note(fact, at, &moment);
+            asked.push((fact, at));
+            let (hiding, registers) = (&stage.frame.hiding, &mut stage.frame.registers);
+            let question = &hiding.facts[fact as usize];
+            let roll = &kept[usize::from(question.source)];
+            let answer = question.reading.of(roll)?;
+            machine.meter.spend(roll.len() + registers.len())?;
+            for register in registers {
+                if let Value::Hidden(hidden) = *register {
+                    *register = hiding.told(hidden, fact, answer);
+                }
+            }
+        }
+    }
+}
+
+/// How well one direction suits the order of the questions. Less is better.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+struct Fit {
+    late: usize,
+    reach: usize,
+    first_late: Option<Address>,
+}
+
+impl Fit {
+    fn of<W: Weight>(
+        revealer: &mut Revealer<W>,
+        source: usize,
+        takes: &[Take],
+        stage: &Stage<W>,
+    ) -> Self {
+        let (hiding, mut fit) = (&stage.frame.hiding, Self::default());
+        for take in takes {
+            let asked = || {
+                take.asked
+                    .iter()
+                    .filter(|(fact, _)| usize::from(hiding.facts[*fact as usize].source) == source)
+            };
+            let reaches =
+                revealer.reaches(asked().map(|(fact, _)| *fact), &take.rolls[source], hiding);
+            let mut furthest = 0;
+            for (reach, (_, at)) in reaches.into_iter().zip(asked()) {
+                if reach < furthest {
+                    fit.late += 1;
+                    fit.first_late.get_or_insert(*at);
+                }
+                furthest = furthest.max(reach);
+                fit.reach += reach;
+            }
+        }
+        fit
+    }
+}
+
+/// A possible roll. The first few are extreme or evenly spread, and the rest come from a random
+/// stretch of faces, so that early results are both taken and passed by.
+fn sample<W: Weight>(source: &Source<W>, number: u64, stream: &mut Stream) -> Vec<i64> {
+    let mut roll = |count: u32, faces: &[i64]| -> Vec<i64> {
+        let sides = faces.len() as u64;
+        let (a, b) = (stream.below(sides), stream.below(sides));
+        let stretch: Range<u64> = match number {
+            0 => 0..1,
+            1 => sides - 1..sides,
+            2 | 3 => 0..sides,
+            _ => a.min(b)..a.max(b) + 1,
+        };
+        let place = |die: u64| match number {
+            2 => (2 * die + 1) * sides / (2 * u64::from(count)),
+            _ => stretch.start + stream.below(stretch.end - stretch.start),
+        };
+        (0..count.into()).map(place).map(|place| faces[place as usize]).collect()
+    };
+    match source {
+        Source::Number(die) => roll(1, die.values()),
+        Source::Roll(handful) => {
+            handful.groups().iter().flat_map(|(count, die)| roll(*count, die.values())).collect()
+        }
+    }
+}

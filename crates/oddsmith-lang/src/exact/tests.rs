@@ -1,0 +1,197 @@
+//! Plans, memoisation and threads, held equal to going through every roll in order.
+
+use std::fmt::Write;
+
+use oddsmith_dice::{Odds, Stream, Unlimited, Ways, Weight, Weights};
+
+use super::Strategy;
+use crate::{Program, Severity};
+
+/// A program's outputs, and how it failed.
+fn outcome<W: Weight>(program: &Program, strategy: Strategy) -> (Vec<Odds>, Option<Severity>) {
+    let answer = program.work_out::<W>(strategy, &Unlimited { threads: 2 });
+    (answer.outputs, answer.failure.map(|failure| failure.severity()))
+}
+
+fn assert_close(actual: &[Odds], expected: &[Odds], name: &str) {
+    assert_eq!(actual.len(), expected.len(), "{name}");
+    for (actual, expected) in actual.iter().zip(expected) {
+        assert_eq!(actual.values, expected.values, "{name}");
+        let (Weights::Rounded(actual), Weights::Rounded(expected)) =
+            (&actual.weights, expected.clone().rounded().weights)
+        else {
+            panic!("{name} isn't in floating point");
+        };
+        let close = |(actual, expected): (&f64, f64)| {
+            (actual - expected).abs() <= 1e-11 * expected + 1e-290
+        };
+        assert!(actual.iter().zip(expected).all(close), "{name}");
+    }
+}
+
+/// Writes random functions of two rolls and a number, which read them in every way there is.
+struct Author(Stream);
+
+impl Author {
+    fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
+        choices[self.0.below(choices.len() as u64) as usize]
+    }
+
+    /// Fills each of a template's holes: `$` with a number, `~` with a roll and `?` with a comparison.
+    fn fill(&mut self, template: &str, depth: u32) -> String {
+        let fill = |hole| match hole {
+            '$' => self.number(depth),
+            '~' => self.pick(&["A", "A", "A", "B"]).to_owned(),
+            '?' => self.pick(&["=", "=", ">=", "<", ">", "<=", "!="]).to_owned(),
+            _ => hole.to_string(),
+        };
+        template.chars().map(fill).collect()
+    }
+
+    fn number(&mut self, depth: u32) -> String {
+        const LEAVES: &[&str] = &["0", "1", "2", "3", "I", "I", "I", "X", "X", "Y", "N"];
+        const BRANCHES: &[&str] = &[
+            "(~ ? I)",
+            "(I@~)",
+            "(~ ? $)",
+            "($ ? ~)",
+            "($@~)",
+            "({1, $}@~)",
+            "({1..$}@~)",
+            "(#~)",
+            "(~ + $)",
+            "(#~@~)",
+            "[count $ in ~]",
+            "[count {$, 3} in ~]",
+            "[~ contains $]",
+            "($@[reverse ~])",
+            "($@[sort ~])",
+            "[largest set in ~]",
+            "[longest straight in ~]",
+            "[sets of $ in ~]",
+            "(A ? B)",
+            "($@{~, 2})",
+            "($ + $)",
+            "($ - $)",
+            "($ * $)",
+            "($ / $)",
+            "($ ? $)",
+            "($ & $)",
+            "($ | $)",
+            "(!$)",
+            "[highest of $ and $]",
+            "[first of ~ over $]",
+            "[twice $]",
+            "[inherited]",
+        ];
+        let template = self.pick(if depth == 0 { LEAVES } else { BRANCHES });
+        let depth = self.0.below(depth.max(1).into()) as u32;
+        self.fill(template, depth)
+    }
+
+    fn block(&mut self, depth: u32) -> String {
+        const SIMPLE: &[&str] = &[
+            "X: $",
+            "X: X + $",
+            "Y: Y + $",
+            "Y: $",
+            "N: $",
+            "LEFT: $",
+            "if $ { result: $ }",
+            "if $ ? 2 { result: d{} }",
+        ];
+        const COMPOUND: &[&str] = &[
+            "loop I over {1..4} {%}",
+            "loop I over [reverse {1..4}] {%}",
+            "loop I over {1..#~} {%}",
+            "loop I over ~ {%}",
+            "if $ {%}",
+            "if $ ? $ {%} else {%}",
+            "A: [reverse B] A: {A} %",
+        ];
+        let mut block = String::new();
+        for _ in 0..=self.0.below(2) {
+            let compound = depth > 0 && self.0.below(3) > 0;
+            let template = self.pick(if compound { COMPOUND } else { SIMPLE });
+            for character in self.fill(template, 2).chars() {
+                if character == '%' {
+                    block += &self.block(depth - 1)
+                } else {
+                    block.push(character)
+                }
+            }
+            block.push('\n');
+        }
+        block
+    }
+
+    fn program(&mut self) -> String {
+        const POOLS: &[&str] = &[
+            "3d4",
+            "4d3",
+            "2d5",
+            "d4",
+            "5d2",
+            "3d{1,1,2,4}",
+            "3d{-1,0,3}",
+            "(2d3, d4)",
+            "4d3kh2",
+            "4d3dl1dh1",
+            "2d2!",
+            "{3,1}",
+        ];
+        let mut program = String::from(
+            "set \"explode depth\" to 1  LEFT: 1
+             function: first of R:s over M:n { loop D over R { if D > M { result: D } } result: 0 }
+             function: twice M:n { result: M + M }
+             function: inherited { X: X + (A = 2) result: X }\n",
+        );
+        program += self.pick(&["", "", "set \"position order\" to \"lowest first\"\n"]);
+        let (body, last) =
+            (self.block(2), self.pick(&["X + 7 * Y", "X + $", "X + $", "X + LEFT", "A", "X + d2"]));
+        let (last, first, second) = (self.fill(last, 1), self.pick(POOLS), self.pick(POOLS));
+        let number = self.pick(&["2", "d3", "2d2"]);
+        writeln!(
+            program,
+            "function: f A:s and B:s with N:n {{ X: 0 Y: 1 I: 2\n{body} result: {last} }}"
+        )
+        .unwrap();
+        program + &format!("output [f {first} and {second} with {number}]")
+    }
+}
+
+#[test]
+fn plans_equal_enumeration_for_generated_functions() {
+    let (count, mut planned) = (600, 0);
+    for seed in 0..count {
+        let source = Author(Stream::new(seed, 0)).program();
+        let program =
+            Program::parse(&source).unwrap_or_else(|mistake| panic!("{mistake}: {source}"));
+        let plain = outcome::<Ways>(&program, Strategy::Plain);
+        assert_eq!(outcome::<Ways>(&program, Strategy::Eager), plain, "{source}");
+        assert_eq!(outcome::<Ways>(&program, Strategy::Quickest), plain, "{source}");
+        let rounded = program.work_out::<f64>(Strategy::Eager, &Unlimited::default());
+        assert_close(&rounded.outputs, &plain.0, &source);
+        planned += u64::from(
+            rounded.explanations.iter().any(|note| note.message().contains("dynamic programming")),
+        );
+    }
+    assert!(planned > count / 2, "only {planned} of {count} functions had a plan");
+}
+
+#[test]
+#[ignore = "needs ODDSMITH_CASES, the path of a file of programs"]
+fn plans_equal_enumeration_for_real_programs() {
+    let path = std::env::var("ODDSMITH_CASES").expect("ODDSMITH_CASES names a file");
+    let cases = std::fs::read_to_string(path).unwrap();
+    assert!(!cases.is_empty());
+    for line in cases.lines() {
+        let case: serde_json::Value = serde_json::from_str(line).unwrap();
+        let (name, program) =
+            (case["id"].to_string(), Program::parse(case["program"].as_str().unwrap()).unwrap());
+        let (plain, failure) = outcome::<f64>(&program, Strategy::Plain);
+        let (planned, planned_failure) = outcome::<f64>(&program, Strategy::Eager);
+        assert_eq!(planned_failure, failure, "{name}");
+        assert_close(&planned, &plain, &name);
+    }
+}

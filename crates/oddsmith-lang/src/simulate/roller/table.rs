@@ -1,0 +1,203 @@
+//! Rolling a pool die by die, so that dice can be rerolled, exploded, kept and dropped.
+
+use std::cmp::Reverse;
+
+use oddsmith_dice::{DiceError, Keep, MOST_SORTED_DICE, Order};
+
+use super::{Rolled, Roller, checked, too_many_tries};
+use crate::Diagnostic;
+use crate::limits::MOST_TRIES;
+use crate::making::{Making, Outlined};
+use crate::simulate::recipe::{Method, Recipe};
+use crate::simulate::throw::{Fate, Record, Throws};
+use crate::value::sum;
+
+/// One die of a pool, as it lies on the table.
+#[derive(Clone)]
+pub(super) struct Lying {
+    pub(super) face: i64,
+    /// Which of the pool's groups of like dice it is from.
+    group: u32,
+    throws: Throws,
+}
+
+impl Roller<'_, '_> {
+    pub(super) fn pick(&mut self, pool: &Recipe, positions: &[i64], order: Order) -> Rolled {
+        self.read(pool, |dice, record| {
+            dice.sort_by_key(|die| Reverse(die.face));
+            if order == Order::LowestFirst {
+                dice.reverse();
+            }
+            if let Some(record) = record {
+                let unpicked =
+                    (1..).zip(&*dice).filter(|(position, _)| !positions.contains(position));
+                unpicked.for_each(|(_, die)| record.discard(die.throws.clone(), Fate::Dropped));
+            }
+            let picked = positions
+                .iter()
+                .filter_map(|position| dice.get(usize::try_from(position.checked_sub(1)?).ok()?));
+            sum(picked.map(|die| die.face))
+        })
+    }
+
+    pub(super) fn faces(&mut self, pool: &Recipe) -> Result<Option<Vec<i64>>, Diagnostic> {
+        self.read(pool, |dice, _| Ok(dice.iter().map(|die| die.face).collect()))
+    }
+
+    /// Rolls a pool, reads something off its dice, and clears them away.
+    pub(super) fn read<T>(
+        &mut self,
+        pool: &Recipe,
+        read: impl FnOnce(&mut [Lying], Option<&mut Record>) -> Result<T, DiceError>,
+    ) -> Result<Option<T>, Diagnostic> {
+        let start = self.table.len();
+        let reading = match self.lay_out(pool)? {
+            true => Some(read(&mut self.table[start..], self.record.as_mut())?),
+            false => None,
+        };
+        self.table.truncate(start);
+        Ok(reading)
+    }
+
+    /// Rolls a pool's dice onto the table, and says whether it isn't the empty die.
+    fn lay_out(&mut self, pool: &Recipe) -> Result<bool, Diagnostic> {
+        let start = self.table.len();
+        self.within(pool, |roller| match pool.method() {
+            Method::Made(Making::Join(pools)) => {
+                let (mut any, mut groups) = (false, 0);
+                for pool in pools {
+                    let start = roller.table.len();
+                    any |= roller.lay_out(pool)?;
+                    roller.table[start..].iter_mut().for_each(|die| die.group += groups);
+                    groups += pool.outline().groups;
+                }
+                Ok(any)
+            }
+            Method::Made(Making::Keep(pool, keep)) => {
+                let any = roller.lay_out(pool)?;
+                roller.keep(start, *keep);
+                Ok(any)
+            }
+            Method::Made(step) if let Some(pool) = step.changed_die_by_die() => {
+                let any = roller.lay_out(pool)?;
+                for at in start..roller.table.len() {
+                    roller.table[at] = roller.change(roller.table[at].clone(), step, pool)?;
+                }
+                Ok(any)
+            }
+            Method::Made(Making::Repeat { count, die }) => roller.lay_out_alike(*count, die),
+            _ => roller.lay_out_alike(1, pool),
+        })
+    }
+
+    fn lay_out_alike(&mut self, count: u64, die: &Recipe) -> Result<bool, Diagnostic> {
+        if count > MOST_SORTED_DICE {
+            return Err(DiceError::TooManyDice.into());
+        }
+        for _ in 0..count {
+            let Some(die) = self.throw(die)? else { return Ok(false) };
+            self.put(die)?;
+        }
+        Ok(true)
+    }
+
+    #[inline]
+    fn throw(&mut self, die: &Recipe) -> Result<Option<Lying>, Diagnostic> {
+        let first = self.throws();
+        self.machine.meter.spend(die.plain().map_or(1, |plain| plain.count))?;
+        Ok(self.total(die)?.map(|face| Lying { face, group: 0, throws: first..self.throws() }))
+    }
+
+    #[inline]
+    fn put(&mut self, die: Lying) -> Result<(), DiceError> {
+        self.table.push(die);
+        if self.table.len() as u64 > 10 * MOST_SORTED_DICE {
+            Err(DiceError::TooManyDice)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Takes away those of the dice from `start` on that aren't kept.
+    fn keep(&mut self, start: usize, keep: Keep) {
+        let dice = &mut self.table[start..];
+        dice.sort_by_key(|die| Reverse(die.face));
+        let window = Keep::window(&[keep], dice.len() as u64);
+        let (first, end) = (window.start as usize, window.end as usize);
+        if let Some(record) = &mut self.record {
+            let dropped = dice[..first].iter().chain(&dice[end..]);
+            dropped.for_each(|die| record.discard(die.throws.clone(), Fate::Dropped));
+        }
+        self.table.truncate(start + end);
+        self.table.drain(start..start + first);
+    }
+
+    /// Applies a `step` to one die of `pool`. Dice that join the pool go on the table.
+    fn change(
+        &mut self,
+        mut die: Lying,
+        step: &Making<Recipe>,
+        pool: &Recipe,
+    ) -> Result<Lying, Diagnostic> {
+        match *step {
+            Making::Clamp { low, high, .. } => die.face = die.face.clamp(low, high),
+            Making::Reroll { test, once, .. } => {
+                let mut tries = 0;
+                while test.passes(die.face) && !(once && tries > 0) {
+                    tries += 1;
+                    if tries > MOST_TRIES {
+                        return Err(too_many_tries("a face that stands"));
+                    }
+                    self.discard(die.throws, Fate::Rerolled);
+                    die = self.fresh(pool, die.group)?;
+                }
+            }
+            Making::Explode { ref rules, compound, .. } => {
+                let ((test, depth), mut last) = (rules[die.group as usize], die.clone());
+                for _ in 0..depth {
+                    if !test.passes(last.face) {
+                        break;
+                    }
+                    if let Some(record) = &mut self.record {
+                        record.explode(last.throws.clone());
+                    }
+                    last = self.fresh(pool, die.group)?;
+                    if compound {
+                        die.face = checked(die.face.checked_add(last.face))?;
+                        self.record
+                            .iter_mut()
+                            .for_each(|record| record.attach(last.throws.clone(), &die.throws));
+                    } else {
+                        self.put(last.clone())?;
+                    }
+                }
+            }
+            _ => die.face = checked(die.face.checked_neg())?,
+        }
+        Ok(die)
+    }
+
+    /// One more die of this `group` of an untrimmed pool.
+    fn fresh(&mut self, pool: &Recipe, group: u32) -> Result<Lying, Diagnostic> {
+        let die = self.within(pool, |roller| match pool.method() {
+            Method::Made(Making::Join(pools)) => {
+                let (mut index, mut group) = (0, group);
+                while let Some(later) = group.checked_sub(pools[index].outline().groups) {
+                    (index, group) = (index + 1, later);
+                }
+                roller.fresh(&pools[index], group).map(Some)
+            }
+            Method::Made(Making::Explode { pool, compound: false, .. }) => {
+                roller.fresh(pool, group).map(Some)
+            }
+            Method::Made(step) if let Some(pool) = step.changed_die_by_die() => {
+                let die = roller.fresh(pool, group)?;
+                roller.change(die, step, pool).map(Some)
+            }
+            Method::Made(Making::Repeat { die, .. }) => roller.throw(die),
+            _ => roller.throw(pool),
+        })?;
+        // A die that has been rolled once isn't the empty die.
+        die.map(|die| Lying { group, ..die }).ok_or_else(|| too_many_tries("a result"))
+    }
+}

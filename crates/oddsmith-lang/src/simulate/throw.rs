@@ -1,0 +1,108 @@
+//! The record of a single roll: every die that was thrown, and what became of it.
+
+use std::ops::Range;
+
+use crate::making::Making;
+
+/// The most throws of one roll that are recorded.
+const MOST_THROWS: usize = 1000;
+
+/// One output of a program, rolled once.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Roll {
+    /// The output's label.
+    pub label: String,
+    /// What it came to. The empty die has no value.
+    pub value: Option<i64>,
+    /// The first thousand dice, in the order in which they were thrown.
+    pub throws: Vec<Throw>,
+    /// How many more there were.
+    pub unlisted: u64,
+}
+
+/// One die, thrown once.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Throw {
+    /// The kind of die, such as `d6`.
+    pub die: String,
+    /// What it showed.
+    pub face: i64,
+    /// Whether it counted.
+    pub fate: Fate,
+    /// Whether it earned another throw.
+    pub exploded: bool,
+}
+
+/// What became of a throw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    /// It counted.
+    Kept,
+    /// Others were kept in its place.
+    Dropped,
+    /// It was thrown again.
+    Rerolled,
+}
+
+/// Some consecutive throws.
+pub(super) type Throws = Range<usize>;
+
+#[derive(Default)]
+pub(super) struct Record {
+    throws: Vec<Throw>,
+    unlisted: u64,
+    /// Throws that were added to an earlier one, and so share its fate.
+    attached: Vec<(Throws, usize)>,
+}
+
+impl Record {
+    pub(super) fn len(&self) -> usize {
+        self.throws.len()
+    }
+
+    pub(super) fn add<P>(&mut self, die: &Making<P>, face: i64) {
+        if self.throws.len() == MOST_THROWS {
+            self.unlisted += 1;
+            return;
+        }
+        let die = match die {
+            Making::Fair { low: 1, high } => format!("d{high}"),
+            Making::Fair { low, high } => format!("d{{{low}..{high}}}"),
+            Making::Faces(faces) if **faces == [-1, 0, 1] => "dF".to_owned(),
+            Making::Faces(faces) if faces.len() <= 12 => {
+                format!("d{{{}}}", faces.iter().map(i64::to_string).collect::<Vec<_>>().join(","))
+            }
+            _ => "d{…}".to_owned(),
+        };
+        self.throws.push(Throw { die, face, fate: Fate::Kept, exploded: false });
+    }
+
+    /// Gives this fate to those of the `throws` that were still to count.
+    pub(super) fn discard(&mut self, throws: Throws, fate: Fate) {
+        let attached = self.attached.iter().filter(|(_, to)| throws.contains(to));
+        for later in attached.map(|(later, _)| later.clone()).collect::<Vec<_>>() {
+            self.discard(later, fate);
+        }
+        self.counting(throws).for_each(|throw| throw.fate = fate);
+    }
+
+    pub(super) fn attach(&mut self, later: Throws, to: &Throws) {
+        if !later.is_empty() && !to.is_empty() {
+            self.attached.push((later, to.start));
+        }
+    }
+
+    pub(super) fn explode(&mut self, throws: Throws) {
+        self.counting(throws).for_each(|throw| throw.exploded = true);
+    }
+
+    fn counting(&mut self, throws: Throws) -> impl Iterator<Item = &mut Throw> {
+        self.throws[throws].iter_mut().filter(|throw| throw.fate == Fate::Kept)
+    }
+
+    pub(super) fn into_roll(self, label: String, value: Option<i64>) -> Roll {
+        Roll { label, value, throws: self.throws, unlisted: self.unlisted }
+    }
+}

@@ -1,0 +1,10 @@
+//! From text to a tree in which every name is a number.
+
+mod advice;
+mod lexer;
+mod parser;
+mod survey;
+mod tree;
+
+pub(crate) use parser::parse;
+pub(crate) use tree::*;

@@ -1,0 +1,127 @@
+//! From text to tokens, forgiving what word processors do to a program.
+
+use logos::Logos;
+
+use super::advice;
+use crate::Diagnostic;
+use crate::diagnostic::Span;
+use crate::operator::Comparison;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Logos)]
+#[logos(skip r"[\s\u{200b}-\u{200f}\u{2060}\u{feff}\u{ad}]+")]
+#[logos(skip r"\\[^\\]*\\")]
+pub(super) enum Lexeme {
+    #[regex("[0-9]+")]
+    Number,
+    #[regex("[A-Z_]+")]
+    Variable,
+    #[regex("[a-z]+")]
+    Word,
+    #[regex(r#""[^"]*""#)]
+    #[regex(r#"[“”„][^"“”]*["“”]"#)]
+    Text,
+    #[token("<", |_| Comparison::Less)]
+    #[token("=", |_| Comparison::Equal)]
+    #[token(">", |_| Comparison::Greater)]
+    #[regex("<=|≤", |_| Comparison::AtMost)]
+    #[regex(">=|≥", |_| Comparison::AtLeast)]
+    #[regex("!=|≠", |_| Comparison::Unequal)]
+    Compare(Comparison),
+    #[token("+")]
+    Plus,
+    #[regex("[-−–‐‑]")]
+    Minus,
+    #[regex("[*×]")]
+    Star,
+    #[regex("[/÷]")]
+    Slash,
+    #[token("^")]
+    Caret,
+    #[token("&")]
+    Ampersand,
+    #[token("|")]
+    Bar,
+    #[token("!")]
+    Bang,
+    #[token("#")]
+    Hash,
+    #[token("@")]
+    At,
+    #[token("%")]
+    Percent,
+    #[token("?")]
+    Question,
+    #[token(".")]
+    Dot,
+    #[token(",")]
+    Comma,
+    #[token(":")]
+    Colon,
+    #[token(";")]
+    Semicolon,
+    #[token("(")]
+    OpenParen,
+    #[token(")")]
+    CloseParen,
+    #[token("[")]
+    OpenBracket,
+    #[token("]")]
+    CloseBracket,
+    #[token("{")]
+    OpenBrace,
+    #[token("}")]
+    CloseBrace,
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'a> {
+    pub(super) lexeme: Lexeme,
+    pub(super) text: &'a str,
+    pub(super) span: Span,
+    pub(super) gap: Gap,
+}
+
+/// What stands between a token and the one before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Gap {
+    None,
+    Space,
+    LineEnd,
+}
+
+impl<'a> Token<'a> {
+    pub(super) fn is_word(&self, word: &str) -> bool {
+        self.lexeme == Lexeme::Word && self.text == word
+    }
+
+    /// What is between a string's quotes, and the offset at which that starts.
+    pub(super) fn content(&self) -> (&'a str, usize) {
+        let mut characters = self.text.chars();
+        let opening = characters.next().map_or(0, char::len_utf8);
+        characters.next_back();
+        (characters.as_str(), self.span.start as usize + opening)
+    }
+}
+
+/// The tokens of `source`, the last of which is [`Lexeme::End`].
+pub(super) fn tokens(source: &str) -> Result<Vec<Token<'_>>, Diagnostic> {
+    let (mut tokens, mut end) = (Vec::new(), 0);
+    for (lexeme, range) in Lexeme::lexer(source).spanned() {
+        let lexeme = lexeme.map_err(|()| advice::stray_character(source, range.start))?;
+        let gap = match &source[end..range.start] {
+            "" if end > 0 => Gap::None,
+            gap if gap.contains(['\n', '\r', '\u{2028}']) => Gap::LineEnd,
+            _ => Gap::Space,
+        };
+        end = range.end;
+        tokens.push(Token { lexeme, text: &source[range.clone()], span: Span::new(range), gap });
+    }
+    tokens.push(Token {
+        lexeme: Lexeme::End,
+        text: "",
+        span: Span::new(end..end),
+        gap: Gap::LineEnd,
+    });
+    Ok(tokens)
+}

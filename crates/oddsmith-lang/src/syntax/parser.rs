@@ -1,0 +1,175 @@
+//! From tokens to a tree, by recursive descent.
+//!
+//! ```text
+//! program    = statement*
+//! statement  = "output" expression ("named" TEXT)?
+//!            | VARIABLE ":" expression
+//!            | "if" expression block ("else" "if" expression block)* ("else" block)?
+//!            | "loop" VARIABLE "over" expression block
+//!            | "function" ":" (WORD | VARIABLE (":" ("n" | "s" | "d" | "?"))?)* block
+//!            | "result" ":" expression
+//!            | "set" TEXT "to" (TEXT | expression)
+//!            | expression ("named" TEXT)?                      in a program without "output"
+//! block      = "{" statement* "}"
+//! expression = dice (OPERATOR dice)*                           @  ^  * /  + -  comparisons  & |
+//! dice       = unary ("d" faces | suffix)*
+//! unary      = ("-" | "+" | "!" | "#") unary | "d" faces | atom
+//! faces      = unary | "%" | "F"
+//! atom       = NUMBER | VARIABLE | "(" expression ("," expression)* ")"
+//!            | "{" (item ("," item)*)? "}" | "[" (WORD | expression)* "]"
+//! item       = expression (".." expression)? (":" expression)?
+//! suffix     = ("k" | "kh" | "kl" | "dh" | "dl") amount? | ("min" | "max") amount
+//!            | ("ro" | "rr") test | ("!" | "!!" | "x") test? | "cs" test ("df" test)?
+//! test       = ("=" | "<" | "<=" | ">" | ">=")? amount
+//! amount     = NUMBER | "(" expression ")"
+//! ```
+
+mod expression;
+mod statement;
+mod suffix;
+
+use rustc_hash::FxHashMap;
+
+use super::lexer::{self, Lexeme, Token};
+use super::survey::Survey;
+use super::{Shape, Tree, Variable, advice};
+use crate::Diagnostic;
+use crate::diagnostic::Span;
+use crate::limits::{MOST_NESTING, MOST_SOURCE_BYTES, grouped};
+
+type Parsed<T> = Result<T, Diagnostic>;
+
+pub(crate) fn parse(source: &str) -> Parsed<Tree> {
+    if source.len() > MOST_SOURCE_BYTES {
+        let limit = grouped(MOST_SOURCE_BYTES);
+        return Err(Diagnostic::limit(format!(
+            "the program is longer than the limit of {limit} bytes"
+        )));
+    }
+    let tokens = lexer::tokens(source)?;
+    let mut parser = Parser {
+        source,
+        survey: Survey::of(&tokens),
+        tokens,
+        next: 0,
+        nesting: 0,
+        in_function: false,
+        context: Context::Statement,
+        readings: FxHashMap::default(),
+        tree: Tree { source: source.to_owned(), ..Tree::default() },
+    };
+    parser.tree.statements = parser.statements(Lexeme::End)?;
+    Ok(parser.tree)
+}
+
+struct Parser<'a> {
+    source: &'a str,
+    tokens: Vec<Token<'a>>,
+    next: usize,
+    survey: Survey<'a>,
+    nesting: usize,
+    in_function: bool,
+    context: Context,
+    /// How the call that starts at each token was read, so that trying an outer call both ways
+    /// doesn't try every inner one both ways again.
+    readings: FxHashMap<usize, expression::Reading>,
+    tree: Tree,
+}
+
+/// The innermost brackets, which decide what may end an expression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Context {
+    Statement,
+    Brackets,
+    /// A call read as AnyDice would, without suffixes. It notes if one might have been meant.
+    PlainCall {
+        passed_suffix: bool,
+    },
+}
+
+impl<'a> Parser<'a> {
+    fn peek(&self) -> Token<'a> {
+        self.ahead(0)
+    }
+
+    fn ahead(&self, distance: usize) -> Token<'a> {
+        self.tokens[(self.next + distance).min(self.tokens.len() - 1)]
+    }
+
+    fn advance(&mut self) -> Token<'a> {
+        let token = self.peek();
+        self.next += usize::from(token.lexeme != Lexeme::End);
+        token
+    }
+
+    /// From `start` to the end of the last token taken.
+    fn since(&self, start: Span) -> Span {
+        start.to(self.tokens[self.next.saturating_sub(1)].span)
+    }
+
+    fn eat(&mut self, lexeme: Lexeme) -> bool {
+        let found = self.peek().lexeme == lexeme;
+        self.next += usize::from(found);
+        found
+    }
+
+    fn eat_word(&mut self, word: &str) -> bool {
+        self.peek().is_word(word) && self.eat(Lexeme::Word)
+    }
+
+    fn expect(&mut self, lexeme: Lexeme, wanted: &str) -> Parsed<Token<'a>> {
+        if self.peek().lexeme == lexeme { Ok(self.advance()) } else { Err(self.unexpected(wanted)) }
+    }
+
+    fn expect_word(&mut self, word: &str) -> Parsed<()> {
+        if self.eat_word(word) { Ok(()) } else { Err(self.unexpected(&format!("`{word}`"))) }
+    }
+
+    /// Takes the bracket that closes `open`.
+    fn close(&mut self, open: Token, lexeme: Lexeme, bracket: char) -> Parsed<()> {
+        let next = self.peek();
+        if next.lexeme == Lexeme::End || next.is_word("output") {
+            return Err(advice::never_closed(open, bracket));
+        }
+        self.expect(lexeme, &format!("`{bracket}`")).map(drop)
+    }
+
+    fn unexpected(&self, wanted: &str) -> Diagnostic {
+        advice::unexpected(self.source, &self.tokens, self.next, wanted)
+    }
+
+    /// Parses something one level deeper, in a `context` of its own.
+    fn nested<T>(
+        &mut self,
+        context: Context,
+        parse: impl FnOnce(&mut Self) -> Parsed<T>,
+    ) -> Parsed<T> {
+        let outer = std::mem::replace(&mut self.context, context);
+        let parsed = self.deeper(parse);
+        self.context = outer;
+        parsed
+    }
+
+    fn deeper<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.nesting == MOST_NESTING {
+            return Err(Diagnostic::limit(format!(
+                "this is nested deeper than the limit of {MOST_NESTING}"
+            ))
+            .at(self.peek().span)
+            .with_help("give the inner parts names, such as `PART: 3d6`"));
+        }
+        self.nesting += 1;
+        let parsed = parse(self);
+        self.nesting -= 1;
+        parsed
+    }
+
+    fn variable(&mut self, name: &str) -> Variable {
+        let known = self.tree.variables.get_index_of(name);
+        Variable(known.unwrap_or_else(|| self.tree.variables.insert_full(name.to_owned()).0))
+    }
+
+    fn shape(&mut self, name: String) -> Shape {
+        Shape(self.tree.shapes.insert_full(name).0)
+    }
+}

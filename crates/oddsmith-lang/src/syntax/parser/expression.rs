@@ -1,0 +1,265 @@
+//! Operators, atoms and calls.
+
+use super::{Context, Parsed, Parser};
+use crate::builtin::Builtin;
+use crate::operator::{Binary, Operation};
+use crate::syntax::lexer::{Gap, Lexeme, Token};
+use crate::syntax::{Atom, Expression, Item, advice};
+use crate::{Diagnostic, Severity};
+
+/// Which grammar a call's arguments follow.
+#[derive(Clone, Debug)]
+pub(super) enum Reading {
+    AnyDice,
+    WithSuffixes,
+    /// AnyDice's, with no function to fit it, where the other has this mistake.
+    Mistaken(Diagnostic),
+    Neither(Diagnostic),
+}
+
+/// An infix operator other than `d`, and how tightly it binds.
+fn infix(lexeme: Lexeme) -> Option<(Operation, u8)> {
+    let (binary, level) = match lexeme {
+        Lexeme::At => return Some((Operation::Select, 6)),
+        Lexeme::Caret => (Binary::Power, 5),
+        Lexeme::Star => (Binary::Multiply, 4),
+        Lexeme::Slash => (Binary::Divide, 4),
+        Lexeme::Plus => (Binary::Add, 3),
+        Lexeme::Minus => (Binary::Subtract, 3),
+        Lexeme::Compare(comparison) => (Binary::Compare(comparison), 2),
+        Lexeme::Ampersand => (Binary::And, 1),
+        Lexeme::Bar => (Binary::Or, 1),
+        _ => return None,
+    };
+    Some((Operation::Binary(binary), level))
+}
+
+impl Parser<'_> {
+    pub(super) fn expression(&mut self) -> Parsed<Expression> {
+        self.tighter_than(0)
+    }
+
+    fn tighter_than(&mut self, outer: u8) -> Parsed<Expression> {
+        let mut left = self.dice()?;
+        while let Some((operation, level)) = infix(self.peek().lexeme)
+            && level > outer
+            && !self.line_ends_here()
+        {
+            self.advance();
+            let right = self.tighter_than(level)?;
+            let span = left.span.to(right.span);
+            left = left.then(operation, vec![right], span);
+        }
+        Ok(left)
+    }
+
+    /// Whether a line end separates bare expressions at this point.
+    fn line_ends_here(&self) -> bool {
+        let bare =
+            !self.survey.has_output && !self.in_function && self.context == Context::Statement;
+        bare && self.peek().gap == Gap::LineEnd
+    }
+
+    fn dice(&mut self) -> Parsed<Expression> {
+        let first = self.next;
+        let mut pool = self.unary()?;
+        let minus = (self.tokens[first].lexeme == Lexeme::Minus).then(|| pool.steps.len() - 1);
+        let mut suffixed = false;
+        loop {
+            if self.suffix_follows() {
+                pool = self.suffixes(pool)?;
+                suffixed = true;
+            } else if self.d_follows() && !self.line_ends_here() {
+                self.advance();
+                pool = self.faces(pool)?;
+            } else {
+                break;
+            }
+        }
+        // To a player `-2d6kh1` is minus the higher die, not the higher of two negative ones.
+        if let Some(minus) = minus.filter(|_| suffixed) {
+            pool.steps[minus..].rotate_left(1);
+        }
+        self.tree
+            .remarks
+            .extend(advice::one_sided_dice(self.source, &self.tokens[first..self.next]));
+        Ok(pool)
+    }
+
+    fn d_follows(&self) -> bool {
+        let (token, faces) = (self.peek(), self.ahead(1));
+        let starts_faces = [Lexeme::Number, Lexeme::Percent, Lexeme::OpenBrace, Lexeme::OpenParen];
+        token.is_word("d")
+            || self.is_free(token, "D")
+                && faces.gap == Gap::None
+                && starts_faces.contains(&faces.lexeme)
+    }
+
+    /// Whether `token` is this capital letter, and the program has no variable of that name.
+    fn is_free(&self, token: Token, letter: &str) -> bool {
+        token.lexeme == Lexeme::Variable
+            && token.text == letter
+            && !self.survey.variables.contains(letter)
+    }
+
+    /// Parses what follows a `d`, and makes `count` such dice.
+    fn faces(&mut self, count: Expression) -> Parsed<Expression> {
+        let token = self.peek();
+        let number = |value| Expression::new(Atom::Number(value), token.span);
+        let faces = if self.eat(Lexeme::Percent) {
+            number(100)
+        } else if self.is_free(token, "F") {
+            self.advance();
+            let fudge = Item { first: number(-1), last: Some(number(1)), repeat: None };
+            Expression::new(Atom::Sequence(vec![fudge]), token.span)
+        } else {
+            self.deeper(Self::unary)?
+        };
+        let span = count.span.to(faces.span);
+        Ok(count.then(Operation::Dice, vec![faces], span))
+    }
+
+    fn unary(&mut self) -> Parsed<Expression> {
+        let first = self.peek();
+        if self.d_follows() {
+            self.advance();
+            return self.faces(Expression::new(Atom::Number(1), first.span));
+        }
+        let operation = match first.lexeme {
+            Lexeme::Minus => Some(Operation::Negate),
+            Lexeme::Bang => Some(Operation::Not),
+            Lexeme::Hash => Some(Operation::Length),
+            Lexeme::Plus => None,
+            _ => return self.atom(),
+        };
+        self.advance();
+        let operand = self.deeper(Self::unary)?;
+        let span = self.since(first.span);
+        Ok(match operation {
+            Some(operation) => operand.then(operation, Vec::new(), span),
+            None => Expression { span, ..operand },
+        })
+    }
+
+    pub(super) fn atom(&mut self) -> Parsed<Expression> {
+        let first = self.peek();
+        let atom = match first.lexeme {
+            Lexeme::Number => Atom::Number(self.advance().text.parse().map_err(|_| {
+                Diagnostic::error("this number doesn't fit in 64 bits")
+                    .at(first.span)
+                    .with_help("the largest is 9223372036854775807")
+            })?),
+            Lexeme::Variable => {
+                self.advance();
+                Atom::Variable(self.variable(first.text))
+            }
+            Lexeme::OpenParen => {
+                self.advance();
+                let mut parts =
+                    self.nested(Context::Brackets, |parser| parser.list(Self::expression))?;
+                self.close(first, Lexeme::CloseParen, ')')?;
+                if parts.len() == 1 {
+                    return Ok(Expression { span: self.since(first.span), ..parts.remove(0) });
+                }
+                Atom::Mix(parts)
+            }
+            Lexeme::OpenBrace => {
+                self.advance();
+                let items = match self.peek().lexeme {
+                    Lexeme::CloseBrace => Vec::new(),
+                    _ => self.nested(Context::Brackets, |parser| parser.list(Self::item))?,
+                };
+                self.close(first, Lexeme::CloseBrace, '}')?;
+                Atom::Sequence(items)
+            }
+            Lexeme::OpenBracket => self.call()?,
+            _ => return Err(self.unexpected("a number, dice or a variable")),
+        };
+        Ok(Expression::new(atom, self.since(first.span)))
+    }
+
+    fn list<T>(&mut self, member: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let mut members = vec![member(self)?];
+        while self.eat(Lexeme::Comma) {
+            members.push(member(self)?);
+        }
+        Ok(members)
+    }
+
+    fn item(&mut self) -> Parsed<Item> {
+        let mut item = Item { first: self.expression()?, last: None, repeat: None };
+        if self.peek().lexeme == Lexeme::Dot && self.ahead(1).lexeme == Lexeme::Dot {
+            self.next += 2;
+            item.last = Some(self.expression()?);
+        }
+        if self.eat(Lexeme::Colon) {
+            item.repeat = Some(self.expression()?);
+        }
+        Ok(item)
+    }
+
+    /// Reads a call as AnyDice would if a function fits that, and otherwise with suffixes.
+    fn call(&mut self) -> Parsed<Atom> {
+        let start = self.next;
+        let plain = Context::PlainCall { passed_suffix: false };
+        match self.readings.get(&start).cloned() {
+            Some(Reading::AnyDice) => return self.call_in(plain).0,
+            Some(Reading::WithSuffixes) => return self.call_in(Context::Brackets).0,
+            Some(Reading::Mistaken(mistake)) => {
+                return self.call_in(plain).0.map(|_| Atom::Mistake(mistake));
+            }
+            Some(Reading::Neither(mistake)) => return Err(mistake),
+            None => {}
+        }
+        let (as_anydice, context) = self.call_in(plain);
+        let end = self.next;
+        let (reading, call) = match as_anydice {
+            Ok(call) if context == plain || self.is_defined(&call) => (Reading::AnyDice, Ok(call)),
+            Err(mistake) if context == plain || mistake.severity() == Severity::Limit => {
+                (Reading::Neither(mistake.clone()), Err(mistake))
+            }
+            as_anydice => {
+                self.next = start;
+                match self.call_in(Context::Brackets).0 {
+                    Ok(call) => (Reading::WithSuffixes, Ok(call)),
+                    Err(mistake) if as_anydice.is_ok() => {
+                        self.next = end;
+                        (Reading::Mistaken(mistake.clone()), Ok(Atom::Mistake(mistake)))
+                    }
+                    Err(mistake) => (Reading::Neither(mistake.clone()), Err(mistake)),
+                }
+            }
+        };
+        self.readings.insert(start, reading);
+        call
+    }
+
+    fn is_defined(&self, call: &Atom) -> bool {
+        let Atom::Call(shape, _) = call else { return false };
+        let name = &self.tree.shapes[shape.0];
+        self.survey.shapes.contains(name) || Builtin::named(name).is_some()
+    }
+
+    /// Parses a call in `context`, and says what that had become by the end.
+    fn call_in(&mut self, context: Context) -> (Parsed<Atom>, Context) {
+        let outer = std::mem::replace(&mut self.context, context);
+        let call = self.deeper(|parser| {
+            let open = parser.advance();
+            let (mut parts, mut arguments) = (Vec::new(), Vec::new());
+            while !parser.eat(Lexeme::CloseBracket) {
+                match parser.peek().lexeme {
+                    Lexeme::End | Lexeme::CloseBrace | Lexeme::CloseParen => {
+                        return Err(advice::never_closed(open, ']'));
+                    }
+                    Lexeme::Word if !parser.d_follows() => parts.push(parser.advance().text),
+                    _ => {
+                        arguments.push(parser.expression()?);
+                        parts.push("_");
+                    }
+                }
+            }
+            Ok(Atom::Call(parser.shape(parts.join(" ")), arguments))
+        });
+        (call, std::mem::replace(&mut self.context, outer))
+    }
+}

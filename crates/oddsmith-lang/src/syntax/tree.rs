@@ -1,0 +1,180 @@
+//! The syntax tree.
+
+use indexmap::IndexSet;
+use oddsmith_dice::Order;
+use rustc_hash::FxBuildHasher;
+
+use crate::Diagnostic;
+use crate::diagnostic::Span;
+use crate::operator::Operation;
+
+pub(crate) type Names = IndexSet<String, FxBuildHasher>;
+
+/// A whole program.
+#[derive(Debug, Default)]
+pub(crate) struct Tree {
+    pub(crate) source: String,
+    pub(crate) statements: Vec<Statement>,
+    pub(crate) functions: Vec<Function>,
+    pub(crate) variables: Names,
+    /// Functions' names with `_` for each parameter, such as `highest _ of _`.
+    pub(crate) shapes: Names,
+    /// What the parser had to say about a valid program.
+    pub(crate) remarks: Vec<Diagnostic>,
+    pub(crate) sets_function_depth: bool,
+}
+
+/// An index into [`Tree::variables`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Variable(pub(crate) usize);
+
+/// An index into [`Tree::shapes`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Shape(pub(crate) usize);
+
+/// An index into [`Tree::functions`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct FunctionId(pub(crate) usize);
+
+#[derive(Debug)]
+pub(crate) struct Function {
+    pub(crate) shape: Shape,
+    pub(crate) parameters: Vec<(Variable, Kind)>,
+    pub(crate) body: Vec<Statement>,
+    pub(crate) name: Span,
+}
+
+/// What a parameter turns its argument into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Any,
+    Number,
+    Sequence,
+    Dice,
+}
+
+#[derive(Debug)]
+pub(crate) enum Statement {
+    Assign(Variable, Expression),
+    If {
+        arms: Vec<(Expression, Vec<Statement>)>,
+        otherwise: Vec<Statement>,
+    },
+    Loop {
+        variable: Variable,
+        over: Expression,
+        body: Vec<Statement>,
+    },
+    /// Only in a function.
+    Result(Expression),
+    /// Only outside functions.
+    Command(Command),
+}
+
+#[derive(Debug)]
+pub(crate) enum Command {
+    Output { value: Expression, label: Option<Vec<LabelPart>> },
+    Define(FunctionId),
+    SetOrder(Order),
+    SetFunctionDepth(Expression),
+    SetExplodeDepth(Expression),
+}
+
+#[derive(Debug)]
+pub(crate) enum LabelPart {
+    Text(String),
+    Value(Variable, Span),
+}
+
+/// An atom and the steps applied to it in turn. Every operator groups from the left, so
+/// `1 + 2 + … + 1000` is a list and not a deep tree.
+#[derive(Debug)]
+pub(crate) struct Expression {
+    pub(crate) atom: Atom,
+    pub(crate) atom_span: Span,
+    pub(crate) steps: Vec<Step>,
+    pub(crate) span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum Atom {
+    Number(i64),
+    Variable(Variable),
+    Sequence(Vec<Item>),
+    Mix(Vec<Expression>),
+    Call(Shape, Vec<Expression>),
+    /// A mistake that only counts if the program gets this far.
+    Mistake(Diagnostic),
+}
+
+/// An operation whose first operand is the value so far.
+#[derive(Debug)]
+pub(crate) struct Step {
+    pub(crate) operation: Operation,
+    pub(crate) operands: Vec<Expression>,
+    pub(crate) span: Span,
+}
+
+/// `first`, `first..last`, or either with `:repeat`.
+#[derive(Debug)]
+pub(crate) struct Item<T = Expression> {
+    pub(crate) first: T,
+    pub(crate) last: Option<T>,
+    pub(crate) repeat: Option<T>,
+}
+
+impl<T> Item<T> {
+    pub(crate) fn parts(&self) -> impl Iterator<Item = &T> {
+        [&self.first].into_iter().chain(&self.last).chain(&self.repeat)
+    }
+
+    pub(crate) fn map<U>(&self, mut convert: impl FnMut(&T) -> U) -> Item<U> {
+        Item {
+            first: convert(&self.first),
+            last: self.last.as_ref().map(&mut convert),
+            repeat: self.repeat.as_ref().map(&mut convert),
+        }
+    }
+}
+
+impl Expression {
+    pub(crate) fn new(atom: Atom, span: Span) -> Self {
+        Self { atom, atom_span: span, steps: Vec::new(), span }
+    }
+
+    /// Applies one more step. `span` is the whole expression so far.
+    pub(crate) fn then(mut self, operation: Operation, operands: Vec<Self>, span: Span) -> Self {
+        self.steps.push(Step { operation, operands, span });
+        self.span = span;
+        self
+    }
+
+    /// Its value, if it is just a number.
+    pub(crate) fn literal(&self) -> Option<i64> {
+        match (&self.atom, &self.steps[..]) {
+            (Atom::Number(number), []) => Some(*number),
+            (Atom::Number(number), [Step { operation: Operation::Negate, .. }]) => {
+                number.checked_neg()
+            }
+            _ => None,
+        }
+    }
+
+    /// Visits its atom, and those of all the expressions within it.
+    pub(crate) fn visit_atoms(&self, visit: &mut impl FnMut(&Atom)) {
+        visit(&self.atom);
+        match &self.atom {
+            Atom::Sequence(items) => {
+                items.iter().flat_map(Item::parts).for_each(|part| part.visit_atoms(visit))
+            }
+            Atom::Mix(parts) | Atom::Call(_, parts) => {
+                parts.iter().for_each(|part| part.visit_atoms(visit))
+            }
+            Atom::Number(_) | Atom::Variable(_) | Atom::Mistake(_) => {}
+        }
+        self.steps
+            .iter()
+            .flat_map(|step| &step.operands)
+            .for_each(|operand| operand.visit_atoms(visit));
+    }
+}
