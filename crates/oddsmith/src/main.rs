@@ -6,9 +6,12 @@ mod failure;
 mod guess;
 mod manual;
 mod numberand;
+mod odds;
 mod options;
 mod output;
 mod quantity;
+mod roll;
+mod source;
 mod watch;
 mod yahtzee;
 
@@ -41,6 +44,10 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Work out the odds of a dice rule, or of an AnyDice program
+    Odds(odds::Odds),
+    /// Roll a dice rule, and show the dice
+    Roll(roll::Roll),
     /// Think of a number, and the computer finds it
     Guess(guess::Guess),
     /// Hunt a number that moves after every pick
@@ -58,7 +65,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| refuse(&error));
     match cli.color {
         ColorChoice::Auto => {}
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
@@ -75,9 +82,25 @@ fn main() -> ExitCode {
     }
 }
 
+/// Ends as clap would, but without echoing any control codes among the arguments.
+fn refuse(error: &clap::Error) -> ! {
+    let arguments = std::env::args_os().map(|argument| inert(&argument.to_string_lossy()));
+    match Cli::try_parse_from(arguments) {
+        Err(harmless) => harmless.exit(),
+        Ok(_) => error.exit(),
+    }
+}
+
+/// `text` without anything that a terminal would obey.
+fn inert(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+}
+
 fn run(command: Option<Command>) -> Result<(), Failure> {
     let Some(command) = command else { return Ok(Cli::command().print_help()?) };
     match command {
+        Command::Odds(odds) => odds.run(),
+        Command::Roll(roll) => roll.run(),
         Command::Guess(guess) => guess.run(),
         Command::Numberand(numberand) => numberand.run(),
         Command::Yahtzee(yahtzee) => yahtzee.run(),
@@ -89,5 +112,5 @@ fn run(command: Option<Command>) -> Result<(), Failure> {
 /// Says something beside the results. If stderr is gone there is nobody left to tell.
 fn tell(heading: &str, message: &str) {
     let bold = anstyle::Style::new().bold();
-    let _ = writeln!(anstream::stderr(), "{bold}{heading}:{bold:#} {message}");
+    let _ = writeln!(anstream::stderr(), "{bold}{heading}:{bold:#} {}", inert(message));
 }

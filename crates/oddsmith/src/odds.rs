@@ -1,0 +1,115 @@
+//! `oddsmith odds`.
+
+use clap::{Args, ValueEnum};
+use oddsmith_lang::Method;
+use oddsmith_report::{OddsOptions, View, render_odds};
+
+use crate::failure::Failure;
+use crate::options::{Limits, Seed};
+use crate::output::Output;
+use crate::source::SourceArgs;
+use crate::watch::Watch;
+use crate::{quantity, tell};
+
+const MOST_ROLLS: u64 = 1_000_000_000_000_000;
+
+const EXAMPLES: &str = "\
+Examples:
+  oddsmith odds '4d6kh3'
+  oddsmith odds '2d6; d12' --view at-least --transpose
+  oddsmith odds 'output [highest 1 of 2d20] + 5 >= 15 named \"hit\"' --exact
+  oddsmith odds --file fireball.dice --output fireball.svg";
+
+#[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Odds {
+    #[command(flatten)]
+    source: SourceArgs,
+
+    /// What to show of each output
+    #[arg(long, value_name = "VIEW", default_value = "normal", ignore_case = true)]
+    view: ViewName,
+
+    /// Make one table, with a row for each output and a column for each value
+    #[arg(long)]
+    transpose: bool,
+
+    /// Give each chance as a fraction too
+    #[arg(long)]
+    exact: bool,
+
+    /// Estimate the odds by rolling the dice N times
+    #[arg(long, value_name = "N", conflicts_with = "exact")]
+    #[arg(value_parser = quantity::count(1..=MOST_ROLLS), allow_negative_numbers = true)]
+    simulate: Option<u64>,
+
+    /// Say how each call was solved
+    #[arg(long)]
+    explain: bool,
+
+    #[command(flatten)]
+    seed: Seed,
+
+    #[command(flatten)]
+    output: Output,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum ViewName {
+    /// The chance of each value
+    Normal,
+    /// The chance of each value or more
+    AtLeast,
+    /// The chance of each value or less
+    AtMost,
+    /// The mean, the spread and three percentiles
+    Summary,
+}
+
+impl Odds {
+    pub(crate) fn run(self) -> Result<(), Failure> {
+        let source = self.source.read()?;
+        let program = source.parse()?;
+        self.output.check()?;
+        let watch = Watch::start(self.limits);
+        let (method, watch) = match self.simulate {
+            Some(rolls) => (Method::Simulated { rolls, seed: self.seed.or_random()? }, watch),
+            None if self.exact => (
+                Method::Exact,
+                watch.advising("leave out --exact, or try --simulate 1M for an estimate"),
+            ),
+            None => (Method::Rounded, watch.advising("for an estimate, try --simulate 1M")),
+        };
+        let answer = program.odds(method, &watch);
+        drop(watch);
+
+        let options = OddsOptions {
+            view: self.view.into(),
+            transpose: self.transpose,
+            look: self.output.look(),
+        };
+        let status =
+            source.deliver(&answer, &self.output, |outputs| Ok(render_odds(outputs, &options)?));
+        if self.explain && !matches!(status, Err(Failure::ClosedPipe)) {
+            answer.explanations.iter().for_each(|explanation| source.show(explanation));
+            if answer.explanations.is_empty() {
+                tell("note", "no function was called, so there is nothing to explain");
+            }
+        }
+        status
+    }
+}
+
+impl From<ViewName> for View {
+    fn from(name: ViewName) -> Self {
+        match name {
+            ViewName::Normal => Self::Normal,
+            ViewName::AtLeast => Self::AtLeast,
+            ViewName::AtMost => Self::AtMost,
+            ViewName::Summary => Self::Summary,
+        }
+    }
+}
