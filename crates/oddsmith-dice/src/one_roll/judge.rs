@@ -74,24 +74,23 @@ impl<V: Vector> Counts<V> {
     /// Counts the band that starts at `first_face`, which a lone band doesn't need.
     #[inline(always)]
     fn of(dice: &[V], first_face: Option<V>) -> Self {
-        let mut counts = Self([V::splat(0); LARGEST_SET]);
-        // With the first dice unrolled, the compiler drops the work on entries that are still 0.
-        let (first_dice, others) = dice.split_at(LARGEST_SET);
-        for &die in first_dice {
-            counts.add(die, first_face);
+        let mut faces = [V::splat(0); LARGEST_SET];
+        for (face, &die) in faces.iter_mut().zip(&dice[..LARGEST_SET]) {
+            *face = face_bit(die, first_face);
         }
-        for &die in others {
-            counts.add(die, first_face);
+        // Two full adders count five dice in fewer steps than adding them one by one.
+        let (odd, pair) = full_adder(faces[0], faces[1], faces[2]);
+        let (odd, other_pair) = full_adder(odd, faces[3], faces[4]);
+        let (two, four) = (pair | other_pair, pair & other_pair);
+        let mut counts = Self([odd | two, two, (odd & two) | four, four, odd & four]);
+        for &die in &dice[LARGEST_SET..] {
+            counts.add(face_bit(die, first_face));
         }
         counts
     }
 
     #[inline(always)]
-    fn add(&mut self, die: V, first_face: Option<V>) {
-        let face = match first_face {
-            Some(first_face) => (die ^ first_face).cap_bytes_at_eight().one_hot_bytes(),
-            None => die.one_hot_bytes(),
-        };
+    fn add(&mut self, face: V) {
         for n in (1..LARGEST_SET).rev() {
             self.0[n] = self.0[n] | (self.0[n - 1] & face);
         }
@@ -107,6 +106,21 @@ impl<V: Vector> Counts<V> {
     fn exactly(&self, size: usize) -> V {
         self.0[size - 1].and_not(self.0[size])
     }
+}
+
+/// The bit of a die's face in the band from `first_face`, or none if the face is in another band.
+#[inline(always)]
+fn face_bit<V: Vector>(die: V, first_face: Option<V>) -> V {
+    match first_face {
+        Some(first_face) => (die ^ first_face).cap_bytes_at_eight().one_hot_bytes(),
+        None => die.one_hot_bytes(),
+    }
+}
+
+/// The sum and the carry of three bits.
+#[inline(always)]
+fn full_adder<V: Vector>(a: V, b: V, c: V) -> (V, V) {
+    (a ^ b ^ c, (a & b) | ((a ^ b) & c))
 }
 
 /// Each field is non-zero in the rolls that have such a thing.
