@@ -1,0 +1,54 @@
+"""Building oddsmith, and measuring one run of a program."""
+
+import argparse
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+BENCH = Path(__file__).resolve().parent
+MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
+
+
+@dataclass(frozen=True)
+class Run:
+    """What a whole process printed, and what it cost from start to exit."""
+
+    stdout: bytes
+    cpu_seconds: float
+    wall_seconds: float
+    # An upper bound: on Linux a child's peak starts from its parent's.
+    megabytes: float
+
+
+def run(command: Sequence[str | Path]) -> Run:
+    """Run a command to its end, and stop the benchmark if it fails."""
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert process.stdout is not None
+        stdout = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        wall_seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode != 0:
+        sys.exit(f"exit code {process.returncode} from: {' '.join(map(str, command))}")
+    megabytes = usage.ru_maxrss * MAXRSS_BYTES / 1e6
+    return Run(stdout, usage.ru_utime + usage.ru_stime, wall_seconds, megabytes)
+
+
+def argument_parser(description: str | None) -> argparse.ArgumentParser:
+    """The options that every benchmark has."""
+    layout = argparse.RawDescriptionHelpFormatter
+    parser = argparse.ArgumentParser(description=description, formatter_class=layout)
+    parser.add_argument("--oddsmith", metavar="PATH", help="a binary to time, instead of building")
+    parser.add_argument("--repeats", metavar="N", type=int, default=5, help="the best run counts")
+    return parser
+
+
+def build_release() -> str:
+    """Build the release binary, and return its path."""
+    subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=BENCH.parent, check=True)
+    return str(BENCH.parent / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / "oddsmith")
