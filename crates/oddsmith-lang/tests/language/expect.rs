@@ -1,0 +1,111 @@
+//! Running a program, and holding it to what is expected by every method.
+
+use std::collections::BTreeMap;
+
+use oddsmith_dice::{Event, Fraction, Odds, Unlimited};
+use oddsmith_lang::{Answer, Diagnostic, Method, Program};
+
+const TRIALS: u64 = 2000;
+pub(crate) const SIMULATED: Method = Method::Simulated { rolls: TRIALS, seed: 1 };
+pub(crate) const METHODS: [Method; 3] = [Method::Rounded, Method::Exact, SIMULATED];
+
+#[track_caller]
+pub(crate) fn parse(source: &str) -> Program {
+    Program::parse(source).unwrap_or_else(|mistake| panic!("{source}: {mistake}"))
+}
+
+#[track_caller]
+pub(crate) fn answer(source: &str, method: Method) -> Answer {
+    parse(source).odds(method, &Unlimited::default())
+}
+
+#[track_caller]
+pub(crate) fn outputs(source: &str, method: Method) -> Vec<Odds> {
+    let answer = answer(source, method);
+    assert_eq!(answer.failure, None, "{source}, {method:?}");
+    answer.outputs
+}
+
+#[track_caller]
+pub(crate) fn only_output(source: &str, method: Method) -> Odds {
+    let mut outputs = outputs(source, method);
+    assert_eq!(outputs.len(), 1, "{source}");
+    outputs.remove(0)
+}
+
+#[track_caller]
+pub(crate) fn labels(source: &str) -> Vec<String> {
+    outputs(source, Method::Rounded).into_iter().map(|odds| odds.label).collect()
+}
+
+/// What stops a program, in parsing or in running.
+pub(crate) fn failure(source: &str, method: Method) -> Option<Diagnostic> {
+    match Program::parse(source) {
+        Ok(program) => program.odds(method, &Unlimited::default()).failure,
+        Err(mistake) => Some(mistake),
+    }
+}
+
+/// The program's outputs are certain, and are these.
+#[track_caller]
+pub(crate) fn gives(source: &str, numbers: &[i64]) {
+    for method in METHODS {
+        let values: Vec<_> = outputs(source, method).into_iter().map(|odds| odds.values).collect();
+        assert_eq!(values, Vec::from_iter(numbers.chunks(1)), "{source}, {method:?}");
+    }
+}
+
+/// The program's one output is like a fair die with these faces.
+#[track_caller]
+pub(crate) fn rolls_like(source: &str, faces: impl IntoIterator<Item = i64>) {
+    let expected = Expected::from_iter(faces);
+    for method in METHODS {
+        expected.check(&only_output(source, method), source);
+    }
+}
+
+/// The number of ways to get each value.
+pub(crate) struct Expected(BTreeMap<i64, u64>);
+
+impl FromIterator<i64> for Expected {
+    fn from_iter<I: IntoIterator<Item = i64>>(faces: I) -> Self {
+        faces.into_iter().map(|face| (face, 1)).collect()
+    }
+}
+
+impl FromIterator<(i64, u64)> for Expected {
+    fn from_iter<I: IntoIterator<Item = (i64, u64)>>(weighted: I) -> Self {
+        let mut ways = BTreeMap::new();
+        for (value, weight) in weighted {
+            *ways.entry(value).or_default() += weight;
+        }
+        Self(ways)
+    }
+}
+
+impl Expected {
+    /// Fractions must be equal, floating point within 1e-12, and samples within chance.
+    #[track_caller]
+    pub(crate) fn check(&self, odds: &Odds, source: &str) {
+        if odds.trials().is_some() {
+            let impossible = odds.values.iter().find(|value| !self.0.contains_key(value));
+            assert_eq!(impossible, None, "{source}, simulated");
+        } else {
+            assert_eq!(odds.values, Vec::from_iter(self.0.keys().copied()), "{source}");
+        }
+        let (total, chances) = (self.0.values().sum::<u64>(), odds.chances(Event::Exactly));
+        for (&value, &ways) in &self.0 {
+            let (chance, truth) = (chances.at(value), ways as f64 / total as f64);
+            if let Some(fraction) = chance.fraction() {
+                let expected = Fraction::new(ways, total);
+                assert_eq!(fraction.to_string(), expected.to_string(), "{source}, at {value}");
+            }
+            // Five standard errors, and a few hits more for values too rare to be normal.
+            let slack = odds.trials().map_or(1e-12, |trials| {
+                (5.0 * (trials as f64 * truth * (1.0 - truth)).sqrt() + 3.0) / trials as f64
+            });
+            let error = (chance.probability() - truth).abs();
+            assert!(error <= slack, "{source}, at {value}: {chance:?}, not {truth}");
+        }
+    }
+}
