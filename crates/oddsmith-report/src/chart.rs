@@ -28,7 +28,7 @@ impl Unit {
 
 /// Quantities that aren't negative, against whole numbers.
 ///
-/// As SVG, one series is bars, several are lines, and a great many are the rows of a heat map.
+/// As SVG, it is bars or lines; a great many series are the rows of a heat map.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Chart {
     /// The heading.

@@ -162,6 +162,16 @@ fn labels_stay_text() {
 }
 
 #[test]
+fn outputs_are_compared_as_bars_over_few_values_and_as_lines_over_many() {
+    for (sides, shape, count) in [(3, "rect", 3), (6, "polyline", 1)] {
+        let svg = shown(&[even("a", 2), even("b", sides)], View::Normal, false, Format::Svg);
+        let in_second_colour = svg.lines().filter(|line| line.contains("#d55e00"));
+        let drawn = in_second_colour.filter(|line| line.starts_with(&format!("<{shape}")));
+        assert_eq!(drawn.count(), count + 1, "with one more in the legend");
+    }
+}
+
+#[test]
 fn awkward_outputs_render_without_a_non_number() {
     let halves = || Weights::Rounded(vec![0.5; 2]);
     let awkward = [

@@ -45,7 +45,7 @@ pub(crate) fn heat_map(chart: &Chart) -> String {
         for (column, cell) in cells.iter().enumerate().filter(|_| has_room_for_figures) {
             let Some(quantity) = *cell else { continue };
             let middle = [frame.x((column as f64 + 0.5) / columns), y + row_height / 2.0 - 1.0];
-            let style = match scale.share(quantity) > 0.55 {
+            let style = match darkness(scale.share(quantity)) > 0.55 {
                 true => r##"font-size="10" fill="#ffffff""##,
                 false => r##"font-size="10" fill="#000000""##,
             };
@@ -68,8 +68,13 @@ fn cells(series: &Series, slots: &Slots, columns: usize) -> Vec<Option<f64>> {
     cells
 }
 
+/// Rises steeply at first, so that one very likely value doesn't wash out all the others.
+fn darkness(share: f64) -> f64 {
+    share.sqrt()
+}
+
 fn shade(share: f64) -> String {
-    let channel = |index: usize| LIGHTEST[index] + (DARKEST[index] - LIGHTEST[index]) * share;
+    let channel = |at: usize| LIGHTEST[at] + (DARKEST[at] - LIGHTEST[at]) * darkness(share);
     let [red, green, blue] = [0, 1, 2].map(|index| channel(index).round() as u8);
     format!("#{red:02x}{green:02x}{blue:02x}")
 }

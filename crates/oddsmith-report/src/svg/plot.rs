@@ -1,4 +1,4 @@
-//! Bars for one series, lines for several.
+//! Bars for one series or a few values, and otherwise lines.
 
 use super::PALETTE;
 use super::axis::{Frame, Scale, Slots};
@@ -13,17 +13,20 @@ pub(super) const MOST_LINES: usize = PALETTE.len() * STROKES.len();
 const HEIGHT: f64 = 320.0;
 /// Points are marked with dots unless some line has more than this.
 const MOST_DOTS: usize = 40;
+/// Lines through this few values show nothing but their crossings, so bars stand side by side.
+const MOST_GROUPS_OF_BARS: f64 = 5.0;
 
 pub(super) fn plot(chart: &Chart) -> String {
     let mut canvas = Canvas::new(WIDTH, &chart.title, &chart.notes);
-    let as_bars = chart.series.len() == 1;
+    let slots = Slots::covering(chart.points().map(|(x, _)| x));
+    let count = chart.series.len();
+    let as_bars = count == 1 || (count <= PALETTE.len() && slots.count() <= MOST_GROUPS_OF_BARS);
     let labels: Vec<&str> = chart.series.iter().map(|series| series.label.as_str()).collect();
     canvas.legend(&labels, |canvas, index, [x, y]| match as_bars {
-        true => canvas.rect([x, y - 6.0], [24.0, 12.0], PALETTE[0]),
+        true => canvas.rect([x, y - 6.0], [24.0, 12.0], PALETTE[index]),
         false => stroke(canvas, index, &[[x, y], [x + 24.0, y]]),
     });
 
-    let slots = Slots::covering(chart.points().map(|(x, _)| x));
     let highest = chart.points().map(|(_, y)| y).fold(0.0, f64::max);
     let scale = Scale::covering(0.0, highest, chart.unit);
     let marks = scale.marks();
@@ -35,7 +38,8 @@ pub(super) fn plot(chart: &Chart) -> String {
     for (index, series) in chart.series.iter().enumerate() {
         let points = placed(series, &frame, &slots, &scale);
         if as_bars {
-            bars(&mut canvas, &points, frame.width() / slots.count(), frame.bottom());
+            let slot = frame.width() / slots.count();
+            bars(&mut canvas, &points, [index, count], slot, frame.bottom());
             continue;
         }
         stroke(&mut canvas, index, &points);
@@ -62,14 +66,16 @@ fn placed(series: &Series, frame: &Frame, slots: &Slots, scale: &Scale) -> Vec<[
     points
 }
 
-fn bars(canvas: &mut Canvas, tops: &[[f64; 2]], slot: f64, floor: f64) {
+/// The bars of series `index`, out of the `count` that share each slot.
+fn bars(canvas: &mut Canvas, tops: &[[f64; 2]], [index, count]: [usize; 2], slot: f64, floor: f64) {
+    let width = (0.8 * slot / count as f64).min(80.0);
     for &[x, y] in tops {
         // Thin bars cover whole pixels and touch, or their gaps would shimmer.
         let (left, width) = match slot {
             ..4.0 => ((x - slot / 2.0).floor(), slot.ceil() + 1.0),
-            _ => (x - (0.4 * slot).min(40.0), (0.8 * slot).min(80.0)),
+            _ => (x + (index as f64 - count as f64 / 2.0) * width, width),
         };
-        canvas.rect([left, y], [width, floor - y], PALETTE[0]);
+        canvas.rect([left, y], [width, floor - y], PALETTE[index]);
     }
 }
 
