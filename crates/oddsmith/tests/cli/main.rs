@@ -4,7 +4,9 @@ mod docs;
 mod guess;
 mod manual;
 mod numberand;
+mod odds;
 mod output;
+mod roll;
 mod run;
 #[cfg(unix)]
 mod terminal;

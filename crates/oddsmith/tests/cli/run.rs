@@ -11,8 +11,13 @@ pub(crate) struct Run {
 
 /// Runs the program with `input` on stdin. The arguments are split at spaces.
 pub(crate) fn run(arguments: &str, input: impl Into<Vec<u8>>) -> Run {
+    run_with(&Vec::from_iter(arguments.split(' ')), input)
+}
+
+/// The same, for arguments that have spaces in them.
+pub(crate) fn run_with(arguments: &[&str], input: impl Into<Vec<u8>>) -> Run {
     let mut command = Command::new(env!("CARGO_BIN_EXE_oddsmith"));
-    command.args(arguments.split(' ')).env_remove("CLICOLOR_FORCE").write_stdin(input);
+    command.args(arguments).env_remove("CLICOLOR_FORCE").write_stdin(input);
     let output = command.output().unwrap();
     Run {
         code: output.status.code().expect("no signal"),

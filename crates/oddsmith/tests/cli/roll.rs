@@ -1,0 +1,48 @@
+//! `oddsmith roll`.
+
+use serde_json::Value;
+
+use crate::run::run;
+
+fn rolls(arguments: &str) -> Vec<Value> {
+    run(&format!("roll --format json {arguments}"), "").json()["rolls"].as_array().unwrap().clone()
+}
+
+#[test]
+fn each_output_is_rolled_as_many_times_as_asked() {
+    let labels = Vec::from_iter(rolls("d6;d8 --times 2").iter().map(|roll| roll["label"].clone()));
+    assert_eq!(labels, ["d6", "d6", "d8", "d8"]);
+}
+
+#[test]
+fn the_value_is_what_the_kept_dice_make() {
+    for roll in rolls("2d20kh1+5 --times 50 --seed 1") {
+        let dice = roll["dice"].as_array().unwrap();
+        let face = |fate| dice.iter().find(|die| die["fate"] == fate).unwrap()["face"].as_i64();
+        assert!(dice.len() == 2 && face("kept") >= face("dropped"), "{roll}");
+        assert_eq!(roll["value"], face("kept").unwrap() + 5);
+    }
+}
+
+#[test]
+fn text_says_what_became_of_each_die() {
+    let run = run("roll 4d4ro1!dl1 --times 20 --seed 1", "");
+    for fate in ["1 (rerolled)", "4 (exploded)", "2 (dropped)"] {
+        assert!(run.out.contains(fate), "{run:?}");
+    }
+}
+
+#[test]
+fn a_run_can_be_repeated_from_the_seed_that_it_reports() {
+    let first = run("roll 20d100 --format json", "").json();
+    let seed = first["seed"].as_str().unwrap();
+    assert_eq!(run(&format!("roll 20d100 --format json --seed {seed}"), "").json(), first);
+    assert_ne!(run("roll 20d100 --format json", "").json()["rolls"], first["rolls"]);
+}
+
+#[test]
+fn mistakes_have_the_same_exit_codes_as_for_odds() {
+    run("roll d20r1", "").assert_refused(1, "ro1");
+    run("roll d20 --times 0", "").assert_refused(2, "from 1 to 100000");
+    run("roll 1000000000000d6 --time-limit 0.05", "").assert_refused(3, "--time-limit");
+}
