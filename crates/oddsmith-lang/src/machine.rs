@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 
 pub(crate) use self::call::Call;
 pub(crate) use self::frame::{Exit, Frame};
-pub(crate) use self::hidden::{FactId, Hidden, Hiding, Reading};
+pub(crate) use self::hidden::{Fact, FactId, Hidden, Hiding, Reading};
 use self::memo::Memo;
 pub(crate) use self::mistakes::{bad_condition, bad_loop, unset_variable};
 use crate::Diagnostic;
@@ -103,10 +103,8 @@ impl<'a, D: Dice> Machine<'a, D> {
         frame: &mut Frame<D::Pool>,
         mut at: Address,
     ) -> Result<Exit, Diagnostic> {
-        self.deepest = self.deepest.max(frame.open + frame.routine.levels);
         loop {
-            at = sprint::sprint(frame, at, &self.meter)
-                .map_err(|stop| Diagnostic::from(stop).at(self.span))?;
+            at = self.sprint(frame, at)?;
             if let Instruction::Return(result) = frame.routine.code[at as usize]
                 && !matches!(frame[result], Value::Hidden(_))
             {
@@ -118,6 +116,17 @@ impl<'a, D: Dice> Machine<'a, D> {
                 Next::Exit(exit) => return Ok(exit),
             }
         }
+    }
+
+    /// Runs a frame for as long as it needs only numbers and sequences, and says where it stopped.
+    #[inline]
+    pub(crate) fn sprint(
+        &mut self,
+        frame: &mut Frame<D::Pool>,
+        at: Address,
+    ) -> Result<Address, Diagnostic> {
+        self.deepest = self.deepest.max(frame.open + frame.routine.levels);
+        sprint::sprint(frame, at, &self.meter).map_err(|stop| Diagnostic::from(stop).at(self.span))
     }
 
     /// Carries out an instruction that needs more than numbers and sequences as they stand.

@@ -10,11 +10,18 @@
 //! goes on the agenda and the pass starts again, so the rehearsals can cost time but never accuracy.
 
 mod agenda;
-mod knowledge;
+mod demand;
+mod inquiry;
+mod layer;
 mod measure;
 mod pass;
+mod question;
 mod rehearsal;
 mod revealer;
+mod roster;
+mod schedule;
+mod stage;
+mod witness;
 
 use std::sync::Arc;
 
@@ -22,15 +29,15 @@ use oddsmith_dice::{DiceError, Die, Handful, Meter, Weight};
 
 use self::pass::Pass;
 use self::rehearsal::Rehearsal;
+use self::stage::Stage;
+use self::witness::Witness;
 use super::expand::{Results, Strategy};
 use super::{Exact, Known};
 use crate::Diagnostic;
-use crate::compile::{Address, Register};
 use crate::diagnostic::Span;
 use crate::journal::{Obstacle, Solution};
-use crate::machine::{Call, Frame, Hidden, Hiding, Machine, Reading};
+use crate::machine::{Call, Machine};
 use crate::syntax::Kind;
-use crate::value::Value;
 
 /// With fewer rolls than this, going through them is quicker than looking for a plan.
 const FEWEST_ROLLS: f64 = 1000.0;
@@ -43,7 +50,11 @@ const MOST_SOURCES: usize = 64;
 #[derive(Clone)]
 enum Source<W> {
     Number(Arc<Die<W>>),
-    Roll(Handful<W>),
+    /// `pool` is the parameter's value, unless that may turn out to be other handfuls too.
+    Roll {
+        handful: Handful<W>,
+        pool: Option<Known<W>>,
+    },
 }
 
 /// Why a plan ended early.
@@ -113,7 +124,7 @@ fn plan<W: Weight>(
         let rehearsal = Rehearsal::hold(machine, &mut stage, &sources, rolls)?;
         let allowance = allowance
             .get_or_insert_with(|| rehearsal.allowance(if thrifty { rolls } else { f64::MAX }));
-        let results = Pass::until_complete(machine, &mut stage, rehearsal, allowance)?;
+        let results = complete(machine, &mut stage, &sources, rehearsal, allowance)?;
         all.unanswered |= results.unanswered;
         all.mixture.add_mixture(
             &results.mixture,
@@ -132,6 +143,28 @@ fn plan<W: Weight>(
     }
 }
 
+/// Makes passes until one forgets nothing that it needs.
+fn complete<W: Weight>(
+    machine: &mut Machine<Exact<W>>,
+    stage: &mut Stage<W>,
+    sources: &[Source<W>],
+    Rehearsal { mut agenda, orders, .. }: Rehearsal,
+    allowance: &mut Allowance,
+) -> Result<Results<W>, Halt> {
+    let mut passes = 0;
+    loop {
+        passes += 1;
+        allowance.passes = allowance.passes.max(passes);
+        let witnesses = (0..).zip(sources).zip(&orders).map(|((index, source), order)| {
+            Witness::new(machine, stage, &agenda, (index, source, *order))
+        });
+        let witnesses = witnesses.collect::<Result<_, _>>()?;
+        if let Some(results) = Pass::new(machine, stage, allowance, witnesses).run(&mut agenda)? {
+            return Ok(results);
+        }
+    }
+}
+
 fn sources<W: Weight>(
     kind: Kind,
     known: &Known<W>,
@@ -140,56 +173,19 @@ fn sources<W: Weight>(
     if kind == Kind::Number {
         return Ok(vec![(Source::Number(known.total(meter)?.clone()), W::of(1))]);
     }
-    let handfuls = known.pool().handfuls(meter)?.into_iter();
-    Ok(handfuls.map(|(handful, weight)| (Source::Roll(handful), weight)).collect())
+    let handfuls = known.pool().handfuls(meter)?;
+    let pool = (handfuls.len() == 1).then_some(known);
+    Ok(handfuls
+        .into_iter()
+        .map(|(handful, weight)| (Source::Roll { handful, pool: pool.cloned() }, weight))
+        .collect())
 }
 
 impl<W: Weight> Source<W> {
     fn rolls(&self) -> f64 {
         match self {
             Self::Number(die) => die.values().len() as f64,
-            Self::Roll(handful) => handful.roll_count(),
+            Self::Roll { handful, .. } => handful.roll_count(),
         }
-    }
-}
-
-/// A frame with its rolls hidden.
-struct Stage<'a, W> {
-    call: Call<'a, Known<W>>,
-    frame: Frame<'a, Known<W>>,
-    /// What stands in for each expanding parameter.
-    parameters: Vec<(Register, Hidden)>,
-}
-
-impl<'a, W: Weight> Stage<'a, W> {
-    fn new(call: Call<'a, Known<W>>, sources: &[Source<W>]) -> Self {
-        let (mut hiding, mut parameters) = (Hiding::default(), Vec::new());
-        for ((source, dice), (register, ..)) in (0..).zip(sources).zip(call.expansions()) {
-            let (size, hidden) = match dice {
-                Source::Number(_) => (1, Hidden::Pending(hiding.fact(source, Reading::Total))),
-                Source::Roll(handful) => (handful.size(), Hidden::Roll { source, reversed: false }),
-            };
-            hiding.sizes.push(size.into());
-            parameters.push((register, hidden));
-        }
-        Self { call, frame: Frame { hiding, ..call.frame() }, parameters }
-    }
-
-    /// Gets the frame ready to run from its start.
-    fn rewind(&mut self) {
-        self.frame.reset(self.call.inputs);
-        for (register, hidden) in &self.parameters {
-            self.frame[*register] = Value::Hidden(*hidden);
-        }
-    }
-
-    fn span(&self, at: Address) -> Span {
-        self.frame.routine.sites[at as usize].span
-    }
-
-    /// The reading behind a question that resumes `at`: in a loop, it is the instruction before.
-    fn asker(&self, at: Address) -> Span {
-        let in_loop = self.frame.routine.sites[at as usize].in_loop;
-        self.span(if in_loop { at - 1 } else { at })
     }
 }

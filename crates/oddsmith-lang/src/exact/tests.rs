@@ -82,6 +82,14 @@ impl Author {
             "[highest of $ and $]",
             "[first of ~ over $]",
             "[twice $]",
+            "[lowest of $ and $]",
+            "(X + 1)",
+            "(Y ? 2)",
+            "(1@[sort L])",
+            "({1, 2}@[sort L])",
+            "(2@L)",
+            "(L ? 2)",
+            "[maximum of d{L, 0}]",
             "[inherited]",
         ];
         let template = self.pick(if depth == 0 { LEAVES } else { BRANCHES });
@@ -97,6 +105,10 @@ impl Author {
             "Y: $",
             "N: $",
             "LEFT: $",
+            "L: {L, $}",
+            "L: {$, L}",
+            "Y: Y + 1",
+            "Y: [highest of Y and $]",
             "if $ { result: $ }",
             "if $ ? 2 { result: d{} }",
         ];
@@ -147,13 +159,26 @@ impl Author {
              function: inherited { X: X + (A = 2) result: X }\n",
         );
         program += self.pick(&["", "", "set \"position order\" to \"lowest first\"\n"]);
-        let (body, last) =
-            (self.block(2), self.pick(&["X + 7 * Y", "X + $", "X + $", "X + LEFT", "A", "X + d2"]));
+        let (body, last) = (
+            self.block(2),
+            self.pick(&[
+                "X + 7 * Y",
+                "X + $",
+                "X + $",
+                "X + LEFT",
+                "Y ? 2",
+                "$",
+                "X + 1@[sort L]",
+                "X + 2@L",
+                "A",
+                "X + d2",
+            ]),
+        );
         let (last, first, second) = (self.fill(last, 1), self.pick(POOLS), self.pick(POOLS));
         let number = self.pick(&["2", "d3", "2d2"]);
         writeln!(
             program,
-            "function: f A:s and B:s with N:n {{ X: 0 Y: 1 I: 2\n{body} result: {last} }}"
+            "function: f A:s and B:s with N:n {{ X: 0 Y: 1 I: 2 L: {{}}\n{body} result: {last} }}"
         )
         .unwrap();
         program + &format!("output [f {first} and {second} with {number}]")
@@ -162,7 +187,7 @@ impl Author {
 
 #[test]
 fn plans_equal_enumeration_for_generated_functions() {
-    let (count, mut planned) = (600, 0);
+    let (count, mut planned) = (2000, 0);
     for seed in 0..count {
         let source = Author(Stream::new(seed, 0)).program();
         let program =

@@ -42,6 +42,8 @@ pub(crate) enum Hidden {
 pub(crate) struct Fact {
     pub(crate) source: u8,
     pub(crate) reading: Reading,
+    /// Any larger answer may be given as this.
+    pub(crate) cap: i64,
 }
 
 /// A number that can be read from a sorted roll.
@@ -73,12 +75,24 @@ impl Reading {
 pub(crate) struct Hiding {
     /// Each source's number of dice.
     pub(crate) sizes: Vec<i64>,
+    /// For each register, the number past which all act alike.
+    pub(crate) caps: Vec<i64>,
     pub(crate) facts: IndexSet<Fact, FxBuildHasher>,
 }
 
 impl Hiding {
     pub(crate) fn fact(&mut self, source: u8, reading: Reading) -> FactId {
-        self.facts.insert_full(Fact { source, reading }).0 as FactId
+        self.facts.insert_full(Fact { source, reading, cap: i64::MAX }).0 as FactId
+    }
+
+    /// The fact for a reading into a register. A count that only grows needn't go past its cap.
+    fn fact_for(&mut self, register: Register, source: u8, reading: Reading) -> FactId {
+        let grows = matches!(
+            reading,
+            Reading::Count(Scoring::Members(_) | Scoring::Tests { failure: None, .. })
+        );
+        let cap = if grows { self.caps[register as usize].max(1) } else { i64::MAX };
+        self.facts.insert_full(Fact { source, reading, cap }).0 as FactId
     }
 
     pub(crate) fn source(&self, hidden: Hidden) -> u8 {
@@ -93,9 +107,10 @@ impl Hiding {
     pub(crate) fn told<P>(&self, hidden: Hidden, fact: FactId, answer: i64) -> Value<P> {
         match (hidden, &self.facts[fact as usize]) {
             (Hidden::Pending(pending), _) if pending == fact => Value::Number(answer),
-            (Hidden::Roll { source, reversed }, Fact { source: told, reading: Reading::Total })
-                if source == *told =>
-            {
+            (
+                Hidden::Roll { source, reversed },
+                Fact { source: told, reading: Reading::Total, .. },
+            ) if source == *told => {
                 Value::Hidden(Hidden::Summed { source, reversed, total: answer })
             }
             _ => Value::Hidden(hidden),
@@ -239,7 +254,7 @@ fn deliver<P>(
 ) -> Next {
     match usage {
         Use::Reads(source, reading) => {
-            let fact = frame.hiding.fact(source, reading);
+            let fact = frame.hiding.fact_for(to, source, reading);
             frame[to] = Value::Hidden(Hidden::Pending(fact));
             if at_once {
                 return Next::Exit(Exit::Asks(fact, next));

@@ -2,7 +2,7 @@
 
 use oddsmith_dice::{Handful, Order, Pattern, Progress, Ranks, Shown, Weight};
 
-use crate::machine::Reading;
+use crate::machine::{Fact, Reading};
 
 /// What a fact comes to on the faces revealed so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,12 +18,14 @@ pub(super) struct Measure {
     stretches: Vec<(usize, i64)>,
     ranks: Ranks,
     pattern: Option<Pattern>,
+    cap: i64,
+    faces: usize,
 }
 
 impl Measure {
-    /// `reading` counts positions in `sorted` order, and the `faces` are revealed in `order`.
+    /// The `fact` counts positions in `sorted` order, and the `faces` are revealed in `order`.
     pub(super) fn new<W: Weight>(
-        reading: &Reading,
+        fact: &Fact,
         handful: &Handful<W>,
         faces: &[i64],
         sorted: Order,
@@ -39,8 +41,14 @@ impl Measure {
             }
             stretches
         };
-        let whole = Self { stretches: Vec::new(), ranks: handful.kept(order), pattern: None };
-        match reading {
+        let whole = Self {
+            stretches: Vec::new(),
+            ranks: handful.kept(order),
+            pattern: None,
+            cap: fact.cap,
+            faces: faces.len(),
+        };
+        match &fact.reading {
             Reading::Total => whole,
             Reading::Count(scoring) => {
                 Self { stretches: stretches(&|face| scoring.score(face)), ..whole }
@@ -58,6 +66,21 @@ impl Measure {
             },
             Reading::Pattern(pattern) => Self { pattern: Some(*pattern), ..whole },
         }
+    }
+
+    /// The rank that it reads, if it is the face of a single die.
+    #[inline]
+    pub(super) fn rank(&self) -> Option<u32> {
+        match &self.ranks {
+            Ranks::Listed(ranks) if let [rank] = ranks[..] => Some(rank),
+            _ => None,
+        }
+    }
+
+    /// The place from which no face counts, if it is a count of faces.
+    pub(super) fn scored_until(&self) -> Option<usize> {
+        let last = self.stretches.iter().rfind(|(_, score)| *score != 0).or(self.stretches.last());
+        last.map(|(end, _)| *end)
     }
 
     pub(super) fn nothing_yet(&self) -> Partial {
@@ -80,11 +103,10 @@ impl Measure {
             (Partial::Pattern(progress), Some(pattern)) => {
                 Partial::Pattern(pattern.step(progress, shown, &self.ranks))
             }
-            _ => Partial::Sum(
-                partial
-                    .value()
-                    .checked_add(score.checked_mul(self.ranks.within(shown.ranks.clone()))?)?,
-            ),
+            _ => {
+                let gain = score.checked_mul(self.ranks.within(shown.ranks.clone()))?;
+                Partial::Sum(partial.value().checked_add(gain)?.min(self.cap))
+            }
         })
     }
 
@@ -101,7 +123,8 @@ impl Measure {
     /// The fact, given the score of the `rest`. Gives `None` on overflow.
     #[inline]
     pub(super) fn finish(&self, partial: Partial, rest: i64, revealed: u32) -> Option<i64> {
-        partial.value().checked_add(rest.checked_mul(self.ranks.within(revealed..u32::MAX))?)
+        let gain = rest.checked_mul(self.ranks.within(revealed..u32::MAX))?;
+        Some(partial.value().checked_add(gain)?.min(self.cap))
     }
 
     /// Whether any of the dice revealed before `place` may have counted.
@@ -112,11 +135,11 @@ impl Measure {
     }
 
     /// How many faces must be revealed to know it, if the dice in order fall on these `places`.
-    pub(super) fn reach(&self, places: &[usize], faces: &[i64]) -> usize {
+    pub(super) fn reach(&self, places: &[usize]) -> usize {
         let by_rank =
             (self.ranks.reach() as usize).checked_sub(1).map_or(0, |last| places[last] + 1);
         let by_face = match self.stretches[..] {
-            [] => faces.len(),
+            [] => self.faces,
             [_] => 0,
             [.., (end, _), _] => end,
         };

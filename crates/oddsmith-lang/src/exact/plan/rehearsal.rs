@@ -2,26 +2,28 @@
 
 use std::ops::Range;
 
-use oddsmith_dice::{Stream, Weight};
+use oddsmith_dice::{Order, Stream, Weight};
+use rustc_hash::FxHashSet;
 
 use super::agenda::{Agenda, Moment};
-use super::knowledge::Witness;
 use super::revealer::Revealer;
-use super::{Allowance, Halt, Source, Stage};
+use super::stage::Stage;
+use super::{Allowance, Halt, Source};
 use crate::compile::Address;
 use crate::diagnostic::Span;
 use crate::exact::Exact;
 use crate::journal::Obstacle;
-use crate::machine::{Exit, FactId, Machine};
+use crate::machine::{Exit, FactId, Hiding, Machine};
 use crate::value::Value;
 
 /// What enumeration spends on a roll, and on each reading of it, in rough nanoseconds.
 const ROLL_COST: f64 = 30.0;
 const READING_COST: f64 = 15.0;
 
-pub(super) struct Rehearsal<W> {
+pub(super) struct Rehearsal {
     pub(super) agenda: Agenda,
-    pub(super) witnesses: Vec<Witness<W>>,
+    /// The order in which to reveal each source.
+    pub(super) orders: Vec<Order>,
     /// The mean number of questions in a run.
     questions: f64,
     /// How many of those come after the sweep has passed them, and the first that did.
@@ -35,8 +37,8 @@ struct Take {
     asked: Vec<(FactId, Address)>,
 }
 
-impl<W: Weight> Rehearsal<W> {
-    pub(super) fn hold(
+impl Rehearsal {
+    pub(super) fn hold<W: Weight>(
         machine: &mut Machine<Exact<W>>,
         stage: &mut Stage<W>,
         sources: &[Source<W>],
@@ -52,30 +54,29 @@ impl<W: Weight> Rehearsal<W> {
         let per_take = |count: usize| count as f64 / takes.len() as f64;
         let questions = per_take(takes.iter().map(|take| take.asked.len()).sum());
 
-        let mut rehearsal =
-            Self { agenda, witnesses: Vec::new(), questions, late: 0.0, first_late: None };
-        let sorted = stage.call.library.settings.order;
-        for (index, source) in sources.iter().enumerate() {
-            rehearsal.witnesses.push(match source {
-                Source::Number(die) => Witness::Number(die.clone()),
-                Source::Roll(handful) => {
-                    let mut ways = [
-                        Revealer::new(handful, sorted, sorted)?,
-                        Revealer::new(handful, sorted, sorted.reversed())?,
-                    ];
-                    let fits =
-                        ways.each_mut().map(|revealer| Fit::of(revealer, index, &takes, stage));
-                    let [forward, backward] = ways;
-                    let (fit, revealer) =
-                        if fits[0] <= fits[1] { (fits[0], forward) } else { (fits[1], backward) };
-                    rehearsal.late += per_take(fit.late);
-                    rehearsal.first_late =
-                        rehearsal.first_late.or(fit.first_late.map(|at| stage.asker(at)));
-                    Witness::Roll(Box::new(revealer))
+        let (sorted, hiding) = (stage.call.library.settings.order, &stage.frame.hiding);
+        let (mut orders, mut all) = (Vec::new(), Fit::default());
+        for (index, source) in (0..).zip(sources) {
+            let (fit, order) = match source {
+                Source::Roll { handful, .. } if agenda.only_fact(index, hiding).is_none() => {
+                    let fit = |order| {
+                        Revealer::new(handful, sorted, order)
+                            .map(|revealer| (Fit::of(revealer, index, &takes, hiding), order))
+                    };
+                    std::cmp::min_by_key(fit(sorted)?, fit(sorted.reversed())?, |(fit, _)| {
+                        (fit.late, fit.reach)
+                    })
                 }
-            });
+                _ => (Fit::default(), sorted),
+            };
+            orders.push(order);
+            all.late += fit.late;
+            all.first_late = all.first_late.or(fit.first_late);
+            all.prompt.extend(fit.prompt);
         }
-        Ok(rehearsal)
+        agenda.forget_sooner(|at| !all.prompt.contains(&at));
+        let first_late = all.first_late.map(|at| stage.asker(at));
+        Ok(Self { agenda, orders, questions, late: per_take(all.late), first_late })
     }
 
     /// A share of what enumerating the `rolls` would cost: a small one if the plan has to remember
@@ -101,13 +102,13 @@ impl Take {
             sorted.sort(&mut roll);
             match source {
                 Source::Number(_) => roll,
-                Source::Roll(handful) => {
+                Source::Roll { handful, .. } => {
                     handful.window(sorted).map(|rank| roll[rank as usize]).collect()
                 }
             }
         });
         let kept: Vec<_> = kept.collect();
-        let (mut asked, mut moment, mut at) = (Vec::new(), Moment::default(), 0);
+        let (mut asked, mut at) = (Vec::new(), 0);
         stage.rewind();
         loop {
             let fact = match machine.run(&mut stage.frame, at)? {
@@ -120,8 +121,7 @@ impl Take {
                     fact
                 }
             };
-            moment.update(&stage.frame, at);
-            agenda.note(fact, at, &moment);
+            agenda.note(fact, at, &Moment::of(&stage.frame, at));
             asked.push((fact, at));
             let (hiding, registers) = (&stage.frame.hiding, &mut stage.frame.registers);
             let question = &hiding.facts[fact as usize];
@@ -137,40 +137,45 @@ impl Take {
     }
 }
 
-/// How well one direction suits the order of the questions. Less is better.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+/// How well one direction suits the order of the questions.
+#[derive(Default)]
 struct Fit {
+    /// How many come after the sweep has passed them, and where the first did.
     late: usize,
-    reach: usize,
     first_late: Option<Address>,
+    /// How far they reach, in all.
+    reach: usize,
+    /// The places that only ever count faces that have just been revealed.
+    prompt: FxHashSet<Address>,
 }
 
 impl Fit {
     fn of<W: Weight>(
-        revealer: &mut Revealer<W>,
-        source: usize,
+        mut revealer: Revealer<W>,
+        source: u8,
         takes: &[Take],
-        stage: &Stage<W>,
+        hiding: &Hiding,
     ) -> Self {
-        let (hiding, mut fit) = (&stage.frame.hiding, Self::default());
+        let (mut fit, mut lagging) = (Self::default(), FxHashSet::default());
         for take in takes {
-            let asked = || {
-                take.asked
-                    .iter()
-                    .filter(|(fact, _)| usize::from(hiding.facts[*fact as usize].source) == source)
-            };
-            let reaches =
-                revealer.reaches(asked().map(|(fact, _)| *fact), &take.rolls[source], hiding);
-            let mut furthest = 0;
-            for (reach, (_, at)) in reaches.into_iter().zip(asked()) {
-                if reach < furthest {
+            let (places, mut furthest) = (revealer.places(&take.rolls[usize::from(source)]), 0);
+            for &(fact, at) in
+                take.asked.iter().filter(|(fact, _)| hiding.facts[*fact as usize].source == source)
+            {
+                let measure = revealer.measure(fact, hiding);
+                let (reach, scored_until) = (measure.reach(&places), measure.scored_until());
+                let is_late = furthest > reach.max(scored_until.unwrap_or(0));
+                if is_late {
                     fit.late += 1;
-                    fit.first_late.get_or_insert(*at);
+                    fit.first_late.get_or_insert(at);
                 }
+                if is_late || scored_until.is_none() { &mut lagging } else { &mut fit.prompt }
+                    .insert(at);
                 furthest = furthest.max(reach);
                 fit.reach += reach;
             }
         }
+        fit.prompt.retain(|at| !lagging.contains(at));
         fit
     }
 }
@@ -195,7 +200,7 @@ fn sample<W: Weight>(source: &Source<W>, number: u64, stream: &mut Stream) -> Ve
     };
     match source {
         Source::Number(die) => roll(1, die.values()),
-        Source::Roll(handful) => {
+        Source::Roll { handful, .. } => {
             handful.groups().iter().flat_map(|(count, die)| roll(*count, die.values())).collect()
         }
     }

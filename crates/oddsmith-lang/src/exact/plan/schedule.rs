@@ -1,0 +1,167 @@
+//! Running a function on from an answer, and keeping the runs that stop at a later question.
+
+use std::collections::BTreeMap;
+
+use oddsmith_dice::Weight;
+use rustc_hash::FxHashMap;
+
+use super::Halt;
+use super::agenda::Moment;
+use super::layer::Layer;
+use super::stage::{Controls, Stage};
+use super::witness::State;
+use crate::compile::Address;
+use crate::exact::expand::Results;
+use crate::exact::{Exact, Known};
+use crate::journal::Obstacle;
+use crate::machine::{Exit, FactId, Machine};
+use crate::value::Value;
+
+/// What the runs of a layer have in common.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Appointment {
+    pub(super) moment: Moment,
+    pub(super) at: Address,
+    pub(super) fact: FactId,
+    /// The sources that they can still ask about, as bits.
+    pub(super) sources: u64,
+}
+
+/// Where a run has got to.
+enum Target<W: Weight> {
+    Waiting { layer: usize, control: u32 },
+    Ended { result: Option<Value<Known<W>>>, weight: W, carry: W::Carry },
+}
+
+pub(super) struct Schedule<W: Weight> {
+    /// Indices into `layers`.
+    appointments: BTreeMap<Appointment, usize>,
+    layers: Vec<Layer<W>>,
+    rows: u64,
+    pub(super) results: Results<W>,
+
+    // These hold while one layer is being answered.
+    targets: Vec<Target<W>>,
+    waiting: FxHashMap<(usize, u32), u32>,
+    /// Where runs have first left plain arithmetic, and the target that each went on to. Most runs
+    /// soon meet one that has gone before, and are spared the cost of putting a question.
+    pauses: Controls<W>,
+    pause_targets: Vec<u32>,
+}
+
+impl<W: Weight> Schedule<W> {
+    pub(super) fn new() -> Self {
+        Self {
+            appointments: BTreeMap::new(),
+            layers: Vec::new(),
+            rows: 0,
+            results: Results::default(),
+            targets: Vec::new(),
+            waiting: FxHashMap::default(),
+            pauses: Controls::default(),
+            pause_targets: Vec::new(),
+        }
+    }
+
+    /// Runs the frame from `at`. Gives the number of its target, and whether it had to go all the way.
+    #[inline]
+    pub(super) fn run(
+        &mut self,
+        machine: &mut Machine<Exact<W>>,
+        stage: &mut Stage<W>,
+        at: Address,
+    ) -> Result<(u32, bool), Halt> {
+        let at = machine.sprint(&mut stage.frame, at)?;
+        let (pause, is_new) = stage.save(at, &mut self.pauses);
+        if is_new {
+            let target = self.run_on(machine, stage, at)?;
+            self.pause_targets.push(target);
+        }
+        Ok((self.pause_targets[pause as usize], is_new))
+    }
+
+    fn run_on(
+        &mut self,
+        machine: &mut Machine<Exact<W>>,
+        stage: &mut Stage<W>,
+        at: Address,
+    ) -> Result<u32, Halt> {
+        let result = match machine.run(&mut stage.frame, at)? {
+            Exit::Asks(fact, at) => return Ok(self.wait(stage, fact, at)),
+            Exit::NeedsWholeRoll(at) => {
+                return Err(Halt::Blocked(Obstacle::NeedsWholeRoll(stage.span(at))));
+            }
+            Exit::Result(result) => Some(stage.frame[result].clone()),
+            Exit::NoResult => None,
+        };
+        self.targets.push(Target::Ended {
+            result,
+            weight: W::default(),
+            carry: W::Carry::default(),
+        });
+        Ok(self.targets.len() as u32 - 1)
+    }
+
+    fn wait(&mut self, stage: &mut Stage<W>, fact: FactId, at: Address) -> u32 {
+        let sources =
+            stage.sources_in_use(at) | 1 << stage.frame.hiding.facts[fact as usize].source;
+        let appointment = Appointment { moment: Moment::of(&stage.frame, at), at, fact, sources };
+        let layer = *self.appointments.entry(appointment).or_insert_with(|| {
+            self.layers.push(Layer::default());
+            self.layers.len() - 1
+        });
+        let (control, _) = stage.save(at, &mut self.layers[layer].controls);
+        *self.waiting.entry((layer, control)).or_insert_with(|| {
+            self.targets.push(Target::Waiting { layer, control });
+            self.targets.len() as u32 - 1
+        })
+    }
+
+    /// Sends a row's cells to their targets. `settle` gives the factor for those that have ended.
+    #[inline]
+    pub(super) fn deliver(
+        &mut self,
+        states: &[State],
+        cells: impl Iterator<Item = (u32, W)>,
+        settle: impl Fn() -> W,
+    ) {
+        self.rows += 1;
+        let mut factor = None;
+        for (target, cell) in cells {
+            match &mut self.targets[target as usize] {
+                Target::Waiting { layer, control } => {
+                    self.layers[*layer].push(self.rows, states, *control, cell)
+                }
+                Target::Ended { weight, carry, .. } => {
+                    weight.add_carefully(&cell.times(factor.get_or_insert_with(&settle)), carry)
+                }
+            }
+        }
+    }
+
+    /// Finishes with one layer, and gives the next.
+    pub(super) fn next(
+        &mut self,
+        machine: &Machine<Exact<W>>,
+    ) -> Result<Option<(Appointment, Layer<W>)>, Halt> {
+        for target in self.targets.drain(..) {
+            if let Target::Ended { result, weight, .. } = target {
+                self.results.add(result.as_ref(), &weight, &machine.meter)?;
+            }
+        }
+        self.waiting.clear();
+        self.pauses.clear();
+        self.pause_targets.clear();
+        let next = self.appointments.pop_first();
+        Ok(next.map(|(appointment, layer)| (appointment, std::mem::take(&mut self.layers[layer]))))
+    }
+
+    /// Roughly how many machine words it takes up.
+    pub(super) fn words(&self) -> usize {
+        let waiting = self.appointments.values().map(|layer| self.layers[*layer].words());
+        waiting.sum::<usize>()
+            + 20 * self.layers.len()
+            + 8 * self.targets.len()
+            + self.pauses.words()
+    }
+}

@@ -1,0 +1,126 @@
+//! A call's frame with its rolls hidden.
+
+use oddsmith_dice::Weight;
+
+use super::Source;
+use super::demand::{Demand, demands};
+use super::roster::Roster;
+use crate::compile::{Address, Register};
+use crate::diagnostic::Span;
+use crate::exact::Known;
+use crate::machine::{Call, FactId, Frame, Hidden, Hiding, Reading};
+use crate::value::Value;
+
+/// Places in a function, each with the values that can still matter there.
+pub(super) type Controls<W> = Roster<Address, Value<Known<W>>>;
+
+pub(super) struct Stage<'a, W> {
+    pub(super) call: Call<'a, Known<W>>,
+    pub(super) frame: Frame<'a, Known<W>>,
+    /// What stands in for each expanding parameter.
+    parameters: Vec<(Register, Hidden)>,
+    demands: Vec<Demand>,
+    /// For each address that a run has stopped at, the registers that tell runs apart there.
+    live: Vec<Option<Box<[Register]>>>,
+}
+
+impl<'a, W: Weight> Stage<'a, W> {
+    pub(super) fn new(call: Call<'a, Known<W>>, sources: &[Source<W>]) -> Self {
+        let (mut hiding, mut parameters) = (Hiding::default(), Vec::new());
+        for ((source, dice), (register, ..)) in (0..).zip(sources).zip(call.expansions()) {
+            let (size, hidden) = match dice {
+                Source::Number(_) => (1, Hidden::Pending(hiding.fact(source, Reading::Total))),
+                Source::Roll { handful, .. } => {
+                    (handful.size(), Hidden::Roll { source, reversed: false })
+                }
+            };
+            hiding.sizes.push(size.into());
+            parameters.push((register, hidden));
+        }
+        let (routine, frame) = (call.routine(), Frame { hiding, ..call.frame() });
+        let mut stage = Self {
+            call,
+            frame,
+            parameters,
+            demands: Vec::new(),
+            live: vec![None; routine.code.len()],
+        };
+        stage.demands =
+            demands(routine, |register| (!stage.varies(register)).then(|| &stage.frame[register]));
+        stage.frame.hiding.caps = stage.demands.iter().map(|demand| demand.high).collect();
+        stage
+    }
+
+    fn varies(&self, register: Register) -> bool {
+        self.frame.routine.flow().written.contains(register as usize)
+            || self.parameters.iter().any(|(hidden, _)| *hidden == register)
+    }
+
+    /// Gets the frame ready to run from its start.
+    pub(super) fn rewind(&mut self) {
+        self.frame.reset(self.call.inputs);
+        for (register, hidden) in &self.parameters {
+            self.frame[*register] = Value::Hidden(*hidden);
+        }
+    }
+
+    /// Finds the frame, which has stopped `at`, among `controls`. Says if it had to be added.
+    #[inline]
+    pub(super) fn save(&mut self, at: Address, controls: &mut Controls<W>) -> (u32, bool) {
+        if self.live[at as usize].is_none() {
+            let live =
+                self.frame.routine.flow().live(at).ones().map(|register| register as Register);
+            self.live[at as usize] = Some(live.filter(|register| self.varies(*register)).collect());
+        }
+        let (live, order) = (
+            self.live[at as usize].as_deref().unwrap_or_default(),
+            self.call.library.settings.order,
+        );
+        for &register in live {
+            self.demands[register as usize].simplify(&mut self.frame[register], order);
+        }
+        controls.enrol(at, live.iter().map(|register| &self.frame[*register]))
+    }
+
+    /// Puts a control that was saved back in the frame, tells it a `fact`, and gives its address.
+    #[inline]
+    pub(super) fn restore(
+        &mut self,
+        controls: &Controls<W>,
+        control: u32,
+        fact: FactId,
+        answer: i64,
+    ) -> Address {
+        let (at, values) = controls.get(control);
+        for (&register, value) in self.live[at as usize].iter().flatten().zip(values) {
+            match (&mut self.frame.registers[register as usize], value) {
+                (Value::Number(old), Value::Number(number)) => *old = *number,
+                (old, Value::Hidden(hidden)) => {
+                    *old = self.frame.hiding.told(*hidden, fact, answer)
+                }
+                (old, _) => old.clone_from(value),
+            }
+        }
+        at
+    }
+
+    /// The sources that the frame can still ask about from `at`, as bits.
+    pub(super) fn sources_in_use(&self, at: Address) -> u64 {
+        self.frame.routine.flow().live(at).ones().fold(0, |sources, register| {
+            match self.frame.registers[register] {
+                Value::Hidden(hidden) => sources | 1 << self.frame.hiding.source(hidden),
+                _ => sources,
+            }
+        })
+    }
+
+    pub(super) fn span(&self, at: Address) -> Span {
+        self.frame.routine.sites[at as usize].span
+    }
+
+    /// The reading behind a question that resumes `at`: in a loop, it is the instruction before.
+    pub(super) fn asker(&self, at: Address) -> Span {
+        let in_loop = self.frame.routine.sites[at as usize].in_loop;
+        self.span(if in_loop { at - 1 } else { at })
+    }
+}
