@@ -78,7 +78,7 @@ impl<V: Vector> Dealer<V> {
     /// Fills `dice` with faces counted from 0, and returns a mask of the rolls to keep.
     #[inline(always)]
     pub(super) fn deal(&mut self, plan: &[Draw], sides: u8, mut dice: &mut [V]) -> V {
-        let mut kept = V::splat(u64::MAX);
+        let mut spoilt = V::splat(0);
         for draw in plan {
             let (mut first, mut second) = (self.bits(), self.bits());
             let (these, later) = dice.split_at_mut(draw.dice);
@@ -89,10 +89,10 @@ impl<V: Vector> Dealer<V> {
                 (second_face, second) = second.multiply_halves(sides);
                 *die = first_face.narrow(second_face);
             }
-            let first_is_fair = first.halves_at_least(draw.threshold);
-            kept = kept & first_is_fair.narrow(second.halves_at_least(draw.threshold));
+            let first_is_spoilt = first.halves_under(draw.threshold);
+            spoilt = spoilt | first_is_spoilt.narrow(second.halves_under(draw.threshold));
         }
-        kept
+        spoilt.zero_bytes()
     }
 
     /// One step of xoshiro256++ in every lane.

@@ -166,6 +166,6 @@ impl<V: Vector> Found<V> {
 fn straights<V: Vector>(shown: V) -> [V; 2] {
     let two = shown & shown.shift_words_left(1);
     let four = two & two.shift_words_left(2);
-    let five = four & shown.shift_words_left(4);
+    let five = four & four.shift_words_left(1);
     [four & V::splat_byte(0xf8), five & V::splat_byte(0xf0)]
 }

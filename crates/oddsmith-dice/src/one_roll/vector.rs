@@ -30,10 +30,10 @@ pub(super) trait Vector:
 
     /// The high and the low 16 bits of each half times `factor`.
     fn multiply_halves(self, factor: u8) -> (Self, Self);
-    /// A mask of the halves that are `least` or more.
-    fn halves_at_least(self, least: u16) -> Self;
+    /// Not 0 in the halves that are under `least`, even once they are narrowed.
+    fn halves_under(self, least: u16) -> Self;
     /// The halves of both as bytes, in an order that is always the same for one type of vector.
-    /// Each half must be a mask or under 128.
+    /// Each half must be under 128, or come from [`Self::halves_under`].
     fn narrow(self, other: Self) -> Self;
 
     /// Each byte, or 8 if it is more.

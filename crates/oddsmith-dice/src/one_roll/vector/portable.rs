@@ -96,10 +96,10 @@ where
 
     /// Adding `2^16 - least` carries out of just the halves that are large enough.
     #[inline(always)]
-    fn halves_at_least(self, least: u16) -> Self {
+    fn halves_under(self, least: u16) -> Self {
         let complement = (0x1_0000 - u64::from(least)) * EACH_EVEN_HALF;
-        let carries = |word: u64| ((word & EVEN_HALVES) + complement) >> 16 & EACH_EVEN_HALF;
-        self.map(|word| (carries(word) | carries(word >> 16) << 16) * 0xffff)
+        let under = |word: u64| !((word & EVEN_HALVES) + complement) >> 16 & EACH_EVEN_HALF;
+        self.map(|word| under(word) | under(word >> 16) << 16)
     }
 
     #[inline(always)]

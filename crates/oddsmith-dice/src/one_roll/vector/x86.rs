@@ -28,7 +28,7 @@ macro_rules! instruction_set {
         add_words: $add_words:ident, shift_left: $shift_left:ident, shift_right: $shift_right:ident,
         multiply_low: $low:ident, narrow: $narrow:ident,
         min_bytes: $min_bytes:ident, subtract_bytes: $subtract_bytes:ident, look_up: $look_up:ident,
-        halves_at_least: $halves_at_least:expr, equal_bytes: $equal_bytes:expr,
+        subtract_halves: $subtract_halves:ident, equal_bytes: $equal_bytes:expr,
     ) => {
         /// Proof that the processor has these instructions.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,8 +118,8 @@ macro_rules! instruction_set {
             }
 
             #[inline(always)]
-            fn halves_at_least(self, least: u16) -> Self {
-                Self(intrinsics!($halves_at_least(self.0, Self::splat(each_half(least)).0)))
+            fn halves_under(self, least: u16) -> Self {
+                Self(intrinsics!($subtract_halves(Self::splat(each_half(least)).0, self.0)))
             }
 
             #[inline(always)]
@@ -178,7 +178,7 @@ instruction_set! {
     min_bytes: _mm256_min_epu8,
     subtract_bytes: _mm256_sub_epi8,
     look_up: _mm256_shuffle_epi8,
-    halves_at_least: halves_at_least_256,
+    subtract_halves: _mm256_subs_epu16,
     equal_bytes: _mm256_cmpeq_epi8,
 }
 
@@ -197,20 +197,8 @@ instruction_set! {
     min_bytes: _mm512_min_epu8,
     subtract_bytes: _mm512_sub_epi8,
     look_up: _mm512_shuffle_epi8,
-    halves_at_least: halves_at_least_512,
+    subtract_halves: _mm512_subs_epu16,
     equal_bytes: equal_bytes_512,
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
-fn halves_at_least_256(halves: __m256i, least: __m256i) -> __m256i {
-    _mm256_cmpeq_epi16(_mm256_max_epu16(halves, least), halves)
-}
-
-#[inline]
-#[target_feature(enable = "avx512bw")]
-fn halves_at_least_512(halves: __m512i, least: __m512i) -> __m512i {
-    _mm512_movm_epi16(_mm512_cmpge_epu16_mask(halves, least))
 }
 
 #[inline]
