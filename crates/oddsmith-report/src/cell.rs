@@ -1,6 +1,7 @@
 //! One entry of a table, and how numbers are rounded for reading.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use oddsmith_dice::{Chance, Interval};
 use serde::{Serialize, Serializer};
@@ -55,6 +56,13 @@ impl Cell {
             Self::Decimal(number, places) => decimal(*number, *places).into(),
             Self::Percent(probability, places) => percent(*probability, *places).into(),
         }
+    }
+}
+
+/// The entry as people read it.
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.shown())
     }
 }
 

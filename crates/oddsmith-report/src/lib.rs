@@ -36,6 +36,9 @@ pub use cell::Cell;
 pub use chart::{Chart, Series, Span, SpanChart, Unit};
 pub use json::to_json;
 pub use look::{Format, Look};
-pub use odds::{OddsOptions, TooManyCells, View, render_odds};
+pub use odds::{
+    OddsChart, OddsOptions, TooManyCells, View, chance_in_full, odds_chart, odds_tables,
+    render_odds,
+};
 pub use svg::stack_svgs;
 pub use table::Table;

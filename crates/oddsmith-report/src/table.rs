@@ -64,6 +64,26 @@ impl Table {
         }
     }
 
+    /// Its title, as it was given.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// The lines under its title.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The headings of its columns.
+    pub fn headings(&self) -> &[String] {
+        &self.columns
+    }
+
+    /// Each row's cells and, if the table has bars, how much of the room for them the row's fills.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = (&[Cell], Option<f64>)> {
+        self.rows.iter().map(|row| (&row.cells[..], self.has_bars().then(|| self.bar_share(row))))
+    }
+
     pub(crate) fn has_bars(&self) -> bool {
         self.full_bar > 0.0
     }
@@ -74,7 +94,7 @@ impl Table {
     }
 
     /// Columns of words are set to the left, and all others to the right.
-    pub(crate) fn is_words(&self, column: usize) -> bool {
+    pub fn is_words(&self, column: usize) -> bool {
         self.rows.iter().any(|row| matches!(row.cells[column], Cell::Text(_)))
     }
 }

@@ -4,7 +4,7 @@ use oddsmith_dice::{Event, Interval, Odds, Summary};
 
 use super::{caption, estimate_note};
 use crate::cell::{places_for, visible_probability, widened};
-use crate::{Chart, Series, Span, SpanChart, Unit, svg};
+use crate::{Chart, Series, Span, SpanChart, Unit};
 
 /// Tails lower than this share of the peak would be drawn as nothing, and only squeeze the rest.
 const INVISIBLE: f64 = 1e-3;
@@ -13,7 +13,7 @@ const LONG_TAIL: usize = 12;
 /// The most values at which a cumulative chance is drawn although they can't be rolled.
 const MOST_FILLED: u64 = 400;
 
-pub(super) fn chances(outputs: &[Odds], event: Event, transpose: bool) -> String {
+pub(super) fn chances(outputs: &[Odds], event: Event) -> Chart {
     let (drawn, cut) = visible_values(outputs);
     let series = outputs.iter().map(|odds| {
         let chances = odds.chances(event);
@@ -38,10 +38,10 @@ pub(super) fn chances(outputs: &[Odds], event: Event, transpose: bool) -> String
         let [low, high] = drawn;
         chart.notes.push(format!("Values outside {low} to {high} are too rare to draw."));
     }
-    if transpose { svg::heat_map(&chart) } else { svg::chart(&chart) }
+    chart
 }
 
-pub(super) fn summary(outputs: &[Odds]) -> String {
+pub(super) fn summary(outputs: &[Odds]) -> SpanChart {
     let summaries: Vec<Option<Summary>> = outputs.iter().map(Odds::summary).collect();
     let intervals = summaries.iter().flatten().filter_map(|summary| summary.mean_interval);
     let error = intervals.map(|interval| (interval.high - interval.low) / 2.0).reduce(f64::max);
@@ -53,15 +53,14 @@ pub(super) fn summary(outputs: &[Odds]) -> String {
             tick: summary.median as f64,
         })
     });
-    let chart = SpanChart {
+    SpanChart {
         title: "Summary".to_owned(),
         notes: estimate_note(outputs).into_iter().chain(precision).collect(),
         axis_label: "value".to_owned(),
         unit: Unit::Number,
         legend: ["5th to 95th percentile", "mean", "median"],
         rows: outputs.iter().map(|odds| odds.label.clone()).zip(spans).collect(),
-    };
-    chart.to_svg()
+    }
 }
 
 fn within(odds: &Odds, [low, high]: [i64; 2]) -> impl Iterator<Item = i64> {

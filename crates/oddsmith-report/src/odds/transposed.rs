@@ -82,7 +82,7 @@ fn end_of_scale(chance: &Chance, places: usize) -> Option<u8> {
     is_end.then_some(probability.round() as u8)
 }
 
-fn detailed(chance: &Chance, places: usize) -> Cell {
+pub(super) fn detailed(chance: &Chance, places: usize) -> Cell {
     let percent = Cell::chance(chance, places);
     let detail = match (chance.fraction(), chance.interval()) {
         (Some(fraction), _) => fraction.to_string(),
