@@ -108,6 +108,11 @@ impl Simulation {
         self.tally
     }
 
+    /// The decimal places worth showing in its percentages: one more for a hundred times the rolls.
+    pub fn decimal_places(&self) -> usize {
+        (self.tally.rolls().max(1).ilog10() as usize / 2).max(2)
+    }
+
     /// Each outcome, with its chance as estimated so far.
     pub fn estimates(&self) -> impl Iterator<Item = (Outcome, Chance)> {
         let trials = self.tally.rolls();

@@ -35,8 +35,7 @@ fn counts(simulation: &Simulation) -> Table {
 }
 
 fn comparison(simulation: &Simulation) -> Table {
-    // A hundred times the rolls earn one more decimal place.
-    let places = (simulation.tally().rolls().ilog10() as usize / 2).max(2);
+    let places = simulation.decimal_places();
     let columns = ["outcome", "count", "estimate", "95% interval", "exact", "fraction"];
     let mut table = Table::new(title(simulation), columns);
     for row in rows(simulation) {
