@@ -1,0 +1,18 @@
+//! Writes the JavaScript and the types for the compiled module: `bindgen MODULE FOLDER`.
+//!
+//! The generator must be the very version of `wasm-bindgen` in the module. Built here, it is.
+
+use std::env;
+use std::error::Error;
+
+use wasm_bindgen_cli_support::Bindgen;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let arguments: Vec<_> = env::args_os().skip(1).collect();
+    let [module, folder] = &arguments[..] else {
+        return Err("usage: bindgen MODULE FOLDER".into());
+    };
+    let mut bindgen = Bindgen::new();
+    bindgen.input_path(module).web(true)?.typescript(true).remove_name_section(true);
+    Ok(bindgen.generate(folder)?)
+}

@@ -1,0 +1,68 @@
+//! Tables, written out for the page to lay out.
+
+use oddsmith_report::{Cell, Table};
+use serde::Serialize;
+use tsify::Tsify;
+
+const MOST_COLUMNS: usize = 250;
+/// A long cell, such as a huge fraction, counts as one more for each stretch of this many bytes.
+const CELL_BYTES: usize = 32;
+
+#[derive(Debug, Serialize, Tsify)]
+pub(crate) struct Grid {
+    pub(crate) title: String,
+    pub(crate) notes: Vec<String>,
+    pub(crate) headings: Vec<String>,
+    /// The columns that hold words, which are set to the left.
+    pub(crate) wordy: Vec<usize>,
+    pub(crate) rows: Vec<GridRow>,
+}
+
+#[derive(Debug, Serialize, Tsify)]
+pub(crate) struct GridRow {
+    pub(crate) cells: Vec<String>,
+    /// How much of the room for bars it fills, from 0 to 1, if the table has bars.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) bar: Option<f64>,
+}
+
+impl Grid {
+    /// The table's rows until `room` runs out, which counts the cells that the page may be given.
+    pub(crate) fn within(table: &Table, room: &mut usize) -> Self {
+        let columns = table.headings().len().min(MOST_COLUMNS);
+        let mut grid = Self {
+            title: plain(table.title()),
+            notes: table.notes().to_vec(),
+            headings: table.headings()[..columns].to_vec(),
+            wordy: (0..columns).filter(|&column| table.is_words(column)).collect(),
+            rows: Vec::new(),
+        };
+        if columns < table.headings().len() {
+            let all = table.headings().len();
+            grid.notes.push(format!("The first {columns} of {all} columns. The CSV has them all."));
+        }
+        spend(room, [&grid.title].into_iter().chain(&grid.headings));
+        for (cells, bar) in table.rows() {
+            let cells = cells[..columns].iter().map(Cell::to_string).collect();
+            spend(room, &cells);
+            grid.rows.push(GridRow { cells, bar });
+            if *room == 0 {
+                break;
+            }
+        }
+        grid
+    }
+
+    pub(crate) fn whole(table: &Table) -> Self {
+        Self::within(table, &mut { usize::MAX })
+    }
+}
+
+fn spend<'a>(room: &mut usize, cells: impl IntoIterator<Item = &'a String>) {
+    *room = room.saturating_sub(cells.into_iter().map(|cell| 1 + cell.len() / CELL_BYTES).sum());
+}
+
+/// A stranger's label, without the characters that would reorder the figures beside it.
+pub(crate) fn plain(label: &str) -> String {
+    Cell::from(label).to_string()
+}

@@ -1,0 +1,159 @@
+//! NumbeRand: hunt a number that moves.
+
+use oddsmith_games::numberand::{
+    BadNumber, Clue, Ending, Fate, Game, Hint, INTRODUCTION, Level, Number, RULES, Scenario, Turn,
+};
+use serde::Serialize;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::{JsError, wasm_bindgen};
+
+use crate::field;
+use crate::grid::{Grid, GridRow};
+use crate::prose::{Passage, reflow};
+
+/// What there is to know and to choose before a game.
+#[derive(Serialize, Tsify)]
+pub struct NumbeRandMenu {
+    introduction: Vec<Passage>,
+    rules: Vec<Passage>,
+    /// In the order of their numbers, from 0.
+    scenarios: Vec<ScenarioEntry>,
+}
+
+#[derive(Serialize, Tsify)]
+struct ScenarioEntry {
+    name: &'static str,
+    description: &'static str,
+}
+
+/// A game after a pick or a hint.
+#[derive(Serialize, Tsify)]
+pub struct NumbeRandScene {
+    heading: String,
+    level: u8,
+    /// The range of every level, from the opening pick.
+    ranges: Vec<u32>,
+    /// The highest number that can be hidden. The lowest is 0.
+    highest: u32,
+    picks: Vec<Picked>,
+    hint: Option<Advice>,
+    ending: Option<Closing>,
+}
+
+#[derive(Serialize, Tsify)]
+struct Picked {
+    level: u8,
+    range: u32,
+    pick: u32,
+    answer: String,
+    /// The first and last number of each stretch in which the hidden number may have been.
+    stretches: Vec<(u32, u32)>,
+}
+
+#[derive(Serialize, Tsify)]
+struct Advice {
+    words: Vec<Passage>,
+    pick: String,
+}
+
+#[derive(Serialize, Tsify)]
+struct Closing {
+    won: bool,
+    headline: &'static str,
+    summary: Vec<String>,
+    /// Every pick beside its hidden number, with a bar for how much of the range it was off by.
+    history: Grid,
+}
+
+/// A game of NumbeRand.
+#[wasm_bindgen]
+pub struct NumbeRand {
+    game: Game,
+    hint: Option<Hint>,
+}
+
+#[wasm_bindgen]
+impl NumbeRand {
+    /// The introduction, the rules and the scenarios.
+    pub fn menu() -> Result<Ts<NumbeRandMenu>, JsError> {
+        let entry = |scenario: Scenario| ScenarioEntry {
+            name: scenario.name(),
+            description: scenario.description(),
+        };
+        let menu = NumbeRandMenu {
+            introduction: reflow(INTRODUCTION),
+            rules: reflow(RULES),
+            scenarios: Scenario::all().map(entry).collect(),
+        };
+        Ok(menu.into_ts()?)
+    }
+
+    /// Starts a game of the scenario with this name.
+    #[wasm_bindgen(constructor)]
+    pub fn new(scenario: &str, seed: &str) -> Result<Self, JsError> {
+        Ok(Self { game: Game::new(&scenario.parse()?, field::seed(seed)?), hint: None })
+    }
+
+    /// Plays a pick, or says at no cost why it is none.
+    pub fn pick(&mut self, text: &str) -> Result<(), JsError> {
+        let pick = text.parse().map_err(|reason: BadNumber| {
+            JsError::new(&reason.to_string().replace(", or enter ? for the rules", ""))
+        })?;
+        self.game.pick(pick);
+        self.hint = None;
+        Ok(())
+    }
+
+    /// Asks the solver. Its advice stays in the scene until the next pick.
+    pub fn hint(&mut self) {
+        self.hint = self.game.ending().is_none().then(|| self.game.hint());
+    }
+
+    /// What the player sees now.
+    pub fn scene(&self) -> Result<Ts<NumbeRandScene>, JsError> {
+        let advice =
+            |hint: &Hint| Advice { words: reflow(&hint.to_string()), pick: hint.pick.to_string() };
+        let scene = NumbeRandScene {
+            heading: self.game.level().to_string(),
+            level: self.game.level().number(),
+            ranges: Level::all().map(Level::range).collect(),
+            highest: Number::COUNT - 1,
+            picks: self.game.clues().map(Picked::from).collect(),
+            hint: self.hint.as_ref().map(advice),
+            ending: self.game.ending().map(Closing::from),
+        };
+        Ok(scene.into_ts()?)
+    }
+}
+
+impl From<Clue> for Picked {
+    fn from(clue: Clue) -> Self {
+        let stretches = clue.stretches().into_iter().filter(|stretch| !stretch.is_empty());
+        Self {
+            level: clue.level.number(),
+            range: clue.level.range(),
+            pick: clue.pick.get(),
+            answer: clue.answer.to_string(),
+            stretches: stretches.map(|stretch| (stretch.start, stretch.end - 1)).collect(),
+        }
+    }
+}
+
+impl From<Ending> for Closing {
+    fn from(ending: Ending) -> Self {
+        let revealed =
+            |turn: &Turn| GridRow { cells: turn.cells().into(), bar: Some(turn.share_of_range()) };
+        Self {
+            won: ending.fate == Fate::Won,
+            headline: ending.headline(),
+            summary: ending.summary(),
+            history: Grid {
+                title: "History".to_owned(),
+                notes: vec!["A bar shows how much of the range a pick was off by.".to_owned()],
+                headings: Turn::HEADINGS.map(String::from).into(),
+                wordy: vec![Turn::HEADINGS.len() - 1],
+                rows: ending.history.iter().map(revealed).collect(),
+            },
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! As much of a view's tables as a page can lay out without a pause.
+
+use oddsmith_dice::Odds;
+use oddsmith_report::{View, odds_tables};
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::grid::Grid;
+
+#[derive(Default, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Excerpt {
+    tables: Vec<Grid>,
+    /// Whether more cells would show more rows.
+    has_more: bool,
+    /// Why there are no tables.
+    refusal: Option<String>,
+}
+
+impl Excerpt {
+    pub(super) fn new(outputs: &[Odds], view: View, transpose: bool, mut room: usize) -> Self {
+        let mut tables = match odds_tables(outputs, view, transpose) {
+            Ok(tables) => tables,
+            Err(refusal) => return Self { refusal: Some(refusal.to_string()), ..Self::default() },
+        };
+        let mut excerpt = Self::default();
+        while room > 0
+            && let Some(table) = tables.next()
+        {
+            let grid = Grid::within(&table, &mut room);
+            excerpt.has_more = grid.rows.len() < table.rows().len() || tables.len() > 0;
+            excerpt.tables.push(grid);
+        }
+        excerpt
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use oddsmith_dice::Weights;
+
+    use super::*;
+
+    fn rows_shown(dice: usize, room: usize) -> (Vec<usize>, bool) {
+        let weights = Weights::Rounded(vec![0.25; 4]);
+        let d4 = Odds { label: "d4".to_owned(), values: vec![1, 2, 3, 4], weights };
+        let excerpt = Excerpt::new(&vec![d4; dice], View::Normal, false, room);
+        (excerpt.tables.iter().map(|grid| grid.rows.len()).collect(), excerpt.has_more)
+    }
+
+    #[test]
+    fn whatever_is_left_out_is_owned_up_to() {
+        // A title, two headings and four rows of two cells.
+        let one_table = 11;
+        assert_eq!(rows_shown(2, 2 * one_table), (vec![4, 4], false));
+        assert_eq!(rows_shown(2, 2 * one_table - 2), (vec![4, 3], true));
+        assert_eq!(rows_shown(2, one_table), (vec![4], true));
+    }
+}
