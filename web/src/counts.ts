@@ -1,0 +1,9 @@
+/** 1234567 as "1,234,567", as the games' own sentences have it. */
+export function grouped(count: number): string {
+  return count.toLocaleString("en-US");
+}
+
+/** "1 roll" or "2 rolls". */
+export function counted(count: number, noun: string): string {
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,23 @@
+import { initSync } from "../../wasm/oddsmith_web";
+import * as operations from "./operations";
+import type { Report, Request } from "./protocol";
+
+onmessage = ({ data }: MessageEvent<Request>) => postMessage(perform(data));
+
+function perform({ module, operation, inputs }: Request): Report {
+  try {
+    initSync({ module });
+    return { kind: "done", result: Reflect.apply(operations[operation], undefined, inputs) };
+  } catch (thrown) {
+    // Rust refuses with a plain Error. Any other kind comes from the browser.
+    return thrown instanceof Error && thrown.name === "Error"
+      ? { kind: "refused", reason: thrown.message }
+      : { kind: "crashed", reason: explainCrash(String(thrown)) };
+  }
+}
+
+function explainCrash(complaint: string): string {
+  return /call stack|recursion/i.test(complaint)
+    ? 'Calls go deeper than a browser allows. Lower "maximum function depth", or use the command line.'
+    : `The work broke off, most likely for lack of memory (${complaint}).`;
+}

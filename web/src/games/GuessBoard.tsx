@@ -1,0 +1,86 @@
+import { useEffect } from "preact/hooks";
+
+import type { GuessScene } from "../../wasm/oddsmith_web";
+import { Prose } from "./Prose";
+import { useFocus } from "./useFocus";
+
+const ANSWERS = { h: "Too high", l: "Too low", c: "Correct" };
+const UNDO = "u";
+
+interface Props {
+  scene: GuessScene;
+  refusal?: string;
+  onReply: (line: string) => void;
+}
+
+export function GuessBoard({ scene, refusal, onReply }: Props) {
+  const board = useFocus<HTMLElement>();
+  const { guess, clues, disputed, found } = scene;
+
+  useEffect(() => {
+    const listen = (event: KeyboardEvent) => {
+      const key = event.key.toLowerCase();
+      const isTyping = event.target instanceof Element && event.target.matches("input, select");
+      const isChord = event.ctrlKey || event.metaKey || event.altKey;
+      if (isTyping || isChord || event.repeat || board.current?.closest("[hidden]")) return;
+      if (key in ANSWERS || key === UNDO) onReply(key);
+    };
+    addEventListener("keydown", listen);
+    return () => removeEventListener("keydown", listen);
+  }, [board, onReply]);
+
+  // A pressed button may vanish, and would take the focus with it.
+  useEffect(() => {
+    if (document.activeElement === document.body) board.current?.focus();
+  }, [board, scene]);
+
+  return (
+    <section ref={board} class="card board guess" aria-label="Game" tabIndex={-1}>
+      <p class="note">{scene.invitation}</p>
+      <p class={found ? "number won" : "number"} aria-hidden="true">
+        {guess.number}
+      </p>
+      <div class="number-line" aria-hidden="true">
+        {scene.lowest}
+        <div class="track">
+          {clues.map((clue, index) => (
+            <i key={index} class="tried" style={{ left: `${100 * clue.guess.position}%` }} />
+          ))}
+          <i class="pin" style={{ left: `${100 * guess.position}%` }} />
+        </div>
+        {scene.highest}
+      </div>
+      <div role="status">
+        <Prose passages={scene.remark} />
+        {!found && <p class="announcement">{scene.announcement}</p>}
+        <p class="refusal">{refusal}</p>
+      </div>
+      {!found && (
+        <div class="answers">
+          {Object.entries(ANSWERS).map(([key, label]) => (
+            <button key={key} aria-keyshortcuts={key} onClick={() => onReply(key)}>
+              {label} <kbd aria-hidden="true">{key}</kbd>
+            </button>
+          ))}
+        </div>
+      )}
+      <div class="actions">
+        {disputed.map(({ guess, words }) => (
+          <button key={words} onClick={() => onReply(`${UNDO} ${guess.number}`)}>
+            Take back “{words}”
+          </button>
+        ))}
+        {scene.remembers && !found && clues.length > 0 && disputed.length === 0 && (
+          <button aria-keyshortcuts={UNDO} onClick={() => onReply(UNDO)}>
+            Undo <kbd aria-hidden="true">{UNDO}</kbd>
+          </button>
+        )}
+      </div>
+      <ol class="clues" aria-label="Answers so far">
+        {clues.map(({ words }, index) => (
+          <li key={index}>{words}</li>
+        ))}
+      </ol>
+    </section>
+  );
+}

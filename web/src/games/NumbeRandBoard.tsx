@@ -1,0 +1,130 @@
+import type { TargetedSubmitEvent } from "preact";
+import { useState } from "preact/hooks";
+
+import type { Closing, Grid, NumbeRandScene, Picked } from "../../wasm/oddsmith_web";
+import { grouped } from "../counts";
+import { DataTable } from "../widgets/DataTable";
+import { Prose } from "./Prose";
+import { Ladder, Zoom } from "./RangeView";
+import { useFocus } from "./useFocus";
+
+interface Props {
+  scene: NumbeRandScene;
+  refusal?: string;
+  /** Plays a pick, and says whether it was one. */
+  onPick: (text: string) => Promise<boolean>;
+  onHint: () => void;
+}
+
+export function NumbeRandBoard(props: Props) {
+  const { scene } = props;
+  const last = scene.picks.at(-1);
+  return (
+    <section class="card board" aria-label="Game">
+      <Ladder scene={scene} />
+      {scene.ending ? (
+        <Ending ending={scene.ending} />
+      ) : (
+        <>
+          <div class="turn" role="status">
+            {last && (
+              <p>
+                <strong class="answer" data-answer={last.answer}>
+                  {last.answer}
+                </strong>{" "}
+                Before it moved, the number was {whereabouts(last)}.
+              </p>
+            )}
+            {last && <Zoom picked={last} highest={scene.highest} />}
+            <h3>{scene.heading}</h3>
+          </div>
+          <PickForm {...props} />
+          {last && <DataTable grid={picksSoFar(scene.picks)} />}
+        </>
+      )}
+    </section>
+  );
+}
+
+function PickForm({ scene: { hint }, refusal, onPick, onHint }: Props) {
+  const input = useFocus<HTMLInputElement>();
+  const [text, setText] = useState("");
+
+  async function submit(event: TargetedSubmitEvent<HTMLFormElement>) {
+    event.preventDefault();
+    // Cleared at once, so that a double press can't play the same pick at two levels.
+    setText("");
+    if (!(await onPick(text))) setText((typed) => typed || text);
+  }
+
+  function fill(pick: string) {
+    setText(pick);
+    input.current?.focus();
+  }
+
+  return (
+    <>
+      <form class="pick" onSubmit={(event) => void submit(event)}>
+        <input
+          ref={input}
+          type="text"
+          inputMode="numeric"
+          autocomplete="off"
+          aria-label="Your pick"
+          placeholder="Your pick"
+          value={text}
+          onInput={(event) => setText(event.currentTarget.value)}
+        />
+        <button class="primary">Pick</button>
+        <button type="button" onClick={onHint}>
+          Hint
+        </button>
+      </form>
+      <p class="refusal" role="alert">
+        {refusal}
+      </p>
+      <div class="hint" aria-live="polite">
+        {hint && <Prose passages={hint.words} />}
+        {hint && <button onClick={() => fill(hint.pick)}>Use {hint.pick}</button>}
+      </div>
+    </>
+  );
+}
+
+function Ending({ ending: { won, headline, summary, history } }: { ending: Closing }) {
+  const heading = useFocus<HTMLHeadingElement>();
+  return (
+    <>
+      <h3 ref={heading} class={won ? "headline won" : "headline"} tabIndex={-1}>
+        {headline}
+      </h3>
+      <ul class="summary">
+        {summary.map((line) => (
+          <li key={line}>{line}</li>
+        ))}
+      </ul>
+      <DataTable grid={history} />
+    </>
+  );
+}
+
+function whereabouts({ stretches }: Picked): string {
+  const words = ([first, last]: [number, number]) =>
+    first === last ? grouped(first) : `${grouped(first)} to ${grouped(last)}`;
+  return stretches.map(words).join(" or ");
+}
+
+function picksSoFar(picks: Picked[]): Grid {
+  const cells = (picked: Picked) => [
+    ...[picked.level, picked.range, picked.pick].map(grouped),
+    picked.answer,
+    whereabouts(picked),
+  ];
+  return {
+    title: "Your picks",
+    notes: [],
+    headings: ["Level", "Range", "Pick", "Answer", "The number was"],
+    wordy: [3, 4],
+    rows: picks.toReversed().map((picked) => ({ cells: cells(picked) })),
+  };
+}

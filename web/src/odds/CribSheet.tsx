@@ -1,0 +1,29 @@
+const NOTATION = {
+  "2d6 + 3; d12": "compare two rolls",
+  "4d6kh3": "keep the highest three",
+  "2d20kl1": "keep the lowest",
+  "3d6!": "sixes explode",
+  "2d6ro<=2": "reroll ones and twos, once",
+  "10d10cs>=8": "count dice of 8 or more",
+  "(d8, d10, d12)kh2": "mix unlike dice",
+  "d20 + 5 >= 15": "1 on a success, else 0",
+};
+
+export function CribSheet() {
+  return (
+    <details class="crib" open={matchMedia("(width >= 60rem)").matches}>
+      <summary>What can I type?</summary>
+      <p class="note">Any AnyDice program, or dice on their own:</p>
+      <dl>
+        {Object.entries(NOTATION).map(([dice, meaning]) => (
+          <div key={dice}>
+            <dt>
+              <code>{dice}</code>
+            </dt>
+            <dd>{meaning}</dd>
+          </div>
+        ))}
+      </dl>
+    </details>
+  );
+}

@@ -1,0 +1,70 @@
+import { useMemo } from "preact/hooks";
+
+import type { Excerpt, Message } from "../../wasm/oddsmith_web";
+import type { Engine } from "../engine/Engine";
+import { DataTable } from "../widgets/DataTable";
+import { Chart } from "./chart/Chart";
+import { Downloads } from "./Downloads";
+import type { Shown } from "./useOdds";
+
+interface Props {
+  engine: Engine;
+  shown: Shown;
+  onShowMore?: () => void;
+}
+
+export function Results({ engine, shown, onShowMore }: Props) {
+  const { outputs, picture, excerpt, explanations } = shown.scene;
+  // Thousands of cells needn't be compared again at every key press.
+  const tables = useMemo(() => <Tables excerpt={excerpt} />, [excerpt]);
+  if (outputs === 0) return <p class="vacant">The odds appear here as you type.</p>;
+  return (
+    <>
+      <div class="chart-heading">
+        <h2>{picture.title}</h2>
+        <Downloads engine={engine} asked={shown} />
+      </div>
+      <Chart picture={picture} />
+      {tables}
+      {excerpt.hasMore && (
+        <p class="more">
+          {onShowMore ? (
+            <button onClick={onShowMore}>Show more rows</button>
+          ) : (
+            "There are more rows than a page can hold. The CSV has them all."
+          )}
+        </p>
+      )}
+      <Explanations explanations={explanations} />
+    </>
+  );
+}
+
+function Tables({ excerpt: { tables, refusal } }: { excerpt: Excerpt }) {
+  if (refusal) return <p class="refusal">Sorry, {refusal}.</p>;
+  const isWide = tables.some(({ rows }) => rows.some(({ cells }) => cells.join("").length > 22));
+  return (
+    <div class={isWide ? "tables wide" : "tables"}>
+      {tables.map((grid, index) => (
+        <DataTable key={index} grid={grid} />
+      ))}
+    </div>
+  );
+}
+
+function Explanations({ explanations }: { explanations: Message[] }) {
+  if (explanations.length === 0) return null;
+  return (
+    <details class="explanations">
+      <summary>How it was worked out</summary>
+      <ul>
+        {explanations.map(({ text, place }, index) => (
+          <li key={index}>
+            {place && `Line ${place.line}: `}
+            {text}
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}

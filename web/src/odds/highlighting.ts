@@ -1,0 +1,45 @@
+// Colours for the dice language. They only guess at its tokens: meaning and errors come from Rust.
+
+import { StreamLanguage, type StringStream, syntaxHighlighting } from "@codemirror/language";
+import { classHighlighter } from "@lezer/highlight";
+
+const TOKENS: [RegExp, string | null][] = [
+  [/^(output|named|function|result|if|else|loop|over|set|to)(?![a-z])/, "keyword"],
+  // A die with its suffixes, such as 4d6kh3 or d10!!.
+  [/^\d*(d|D(?=\d))(?![a-z])(\d+|%)?((kh|kl|k|dh|dl|ro|rr|cs|df|min|max|x|!(?!=))\d*)*/, "atom"],
+  [/^\d+/, "number"],
+  [/^[A-Z_]+/, "variableName"],
+  [/^[a-z]+/, null],
+];
+
+/** The character that opened an unfinished comment or string. Either may span lines. */
+interface State {
+  delimiter?: string;
+}
+
+const dice = StreamLanguage.define<State>({
+  startState: () => ({}),
+  token,
+  languageData: {
+    commentTokens: { block: { open: "\\", close: "\\" } },
+    closeBrackets: { brackets: ["(", "[", "{", '"'] },
+  },
+});
+
+function token(stream: StringStream, state: State): string | null {
+  const delimiter = (state.delimiter ??= stream.eat(/["\\]/) ?? undefined);
+  if (delimiter === undefined) {
+    const found = TOKENS.find(([pattern]) => stream.match(pattern));
+    if (!found) stream.next();
+    return found?.[1] ?? null;
+  }
+  if (stream.skipTo(delimiter)) {
+    stream.next();
+    state.delimiter = undefined;
+  } else {
+    stream.skipToEnd();
+  }
+  return delimiter === '"' ? "string" : "comment";
+}
+
+export const highlighting = [dice, syntaxHighlighting(classHighlighter)];

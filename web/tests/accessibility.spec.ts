@@ -1,0 +1,79 @@
+import type { Page } from "@playwright/test";
+import axe from "axe-core";
+
+import { button, choose, editor, ENDLESS, rows, run, settle, share, start } from "./gestures";
+import { expect, test } from "./site";
+
+/** Checks the page as it stands against every rule that axe-core runs, and for sideways scroll. */
+async function audit(page: Page): Promise<void> {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate<axe.AxeResults>("axe.run()");
+  const faults = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+  expect(faults).toEqual([]);
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  expect(width).toBe(page.viewportSize()?.width);
+}
+
+for (const colorScheme of ["light", "dark"] as const) {
+  for (const width of [1280, 360]) {
+    test.describe(`${colorScheme} at ${width} pixels`, () => {
+      test.use({ colorScheme, viewport: { width, height: 800 } });
+
+      test("the odds pass an audit", async ({ page }) => {
+        await run(page, '\\ Two \\ N: 2\noutput Nd6 named "a"\noutput 4d6d1 named "a"');
+        await page.goto(await share(page));
+        await settle(page);
+        await audit(page);
+        await page.getByLabel("Transpose").check();
+        await choose(page, "Simulate");
+        await share(page);
+        await audit(page);
+        await choose(page, "Summary");
+        await audit(page);
+      });
+
+      test("trouble passes an audit", async ({ page }) => {
+        await run(page, "output d6 +");
+        await page.goto("./#v1=");
+        await expect(page.getByText("This link is damaged")).toBeVisible();
+        await audit(page);
+        await editor(page).fill(ENDLESS);
+        await expect(button(page, "Stop")).toBeVisible();
+        await audit(page);
+      });
+
+      test("the games pass an audit", async ({ page }) => {
+        await start(page, "guess", "7", { Strategy: "careful" });
+        await button(page, "Too low").click();
+        await expect(button(page, "Undo")).toBeVisible();
+        await audit(page);
+
+        await start(page, "numberand", "7");
+        await page.getByText("The rules", { exact: true }).click();
+        await page.getByLabel("Your pick", { exact: true }).fill("0");
+        await button(page, "Pick").click();
+        await button(page, "Hint").click();
+        await expect(page.getByText("Suggested pick")).toBeVisible();
+        await audit(page);
+        await page.getByLabel("Your pick", { exact: true }).fill("999999");
+        await button(page, "Pick").click();
+        await expect(page.getByText("GAME OVER")).toBeVisible();
+        await audit(page);
+
+        await start(page, "yahtzee", "7", { Rolls: "1000" });
+        await expect(page.getByText("Finished")).toBeVisible();
+        await audit(page);
+      });
+    });
+  }
+}
+
+test("the keyboard gets out of the editor, and on to the views", async ({ page }) => {
+  await run(page, "d4");
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("ArrowRight");
+  await expect(page.getByRole("radio", { name: "At least" })).toBeChecked();
+  await settle(page);
+  expect(await rows(page, "d4")).toContainEqual(["2", "75.00%"]);
+});

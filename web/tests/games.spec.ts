@@ -1,0 +1,124 @@
+import { button, rows, start } from "./gestures";
+import { expect, test } from "./site";
+import { terminal } from "./terminal";
+
+// Past 2^53, where a JavaScript number would round it.
+const SEED = "18446744073709551557";
+
+test("guess plays the command line's game, by key and by button", async ({ page }) => {
+  const secret = 13;
+  await start(page, "guess", SEED);
+  const status = page.getByRole("region", { name: "Game" }).getByRole("status");
+  const [said, answers]: [string[], string[]] = [[], []];
+  for (;;) {
+    said.push(await status.innerText());
+    const guess = Number(/\d+/.exec(await status.innerText()));
+    if (guess === secret) break;
+    answers.push(guess > secret ? "h" : "l");
+    await (guess > secret ? page.keyboard.press("h") : button(page, "Too low").click());
+    await expect(page.locator(".clues li")).toHaveCount(answers.length);
+  }
+  await page.keyboard.press("c");
+  await expect(status).toContainText("Nice work!");
+  said.push(...(await status.locator(".paragraph").allInnerTexts()));
+
+  const printed = terminal(["guess", "--seed", SEED], [...answers, "c"]).split("\n");
+  expect(said).toEqual(printed.filter((line) => /^(The computer|Nice work|It took)/.test(line)));
+  expect(new Set(answers)).toEqual(new Set(["h", "l"]));
+});
+
+test("either side of a contradiction can be taken back", async ({ page }) => {
+  await start(page, "guess", "7", { Strategy: "bisect" });
+  for (const [guess, key] of Object.entries({ "10.": "l", "15.": "h", "12.": "h", "11.": "h" })) {
+    await expect(page.getByText(`The computer guesses ${guess}`)).toBeVisible();
+    await page.keyboard.press(key);
+  }
+  await expect(button(page, "Take back “11 was too high”")).toBeVisible();
+  await button(page, "Take back “10 was too low”").click();
+  await expect(page.getByText("The computer guesses 5.")).toBeVisible();
+});
+
+test("guess ignores keys meant for a field or another tab, and outlasts a visit", async ({
+  page,
+}) => {
+  await start(page, "guess", "7", { Strategy: "bisect" });
+  await expect(page.getByText("The computer guesses 10.")).toBeVisible();
+  await page.getByRole("textbox", { name: "Seed" }).press("c");
+  await page.getByRole("link", { name: "Yahtzee" }).click();
+  await expect(button(page, "Roll")).toBeVisible();
+  await page.keyboard.press("c");
+  await page.getByRole("link", { name: "Guess" }).click();
+  await button(page, "Too high").click();
+  await expect(page.getByText("The computer guesses 5.")).toBeVisible();
+});
+
+test("NumbeRand is won by its hints, with the command line's history", async ({ page }) => {
+  await start(page, "numberand", SEED, { Scenario: "tortoise" });
+  const picks: string[] = [];
+  for (let level = 0; level <= 21; level++) {
+    const heading = level === 0 ? "Opening pick," : `Level ${level},`;
+    await expect(page.getByRole("heading", { name: heading })).toBeVisible();
+    await button(page, "Hint").click();
+    await page.getByRole("button", { name: /^Use / }).click();
+    picks.push(await page.getByLabel("Your pick", { exact: true }).inputValue());
+    await page.keyboard.press("Enter");
+  }
+  await expect(page.getByRole("heading", { name: "YOU ARE VICTORIOUS" })).toBeFocused();
+
+  const printed = terminal(["numberand", "tortoise", "--hints", "--seed", SEED], picks);
+  const history = (await rows(page, "History")).map((row) => row.join(" "));
+  const summary = await page.locator(".summary li").allInnerTexts();
+  expect(history).toHaveLength(22);
+  expect(printed.replace(/ +/g, " ").replace(/^ | $/gm, "")).toContain(history.join("\n"));
+  expect(printed).toContain(summary.join("\n"));
+});
+
+test("in NumbeRand a slip costs nothing, and a wild pick loses", async ({ page }) => {
+  await start(page, "numberand", "7", { Scenario: "easy_test" });
+  const pick = async (text: string) => {
+    await page.getByLabel("Your pick", { exact: true }).fill(text);
+    await button(page, "Pick").click();
+  };
+  await pick("1,000,000");
+  await expect(page.getByText("That is out of bounds.")).toBeVisible();
+  await pick("0");
+  await expect(page.getByRole("heading", { name: "Level 1, range 500,000" })).toBeVisible();
+  // The practice scenario's first move leaves the number at 500,000 or less.
+  await pick("999,999");
+  await expect(page.getByRole("heading", { name: "GAME OVER" })).toBeVisible();
+  expect(await rows(page, "History")).toHaveLength(2);
+});
+
+test("Yahtzee ends on the command line's counts, beside the exact odds", async ({ page }) => {
+  await start(page, "yahtzee", SEED);
+  await expect(page.getByText("Finished")).toBeVisible();
+  const table = await rows(page, "Estimates and exact odds");
+  expect(table.map((row) => row.at(-1))).toEqual(["1/243", "125/648", "5/162"]);
+  const printed = terminal(["yahtzee", "--seed", SEED]);
+  for (const [name, count] of table as [string, string][])
+    expect(printed).toContain(`Number of ${name}s: ${count}\n`);
+});
+
+test("a long Yahtzee run shows its estimates so far, stops and goes on", async ({ page }) => {
+  await start(page, "yahtzee", "7", { Rolls: "10000000000" });
+  const made = page.locator(".tally strong");
+  await expect(made).toHaveText(/,/);
+  await button(page, "Stop").click();
+  await expect(page.getByText("Stopped")).toBeVisible();
+
+  const soFar = await made.innerText();
+  const printed = terminal(["yahtzee", "--seed", "7", "--rolls", soFar, "--compare"]);
+  const table = (await rows(page, "Estimates and exact odds")).map((row) => row.join(" "));
+  expect(printed.replace(/ +/g, " ")).toContain(table.join("\n"));
+
+  await button(page, "Go on").click();
+  await expect(made).not.toHaveText(soFar);
+});
+
+test("a bad setting gets its reason", async ({ page }) => {
+  await start(page, "yahtzee", "-1");
+  await expect(page.getByText("The seed must be a whole number from 0 to")).toBeVisible();
+  await page.getByLabel("Dice").fill("101");
+  await button(page, "Roll").click();
+  await expect(page.getByText("dice must be a whole number from 1 to 100.")).toBeVisible();
+});

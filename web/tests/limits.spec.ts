@@ -1,0 +1,73 @@
+import { button, choose, editor, ENDLESS, rows, run, settle } from "./gestures";
+import { expect, test } from "./site";
+import { terminal } from "./terminal";
+
+test("Stop ends an endless program, and the next one runs", async ({ page }) => {
+  await page.goto("./");
+  await editor(page).fill(ENDLESS);
+  await expect(page.getByRole("progressbar")).toBeVisible();
+  await button(page, "Stop").click();
+  await expect(page.getByText("Stopped.")).toBeVisible();
+  await expect.poll(() => page.workers()).toEqual([]);
+
+  await editor(page).fill("d8");
+  await settle(page);
+  expect(await rows(page, "d8")).toContainEqual(["8", "12.50%"]);
+});
+
+test("typing abandons an endless program", async ({ page }) => {
+  await page.goto("./");
+  await editor(page).fill(ENDLESS);
+  await expect(button(page, "Stop")).toBeVisible();
+  await editor(page).fill("d5");
+  await settle(page);
+  expect(await rows(page, "d5")).toContainEqual(["5", "20.00%"]);
+});
+
+test("long work says how far it has come", async ({ page }) => {
+  await run(page, "100d6kh50");
+  await choose(page, "Simulate");
+  await page.getByLabel("Rolls").selectOption("100000000");
+  const share = () => page.getByRole("progressbar").getAttribute("value").then(Number);
+  await expect.poll(share).toBeGreaterThan(0);
+  const earlier = await share();
+  await expect.poll(share).toBeGreaterThan(earlier);
+});
+
+test("one click simulates what is too large, as the command line would", async ({ page }) => {
+  const program = "output d1000000000000 > 500000000000";
+  await run(page, program);
+  await expect(page.getByText("This is too large to work out.")).toBeVisible();
+
+  await button(page, "Simulate instead").click();
+  await expect(page.getByText("An estimate from 100000 simulated rolls").first()).toBeVisible();
+  const seed = (await page.getByText(/^Seed \d+$/).innerText()).replace("Seed ", "");
+  const printed = terminal(["odds", program, "--simulate", "100000", "--seed", seed]);
+  for (const row of await rows(page, "output 1")) {
+    expect(printed.replace(/ +/g, " ")).toContain(row.join(" "));
+  }
+  expect(await rows(page, "output 1")).toHaveLength(2);
+});
+
+test("memory has a limit, and is free again afterwards", async ({ page }) => {
+  await run(page, "loop N over {1..1000} { output d5000000 }");
+  await expect(page.getByText("the memory limit was reached")).toBeVisible();
+
+  await editor(page).fill("d5000000 > 2500000");
+  await settle(page);
+  expect(await rows(page, "d5000000 > 2500000")).toContainEqual(["1", "50.00%"]);
+});
+
+test("calls too deep for the browser get a message, and the next program runs", async ({
+  page,
+}) => {
+  const countdown = (depth: number) => `set "maximum function depth" to 10000
+    function: down N:n { if N = 0 { result: 0 } result: 1 + [down N - d1] }
+    output [down ${depth}]`;
+  await run(page, countdown(9000));
+  await expect(page.getByText("Calls go deeper than a browser allows.")).toBeVisible();
+
+  await editor(page).fill(countdown(100));
+  await settle(page);
+  expect(await rows(page, "output 1")).toEqual([["100", "100.00%"]]);
+});

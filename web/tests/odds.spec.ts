@@ -1,0 +1,111 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { text } from "node:stream/consumers";
+
+import { button, choose, editor, rows, run, settle } from "./gestures";
+import { expect, test } from "./site";
+import { terminal } from "./terminal";
+
+test("the odds follow the typing", async ({ page }) => {
+  await page.goto("./");
+  await editor(page).clear();
+  await editor(page).pressSequentially("output 2d6");
+  await settle(page);
+  expect(await rows(page, "output 1")).toContainEqual(["7", "16.67%"]);
+
+  await editor(page).pressSequentially(" + 10");
+  await settle(page);
+  expect(await rows(page, "output 1")).toContainEqual(["12", "2.78%"]);
+});
+
+test("each view shows its own figures", async ({ page }) => {
+  await run(page, "d4; d2");
+  await choose(page, "At least");
+  expect(await rows(page, "d4")).toContainEqual(["2", "75.00%"]);
+  await choose(page, "At most");
+  expect(await rows(page, "d4")).toContainEqual(["2", "50.00%"]);
+
+  await page.getByLabel("Transpose").check();
+  await settle(page);
+  expect(await rows(page, "Chance of at most each value")).toEqual([
+    ["d4", "25.00%", "50.00%", "75.00%", "100.00%"],
+    ["d2", "50.00%", "100.00%", "100.00%", "100.00%"],
+  ]);
+
+  await choose(page, "Summary");
+  expect(await rows(page, "Table")).toContainEqual("d4 2.50 1.12 1 1 2 4 4".split(" "));
+});
+
+test("fractions come on request", async ({ page }) => {
+  await run(page, "4d6kh3");
+  await choose(page, "Fractions");
+  await expect(page.getByText("mean 12.24 (15869/1296)")).toBeVisible();
+  expect(await rows(page, "4d6kh3")).toContainEqual(["3", "0.08%", "1/1296"]);
+});
+
+test("hovering compares the outputs at one value", async ({ page }) => {
+  await run(page, "2d6; d11 + 1");
+  await page.getByRole("img", { name: "Chance of each value" }).hover();
+  await expect(page.locator(".tooltip > *")).toHaveText(["7", "2d616.67%", "d11 + 19.09%"]);
+});
+
+test("the program is coloured", async ({ page }) => {
+  await run(page, '\\ an\noutput \\ output 4d6kh3 named "output"');
+  await expect(page.locator(".tok-keyword")).toHaveText(["output", "named"]);
+  await expect(page.locator(".tok-atom")).toHaveText(["4d6kh3"]);
+});
+
+test("an error is underlined where it is, until it is mended", async ({ page }) => {
+  await run(page, "\\ 🎲 é \\\noutput d6 + BONUS + 1");
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("BONUS");
+  await expect(page.getByRole("list", { name: "Messages" })).toContainText(/line 2.*BONUS/);
+  await expect(page.getByText("The program has an error.")).toBeVisible();
+
+  await button(page, "Error on line 2").click();
+  await page.keyboard.type("3");
+  await settle(page);
+  await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
+  expect(await rows(page, "output 1")).toContainEqual(["10", "16.67%"]);
+});
+
+test("the odds of an earlier program are never passed off as current", async ({ page }) => {
+  await run(page, "d6");
+  await editor(page).fill("d6 +");
+  await expect(page.getByText("The odds below are from before.")).toBeVisible();
+  await expect(page.locator("[inert] table")).toHaveCount(1);
+});
+
+test("a long table comes a part at a time", async ({ page }) => {
+  await run(page, "d1000");
+  expect((await rows(page, "d1000")).length).toBeLessThan(1000);
+  await button(page, "Show more rows").click();
+  await expect(button(page, "Show more rows")).toBeHidden();
+  expect((await rows(page, "d1000")).at(-1)).toEqual(["1000", "0.10%"]);
+});
+
+for (const format of ["csv", "json", "svg"]) {
+  test(`the ${format} download is the command line's`, async ({ page }) => {
+    await run(page, "3d6; 2d10");
+    await choose(page, "At least");
+    const download = page.waitForEvent("download");
+    await button(page, `Download ${format.toUpperCase()}`).click();
+    expect((await download).suggestedFilename()).toBe(`odds.${format}`);
+    expect(await text(await (await download).createReadStream())).toBe(
+      terminal(["odds", "3d6; 2d10", "--view", "at-least", "--format", format]),
+    );
+  });
+}
+
+test("every example is in the menu, and runs", async ({ page }) => {
+  const folder = new URL("../../examples/", import.meta.url);
+  const files = readdirSync(folder).filter((name) => name.endsWith(".dice"));
+  expect(files).not.toEqual([]);
+
+  await page.goto("./");
+  for (const file of files) {
+    const title = readFileSync(new URL(file, folder), "utf8").split("\\")[1]?.trim() ?? file;
+    await page.getByLabel("Examples").selectOption({ label: title });
+    await expect(editor(page)).toContainText(title);
+    await settle(page);
+    await expect(page.getByText(/^Showing \d+ outputs?\.$/), file).toBeAttached();
+  }
+});
