@@ -4,6 +4,7 @@ import argparse
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,16 +26,18 @@ class Run:
 
 
 def run(command: Sequence[str | Path]) -> Run:
-    """Run a command to its end, and stop the benchmark if it fails."""
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        assert process.stdout is not None
-        stdout = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        wall_seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != 0:
-        sys.exit(f"exit code {process.returncode} from: {' '.join(map(str, command))}")
+    """Run a command to its end. If it fails, stop the benchmark with what it said."""
+    with tempfile.TemporaryFile("w+") as stderr:
+        start = time.perf_counter()
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr) as process:
+            assert process.stdout is not None
+            stdout = process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)
+            wall_seconds = time.perf_counter() - start
+            process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode != 0:
+            stderr.seek(0)
+            sys.exit(f"{stderr.read()}failed: {' '.join(map(str, command))}")
     megabytes = usage.ru_maxrss * MAXRSS_BYTES / 1e6
     return Run(stdout, usage.ru_utime + usage.ru_stime, wall_seconds, megabytes)
 
