@@ -19,9 +19,9 @@ if (!existsSync(library.stdout.toString().trim())) {
 }
 
 const vectors = `--config=target.${TARGET}.rustflags=["-Ctarget-feature=+simd128"]`;
-cargo("build", ...CRATE, "--release", "--lib", `--target=${TARGET}`, vectors);
+cargo("build", ...CRATE, "--profile=web", "--lib", `--target=${TARGET}`, vectors);
 
-const compiled = `${BUILDS}/${TARGET}/release/oddsmith_web.wasm`;
+const compiled = `${BUILDS}/${TARGET}/web/oddsmith_web.wasm`;
 const unoptimised = "--config=profile.dev.opt-level=0";
 cargo("run", ...CRATE, "--features=bindgen", unoptimised, "--", compiled, "wasm");
 

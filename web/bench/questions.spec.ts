@@ -26,13 +26,17 @@ for (const kind of ["rounded", "exact"] as const) {
       const program = readFileSync(new URL(file, QUESTIONS), "utf8");
       const question: Question = { program, method: { kind } };
       const best = { native: Infinity, first: Infinity, warm: Infinity };
+      let launch = Infinity;
       for (let round = 0; round < ROUNDS; round++) {
+        launch = Math.min(launch, inTerminal({ ...question, program: "1" }).milliseconds);
         const runs = { native: inTerminal(question), ...(await inBrowser(browser, question)) };
         for (const way of ["native", "first", "warm"] as const) {
           expect(runs[way].json === runs.native.json, `${file} has one answer`).toBe(true);
           best[way] = Math.min(best[way], runs[way].milliseconds);
         }
       }
+      // Starting a process from Node takes longer than some answers do, and would flatter the page.
+      best.native = Math.max(best.native - launch, 1);
       logRatios.first.push(Math.log(best.first / best.native));
       logRatios.warm.push(Math.log(best.warm / best.native));
       table[file] = {

@@ -35,9 +35,12 @@ export class Engine {
 
   request<Name extends keyof Operations>(operation: Name, ...inputs: Parameters<Operations[Name]>) {
     const worker = (this.#worker ??= this.#hire());
-    this.#quietTimer ??= window.setTimeout(() => this.#show({}), QUIET);
     compiled.then(
-      (module) => worker.postMessage({ module, operation, inputs } satisfies Request),
+      (module) => {
+        if (worker !== this.#worker) return;
+        this.#quietTimer ??= window.setTimeout(() => this.#show({}), QUIET);
+        worker.postMessage({ module, operation, inputs } satisfies Request);
+      },
       () => this.#dismiss({ kind: "failed", reason: UNAVAILABLE }),
     );
     const ending = new Promise<Ending<unknown>>((resolve) => this.#waiting.push(resolve));

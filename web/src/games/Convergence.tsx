@@ -33,6 +33,8 @@ export function Convergence({ estimate, outcome, trail, wanted }: Props) {
         domain: [trail[0]?.made, wanted],
         label: null,
         ticks: 4,
+        tickSize: 0,
+        tickPadding: 8,
         tickFormat: brief,
       },
       y: { domain, label: null, ticks: 3, tickFormat: "~%", tickSize: 0, grid: true },

@@ -41,7 +41,12 @@ export function Setup<Scene>({ action, command, start, onStarted, children }: Pr
       </p>
       {replay && (
         <p class="note">
-          The same game in a terminal: <code>{replay}</code>
+          The same game in a terminal:{" "}
+          <code>
+            {replay.split(/(?= --)/).map((option) => (
+              <span key={option}>{option}</span>
+            ))}
+          </code>
         </p>
       )}
     </form>

@@ -61,6 +61,7 @@ export function YahtzeeBoard({ engine, opening }: { engine: Engine; opening: Yah
         <li>
           <i class="swatch line dashed ink" /> exact
         </li>
+        <li class="note">against the number of rolls</li>
       </ul>
       <div class="multiples">
         {scene.estimates.map((estimate, outcome) => (

@@ -48,8 +48,8 @@ export function Editor({ program, onChange, verdict }: Props) {
   }, [view]);
 
   useLayoutEffect(() => {
-    if (verdict?.program !== view.state.doc.toString()) return;
-    const underlines = verdict.messages.flatMap(({ place, severity, text }) =>
+    if (verdict && verdict.program !== view.state.doc.toString()) return;
+    const underlines = (verdict?.messages ?? []).flatMap(({ place, severity, text }) =>
       place ? [{ from: place.from, to: place.to, severity, message: text }] : [],
     );
     view.dispatch(setDiagnostics(view.state, underlines));

@@ -20,10 +20,16 @@ export function MessageList({ messages, onReveal }: Props) {
           ) : (
             <strong>{NAMES[severity]}</strong>
           )}
-          <p>{text}</p>
-          {help && <p class="help">{help}</p>}
+          <p>{withCode(text)}</p>
+          {help && <p class="help">{withCode(help)}</p>}
         </li>
       ))}
     </ul>
   );
+}
+
+/** Messages quote the program between backticks. */
+function withCode(text: string) {
+  const parts = text.split(/`([^`]+)`/);
+  return parts.map((part, index) => (index % 2 === 0 ? part : <code key={index}>{part}</code>));
 }

@@ -36,11 +36,16 @@ interface Props {
 function Workbench({ desk: { sheet, edition }, onChange, onExample }: Props) {
   const [engine, activity] = useEngine();
   const { latest, shown, isBehind, runAgain, showMore } = useOdds(engine, sheet);
+  // What was said of the last program stands through a short run of the next, but not a long one.
+  const isSuperseded = isBehind && activity !== undefined;
+  const isOutdated = isSuperseded || shown?.question !== latest?.question;
   const verdict = useMemo(
-    () => latest && { program: latest.question.program, messages: messages(latest.ending) },
-    [latest],
+    () =>
+      latest && !isSuperseded
+        ? { program: latest.question.program, messages: messages(latest.ending) }
+        : undefined,
+    [latest, isSuperseded],
   );
-  const isOutdated = shown?.question !== latest?.question || (isBehind && activity !== undefined);
 
   return (
     <div class="workbench">
@@ -64,13 +69,14 @@ function Workbench({ desk: { sheet, edition }, onChange, onExample }: Props) {
         <Status
           activity={activity}
           ending={latest?.ending}
-          isOutdated={isOutdated}
+          isOutdated={isOutdated && shown !== undefined}
           onStop={() => engine.stop()}
           onRunAgain={runAgain}
           onSimulate={
             sheet.method.kind === "simulated" ? undefined : () => onChange({ method: simulation() })
           }
         />
+        {!latest && !activity && <p class="vacant">Loading…</p>}
         {shown && (
           <div class="odds" inert={isOutdated}>
             <Results engine={engine} shown={shown} onShowMore={showMore} />

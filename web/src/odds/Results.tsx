@@ -1,9 +1,10 @@
 import { useMemo } from "preact/hooks";
 
-import type { Excerpt, Message } from "../../wasm/oddsmith_web";
+import type { Message, OddsScene } from "../../wasm/oddsmith_web";
 import type { Engine } from "../engine/Engine";
 import { DataTable } from "../widgets/DataTable";
 import { Chart } from "./chart/Chart";
+import { colour } from "./chart/colours";
 import { Downloads } from "./Downloads";
 import type { Shown } from "./useOdds";
 
@@ -16,7 +17,7 @@ interface Props {
 export function Results({ engine, shown, onShowMore }: Props) {
   const { outputs, picture, excerpt, explanations } = shown.scene;
   // Thousands of cells needn't be compared again at every key press.
-  const tables = useMemo(() => <Tables excerpt={excerpt} />, [excerpt]);
+  const tables = useMemo(() => <Tables scene={shown.scene} />, [shown.scene]);
   if (outputs === 0) return <p class="vacant">The odds appear here as you type.</p>;
   return (
     <>
@@ -40,13 +41,18 @@ export function Results({ engine, shown, onShowMore }: Props) {
   );
 }
 
-function Tables({ excerpt: { tables, refusal } }: { excerpt: Excerpt }) {
+function Tables({ scene: { excerpt, picture } }: { scene: OddsScene }) {
+  const { tables, refusal } = excerpt;
   if (refusal) return <p class="refusal">Sorry, {refusal}.</p>;
-  const isWide = tables.some(({ rows }) => rows.some(({ cells }) => cells.join("").length > 22));
+  const isWide = tables.some(({ headings }) => headings.length > 2);
   return (
     <div class={isWide ? "tables wide" : "tables"}>
       {tables.map((grid, index) => (
-        <DataTable key={index} grid={grid} />
+        <DataTable
+          key={index}
+          grid={grid}
+          barColour={colour(picture.drawing.kind === "curves" ? index : 0)}
+        />
       ))}
     </div>
   );

@@ -6,17 +6,22 @@ interface Props {
   grid: Grid;
   /** What to call a table that has no title. */
   name?: string;
+  barColour?: string;
 }
 
 /** A cell with more characters than this may wrap. */
 const LONG = 40;
 
-export function DataTable({ grid: { title, notes, headings, wordy, rows }, name }: Props) {
+export function DataTable({
+  grid: { title, notes, headings, wordy, rows },
+  name,
+  barColour,
+}: Props) {
   const id = useId();
   const style = (cell: string, column: number) =>
     `${wordy.includes(column) ? "words" : ""} ${cell.length > LONG ? "long" : ""}`;
   return (
-    <div class="data">
+    <div class="data" style={{ "--bar": barColour }}>
       <h3 id={id} class={title ? undefined : "unseen"}>
         {title || (name ?? "Table")}
       </h3>

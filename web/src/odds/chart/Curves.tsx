@@ -4,13 +4,15 @@ import { useCallback } from "preact/hooks";
 import type { ChanceMark, Chances } from "../../../wasm/oddsmith_web";
 import { Figure } from "../../widgets/Figure";
 import { type Named, valueAxis } from "./axes";
+import { colour, COLOURS } from "./colours";
 
-/** How many colours the theme has. Later outputs take them again, dashed. */
-const COLOURS = 7;
-/** Values get a dot each if they are this many pixels apart. */
-const DOT_ROOM = 10;
+/** Up to this many values, outputs are compared as bars side by side. */
+const FEW_VALUES = 6;
+/** Values get a dot or a gap each if they are this many pixels apart. */
+const ELBOW_ROOM = 10;
+const WIDEST_BAR = 110;
 
-/** Bars for one output, and lines for several. */
+/** Bars for one output or a few values, and otherwise lines. */
 export function Curves({ chances, labels, description }: Named & { chances: Chances }) {
   const draw = useCallback(
     (width: number): Plot.PlotOptions => ({
@@ -22,7 +24,9 @@ export function Curves({ chances, labels, description }: Named & { chances: Chan
       y: { ticks: 5, tickFormat: "~%", tickSize: 0, grid: true, nice: true, label: null },
       marks: [
         Plot.ruleY([0], { stroke: "var(--line-strong)" }),
-        labels.length === 1 ? bars(chances) : lines(chances, labels, width),
+        suitsBars(chances, labels.length)
+          ? bars(chances, labels.length, width)
+          : lines(chances, labels, width),
         Plot.ruleX(chances.marks, Plot.pointerX({ x: "x", maxRadius: width, strokeOpacity: 0.6 })),
       ],
     }),
@@ -62,21 +66,35 @@ export function Curves({ chances, labels, description }: Named & { chances: Chan
   );
 }
 
-function bars({ marks, step }: Chances): Plot.Markish {
+function bars(chances: Chances, outputs: number, width: number): Plot.Markish {
+  const { marks, step } = chances;
+  const room = width / slots(chances);
   // Thin bars touch, or their gaps would shimmer.
-  const reach = step * (marks.length > 80 ? 0.5 : 0.42);
+  const group = step * (room < ELBOW_ROOM ? 1 : Math.min(0.84, (outputs * WIDEST_BAR) / room));
+  const edge = (x: number, output: number) => x + group * (output / outputs - 0.5);
+  const ink = ({ output }: ChanceMark) => colour(output);
   return Plot.rectY(marks, {
-    x1: ({ x }: ChanceMark) => x - reach,
-    x2: ({ x }: ChanceMark) => x + reach,
-    y: "chance",
-    fill: colour(0),
-    stroke: colour(0),
+    x1: ({ x, output }: ChanceMark) => edge(x, output),
+    x2: ({ x, output }: ChanceMark) => edge(x, output + 1),
+    y1: 0,
+    y2: "chance",
+    fill: ink,
+    stroke: ink,
     strokeWidth: 0.75,
   });
 }
 
+function suitsBars(chances: Chances, outputs: number): boolean {
+  return outputs === 1 || (slots(chances) <= FEW_VALUES && outputs <= COLOURS);
+}
+
+function slots({ marks, step }: Chances): number {
+  const places = marks.map(({ x }) => x);
+  return 1 + (Math.max(...places) - Math.min(...places)) / step;
+}
+
 function lines({ marks }: Chances, labels: string[], width: number): Plot.Markish {
-  const hasRoom = new Set(marks.map(({ x }) => x)).size * DOT_ROOM <= width;
+  const hasRoom = new Set(marks.map(({ x }) => x)).size * ELBOW_ROOM <= width;
   return labels.map((_, output) => {
     const own = marks.filter((mark) => mark.output === output);
     const [place, ink] = [{ x: "x", y: "chance" }, colour(output)];
@@ -87,10 +105,6 @@ function lines({ marks }: Chances, labels: string[], width: number): Plot.Markis
       (hasRoom || own.length <= 2) && Plot.dot(own, { ...place, fill: ink, r: 3 }),
     ].filter((mark) => mark !== false);
   });
-}
-
-function colour(output: number): string {
-  return `var(--series-${output % COLOURS})`;
 }
 
 function Swatch({ output }: { output: number }) {

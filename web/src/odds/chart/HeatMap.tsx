@@ -7,6 +7,7 @@ import { type Named, outputRows, valueAxis } from "./axes";
 
 /** A row for each output, in which stronger colour is a higher chance. */
 export function HeatMap({ chances, labels, description }: Named & { chances: Chances }) {
+  const highest = chances.marks.reduce((a, b) => (b.chance > a.chance ? b : a));
   const draw = useCallback(
     (width: number): Plot.PlotOptions => {
       const { frame, names } = outputRows(labels, width);
@@ -24,17 +25,17 @@ export function HeatMap({ chances, labels, description }: Named & { chances: Cha
           Plot.barX(chances.marks, {
             ...cell,
             fill: "var(--series-0)",
-            fillOpacity: "chance",
+            // On a straight scale, one likely value would leave the rest blank.
+            fillOpacity: ({ chance }: ChanceMark) => Math.sqrt(chance / highest.chance),
             shapeRendering: "crispEdges",
           }),
           Plot.barX(chances.marks, Plot.pointer({ ...cell, fill: "none", stroke: "var(--ink)" })),
         ],
       };
     },
-    [chances, labels],
+    [chances, labels, highest],
   );
 
-  const highest = chances.marks.reduce((a, b) => (b.chance > a.chance ? b : a));
   return (
     <>
       <p class="legend">
