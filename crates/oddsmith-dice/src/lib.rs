@@ -25,7 +25,7 @@ pub use odds::{Chance, Chances, Event, Odds, Summary, Weights};
 pub use pool::{
     Cursor, Deal, Handful, Keep, Left, Order, Pattern, Pool, Progress, Ranks, Rolls, Shown, Sweep,
 };
-pub use stream::Stream;
+pub use stream::{FairDie, Stream};
 pub use weight::Weight;
 
 /// The exact [`Weight`]: a whole number of ways, of any size.

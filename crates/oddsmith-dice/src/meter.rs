@@ -26,6 +26,9 @@ pub enum DiceError {
     /// More than [`MOST_SORTED_DICE`].
     #[error("this sorts more than the limit of 1,000,000 dice")]
     TooManyDice,
+    /// An explosion of [`MOST_SORTED_DICE`] rolls or more.
+    #[error("a die here may explode more than the limit of 1,000,000 times")]
+    TooManyExplosions,
     /// More rolls than can be counted, let alone visited.
     #[error("this has too many different rolls to go through")]
     TooManyRolls,

@@ -37,3 +37,49 @@ impl Stream {
         }
     }
 }
+
+/// A fair die that is rolled several times from each draw of 64 bits.
+///
+/// Multiplying by the sides again and again peels off the digits of `bits × sides^k / 2^64`, so this
+/// is [`Stream::below`] with that bound and is as free of bias.
+#[derive(Clone, Copy, Debug)]
+pub struct FairDie {
+    sides: u64,
+    rolls_per_draw: usize,
+    bound: u64,
+    /// `2^64 mod bound`.
+    least_remainder: u64,
+}
+
+impl FairDie {
+    /// A die with the faces `0..sides`, which must not be empty.
+    pub fn new(sides: u64) -> Self {
+        // Under 2^56, fewer than one draw in 256 is thrown away.
+        let rolls_per_draw = (1u64 << 56).checked_ilog(sides).unwrap_or(56).max(1);
+        let bound = sides.pow(rolls_per_draw);
+        Self {
+            sides,
+            rolls_per_draw: rolls_per_draw as usize,
+            bound,
+            least_remainder: bound.wrapping_neg() % bound,
+        }
+    }
+
+    /// Rolls it `count` times, and hands over each face.
+    #[inline(always)]
+    pub fn roll(self, mut count: usize, stream: &mut Stream, mut take: impl FnMut(u64)) {
+        while count > 0 {
+            let mut bits = stream.bits();
+            if bits.wrapping_mul(self.bound) < self.least_remainder {
+                continue;
+            }
+            let rolls = count.min(self.rolls_per_draw);
+            for _ in 0..rolls {
+                let product = u128::from(bits) * u128::from(self.sides);
+                bits = product as u64;
+                take((product >> 64) as u64);
+            }
+            count -= rolls;
+        }
+    }
+}

@@ -31,6 +31,12 @@ pub trait Weight: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
     /// The product.
     fn times(&self, other: &Self) -> Self;
 
+    /// Adds `left × right`.
+    #[inline]
+    fn add_product(&mut self, left: &Self, right: &Self) {
+        self.add(&left.times(right));
+    }
+
     /// `self × above / below`, which must be whole where weights are.
     fn times_ratio(&self, above: u32, below: u32) -> Self;
 

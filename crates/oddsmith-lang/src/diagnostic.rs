@@ -202,6 +202,9 @@ impl From<DiceError> for Diagnostic {
             DiceError::Stopped(stop) => stop.into(),
             DiceError::Underflow => Self::limit(message).with_retry(Retry::Exactly),
             DiceError::TooManyDigits => Self::limit(message).with_retry(Retry::Rounded),
+            DiceError::TooManyExplosions => {
+                Self::limit(message).with_help(r#"set "explode depth" to less"#)
+            }
             DiceError::Overflow => Self::error(message).with_help(
                 "values run from -9,223,372,036,854,775,808 to 9,223,372,036,854,775,807",
             ),

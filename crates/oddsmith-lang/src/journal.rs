@@ -30,6 +30,8 @@ pub(crate) enum Solution {
     },
     /// It had no plan, and too many rolls to count.
     Abandoned(Obstacle),
+    /// The search for a plan was stopped.
+    Unfinished,
     Simulated,
 }
 
@@ -62,6 +64,7 @@ impl Solution {
             Self::Simulated => {
                 "simulated: its dice are rolled and it runs once for each trial".to_owned()
             }
+            Self::Unfinished => "was stopped while it tried dynamic programming".to_owned(),
             Self::Planned { rolls, states, passes } => format!(
                 "solved by dynamic programming: {} states in place of {} rolls{}",
                 grouped(states),

@@ -6,6 +6,7 @@ mod hidden;
 mod memo;
 mod mistakes;
 mod operate;
+mod registers;
 mod sprint;
 mod suffix;
 
@@ -15,7 +16,7 @@ use oddsmith_dice::{Budget, Die, Meter, Weight};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-pub(crate) use self::call::Call;
+pub(crate) use self::call::{Call, Purpose};
 pub(crate) use self::frame::{Exit, Frame};
 pub(crate) use self::hidden::{Fact, FactId, Hidden, Hiding, Reading};
 use self::memo::Memo;
@@ -126,7 +127,8 @@ impl<'a, D: Dice> Machine<'a, D> {
         at: Address,
     ) -> Result<Address, Diagnostic> {
         self.deepest = self.deepest.max(frame.open + frame.routine.levels);
-        sprint::sprint(frame, at, &self.meter).map_err(|stop| Diagnostic::from(stop).at(self.span))
+        sprint::sprint(frame, at, &mut self.members, &self.meter)
+            .map_err(|stop| Diagnostic::from(stop).at(self.span))
     }
 
     /// Carries out an instruction that needs more than numbers and sequences as they stand.

@@ -19,6 +19,9 @@ pub(crate) trait Outlined: Clone + Eq + Hash + Send + Sync {
     /// Roughly how many machine words it keeps alive.
     fn words(&self) -> usize;
 
+    /// Tells it from all other dice that are alive, but not from its clones.
+    fn address(&self) -> usize;
+
     /// How many dice it is and their number of sides, if it is as plain as `3d6`.
     fn standard(&self) -> Option<(u64, u64)>;
 }
@@ -205,6 +208,11 @@ impl<P: Outlined> Making<P> {
         }
         let gone = |term: &Term<P>| matches!(term, Term::Dice(pool) if is_empty(pool));
         match self {
+            Self::Binary(Binary::Or, Term::Dice(left), Term::Dice(right))
+                if is_empty(&left) != is_empty(&right) =>
+            {
+                Self::total(if is_empty(&left) { right } else { left })
+            }
             Self::Binary(binary, left, right)
                 if binary.forgives_the_empty_die() && gone(&left) != gone(&right) =>
             {
@@ -224,6 +232,11 @@ impl<P: Outlined> Making<P> {
             }
             _ => Self::Empty { size: 0 },
         }
+    }
+
+    /// Whether it is `|` on two dice, which gives one of them unchanged if the other is empty.
+    pub(crate) fn passes_dice_through(&self) -> bool {
+        matches!(self, Self::Binary(Binary::Or, Term::Dice(_), Term::Dice(_)))
     }
 
     /// The pool whose dice it changes one at a time, if that is what it does.

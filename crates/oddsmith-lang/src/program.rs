@@ -60,7 +60,7 @@ impl Program {
             Method::Exact => with_stack(deep, || self.exact(budget)),
             Method::Simulated { rolls, seed } => with_stack(true, || {
                 script::run(&self.0, Simulated, budget, |machine, output, odds| {
-                    simulate::sample(machine, output, rolls, seed).map(|sampled| odds.push(sampled))
+                    simulate::sample(machine, output, rolls, seed, odds)
                 })
             }),
         }

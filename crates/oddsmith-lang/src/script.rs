@@ -1,5 +1,6 @@
 //! Running the statements outside functions, in the order in which they are written.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use oddsmith_dice::Budget;
@@ -11,7 +12,7 @@ use crate::machine::{Dice, Frame, Machine, bad_condition, bad_loop, unset_variab
 use crate::making::Outlined;
 use crate::syntax::{Atom, Command, Expression, LabelPart, Statement, Tree, Variable};
 use crate::value::Value;
-use crate::{Answer, Diagnostic};
+use crate::{Answer, Diagnostic, Severity};
 
 /// An output that has been reached, and has yet to be worked out or rolled.
 pub(crate) struct Output<P> {
@@ -40,6 +41,17 @@ pub(crate) fn run<D: Dice, T>(
     let failure = script.block(&tree.statements).err();
     let (made, explanations) = script.machine.journal.finish(&tree.source);
     let mut remarks = [&tree.remarks[..], &made].concat();
+    if let Some(mistake) = failure
+        .as_ref()
+        .filter(|failure| failure.severity() == Severity::Error)
+        .and_then(Diagnostic::span)
+    {
+        // A note about the result of something that has none would only distract.
+        let is_apart = |span: Range<usize>| span.end <= mistake.start || mistake.end <= span.start;
+        remarks.retain(|remark| {
+            remark.severity() != Severity::Note || remark.span().is_none_or(is_apart)
+        });
+    }
     if script.outputs == 0 && failure.is_none() {
         remarks.push(
             Diagnostic::warning("the program has no output")

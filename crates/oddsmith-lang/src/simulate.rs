@@ -1,18 +1,20 @@
 //! Dice as recipes, which are then really rolled.
 
+mod counts;
+mod plain;
 mod recipe;
 mod roller;
 mod throw;
 
 use oddsmith_dice::{DiceError, MOST_OUTCOMES, Odds, Stream, Weights, run_blocks};
-use rustc_hash::FxHashMap;
 
+use self::counts::Counts;
 pub(crate) use self::recipe::{Recipe, Simulated};
 use self::roller::Roller;
 pub use self::throw::{Fate, Roll, Throw};
-use crate::Diagnostic;
 use crate::machine::Machine;
 use crate::script::Output;
+use crate::{Diagnostic, Severity};
 
 /// Trials in a block. Each block has its own stream, so threads don't change the counts.
 const BLOCK: u64 = 1 << 13;
@@ -22,42 +24,48 @@ fn stream(seed: u64, output: usize, block: u64) -> Stream {
     Stream::new(Stream::new(seed, output as u64).bits(), block)
 }
 
-/// Rolls an output so many times, and counts what comes up.
+/// Rolls an output so many times, and adds what came up to the `odds`. If it is stopped,
+/// the rolls made so far still make an estimate.
 pub(crate) fn sample(
     machine: &mut Machine<Simulated>,
     output: Output<Recipe>,
     trials: u64,
     seed: u64,
-) -> Result<Odds, Diagnostic> {
+    odds: &mut Vec<Odds>,
+) -> Result<(), Diagnostic> {
     let Output { number, label, dice: ref recipe } = output;
     let (budget, span, journal) = (machine.meter.budget(), machine.span, &mut machine.journal);
     let (blocks, mut done) = (trials.div_ceil(BLOCK), 0);
-    let mut all = FxHashMap::<i64, u64>::default();
+    let mut all = Counts::default();
     let worker = || {
         let mut machine = Machine::new(Simulated, budget);
         machine.span = span;
         move |block| {
             let mut roller = Roller::new(&mut machine, stream(seed, number, block));
-            let mut counts = FxHashMap::<i64, u64>::default();
+            let mut counts = Counts::default();
             for _ in 0..BLOCK.min(trials - block * BLOCK) {
                 let Some(value) = roller.total(recipe)? else { break };
-                *counts.entry(value).or_default() += 1;
+                counts.add(value, 1);
             }
             Ok::<_, Diagnostic>((counts, std::mem::take(&mut machine.journal)))
         }
     };
-    run_blocks(blocks, budget.threads(), worker, |(counts, remarks)| {
+    let status = run_blocks(blocks, budget.threads(), worker, |(counts, remarks)| {
         journal.append(remarks);
-        counts.into_iter().for_each(|(value, count)| *all.entry(value).or_default() += count);
+        counts.entries().for_each(|(value, count)| all.add(value, count));
         done += 1;
         budget.progress(done, blocks);
         budget.poll()?;
-        if all.len() > MOST_OUTCOMES { Err(DiceError::TooManyOutcomes.into()) } else { Ok(()) }
-    })?;
-    let mut all: Vec<_> = all.into_iter().collect();
-    all.sort_unstable();
-    let (values, counts) = all.into_iter().unzip();
-    Ok(Odds { label, values, weights: Weights::Sampled(counts) })
+        if all.outliers() > MOST_OUTCOMES { Err(DiceError::TooManyOutcomes.into()) } else { Ok(()) }
+    });
+    let is_stopped = |fault: &Diagnostic| matches!(fault.severity(), Severity::Stopped(_));
+    if status.is_ok() || done > 0 && status.as_ref().is_err_and(is_stopped) {
+        let mut all: Vec<_> = all.entries().collect();
+        all.sort_unstable();
+        let (values, counts) = all.into_iter().unzip();
+        odds.push(Odds { label, values, weights: Weights::Sampled(counts) });
+    }
+    status
 }
 
 /// Rolls an output once, for the `turn` with this number, and keeps a record of the dice.

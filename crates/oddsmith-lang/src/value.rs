@@ -1,5 +1,6 @@
 //! What a variable can hold.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use oddsmith_dice::DiceError;
@@ -10,7 +11,7 @@ use crate::machine::Hidden;
 pub(crate) type Sequence = Arc<Vec<i64>>;
 
 /// A value, where `P` is how dice are represented.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, Eq)]
 pub(crate) enum Value<P> {
     Number(i64),
     Sequence(Sequence),
@@ -64,6 +65,15 @@ impl<P> Value<P> {
         }
     }
 
+    /// Gives a short sequence storage of its own, so that threads don't fight over its count.
+    pub(crate) fn unshare(&mut self) {
+        if let Self::Sequence(members) = self
+            && members.len() <= 1000
+        {
+            Arc::make_mut(members);
+        }
+    }
+
     /// The same value with its dice represented another way.
     pub(crate) fn convert<Q, E>(
         &self,
@@ -77,6 +87,36 @@ impl<P> Value<P> {
             Self::Unset => Value::Unset,
             Self::Stale => Value::Stale,
         })
+    }
+}
+
+// Plans and remembered calls compare a great many values, nearly all of them numbers.
+impl<P: PartialEq> PartialEq for Value<P> {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        if let (Self::Number(left), Self::Number(right)) = (self, other) {
+            return left == right;
+        }
+        match (self, other) {
+            (Self::Sequence(left), Self::Sequence(right)) => left == right,
+            (Self::Dice(left), Self::Dice(right)) => left == right,
+            (Self::Hidden(left), Self::Hidden(right)) => left == right,
+            _ => matches!((self, other), (Self::Unset, Self::Unset) | (Self::Stale, Self::Stale)),
+        }
+    }
+}
+
+impl<P: Hash> Hash for Value<P> {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Number(number) => number.hash(state),
+            Self::Sequence(members) => members.hash(state),
+            Self::Dice(pool) => pool.hash(state),
+            Self::Hidden(Hidden::Summed { total, .. }) => total.hash(state),
+            Self::Hidden(Hidden::Pending(fact)) => fact.hash(state),
+            Self::Hidden(Hidden::Roll { .. }) | Self::Unset | Self::Stale => {}
+        }
     }
 }
 

@@ -93,9 +93,14 @@ impl Odds {
         };
         let status =
             source.deliver(&answer, &self.output, |outputs| Ok(render_odds(outputs, &options)?));
+        if let (Method::Simulated { seed, .. }, false, Ok(())) =
+            (method, self.seed.is_given(), &status)
+        {
+            tell("note", &format!("to repeat this run, add --seed {seed}"));
+        }
         if self.explain && !matches!(status, Err(Failure::ClosedPipe)) {
             answer.explanations.iter().for_each(|explanation| source.show(explanation));
-            if answer.explanations.is_empty() {
+            if answer.explanations.is_empty() && answer.failure.is_none() {
                 tell("note", "no function was called, so there is nothing to explain");
             }
         }

@@ -15,6 +15,10 @@ pub(crate) struct Seed {
 }
 
 impl Seed {
+    pub(crate) fn is_given(self) -> bool {
+        self.seed.is_some()
+    }
+
     /// The seed that was given, or else a fresh one.
     pub(crate) fn or_random(self) -> std::io::Result<u64> {
         self.seed

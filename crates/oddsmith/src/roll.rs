@@ -72,11 +72,14 @@ fn table(rolls: &[oddsmith_lang::Roll], look: Look) -> String {
 }
 
 fn describe(throw: &Throw) -> String {
-    match (throw.fate, throw.exploded) {
-        (Fate::Kept, false) => throw.face.to_string(),
-        (Fate::Kept, true) => format!("{} (exploded)", throw.face),
-        (fate, false) => format!("{} ({})", throw.face, name(fate)),
-        (fate, true) => format!("{} (exploded, {})", throw.face, name(fate)),
+    let remarks = [
+        throw.counts_as.map(|face| format!("counts as {face}")),
+        throw.exploded.then(|| "exploded".to_owned()),
+        (throw.fate != Fate::Kept).then(|| name(throw.fate).to_owned()),
+    ];
+    match remarks.into_iter().flatten().collect::<Vec<_>>().join(", ") {
+        remarks if remarks.is_empty() => throw.face.to_string(),
+        remarks => format!("{} ({remarks})", throw.face),
     }
 }
 
@@ -89,7 +92,11 @@ fn name(fate: Fate) -> &'static str {
 }
 
 fn document(rolls: &[oddsmith_lang::Roll], seed: u64) -> String {
-    let throw = |throw: &Throw| json!({"die": throw.die, "face": throw.face, "fate": name(throw.fate), "exploded": throw.exploded});
+    let throw = |throw: &Throw| {
+        let Throw { die, face, fate, exploded, counts_as, .. } = throw;
+        let counts_as = counts_as.unwrap_or(*face);
+        json!({"die": die, "face": face, "counts_as": counts_as, "fate": name(*fate), "exploded": exploded})
+    };
     let rolls = rolls.iter().map(|roll| {
         let dice: Vec<_> = roll.throws.iter().map(throw).collect();
         json!({"label": roll.label, "value": roll.value, "dice": dice, "unlisted": roll.unlisted})

@@ -46,11 +46,16 @@ impl SourceArgs {
             (Some(_), Some(_)) => {
                 Err(Failure::Usage("give a program or --file, not both".to_owned()))
             }
-            (Some(first), None) if !self.unquoted.is_empty() => Err(Failure::Usage(format!(
-                "a program is one argument, so put it in quotes: '{first} {}'\n\
-                 To compare rolls, put `;` between them: '2d6; d12'",
-                self.unquoted.join(" ")
-            ))),
+            (Some(first), None) if !self.unquoted.is_empty() => {
+                let words: Vec<_> =
+                    [first].into_iter().chain(self.unquoted.iter().map(String::as_str)).collect();
+                let are_rolls =
+                    words.iter().all(|word| word.contains('d') && Program::parse(word).is_ok());
+                let program = words.join(if are_rolls { "; " } else { " " });
+                Err(Failure::Usage(format!(
+                    "a program is one argument, so put it in quotes: '{program}'"
+                )))
+            }
             (Some(text), None) if text != "-" => {
                 Ok(Source { name: "program".to_owned(), text: text.to_owned() })
             }
@@ -80,8 +85,11 @@ impl Source {
     pub(crate) fn parse(&self) -> Result<Program, Failure> {
         Program::parse(&self.text).map_err(|mistake| {
             let failure = self.fail(&mistake);
-            if Path::new(&self.text).is_file() {
-                tell("note", &format!("to run the file of that name, write: --file {}", self.text));
+            let path = Path::new(&self.text);
+            if path.is_file()
+                || path.extension().is_some_and(|ending| ending == "dice" || ending == "txt")
+            {
+                tell("note", &format!("to run a file of that name, write: --file {}", self.text));
             }
             failure
         })

@@ -19,7 +19,7 @@ const QUIET: Duration = Duration::from_secs(1);
 /// Work longer than this earns the advice, if there is any.
 const PATIENCE: Duration = Duration::from_secs(60);
 /// Work that can't say how far it has come earns the advice after this long.
-const BLIND_PATIENCE: Duration = Duration::from_secs(10);
+const BLIND_PATIENCE: Duration = Duration::from_secs(5);
 /// A request this small isn't worth measuring memory for.
 const SMALL_BYTES: u64 = 1 << 20;
 
@@ -143,7 +143,9 @@ impl Display {
         });
         if let Some(advice) = self.advice.take_if(|_| slow) {
             let outlook = match seconds_left {
-                Some(left) => format!("this looks like taking {}", rough_time(left)),
+                Some(left) => {
+                    format!("this looks like taking {}", rough_time(now.as_secs_f64() + left))
+                }
                 None => "this is taking a while".to_owned(),
             };
             bar.suspend(|| crate::tell("note", &format!("{outlook}; {advice}")));

@@ -21,7 +21,7 @@ pub(super) struct Explosion<W> {
 impl<W: Weight> Explosion<W> {
     fn new(die: &Die<W>, test: &dyn Fn(i64) -> bool, depth: u64) -> Result<Self, DiceError> {
         if depth >= MOST_SORTED_DICE {
-            return Err(DiceError::TooManyDice);
+            return Err(DiceError::TooManyExplosions);
         }
         let part = |passing: bool| {
             let belongs = |face| test(face) == passing;

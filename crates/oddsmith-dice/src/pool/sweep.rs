@@ -105,7 +105,11 @@ impl<W: Weight> Sweep<W> {
     }
 
     /// How many dice that is.
+    #[inline]
     pub fn count(&self, left: Left) -> u32 {
+        if self.groups.len() == 1 {
+            return left.0 as u32;
+        }
         self.groups.iter().map(|group| group.digit(left)).sum()
     }
 

@@ -29,6 +29,11 @@ impl Weight for UBig {
     }
 
     #[inline]
+    fn add_product(&mut self, left: &Self, right: &Self) {
+        if right.is_one() { *self += left } else { *self += left * right }
+    }
+
+    #[inline]
     fn times_ratio(&self, above: u32, below: u32) -> Self {
         self * above / below
     }

@@ -10,7 +10,7 @@ use super::{Exact, Known};
 use crate::Diagnostic;
 use crate::compile::Register;
 use crate::journal::{Obstacle, Solution};
-use crate::machine::{Call, Exit, Frame, Machine};
+use crate::machine::{Call, Exit, Frame, Machine, Purpose};
 use crate::syntax::Kind;
 use crate::value::Value;
 
@@ -105,6 +105,7 @@ impl<W: Weight> Walk<'_, W> {
         let worker = || {
             let (mut machine, mut frame) = (Machine::new(dice, budget), self.call.frame());
             machine.span = self.call.span;
+            frame.registers.iter_mut().for_each(Value::unshare);
             move |block| {
                 let results = self.block(&mut machine, &mut frame, block)?;
                 Ok((results, std::mem::take(&mut machine.journal), machine.deepest))
@@ -130,8 +131,7 @@ impl<W: Weight> Walk<'_, W> {
         let mut rest = block * BLOCK;
         let start = |axis| Place::new(axis, &mut rest);
         let mut places: SmallVec<[_; 2]> = self.axes.iter().map(start).collect();
-        // Calling afresh lets runs be remembered, which is how a recursion shares its work.
-        let remember = routine.recursive && routine.carried().next().is_none();
+        let remember = machine.remembers_runs(call);
         let (mut results, mut moved, mut others) = (Results::default(), places.len(), W::of(1));
         for _ in 0..BLOCK.min(self.count - block * BLOCK) {
             match self.runs {
@@ -147,8 +147,10 @@ impl<W: Weight> Walk<'_, W> {
             }
             let weight = places[0].cursor.get().1.times(&others);
             if remember {
-                let result = machine
-                    .invoke(Call { inputs: &frame.registers[..call.inputs.len()], ..call })?;
+                let result = machine.invoke(
+                    Call { inputs: &frame.registers[..call.inputs.len()], ..call },
+                    Purpose::Run,
+                )?;
                 results.add(result.as_ref(), &weight, &machine.meter)?;
             } else {
                 let result = if let Exit::Result(result) = machine.run(frame, 0)? {

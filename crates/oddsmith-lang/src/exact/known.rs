@@ -64,6 +64,10 @@ impl<W: Weight> Outlined for Known<W> {
         &self.0.outline
     }
 
+    fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     fn standard(&self) -> Option<(u64, u64)> {
         let (count, die) = self.0.pool.alike()?;
         let (_, first) = die.outcomes().next()?;

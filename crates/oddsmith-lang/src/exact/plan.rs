@@ -33,11 +33,11 @@ use self::stage::Stage;
 use self::witness::Witness;
 use super::expand::{Results, Strategy};
 use super::{Exact, Known};
-use crate::Diagnostic;
 use crate::diagnostic::Span;
 use crate::journal::{Obstacle, Solution};
 use crate::machine::{Call, Machine};
 use crate::syntax::Kind;
+use crate::{Diagnostic, Severity};
 
 /// With fewer rolls than this, going through them is quicker than looking for a plan.
 const FEWEST_ROLLS: f64 = 1000.0;
@@ -88,7 +88,12 @@ pub(super) fn solve<W: Weight>(
     match plan(machine, call) {
         Ok(results) => Ok(Ok(results)),
         Err(Halt::Blocked(obstacle)) => Ok(Err(obstacle)),
-        Err(Halt::Fault(fault)) => Err(fault),
+        Err(Halt::Fault(fault)) => {
+            if matches!(fault.severity(), Severity::Stopped(_)) {
+                machine.journal.explain(call.span, Solution::Unfinished);
+            }
+            Err(fault)
+        }
     }
 }
 

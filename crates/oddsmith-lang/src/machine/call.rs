@@ -25,6 +25,15 @@ pub(crate) struct Call<'a, P> {
     pub(crate) span: Span,
 }
 
+/// Why a function is invoked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// The program calls it.
+    Call,
+    /// It is one run of an expansion.
+    Run,
+}
+
 impl<P> Clone for Call<'_, P> {
     fn clone(&self) -> Self {
         *self
@@ -98,7 +107,7 @@ impl<D: Dice> Machine<'_, D> {
             open: frame.open_at(at) + 1,
             span,
         };
-        frame[site.to] = match self.invoke(call)? {
+        frame[site.to] = match self.invoke(call, Purpose::Call)? {
             Some(result) if summed => Value::Dice(self.die(&result)?),
             Some(result) => result,
             None => self.no_result(call.routine().name)?,
@@ -110,6 +119,7 @@ impl<D: Dice> Machine<'_, D> {
     pub(crate) fn invoke(
         &mut self,
         call: Call<D::Pool>,
+        purpose: Purpose,
     ) -> Result<Option<Value<D::Pool>>, Diagnostic> {
         if call.open > MOST_OPEN_CALLS {
             let limit = grouped(MOST_OPEN_CALLS);
@@ -119,9 +129,14 @@ impl<D: Dice> Machine<'_, D> {
             .with_help(r#"give the recursion a way to end, or lower "maximum function depth""#));
         }
         let hash = self.calls.hash(call);
-        if let Some((result, deepest)) = self.calls.recall(hash, call) {
+        let recalled =
+            self.calls.recall(hash, call).map(|(result, deepest)| (result.clone(), deepest));
+        if purpose == Purpose::Run {
+            self.calls.count_run(call.function, recalled.is_some());
+        }
+        if let Some((result, deepest)) = recalled {
             self.deepest = self.deepest.max(deepest);
-            return Ok(result.clone());
+            return Ok(result);
         }
         self.meter.spend(32 + call.routine().registers.len())?;
         let outer = std::mem::replace(&mut self.deepest, call.open);
@@ -129,6 +144,15 @@ impl<D: Dice> Machine<'_, D> {
         let deepest = self.deepest;
         self.deepest = deepest.max(outer);
         result.inspect(|result| self.calls.remember(hash, call, result.clone(), deepest))
+    }
+
+    /// Whether to invoke each run of a call, so that it is remembered. That is how a recursion such
+    /// as `[fight HP - d8]` shares its work, but if the dice are separate arguments no run comes twice.
+    pub(crate) fn remembers_runs(&self, call: Call<D::Pool>) -> bool {
+        let routine = call.routine();
+        routine.recursive
+            && routine.carried().next().is_none()
+            && self.calls.shares_runs(call.function)
     }
 
     fn work_out(&mut self, call: Call<D::Pool>) -> Result<Option<Value<D::Pool>>, Diagnostic> {

@@ -6,7 +6,7 @@
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Call;
 use crate::making::Outlined;
@@ -16,18 +16,28 @@ use crate::value::Value;
 /// Everything is forgotten when it takes up this many words.
 const MOST_WORDS: usize = 32 << 20;
 
+/// A function's runs get so many chances to be met again, and so many more each time that one is.
+const FIRST_CHANCES: u64 = 4096;
+const CHANCES_FOR_A_MATCH: u64 = 8;
+
 pub(super) struct Memo<P> {
     /// Indices into `entries`.
     table: HashTable<u32>,
     entries: Vec<Entry<P>>,
+    /// The inputs of each entry in turn.
+    inputs: Vec<Value<P>>,
     words: usize,
+    /// The dice that are counted in `words`, as many entries may share them.
+    counted: FxHashSet<usize>,
+    /// For each function, how many of its runs were looked up and how many found.
+    lookups: Vec<(u64, u64)>,
 }
 
 struct Entry<P> {
     hash: u64,
     library: u64,
     function: FunctionId,
-    inputs: Box<[Value<P>]>,
+    first_input: usize,
     /// The result, and how many calls it opened within itself.
     whole: Option<(Option<Value<P>>, u32)>,
     /// Results that were cut short, by the number of calls that were open.
@@ -36,7 +46,15 @@ struct Entry<P> {
 
 impl<P> Default for Memo<P> {
     fn default() -> Self {
-        Self { table: HashTable::new(), entries: Vec::new(), words: 0 }
+        let (table, counted) = (HashTable::new(), FxHashSet::default());
+        Self {
+            table,
+            entries: Vec::new(),
+            inputs: Vec::new(),
+            words: 0,
+            counted,
+            lookups: Vec::new(),
+        }
     }
 }
 
@@ -48,8 +66,9 @@ impl<P: Outlined> Memo<P> {
     fn find(&self, hash: u64, call: Call<P>) -> Option<usize> {
         let is_it = |index: &u32| {
             let entry = &self.entries[*index as usize];
-            (entry.library, entry.function, &*entry.inputs)
-                == (call.library.number, call.function, call.inputs)
+            (entry.hash, entry.library, entry.function)
+                == (hash, call.library.number, call.function)
+                && self.inputs[entry.first_input..].starts_with(call.inputs)
         };
         self.table.find(hash, is_it).map(|index| *index as usize)
     }
@@ -78,18 +97,20 @@ impl<P: Outlined> Memo<P> {
         result: Option<Value<P>>,
         deepest: u32,
     ) {
-        self.words += 16 + call.inputs.iter().chain(&result).map(words).sum::<usize>();
         if self.words > MOST_WORDS {
             *self = Self::default();
         }
+        self.words += 16
+            + call.inputs.iter().chain(&result).map(|value| self.new_words(value)).sum::<usize>();
         let index = self.find(hash, call).unwrap_or_else(|| {
-            let (library, function, inputs) =
-                (call.library.number, call.function, call.inputs.into());
+            let (library, function, first_input) =
+                (call.library.number, call.function, self.inputs.len());
+            self.inputs.extend_from_slice(call.inputs);
             self.entries.push(Entry {
                 hash,
                 library,
                 function,
-                inputs,
+                first_input,
                 whole: None,
                 cut: Vec::new(),
             });
@@ -104,12 +125,27 @@ impl<P: Outlined> Memo<P> {
             self.entries[index].cut.push((call.open, result));
         }
     }
-}
 
-fn words<P: Outlined>(value: &Value<P>) -> usize {
-    match value {
-        Value::Sequence(members) => 8 + members.len(),
-        Value::Dice(pool) => 32 + pool.words(),
-        _ => 2,
+    /// Whether remembering the single runs of a function has paid so far.
+    pub(super) fn shares_runs(&self, function: FunctionId) -> bool {
+        self.lookups
+            .get(function.0)
+            .is_none_or(|(all, found)| *all < FIRST_CHANCES + CHANCES_FOR_A_MATCH * found)
+    }
+
+    pub(super) fn count_run(&mut self, function: FunctionId, found: bool) {
+        if self.lookups.len() <= function.0 {
+            self.lookups.resize(function.0 + 1, (0, 0));
+        }
+        let (all, matches) = &mut self.lookups[function.0];
+        (*all, *matches) = (*all + 1, *matches + u64::from(found));
+    }
+
+    fn new_words(&mut self, value: &Value<P>) -> usize {
+        match value {
+            Value::Sequence(members) => 8 + members.len(),
+            Value::Dice(pool) if self.counted.insert(pool.address()) => 32 + pool.words(),
+            _ => 2,
+        }
     }
 }

@@ -48,11 +48,28 @@ pub(crate) fn bad_condition<'a, P: 'a>(
             dice.push(name);
         }
     }
+    let error =
+        Diagnostic::error("the condition of an `if` must be a number, and this is a die").at(span);
+    let function = tree
+        .functions
+        .iter()
+        .find(|function| function.name.start < span.start && span.end <= function.end);
+    let is_parameter = |name: &&str| {
+        function.is_some_and(|function| {
+            function.parameters.iter().any(|(variable, _)| tree.variables[variable.0] == **name)
+        })
+    };
+    if !dice.is_empty() && dice.iter().all(is_parameter) {
+        return error.with_help(format!(
+            "write `{}:n` in the function's name, and it runs once for each outcome",
+            dice.join(":n` and `")
+        ));
+    }
     let (parameters, test, arguments) = match dice[..] {
         [] => ("TEST:n".to_owned(), "TEST".to_owned(), condition),
         _ => (dice.join(":n and ") + ":n", condition, dice.join(" and ")),
     };
-    Diagnostic::error("the condition of an `if` must be a number, and this is a die").at(span).with_help(format!(
+    error.with_help(format!(
         "a die has all its outcomes at once. A function with a `:n` parameter runs once for each:\n\n\
          function: check {parameters} {{\n  if {test} {{ result: 1 }}\n  result: 0\n}}\noutput [check {arguments}]"
     ))

@@ -1,26 +1,23 @@
 //! How to roll some dice, without their odds.
 
 use std::hash::{BuildHasher, Hash, Hasher};
-use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use oddsmith_dice::{Budget, Keep, Stop};
+use oddsmith_dice::{Budget, Stop};
 use rustc_hash::FxBuildHasher;
 
+use super::plain::Plain;
 use crate::Diagnostic;
 use crate::compile::Library;
 use crate::diagnostic::Span;
 use crate::exact::{Exact, Known, Strategy};
 use crate::journal::Solution;
 use crate::limits::{MOST_RECIPE_DEPTH, grouped};
-use crate::machine::{Call, Dice, Machine};
+use crate::machine::{Call, Dice, Machine, Purpose};
 use crate::making::{Making, Outline, Outlined};
 use crate::syntax::FunctionId;
 use crate::value::Value;
-
-/// The most dice that [`Plain`] sorts.
-pub(super) const MOST_PLAIN_DICE: usize = 16;
 
 /// Evaluation that builds recipes.
 #[derive(Clone, Copy)]
@@ -52,16 +49,6 @@ pub(super) struct Expansion {
     function: FunctionId,
     inputs: Vec<Value<Recipe>>,
     open: u32,
-}
-
-/// A few like, fair dice, of which some ranks count. Most recipes end in these, so they are rolled
-/// without the general machinery.
-#[derive(Clone)]
-pub(super) struct Plain {
-    pub(super) count: usize,
-    pub(super) low: i64,
-    pub(super) sides: u64,
-    pub(super) kept: Range<usize>,
 }
 
 impl Recipe {
@@ -113,13 +100,10 @@ impl Recipe {
             Method::Expansion(Expansion { library, function, inputs, open }) => {
                 let inputs = inputs.iter().map(|input| input.convert(|dice| dice.exactly(machine)));
                 let inputs = &inputs.collect::<Result<Vec<_>, _>>()?;
-                let result = machine.invoke(Call {
-                    library,
-                    function: *function,
-                    inputs,
-                    open: *open,
-                    span: self.span(),
-                });
+                let result = machine.invoke(
+                    Call { library, function: *function, inputs, open: *open, span: self.span() },
+                    Purpose::Call,
+                );
                 result.and_then(|result| machine.pool(&result.unwrap_or_default()))
             }
         };
@@ -208,41 +192,13 @@ impl Expansion {
     }
 }
 
-impl Plain {
-    fn of(making: &Making<Recipe>) -> Option<Self> {
-        match making {
-            &Making::Fair { low, high }
-                if low.unsigned_abs().max(high.unsigned_abs()) < 1 << 48 =>
-            {
-                Some(Self { count: 1, low, sides: high.abs_diff(low) + 1, kept: 0..1 })
-            }
-            Making::Repeat { count: 1, die } => die.plain().cloned(),
-            &Making::Repeat { count: count @ ..=1024, ref die } => {
-                let die = die.plain().filter(|die| die.count == 1 && die.kept == (0..1))?;
-                Some(Self { count: count as usize, kept: 0..count as usize, ..*die })
-            }
-            Making::Keep(pool, keep) => {
-                // A total of plain dice is one die, and keeping doesn't look inside it.
-                let is_its_dice = |plain: &&Self| pool.outline().sizes.1 == plain.kept.len() as u64;
-                let plain = pool
-                    .plain()
-                    .filter(is_its_dice)
-                    .filter(|plain| plain.count <= MOST_PLAIN_DICE)?;
-                let (window, start) =
-                    (Keep::window(&[*keep], plain.kept.len() as u64), plain.kept.start);
-                Some(Self {
-                    kept: start + window.start as usize..start + window.end as usize,
-                    ..*plain
-                })
-            }
-            _ => None,
-        }
-    }
-}
-
 impl Outlined for Recipe {
     fn outline(&self) -> &Outline {
         &self.0.outline
+    }
+
+    fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
     }
 
     fn standard(&self) -> Option<(u64, u64)> {

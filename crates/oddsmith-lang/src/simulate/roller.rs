@@ -5,7 +5,7 @@ mod table;
 use oddsmith_dice::{DiceError, Stream};
 
 use self::table::Lying;
-use super::recipe::{Expansion, MOST_PLAIN_DICE, Method, Plain, Recipe, Simulated};
+use super::recipe::{Expansion, Method, Recipe, Simulated};
 use super::throw::{Fate, Record, Throws};
 use crate::Diagnostic;
 use crate::builtin::matches;
@@ -49,31 +49,12 @@ impl<'r, 'm> Roller<'r, 'm> {
     #[inline]
     pub(super) fn total(&mut self, recipe: &Recipe) -> Rolled {
         match recipe.plain() {
-            Some(plain) if self.record.is_none() => Ok(Some(self.plain(plain))),
+            Some(plain) if self.record.is_none() => Ok(Some(plain.total(&mut self.stream))),
             _ => self.within(recipe, |roller| match recipe.method() {
                 Method::Made(making) => roller.made(recipe, making),
                 Method::Expansion(expansion) => roller.expansion(recipe, expansion),
             }),
         }
-    }
-
-    #[inline]
-    fn plain(&mut self, plain: &Plain) -> i64 {
-        let base = plain.low * plain.kept.len() as i64;
-        if plain.kept.len() == plain.count {
-            return base
-                + (0..plain.count).map(|_| self.stream.below(plain.sides) as i64).sum::<i64>();
-        }
-        // An insertion sort without branches, which random dice would defeat.
-        let mut sorted = [0; MOST_PLAIN_DICE];
-        for at in 0..plain.count {
-            let mut face = self.stream.below(plain.sides) as i64;
-            for higher in &mut sorted[..at] {
-                (*higher, face) = (face.max(*higher), face.min(*higher));
-            }
-            sorted[at] = face;
-        }
-        base + sorted[plain.kept.clone()].iter().sum::<i64>()
     }
 
     fn within<T>(
@@ -114,6 +95,9 @@ impl<'r, 'm> Roller<'r, 'm> {
                     (Some(left), Some(right)) => binary.apply(left, right).map(Some),
                     (None, None) => Ok(None),
                     _ if !binary.forgives_the_empty_die() => Ok(None),
+                    (rolled @ Some(_), None) | (None, rolled) if making.passes_dice_through() => {
+                        Ok(rolled)
+                    }
                     (left, right) => binary.apply(left.unwrap_or(0), right.unwrap_or(0)).map(Some),
                 };
             }

@@ -33,6 +33,8 @@ pub struct Throw {
     pub fate: Fate,
     /// Whether it earned another throw.
     pub exploded: bool,
+    /// What it counted as, if `min` or `max` changed that.
+    pub counts_as: Option<i64>,
 }
 
 /// What became of a throw.
@@ -76,7 +78,7 @@ impl Record {
             }
             _ => "d{…}".to_owned(),
         };
-        self.throws.push(Throw { die, face, fate: Fate::Kept, exploded: false });
+        self.throws.push(Throw { die, face, fate: Fate::Kept, exploded: false, counts_as: None });
     }
 
     /// Gives this fate to those of the `throws` that were still to count.
@@ -96,6 +98,11 @@ impl Record {
 
     pub(super) fn explode(&mut self, throws: Throws) {
         self.counting(throws).for_each(|throw| throw.exploded = true);
+    }
+
+    /// Notes a new face for the die that these `throws` made, on the last of them.
+    pub(super) fn change(&mut self, throws: Throws, face: i64) {
+        self.counting(throws).last().into_iter().for_each(|throw| throw.counts_as = Some(face));
     }
 
     fn counting(&mut self, throws: Throws) -> impl Iterator<Item = &mut Throw> {

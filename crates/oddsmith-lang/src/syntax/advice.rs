@@ -10,6 +10,12 @@ use crate::operator::Comparison::{Equal, Greater, Less, Unequal};
 const KEYWORDS: [&str; 9] =
     ["output", "function", "result", "loop", "over", "if", "else", "named", "set"];
 
+pub(super) const CAPITAL_SUFFIX: &str = "suffixes are written in lower case: `4d6kh3`";
+
+fn is_suffix(word: &str) -> bool {
+    ["K", "KH", "KL", "DH", "DL", "RO", "RR", "MIN", "MAX", "CS"].contains(&word)
+}
+
 /// A character at `offset` that starts no token.
 pub(super) fn stray_character(source: &str, offset: usize) -> Diagnostic {
     let character = source[offset..].chars().next().unwrap_or_default();
@@ -20,8 +26,12 @@ pub(super) fn stray_character(source: &str, offset: usize) -> Diagnostic {
             Diagnostic::error("this text never ends").with_help(r#"close it with `"`"#)
         }
         _ => {
-            let error =
-                Diagnostic::error(format!("`{}` has no meaning here", character.escape_debug()));
+            let shown = if character == '\'' {
+                character.to_string()
+            } else {
+                character.escape_debug().to_string()
+            };
+            let error = Diagnostic::error(format!("`{shown}` has no meaning here"));
             match character {
                 '\'' | '‘' | '’' => {
                     error.with_help(r#"labels go in double quotes: `named "damage"`"#)
@@ -116,6 +126,9 @@ fn help_for(source: &str, before: Token, tokens: &[Token], wanted: &str) -> Opti
         Lexeme::Variable if next.lexeme == Lexeme::Compare(Equal) && wanted == "a statement" => {
             return Some(assignment_help(token));
         }
+        Lexeme::Variable if glued && before.lexeme == Lexeme::Number && is_suffix(token.text) => {
+            CAPITAL_SUFFIX
+        }
         Lexeme::Number if glued && before.lexeme == Lexeme::Variable => {
             "a variable's name has no digits"
         }
@@ -154,6 +167,8 @@ fn help_for_word(source: &str, before: Token, tokens: &[Token]) -> Option<String
         "return" => "a function gives its value with `result: …`".to_owned(),
         "for" | "while" => "repeat with `loop N over {1..6} { … }`".to_owned(),
         "and" | "or" | "not" => "write `&` for and, `|` for or, and `!` for not".to_owned(),
+        "x" if before.lexeme == Lexeme::Number => "multiply with `*`".to_owned(),
+        "vs" | "versus" | "against" => "compare with `>=`, as in `d20 + 5 >= 15`".to_owned(),
         "d" => "to show a value, write `output` before it".to_owned(),
         "max" | "min" => "write `[highest of A and B]` or `[lowest of A and B]`".to_owned(),
         "kh" | "kl" | "k" | "dh" | "dl" | "ro" | "rr" | "cs" => {

@@ -47,6 +47,9 @@ pub(crate) fn parse(source: &str) -> Parsed<Tree> {
         )));
     }
     let tokens = lexer::tokens(source)?;
+    if tokens.len() == 1 && !source.contains('\\') {
+        return Err(Diagnostic::error("the program is empty").with_help("try `3d6`"));
+    }
     let mut parser = Parser {
         source,
         survey: Survey::of(&tokens),

@@ -42,6 +42,8 @@ pub(crate) struct Function {
     pub(crate) parameters: Vec<(Variable, Kind)>,
     pub(crate) body: Vec<Statement>,
     pub(crate) name: Span,
+    /// The offset at which its body ends.
+    pub(crate) end: u32,
 }
 
 /// What a parameter turns its argument into.

@@ -3,8 +3,7 @@
 //! This half of a plan never looks at the function's variables. Each move from one state to another
 //! is worked out once, and carries a whole row of controls.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use indexmap::IndexSet;
@@ -26,21 +25,33 @@ struct Move {
     previous: u32,
 }
 
-pub(super) struct Inquiry<W: Weight> {
-    /// Whether the answer is known, and the state of each source.
-    destinations: Roster<bool, State>,
-    /// The last move to each destination.
-    last_moves: Vec<u32>,
+/// A state of knowledge about all the sources.
+pub(super) struct Destination {
+    /// The number of the other sources' states, which an inquiry doesn't change.
+    others: u32,
+    state: State,
+    answered: bool,
+    last_move: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Inquiry<W> {
+    /// The source being asked.
+    source: usize,
+    others: Roster<(), State>,
+    destinations: Vec<Destination>,
+    numbers: FxHashMap<(u32, State, bool), u32>,
     moves: Vec<Move>,
-    /// The destinations that must reveal more, the least advanced first so that they too are merged.
-    unanswered: BinaryHeap<Reverse<(u32, u32)>>,
+    /// The destinations that must reveal more, by how far they have come. The least advanced go
+    /// first, so that they too are merged.
+    unanswered: BTreeMap<u32, Vec<u32>>,
+    advancing: std::vec::IntoIter<u32>,
     /// The steps from each state of the source being asked, and for each the index of its answer.
     step_ranges: FxHashMap<State, Range<usize>>,
     steps: Vec<Step<W>>,
     answer_indices: Vec<usize>,
     pub(super) answers: IndexSet<i64, FxBuildHasher>,
     row: Row<W>,
-    states: Vec<State>,
 }
 
 /// How much work a step took.
@@ -52,25 +63,13 @@ pub(super) struct Effort {
 }
 
 impl<W: Weight> Inquiry<W> {
-    pub(super) fn new() -> Self {
-        Self {
-            destinations: Roster::default(),
-            last_moves: Vec::new(),
-            moves: Vec::new(),
-            unanswered: BinaryHeap::new(),
-            step_ranges: FxHashMap::default(),
-            steps: Vec::new(),
-            answer_indices: Vec::new(),
-            answers: IndexSet::default(),
-            row: Row::default(),
-            states: Vec::new(),
-        }
-    }
-
-    /// Gets ready for another layer.
-    pub(super) fn clear(&mut self) {
+    /// Gets ready for another layer, whose `controls` ask this `source`.
+    pub(super) fn restart(&mut self, source: usize, controls: usize) {
+        self.row.widen(controls);
+        self.source = source;
+        self.others.clear();
         self.destinations.clear();
-        self.last_moves.clear();
+        self.numbers.clear();
         self.moves.clear();
         self.step_ranges.clear();
         self.steps.clear();
@@ -79,24 +78,40 @@ impl<W: Weight> Inquiry<W> {
     }
 
     /// Takes in a row of the layer, to be scaled by `weight`. It has revealed `place` faces.
-    pub(super) fn admit(&mut self, states: &[State], place: u32, cells: Range<usize>, weight: W) {
-        self.steps.push(Step { answer: None, state: 0, weight });
-        self.states.clear();
-        self.states.extend_from_slice(states);
-        self.add_move(cells, self.steps.len() - 1, || place);
+    pub(super) fn admit(
+        &mut self,
+        states: &mut [State],
+        place: u32,
+        cells: Range<usize>,
+        weight: W,
+    ) {
+        let state = std::mem::take(&mut states[self.source]);
+        let (others, _) = self.others.enrol((), states.iter());
+        self.steps.push(Step { answer: None, state, weight });
+        self.add_move(others, cells, self.steps.len() - 1, |_| place);
     }
 
-    /// Adds a move to `self.states`.
     #[inline]
-    fn add_move(&mut self, cells: Range<usize>, step: usize, place: impl FnOnce() -> u32) {
-        let answered = self.steps[step].answer.is_some();
-        let (destination, is_new) = self.destinations.enrol(answered, self.states.iter());
-        if is_new {
-            self.last_moves.push(NO_MOVE);
-            self.unanswered.extend((!answered).then(|| Reverse((place(), destination))));
-        }
-        let previous =
-            std::mem::replace(&mut self.last_moves[destination as usize], self.moves.len() as u32);
+    fn add_move(
+        &mut self,
+        others: u32,
+        cells: Range<usize>,
+        step: usize,
+        place: impl FnOnce(State) -> u32,
+    ) {
+        let (state, answered) = (self.steps[step].state, self.steps[step].answer.is_some());
+        let number = *self.numbers.entry((others, state, answered)).or_insert_with(|| {
+            let number = self.destinations.len() as u32;
+            self.destinations.push(Destination { others, state, answered, last_move: NO_MOVE });
+            if !answered {
+                self.unanswered.entry(place(state)).or_default().push(number);
+            }
+            number
+        });
+        let previous = std::mem::replace(
+            &mut self.destinations[number as usize].last_move,
+            self.moves.len() as u32,
+        );
         self.moves.push(Move {
             cells: cells.start as u32..cells.end as u32,
             step: step as u32,
@@ -104,44 +119,41 @@ impl<W: Weight> Inquiry<W> {
         });
     }
 
-    /// Takes one step from the next state that has no answer yet, if there is one. The `witness`
-    /// is that of the `source` being asked, and merged rows are added to the `cells`.
+    /// Takes one step from the next state that has no answer yet, if there is one. Rows that have
+    /// to be merged first are added to the `cells`.
     pub(super) fn advance(
         &mut self,
         witness: &mut Witness<W>,
-        source: usize,
         cells: &mut Vec<(u32, W)>,
         meter: &Meter,
     ) -> Result<Option<Effort>, DiceError> {
-        let Some(Reverse((_, origin))) = self.unanswered.pop() else { return Ok(None) };
-        let (row, merged) = self.merge(origin, cells);
-        self.states.clear();
-        self.states.extend_from_slice(self.destinations.get(origin).1);
-        let steps = self.steps_from(self.states[source], witness, meter)?;
+        if self.advancing.len() == 0 {
+            self.advancing = self.unanswered.pop_first().unwrap_or_default().1.into_iter();
+        }
+        let Some(origin) = self.advancing.next() else { return Ok(None) };
+        let Destination { others, state, last_move, .. } = self.destinations[origin as usize];
+        let (row, merged) = self.merge(last_move, cells);
+        let steps = self.steps_from(state, witness, meter)?;
         for step in steps.clone() {
-            let state = self.steps[step].state;
-            self.states[source] = state;
-            self.add_move(row.clone(), step, || witness.place(state));
+            self.add_move(others, row.clone(), step, |state| witness.place(state));
         }
         Ok(Some(Effort { states: row.len(), moves: steps.len(), cells: merged }))
     }
 
     /// One row of all that has arrived at a destination, and how many cells went into it.
-    fn merge(&mut self, destination: u32, cells: &mut Vec<(u32, W)>) -> (Range<usize>, usize) {
-        let last = &self.moves[self.last_moves[destination as usize] as usize];
+    fn merge(&mut self, last_move: u32, cells: &mut Vec<(u32, W)>) -> (Range<usize>, usize) {
+        let last = &self.moves[last_move as usize];
         if last.previous == NO_MOVE && self.steps[last.step as usize].weight == W::of(1) {
             return (last.cells(), 0);
         }
         let mut merged = 0;
-        for arrival in moves_to(&self.moves, self.last_moves[destination as usize]) {
+        for arrival in moves_to(&self.moves, last_move) {
             let factor = &self.steps[arrival.step as usize].weight;
-            cells[arrival.cells()]
-                .iter()
-                .for_each(|(control, weight)| self.row.add(*control, weight.times(factor)));
+            self.row.add(&cells[arrival.cells()], factor, |control| control);
             merged += arrival.cells.len();
         }
         let start = cells.len();
-        cells.extend(self.row.drain());
+        self.row.drain(|control, weight| cells.push((control, weight)));
         (start..cells.len(), merged)
     }
 
@@ -164,25 +176,36 @@ impl<W: Weight> Inquiry<W> {
         Ok(start..self.steps.len())
     }
 
-    /// Each state in which the answer is known, and the ways to it: cells, the index of their
-    /// answer, and their factor.
-    pub(super) fn conclusions(
+    /// The destinations at which the answer is known.
+    pub(super) fn conclusions(&self) -> impl Iterator<Item = &Destination> {
+        self.destinations.iter().filter(|destination| destination.answered)
+    }
+
+    /// What arrives at a conclusion: cells, the index of their answer, and their factor.
+    pub(super) fn ways_to(
         &self,
-    ) -> impl Iterator<Item = (&[State], impl Iterator<Item = (Range<usize>, usize, &W)>)> {
-        (0..).zip(&self.last_moves).filter_map(|(destination, last)| {
-            let (answered, states) = self.destinations.get(destination);
-            let ways = moves_to(&self.moves, *last).map(|arrival| {
-                let step = arrival.step as usize;
-                (arrival.cells(), self.answer_indices[step], &self.steps[step].weight)
-            });
-            answered.then_some((states, ways))
+        conclusion: &Destination,
+    ) -> impl Iterator<Item = (Range<usize>, usize, &W)> {
+        moves_to(&self.moves, conclusion.last_move).map(|arrival| {
+            let step = arrival.step as usize;
+            (arrival.cells(), self.answer_indices[step], &self.steps[step].weight)
         })
+    }
+
+    /// Puts the state of each source at a destination in `states`.
+    pub(super) fn states_at(&self, destination: &Destination, states: &mut Vec<State>) {
+        states.clear();
+        states.extend(self.others.get(destination.others).1.iter().copied());
+        states[self.source] = destination.state;
     }
 
     /// Roughly how many machine words it takes up.
     pub(super) fn words(&self) -> usize {
         let step = self.steps.last().map_or(0, |step| 5 + step.weight.words());
-        self.destinations.words() + 2 * self.moves.len() + step * self.steps.len()
+        self.others.words()
+            + 5 * self.destinations.len()
+            + 2 * self.moves.len()
+            + step * self.steps.len()
     }
 }
 

@@ -15,8 +15,8 @@ pub(super) struct Layer<W> {
     starts: Vec<usize>,
     /// Each row's state in turn, as one for each source.
     states: Vec<State>,
-    /// Tells the row being filled from the next.
-    open_row: Option<u64>,
+    /// The number of the row being filled, from 1.
+    open_row: u64,
 }
 
 impl<W> Default for Layer<W> {
@@ -26,7 +26,7 @@ impl<W> Default for Layer<W> {
             cells: Vec::new(),
             starts: Vec::new(),
             states: Vec::new(),
-            open_row: None,
+            open_row: 0,
         }
     }
 }
@@ -35,11 +35,17 @@ impl<W: Weight> Layer<W> {
     /// Adds a cell. Those of one `row` arrive together.
     #[inline]
     pub(super) fn push(&mut self, row: u64, states: &[State], control: u32, weight: W) {
-        if self.open_row.replace(row) != Some(row) {
-            self.starts.push(self.cells.len());
-            self.states.extend_from_slice(states);
+        if self.open_row != row {
+            self.open(row, states);
         }
         self.cells.push((control, weight));
+    }
+
+    #[inline(never)]
+    fn open(&mut self, row: u64, states: &[State]) {
+        self.open_row = row;
+        self.starts.push(self.cells.len());
+        self.states.extend(states.iter().copied());
     }
 
     pub(super) fn rows(&self, sources: usize) -> impl Iterator<Item = (&[State], Range<usize>)> {
@@ -57,41 +63,57 @@ impl<W: Weight> Layer<W> {
 }
 
 /// A row being added up, with room for every column.
-pub(super) struct Row<W: Weight> {
-    sums: Vec<Option<(W, W::Carry)>>,
-    used: Vec<u32>,
-}
-
-impl<W: Weight> Default for Row<W> {
-    fn default() -> Self {
-        Self { sums: Vec::new(), used: Vec::new() }
-    }
+#[derive(Default)]
+pub(super) struct Row<W> {
+    /// Each column's sum, and how many terms it has.
+    sums: Vec<(W, u32)>,
+    /// The first `used` are the columns that have a term.
+    columns: Vec<u32>,
+    used: usize,
+    /// Sums that were set aside before their rounding errors could add up.
+    full: Vec<(u32, W)>,
 }
 
 impl<W: Weight> Row<W> {
-    #[inline(always)]
-    pub(super) fn add(&mut self, column: u32, weight: W) {
-        match self.sums.get_mut(column as usize) {
-            Some(Some((sum, carry))) => sum.add_carefully(&weight, carry),
-            Some(unused) => {
-                *unused = Some((weight, W::Carry::default()));
-                self.used.push(column);
-            }
-            None => self.widen(column, weight),
+    const MOST_TERMS: u32 = 512;
+
+    /// Makes room for so many columns.
+    #[inline]
+    pub(super) fn widen(&mut self, columns: usize) {
+        if self.sums.len() < columns {
+            self.sums.resize_with(2 * columns, Default::default);
+            self.columns.resize(2 * columns + 1, 0);
         }
     }
 
-    #[cold]
-    fn widen(&mut self, column: u32, weight: W) {
-        self.sums.resize(2 * column as usize + 1, None);
-        self.add(column, weight);
+    /// Adds each cell, times `factor`, to the `column` for its control. This is a plan's inner loop,
+    /// and has no branch that depends on the cells.
+    #[inline]
+    pub(super) fn add(&mut self, cells: &[(u32, W)], factor: &W, column: impl Fn(u32) -> u32) {
+        let (sums, columns, mut used) = (&mut self.sums[..], &mut self.columns[..], self.used);
+        for (control, weight) in cells {
+            let column = column(*control);
+            let (sum, terms) = &mut sums[column as usize];
+            columns[used] = column;
+            used += usize::from(*terms == 0);
+            sum.add_product(weight, factor);
+            *terms += 1;
+            if *terms == Self::MOST_TERMS {
+                *terms = 1;
+                self.full.push((column, std::mem::take(sum)));
+            }
+        }
+        self.used = used;
     }
 
-    /// Takes out the cells, leaving it empty.
+    /// Takes out the cells, leaving it empty. A column may have more than one.
     #[inline]
-    pub(super) fn drain(&mut self) -> impl Iterator<Item = (u32, W)> {
-        self.used
-            .drain(..)
-            .filter_map(|column| Some((column, self.sums[column as usize].take()?.0)))
+    pub(super) fn drain(&mut self, mut take: impl FnMut(u32, W)) {
+        while let Some((column, sum)) = self.full.pop() {
+            take(column, sum);
+        }
+        for &column in &self.columns[..std::mem::take(&mut self.used)] {
+            take(column, std::mem::take(&mut self.sums[column as usize]).0);
+        }
     }
 }

@@ -77,6 +77,11 @@ impl Measure {
         }
     }
 
+    /// How many dice must be revealed, at most, to know it.
+    pub(super) fn dice_wanted(&self) -> u32 {
+        self.ranks.reach()
+    }
+
     /// The place from which no face counts, if it is a count of faces.
     pub(super) fn scored_until(&self) -> Option<usize> {
         let last = self.stretches.iter().rfind(|(_, score)| *score != 0).or(self.stretches.last());

@@ -22,7 +22,7 @@ use crate::machine::Machine;
 const CELL_COST: usize = 2;
 const MOVE_COST: usize = 40;
 const RUN_COST: usize = 30;
-const NEW_RUN_COST: usize = 200;
+const NEW_RUN_COST: usize = 400;
 /// Memory is added up after so much work.
 const AUDIT_COST: usize = 1 << 20;
 /// A plan that takes up more words than this is given up.
@@ -55,12 +55,13 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
 
     /// The results, unless a run asked for something forgotten. The agenda learns all that was asked.
     pub(super) fn run(mut self, agenda: &mut Agenda) -> Result<Option<Results<W>>, Halt> {
-        let (foreseen, mut inquiry, mut complete) = (agenda.clone(), Inquiry::new(), true);
+        let (foreseen, mut inquiry, mut complete) = (agenda.clone(), Inquiry::default(), true);
         self.stage.rewind();
         let (start, _) = self.schedule.run(self.machine, self.stage, 0)?;
         let states = vec![UNTOUCHED; self.witnesses.len()];
-        self.schedule
-            .deliver(&states, [(start, W::of(1))].into_iter(), || settle(&self.witnesses, &states));
+        self.row.widen(1);
+        self.row.add(&[(start, W::of(1))], &W::of(1), |target| target);
+        self.schedule.deliver(&states, &mut self.row, || settle(&self.witnesses, &states));
 
         while let Some((appointment, mut layer)) = self.schedule.next(self.machine)? {
             let Appointment { ref moment, at, fact, .. } = appointment;
@@ -90,7 +91,7 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
         inquiry: &mut Inquiry<W>,
     ) -> bool {
         let (mut all, mut states, asked) = (true, Vec::new(), &self.witnesses[source]);
-        inquiry.clear();
+        inquiry.restart(source, layer.controls.len());
         for (row, cells) in layer.rows(self.witnesses.len()) {
             if asked.has_forgotten(row[source]) {
                 all = false;
@@ -103,7 +104,7 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
                     weight = weight.times(&witness.settle(std::mem::replace(state, SETTLED)));
                 }
             }
-            inquiry.admit(&states, asked.place(row[source]), cells, weight);
+            inquiry.admit(&mut states, asked.place(row[source]), cells, weight);
         }
         all
     }
@@ -119,7 +120,6 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
         loop {
             let effort = match inquiry.advance(
                 &mut self.witnesses[source],
-                source,
                 &mut layer.cells,
                 &self.machine.meter,
             ) {
@@ -150,12 +150,14 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
         self.targets.clear();
         self.targets.resize(pairs, NOT_RUN);
         self.pay(pairs / 4, appointment.at, || 0)?;
-        for (states, ways) in inquiry.conclusions() {
-            for way in ways {
+        let mut states = Vec::new();
+        for conclusion in inquiry.conclusions() {
+            for way in inquiry.ways_to(conclusion) {
                 let cost = self.carry(layer, appointment, inquiry, way)?;
                 self.pay(cost, appointment.at, || layer.words() + inquiry.words())?;
             }
-            self.schedule.deliver(states, self.row.drain(), || settle(&self.witnesses, states));
+            inquiry.states_at(conclusion, &mut states);
+            self.schedule.deliver(&states, &mut self.row, || settle(&self.witnesses, &states));
         }
         Ok(())
     }
@@ -170,24 +172,24 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
         (cells, index, factor): (Range<usize>, usize, &W),
     ) -> Result<usize, Halt> {
         let targets = &mut self.targets[index * layer.controls.len()..][..layer.controls.len()];
-        let mut cost = CELL_COST * cells.len();
-        self.machine.meter.spend(cells.len() * (factor.words() - 1))?;
-        for (control, weight) in &layer.cells[cells] {
-            let target = &mut targets[*control as usize];
-            if *target == NOT_RUN {
+        let (cells, mut cost) = (&layer.cells[cells], 0);
+        for (control, _) in cells {
+            if targets[*control as usize] == NOT_RUN {
                 let at = self.stage.restore(
                     &layer.controls,
                     *control,
                     appointment.fact,
                     inquiry.answers[index],
                 );
-                let (reached, is_new) = self.schedule.run(self.machine, self.stage, at)?;
-                *target = reached;
+                let (target, is_new) = self.schedule.run(self.machine, self.stage, at)?;
+                targets[*control as usize] = target;
+                self.row.widen(target as usize + 1);
                 cost += if is_new { NEW_RUN_COST } else { RUN_COST };
             }
-            self.row.add(*target, weight.times(factor));
         }
-        Ok(cost)
+        self.row.add(cells, factor, |control| targets[control as usize]);
+        self.machine.meter.spend(cells.len() * (factor.words() - 1))?;
+        Ok(cost + CELL_COST * cells.len())
     }
 
     /// Counts work, and gives up if the plan has taken too much of that or of memory.

@@ -1,5 +1,6 @@
 //! A fact being asked of a roll, and what must be remembered while the roll is revealed.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use oddsmith_dice::{DiceError, Shown};
@@ -28,15 +29,28 @@ pub(super) struct Question {
     /// The other facts that are wanted, ascending.
     tracked: Vec<(Due, Rc<Measure>)>,
     any_fleeting: bool,
-    stretch: Option<Stretch>,
+    /// How many dice must be revealed to know all that is wanted.
+    pub(super) dice_wanted: u32,
+    stretch: Stretch,
+    /// The state being stepped from: its faces, and a slot for each fact that it has or may gain.
+    faces: Vec<Note>,
+    slots: Vec<Slot>,
 }
 
 /// Faces that no tracked fact tells apart, and so are revealed together.
+#[derive(Default)]
 struct Stretch {
-    start: usize,
-    end: usize,
+    places: Range<usize>,
     /// The facts that they count for, as indices among those tracked, each with their score.
     scores: Vec<(usize, i64)>,
+}
+
+struct Slot {
+    /// An index among the tracked facts.
+    index: usize,
+    partial: Partial,
+    /// What each die on the stretch being revealed scores.
+    score: i64,
 }
 
 impl Question {
@@ -53,11 +67,15 @@ impl Question {
             ranks: Vec::new(),
             tracked: Vec::new(),
             any_fleeting: false,
-            stretch: None,
+            dice_wanted: 0,
+            stretch: Stretch::default(),
+            faces: Vec::new(),
+            slots: Vec::new(),
         };
         let unforeseen = due.is_none().then_some(Due { fact, later: false, fleeting: false });
         for due in ahead.iter().copied().chain(unforeseen) {
             let measure = measure(due.fact);
+            question.dice_wanted = question.dice_wanted.max(measure.dice_wanted());
             match measure.rank() {
                 Some(rank) => question.ranks.push(rank),
                 None => question.tracked.push((due, measure)),
@@ -82,102 +100,110 @@ impl Question {
         self.any_fleeting
     }
 
-    #[inline]
-    pub(super) fn wants(&self, note: &Note) -> bool {
-        !matches!(note, Note::Fact(fact, _) if self.tracking(*fact).is_none())
+    /// Takes up the `notes` of the next state to step from, less those that are no longer wanted.
+    pub(super) fn recall(&mut self, notes: &[Note]) {
+        self.faces.clear();
+        self.slots.clear();
+        for note in notes {
+            match *note {
+                Note::Face { .. } => self.faces.push(*note),
+                Note::Fact(fact, partial) => self
+                    .slots
+                    .extend(self.index(fact).map(|index| Slot { index, partial, score: 0 })),
+            }
+        }
+        if let Some(asked) = self.index(self.fact) {
+            slot(&mut self.slots, asked, &self.measure);
+        }
     }
 
-    fn tracking(&self, fact: FactId) -> Option<&(Due, Rc<Measure>)> {
-        self.tracked
-            .binary_search_by_key(&fact, |(due, _)| due.fact)
-            .ok()
-            .map(|at| &self.tracked[at])
+    fn index(&self, fact: FactId) -> Option<usize> {
+        self.tracked.binary_search_by_key(&fact, |(due, _)| due.fact).ok()
+    }
+
+    /// Whether the answer is known once so many faces and dice are revealed.
+    pub(super) fn is_answered(&self, place: usize, revealed: u32, faces: &[i64]) -> bool {
+        self.measure.rank().map_or_else(
+            || self.measure.rest(place, revealed, faces).is_some(),
+            |rank| rank < revealed,
+        )
     }
 
     /// Gets ready to reveal the faces from `place`, and says up to where.
-    #[inline]
-    pub(super) fn look_ahead(
-        &mut self,
-        notes: &mut Vec<Note>,
-        place: usize,
-        revealed: u32,
-        faces: &[i64],
-    ) -> usize {
+    pub(super) fn look_ahead(&mut self, place: usize, revealed: u32, faces: &[i64]) -> usize {
         if self.any_fleeting {
-            let has_passed = |(due, measure): &(Due, Rc<Measure>)| {
-                due.fleeting && measure.scored_until().is_some_and(|end| place >= end)
-            };
-            notes.retain(|note| !matches!(note, Note::Fact(fact, _) if self.tracking(*fact).is_some_and(has_passed)));
+            self.slots.retain(|slot| {
+                let (due, measure) = &self.tracked[slot.index];
+                !due.fleeting || measure.scored_until().is_none_or(|end| place < end)
+            });
         }
-        self.stretch.take_if(|stretch| stretch.start != place);
-        let stretch = self.stretch.get_or_insert_with(|| {
-            let mut stretch = Stretch { start: place, end: faces.len(), scores: Vec::new() };
+        if self.stretch.places.start != place || self.stretch.places.is_empty() {
+            self.stretch = Stretch { places: place..faces.len(), scores: Vec::new() };
             for (index, (_, measure)) in self.tracked.iter().enumerate() {
                 let (end, score) = measure.stretch(place, faces);
-                stretch.end = stretch.end.min(end);
-                stretch.scores.extend((score != 0).then_some((index, score)));
+                self.stretch.places.end = self.stretch.places.end.min(end);
+                self.stretch.scores.extend((score != 0).then_some((index, score)));
             }
-            stretch
-        });
+        }
+        for &(index, score) in &self.stretch.scores {
+            slot(&mut self.slots, index, &self.tracked[index].1).score = score;
+        }
         if self.ranks.last().is_some_and(|last| *last >= revealed) {
             place + 1
         } else {
-            stretch.end
+            self.stretch.places.end
         }
     }
 
-    /// Notes the dice that were `shown` on the stretch looked ahead to.
+    /// Writes the `notes` that hold once these dice are `shown` and the sweep is at `place`. Gives
+    /// the answer if it is then known.
     #[inline]
-    pub(super) fn take_in(&self, notes: &mut Vec<Note>, shown: &Shown) -> Result<(), DiceError> {
-        if !self.ranks.is_empty() && !shown.ranks.is_empty() {
-            let at = notes.partition_point(|note| matches!(note, Note::Face { .. }));
-            notes.insert(at, Note::Face { rank: shown.ranks.start, face: shown.face });
-        }
-        for &(index, score) in self.stretch.iter().flat_map(|stretch| &stretch.scores) {
-            let (Due { fact, .. }, measure) = &self.tracked[index];
-            let (at, before) = find(notes, *fact);
-            let after = measure
-                .step(before.unwrap_or(measure.nothing_yet()), score, shown)
-                .ok_or(DiceError::Overflow)?;
-            if before.is_some() {
-                notes[at] = Note::Fact(*fact, after);
-            } else if after != measure.nothing_yet() {
-                notes.insert(at, Note::Fact(*fact, after));
-            }
-        }
-        Ok(())
-    }
-
-    /// Gives the answer if the notes now hold it, and drops what will never be read.
-    #[inline]
-    pub(super) fn conclude(
+    pub(super) fn step(
         &self,
-        notes: &mut Vec<Note>,
+        shown: &Shown,
         place: usize,
-        revealed: u32,
         faces: &[i64],
+        notes: &mut Vec<Note>,
     ) -> Result<Option<i64>, DiceError> {
         let recurs = self.due.is_some_and(|due| due.later);
-        let (mut answer, mut spent) = (None, None);
-        if let Some(asked) = self.measure.rank() {
-            if asked < revealed {
-                answer = notes.iter().rev().find_map(|note| match *note {
-                    Note::Face { rank, face } if rank <= asked => Some(face),
-                    _ => None,
-                });
-                spent = (!recurs).then_some(asked);
+        notes.clear();
+        let mut answer =
+            if self.ranks.is_empty() { None } else { self.note_faces(shown, recurs, notes) };
+        for &Slot { index, mut partial, score } in &self.slots {
+            let (due, measure) = &self.tracked[index];
+            if score != 0 {
+                partial = measure.step(partial, score, shown).ok_or(DiceError::Overflow)?;
             }
-        } else if let Some(rest) = self.measure.rest(place, revealed, faces) {
-            let (at, partial) = find(notes, self.fact);
-            let total =
-                self.measure.finish(partial.unwrap_or(self.measure.nothing_yet()), rest, revealed);
-            answer = Some(total.ok_or(DiceError::Overflow)?);
-            if partial.is_some() && !recurs {
-                notes.remove(at);
+            if due.fact == self.fact
+                && let Some(rest) = measure.rest(place, shown.ranks.end, faces)
+            {
+                answer = Some(
+                    measure.finish(partial, rest, shown.ranks.end).ok_or(DiceError::Overflow)?,
+                );
+                if !recurs {
+                    continue;
+                }
+            }
+            if partial != measure.nothing_yet() {
+                notes.push(Note::Fact(due.fact, partial));
             }
         }
-        self.trim_faces(notes, revealed, spent);
         Ok(answer)
+    }
+
+    /// Notes the faces of the ranks that are wanted, and gives the one asked for if it is among them.
+    fn note_faces(&self, shown: &Shown, recurs: bool, notes: &mut Vec<Note>) -> Option<i64> {
+        notes.extend(self.faces.iter().copied());
+        if !shown.ranks.is_empty() {
+            notes.push(Note::Face { rank: shown.ranks.start, face: shown.face });
+        }
+        let asked = self.measure.rank().filter(|asked| *asked < shown.ranks.end);
+        let answer = notes.iter().rev().find_map(|note| match *note {
+            Note::Face { rank, face } if rank <= asked? => Some(face),
+            _ => None,
+        });
+        self.trim_faces(notes, shown.ranks.end, asked.filter(|_| !recurs));
+        answer
     }
 
     /// Starts each note of a face at the first rank that is wanted, or drops it if none is.
@@ -196,12 +222,11 @@ impl Question {
     }
 }
 
-/// Where a fact's note is or belongs, and what it says.
-#[inline]
-fn find(notes: &[Note], fact: FactId) -> (usize, Option<Partial>) {
-    let at = notes.partition_point(|note| !matches!(note, Note::Fact(other, _) if *other >= fact));
-    match notes.get(at) {
-        Some(&Note::Fact(other, partial)) if other == fact => (at, Some(partial)),
-        _ => (at, None),
+/// The slot for the tracked fact with this `index`, which is added if there is none.
+fn slot<'a>(slots: &'a mut Vec<Slot>, index: usize, measure: &Measure) -> &'a mut Slot {
+    let at = slots.partition_point(|slot| slot.index < index);
+    if slots.get(at).is_none_or(|slot| slot.index != index) {
+        slots.insert(at, Slot { index, partial: measure.nothing_yet(), score: 0 });
     }
+    &mut slots[at]
 }

@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
-use oddsmith_dice::{Deal, DiceError, Handful, Left, Meter, Order, Sweep, Weight};
+use oddsmith_dice::{Deal, DiceError, Handful, Left, Meter, Order, Shown, Sweep, Weight};
 use rustc_hash::FxHashMap;
 
 use super::measure::Measure;
@@ -24,11 +24,11 @@ pub(super) struct Revealer<W> {
     measures: Vec<Option<Rc<Measure>>>,
     /// A state is a frontier, and all that is remembered of the dice behind it.
     states: Roster<Frontier, Note>,
-    /// The ways to deal the faces from a frontier up to some place.
-    deals: FxHashMap<(Frontier, usize), Vec<Deal<W>>>,
+    /// The ways to deal the faces from a frontier up to some place, when so many dice are wanted.
+    deals: FxHashMap<(Frontier, usize, u32), Vec<Deal<W>>>,
     dealt_words: usize,
-    /// Room for the notes before and after a step.
-    notes: [Vec<Note>; 2],
+    /// Room for a state's notes.
+    notes: Vec<Note>,
 }
 
 impl<W: Weight> Revealer<W> {
@@ -52,7 +52,7 @@ impl<W: Weight> Revealer<W> {
             states,
             deals: FxHashMap::default(),
             dealt_words: 0,
-            notes: Default::default(),
+            notes: Vec::new(),
         })
     }
 
@@ -110,44 +110,43 @@ impl<W: Weight> Revealer<W> {
         meter: &Meter,
         steps: &mut Vec<Step<W>>,
     ) -> Result<(), DiceError> {
-        let Self { sweep, states, notes: [before, after], .. } = self;
-        let (frontier @ (place, left), notes) = states.get(state);
+        let Self { sweep, states, notes, .. } = self;
+        let (frontier @ (place, left), remembered) = states.get(state);
         let (faces, place, revealed) =
             (sweep.faces(), place as usize, self.handful.dice() - sweep.count(left));
-        before.clear();
-        before.extend(notes.iter().filter(|note| question.wants(note)));
-        if let answer @ Some(_) = question.conclude(before, place, revealed, faces)? {
+        question.recall(remembered);
+        if question.is_answered(place, revealed, faces) {
+            let nothing = Shown { face: 0, consecutive: false, ranks: revealed..revealed };
+            let answer = question.step(&nothing, place, faces, notes)?;
             steps.push(Step {
                 answer,
-                state: states.enrol(frontier, before.iter()).0,
+                state: states.enrol(frontier, notes.iter()).0,
                 weight: W::of(1),
             });
             return Ok(());
         }
 
-        let end = question.look_ahead(before, place, revealed, faces);
-        let deals = match self.deals.entry((frontier, end)) {
+        let end = question.look_ahead(place, revealed, faces);
+        let deals = match self.deals.entry((frontier, end, question.dice_wanted)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(vacant) => {
-                let deals = sweep.deal(place..end, left, u32::MAX, meter)?;
+                let deals = sweep.deal(place..end, left, question.dice_wanted - revealed, meter)?;
                 self.dealt_words += deals.iter().map(|deal| 2 + deal.weight.words()).sum::<usize>();
                 vacant.insert(deals)
             }
         };
         for deal in &*deals {
             let shown = sweep.shown(place, revealed..revealed + deal.count);
-            after.clone_from(before);
-            question.take_in(after, &shown)?;
             // With no dice left, it no longer matters where they ran out.
             let end = if deal.left == Left::default() && !question.minds_place() {
                 faces.len()
             } else {
                 end
             };
-            let answer = question.conclude(after, end, shown.ranks.end, faces)?;
-            let state = states.enrol((end as u32, deal.left), after.iter()).0;
+            let answer = question.step(&shown, end, faces, notes)?;
+            let state = states.enrol((end as u32, deal.left), notes.iter()).0;
             steps.push(Step { answer, state, weight: deal.weight.clone() });
         }
-        Ok(meter.spend(deals.len() * (8 + before.len()))?)
+        Ok(meter.spend(deals.len() * (8 + notes.len()))?)
     }
 }

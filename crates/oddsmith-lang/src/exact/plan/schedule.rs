@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Halt;
 use super::agenda::Moment;
-use super::layer::Layer;
+use super::layer::{Layer, Row};
 use super::stage::{Controls, Stage};
 use super::witness::State;
 use crate::compile::Address;
@@ -28,9 +28,20 @@ pub(super) struct Appointment {
 }
 
 /// Where a run has got to.
-enum Target<W: Weight> {
-    Waiting { layer: usize, control: u32 },
-    Ended { result: Option<Value<Known<W>>>, weight: W, carry: W::Carry },
+#[derive(Clone, Copy)]
+enum Target {
+    Waiting {
+        layer: u32,
+        control: u32,
+    },
+    /// An index among the endings.
+    Ended(u32),
+}
+
+struct Ending<W: Weight> {
+    result: Option<Value<Known<W>>>,
+    weight: W,
+    carry: W::Carry,
 }
 
 pub(super) struct Schedule<W: Weight> {
@@ -41,7 +52,8 @@ pub(super) struct Schedule<W: Weight> {
     pub(super) results: Results<W>,
 
     // These hold while one layer is being answered.
-    targets: Vec<Target<W>>,
+    targets: Vec<Target>,
+    endings: Vec<Ending<W>>,
     waiting: FxHashMap<(usize, u32), u32>,
     /// Where runs have first left plain arithmetic, and the target that each went on to. Most runs
     /// soon meet one that has gone before, and are spared the cost of putting a question.
@@ -57,6 +69,7 @@ impl<W: Weight> Schedule<W> {
             rows: 0,
             results: Results::default(),
             targets: Vec::new(),
+            endings: Vec::new(),
             waiting: FxHashMap::default(),
             pauses: Controls::default(),
             pause_targets: Vec::new(),
@@ -94,11 +107,8 @@ impl<W: Weight> Schedule<W> {
             Exit::Result(result) => Some(stage.frame[result].clone()),
             Exit::NoResult => None,
         };
-        self.targets.push(Target::Ended {
-            result,
-            weight: W::default(),
-            carry: W::Carry::default(),
-        });
+        self.targets.push(Target::Ended(self.endings.len() as u32));
+        self.endings.push(Ending { result, weight: W::default(), carry: W::Carry::default() });
         Ok(self.targets.len() as u32 - 1)
     }
 
@@ -112,31 +122,28 @@ impl<W: Weight> Schedule<W> {
         });
         let (control, _) = stage.save(at, &mut self.layers[layer].controls);
         *self.waiting.entry((layer, control)).or_insert_with(|| {
-            self.targets.push(Target::Waiting { layer, control });
+            self.targets.push(Target::Waiting { layer: layer as u32, control });
             self.targets.len() as u32 - 1
         })
     }
 
     /// Sends a row's cells to their targets. `settle` gives the factor for those that have ended.
     #[inline]
-    pub(super) fn deliver(
-        &mut self,
-        states: &[State],
-        cells: impl Iterator<Item = (u32, W)>,
-        settle: impl Fn() -> W,
-    ) {
+    pub(super) fn deliver(&mut self, states: &[State], row: &mut Row<W>, settle: impl Fn() -> W) {
         self.rows += 1;
         let mut factor = None;
-        for (target, cell) in cells {
-            match &mut self.targets[target as usize] {
+        row.drain(
+            #[inline(always)]
+            |target, cell| match self.targets[target as usize] {
                 Target::Waiting { layer, control } => {
-                    self.layers[*layer].push(self.rows, states, *control, cell)
+                    self.layers[layer as usize].push(self.rows, states, control, cell)
                 }
-                Target::Ended { weight, carry, .. } => {
-                    weight.add_carefully(&cell.times(factor.get_or_insert_with(&settle)), carry)
+                Target::Ended(ending) => {
+                    let Ending { weight, carry, .. } = &mut self.endings[ending as usize];
+                    weight.add_carefully(&cell.times(factor.get_or_insert_with(&settle)), carry);
                 }
-            }
-        }
+            },
+        );
     }
 
     /// Finishes with one layer, and gives the next.
@@ -144,11 +151,10 @@ impl<W: Weight> Schedule<W> {
         &mut self,
         machine: &Machine<Exact<W>>,
     ) -> Result<Option<(Appointment, Layer<W>)>, Halt> {
-        for target in self.targets.drain(..) {
-            if let Target::Ended { result, weight, .. } = target {
-                self.results.add(result.as_ref(), &weight, &machine.meter)?;
-            }
+        for Ending { result, weight, .. } in self.endings.drain(..) {
+            self.results.add(result.as_ref(), &weight, &machine.meter)?;
         }
+        self.targets.clear();
         self.waiting.clear();
         self.pauses.clear();
         self.pause_targets.clear();

@@ -94,6 +94,14 @@ impl Roller<'_, '_> {
         if count > MOST_SORTED_DICE {
             return Err(DiceError::TooManyDice.into());
         }
+        if let Some(plain) = die.plain().filter(|plain| plain.is_single() && self.record.is_none())
+        {
+            plain.roll(count as usize, &mut self.stream, |face| {
+                self.table.push(Lying { face, group: 0, throws: 0..0 })
+            });
+            self.machine.meter.spend(count as usize)?;
+            return Ok(true);
+        }
         for _ in 0..count {
             let Some(die) = self.throw(die)? else { return Ok(false) };
             self.put(die)?;
@@ -140,7 +148,13 @@ impl Roller<'_, '_> {
         pool: &Recipe,
     ) -> Result<Lying, Diagnostic> {
         match *step {
-            Making::Clamp { low, high, .. } => die.face = die.face.clamp(low, high),
+            Making::Clamp { low, high, .. } if (low..=high).contains(&die.face) => {}
+            Making::Clamp { low, high, .. } => {
+                die.face = die.face.clamp(low, high);
+                self.record
+                    .iter_mut()
+                    .for_each(|record| record.change(die.throws.clone(), die.face));
+            }
             Making::Reroll { test, once, .. } => {
                 let mut tries = 0;
                 while test.passes(die.face) && !(once && tries > 0) {

@@ -158,7 +158,13 @@ impl Parser<'_> {
         self.in_function = true;
         let body = self.block()?;
         self.in_function = false;
-        self.tree.functions.push(Function { shape, parameters, body, name });
+        self.tree.functions.push(Function {
+            shape,
+            parameters,
+            body,
+            name,
+            end: self.since(name).end,
+        });
         Ok(Command::Define(FunctionId(self.tree.functions.len() - 1)))
     }
 

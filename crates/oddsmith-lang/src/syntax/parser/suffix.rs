@@ -7,7 +7,7 @@ use crate::Diagnostic;
 use crate::diagnostic::Span;
 use crate::operator::{Comparison, Operation, Suffix};
 use crate::syntax::lexer::{Gap, Lexeme};
-use crate::syntax::{Atom, Expression};
+use crate::syntax::{Atom, Expression, advice};
 
 /// A name comes before any that it starts with.
 const NAMES: [&str; 13] =
@@ -159,6 +159,14 @@ impl Parser<'_> {
         match token.lexeme {
             _ if !open || token.gap != Gap::None => Ok(None),
             Lexeme::Number | Lexeme::OpenParen => self.atom().map(Some),
+            Lexeme::Variable
+                if matches!(token.text, "H" | "L")
+                    && !self.survey.variables.contains(token.text) =>
+            {
+                Err(Diagnostic::error("this suffix has a capital letter")
+                    .at(token.span)
+                    .with_help(advice::CAPITAL_SUFFIX))
+            }
             Lexeme::Variable => self.signed_amount().map(Some),
             _ => Ok(None),
         }

@@ -1,0 +1,87 @@
+//! Like, fair dice of which some ranks count. Most recipes end in these, so they are rolled without
+//! the general machinery.
+
+use std::ops::Range;
+
+use oddsmith_dice::{FairDie, Keep, Stream};
+
+use super::Recipe;
+use crate::making::{Making, Outlined};
+
+/// The most dice that are sorted here.
+const MOST_SORTED: usize = 16;
+
+#[derive(Clone)]
+pub(super) struct Plain {
+    pub(super) count: usize,
+    low: i64,
+    die: FairDie,
+    /// Ranks, from 0 for the highest.
+    kept: Range<usize>,
+}
+
+impl Plain {
+    pub(super) fn of(making: &Making<Recipe>) -> Option<Self> {
+        match making {
+            &Making::Fair { low, high }
+                if low.unsigned_abs().max(high.unsigned_abs()) < 1 << 48 =>
+            {
+                Some(Self { count: 1, low, die: FairDie::new(high.abs_diff(low) + 1), kept: 0..1 })
+            }
+            Making::Repeat { count: 1, die } => die.plain().cloned(),
+            &Making::Repeat { count: count @ ..=1024, ref die } => {
+                let die = die.plain().filter(|die| die.is_single())?;
+                Some(Self { count: count as usize, kept: 0..count as usize, ..*die })
+            }
+            Making::Keep(pool, keep) => {
+                // A total of plain dice is one die, and keeping doesn't look inside it.
+                let is_its_dice = |plain: &&Self| pool.outline().sizes.1 == plain.kept.len() as u64;
+                let plain =
+                    pool.plain().filter(is_its_dice).filter(|plain| plain.count <= MOST_SORTED)?;
+                let (window, start) =
+                    (Keep::window(&[*keep], plain.kept.len() as u64), plain.kept.start);
+                Some(Self {
+                    kept: start + window.start as usize..start + window.end as usize,
+                    ..*plain
+                })
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it is one die, and kept.
+    pub(super) fn is_single(&self) -> bool {
+        self.count == 1 && self.kept == (0..1)
+    }
+
+    /// Rolls so many dice like its own.
+    #[inline(always)]
+    pub(super) fn roll(&self, count: usize, stream: &mut Stream, mut take: impl FnMut(i64)) {
+        self.die.roll(count, stream, |face| take(self.low + face as i64));
+    }
+
+    /// Rolls its dice and adds up those that are kept.
+    #[inline]
+    pub(super) fn total(&self, stream: &mut Stream) -> i64 {
+        if self.kept.start > 1 || self.kept.end + 1 < self.count {
+            return self.sorted_total(stream);
+        }
+        let (mut sum, mut highest, mut lowest) = (0, i64::MIN, i64::MAX);
+        self.roll(self.count, stream, |face| {
+            (sum, highest, lowest) = (sum + face, highest.max(face), lowest.min(face))
+        });
+        sum - if self.kept.start > 0 { highest } else { 0 }
+            - if self.kept.end < self.count { lowest } else { 0 }
+    }
+
+    /// An insertion sort without branches, which random dice would defeat.
+    fn sorted_total(&self, stream: &mut Stream) -> i64 {
+        let mut best = [i64::MIN; MOST_SORTED];
+        self.roll(self.count, stream, |mut face| {
+            for higher in &mut best[..self.kept.end] {
+                (*higher, face) = (face.max(*higher), face.min(*higher));
+            }
+        });
+        best[self.kept.clone()].iter().sum()
+    }
+}
