@@ -64,6 +64,33 @@ impl Builtin {
             .map(|(_, builtin)| *builtin)
     }
 
+    /// Whether it takes a sequence as its sum. Plans can see through those that say so.
+    pub(crate) fn adds_up_sequences(self) -> bool {
+        matches!(
+            self,
+            Self::Absolute
+                | Self::Extreme(_)
+                | Self::Kept(_)
+                | Self::Middle
+                | Self::Maximum
+                | Self::Explode
+        )
+    }
+
+    /// Whether the order of a sequence is nothing to it.
+    pub(crate) fn ignores_order(self) -> bool {
+        self.adds_up_sequences()
+            || matches!(
+                self,
+                Self::Contains
+                    | Self::Count
+                    | Self::Sort
+                    | Self::LargestSet
+                    | Self::LongestStraight
+                    | Self::SetsOf
+            )
+    }
+
     /// How to call one whose first word is `word`.
     pub(crate) fn starting_with(word: &str) -> Option<&'static str> {
         Self::signatures()

@@ -126,7 +126,7 @@ impl<'a, D: Dice> Machine<'a, D> {
         frame: &mut Frame<D::Pool>,
         at: Address,
     ) -> Result<Address, Diagnostic> {
-        self.deepest = self.deepest.max(frame.open + frame.routine.levels);
+        self.deepest = self.deepest.max(frame.deepest_from(at));
         sprint::sprint(frame, at, &mut self.members, &self.meter)
             .map_err(|stop| Diagnostic::from(stop).at(self.span))
     }

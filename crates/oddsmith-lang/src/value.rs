@@ -114,7 +114,7 @@ impl<P: Hash> Hash for Value<P> {
             Self::Sequence(members) => members.hash(state),
             Self::Dice(pool) => pool.hash(state),
             Self::Hidden(Hidden::Summed { total, .. }) => total.hash(state),
-            Self::Hidden(Hidden::Pending(fact)) => fact.hash(state),
+            Self::Hidden(Hidden::Pending(fact, added)) => (fact, added).hash(state),
             Self::Hidden(Hidden::Roll { .. }) | Self::Unset | Self::Stale => {}
         }
     }

@@ -34,6 +34,8 @@ pub(crate) struct Routine {
     pub(crate) overwritten: Vec<Register>,
     /// Each loop's body and closing instruction, and its counter. Outer loops come first.
     pub(crate) loops: Vec<(RangeInclusive<Address>, Register)>,
+    /// Those of the loops that are helpers calling themselves.
+    pub(crate) recursions: Vec<(RangeInclusive<Address>, Register)>,
     /// The most calls that it opens within itself, built-ins and helpers written out in place.
     pub(crate) levels: u32,
     /// Whether it can end up calling itself.
@@ -130,6 +132,9 @@ pub(crate) struct CallSite {
     /// The registers of the parameters, if the function's body follows in place. A call that
     /// expands over dice skips that.
     pub(crate) inlined: Option<Vec<Register>>,
+    /// For a helper's last call of itself, which is a lap of a loop: the start of its body, and the
+    /// register that counts the calls that are then open within it.
+    pub(crate) again: Option<(Address, Register)>,
     /// Where to go on with the result.
     pub(crate) after: Address,
 }
@@ -197,8 +202,9 @@ impl Instruction {
                 smallvec![(body, smallvec![lap.variable, lap.counter]), (next, smallvec![])]
             }
             Self::Call(ref call) => {
+                let body = call.again.map_or(next, |(body, _)| body);
                 let inlined =
-                    call.inlined.iter().map(|parameters| (next, SmallVec::from_slice(parameters)));
+                    call.inlined.iter().map(|parameters| (body, SmallVec::from_slice(parameters)));
                 inlined.chain([(call.after, smallvec![call.to])]).collect()
             }
             Self::Return(_) | Self::Finish | Self::Unknown(_) | Self::Fail(_) => smallvec![],

@@ -1,21 +1,19 @@
 //! Emitting a routine's instructions.
 
+mod call;
+
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
+use self::call::Helper;
 use super::inheritance::{Uses, common};
-use super::{
-    Address, CallSite, Instruction, Library, Loop, Operands, Operate, Register, Routine, Site,
-};
+use super::{Address, Instruction, Library, Loop, Operands, Operate, Register, Routine, Site};
 use crate::builtin::Builtin;
 use crate::diagnostic::Span;
 use crate::operator::{Binary, Operation};
-use crate::syntax::{Atom, Expression, FunctionId, Item, Shape, Statement, Variable};
+use crate::syntax::{Atom, Expression, FunctionId, Item, Statement, Variable};
 use crate::value::Value;
 
-/// Helpers are written out in place while the routine is shorter than this, and not deeper than that.
-const INLINE_LENGTH: usize = 2000;
-const INLINE_LEVELS: u32 = 8;
 /// The longest range of plain numbers that is made a constant.
 const CONSTANT_MEMBERS: u64 = 1000;
 
@@ -28,6 +26,8 @@ pub(super) struct Compiler<'a> {
     set: Option<FixedBitSet>,
     loops_open: usize,
     inlining: bool,
+    /// The helpers that are being written out, outermost first.
+    helpers: Vec<Helper>,
 }
 
 /// The function, or the helper within it, that is being compiled.
@@ -76,6 +76,7 @@ impl<'a> Compiler<'a> {
             set: Some((0..parameters.len()).collect()),
             loops_open: 0,
             inlining: false,
+            helpers: Vec::new(),
         };
         for variable in parameters.iter().chain(inherited) {
             let register = compiler.register(Value::Unset);
@@ -159,7 +160,9 @@ impl<'a> Compiler<'a> {
 
     fn result(&mut self, value: &Expression) {
         if let Some((to, _)) = self.scope.exits {
-            self.compute_into(value, to);
+            if !self.call_again(value, to) {
+                self.compute_into(value, to);
+            }
             let exit = self.emit(Instruction::Jump(0), value.span);
             self.scope.exits.iter_mut().for_each(|(_, exits)| exits.push(exit));
         } else {
@@ -325,63 +328,6 @@ impl<'a> Compiler<'a> {
             _ => Instruction::Operate(Box::new(Operate { operation, to, operands })),
         };
         self.emit(instruction, span);
-    }
-
-    fn call(&mut self, shape: Shape, mut inputs: Vec<Register>, to: Register, span: Span) {
-        let library = self.library;
-        self.routine.levels = self.routine.levels.max(self.scope.level + 1);
-        let Some(id) = library.defined(shape) else {
-            match Builtin::named(&library.tree.shapes[shape.0]) {
-                Some(builtin) => self.operate(Operation::Builtin(builtin), inputs, to, span),
-                None => _ = self.emit(Instruction::Unknown(shape), span),
-            }
-            return;
-        };
-        let (function, inheritance) = (&library.tree.functions[id.0], library.inheritance(id));
-        inputs.extend(inheritance.variables.iter().map(|variable| self.variable(*variable)));
-        let inline = self.inlining
-            && !inheritance.recursive
-            && self.routine.code.len() < INLINE_LENGTH
-            && self.scope.level < INLINE_LEVELS;
-        let inlined: Option<Vec<_>> = inline
-            .then(|| function.parameters.iter().map(|_| self.register(Value::Unset)).collect());
-        let kinds = function.parameters.iter().map(|(_, kind)| *kind).collect();
-        let site = CallSite { function: id, to, inputs, kinds, inlined: inlined.clone(), after: 0 };
-        let call = self.emit(Instruction::Call(Box::new(site)), span);
-        if let Some(parameters) = inlined {
-            self.inline(id, &parameters, to);
-        }
-        self.land(call);
-    }
-
-    /// Writes a helper's body out in place, with registers of its own for whatever it assigns.
-    fn inline(&mut self, id: FunctionId, parameters: &[Register], to: Register) {
-        let (library, set_before) = (self.library, self.set.clone());
-        let function = &library.tree.functions[id.0];
-        let mut scope = Scope {
-            level: self.scope.level + 1,
-            exits: Some((to, Vec::new())),
-            ..Scope::default()
-        };
-        for ((variable, _), register) in function.parameters.iter().zip(parameters) {
-            scope.variables.entry(*variable).or_insert(*register);
-            self.mark_set(*register);
-        }
-        for variable in &library.inheritance(id).variables {
-            let from = self.variable(*variable);
-            let own =
-                library.uses(id).assigned.contains(variable.0).then(|| self.register(Value::Unset));
-            if let Some(to) = own {
-                self.emit(Instruction::Copy { to, from }, function.name);
-            }
-            scope.variables.insert(*variable, own.unwrap_or(from));
-        }
-        let outer = std::mem::replace(&mut self.scope, scope);
-        self.block(&function.body);
-        self.emit(Instruction::NoResult { to }, function.name);
-        let scope = std::mem::replace(&mut self.scope, outer);
-        scope.exits.into_iter().flat_map(|(_, exits)| exits).for_each(|exit| self.land(exit));
-        self.set = set_before;
     }
 }
 

@@ -43,6 +43,8 @@ use crate::{Diagnostic, Severity};
 const FEWEST_ROLLS: f64 = 1000.0;
 /// Longer routines take too much memory to analyse.
 const LONGEST_ROUTINE: usize = 10_000;
+/// The most plans that a call is split into, one for each outcome of its leading numbers.
+const MOST_SPLITS: usize = 400;
 /// Sources are bits of a `u64`.
 const MOST_SOURCES: usize = 64;
 
@@ -56,6 +58,9 @@ enum Source<W> {
         pool: Option<Known<W>>,
     },
 }
+
+/// The sources that one parameter may turn out to be, with their weights.
+type Choice<W> = Vec<(Source<W>, W)>;
 
 /// Why a plan ended early.
 enum Halt {
@@ -107,7 +112,7 @@ fn plan<W: Weight>(
         return Err(Halt::Blocked(Obstacle::NothingToMerge));
     }
     let choices = call.expansions().map(|(_, kind, known)| sources(kind, known, &machine.meter));
-    let choices = choices.collect::<Result<Vec<_>, _>>()?;
+    let mut choices = choices.collect::<Result<Vec<_>, _>>()?;
     let rolls: f64 = choices
         .iter()
         .map(|choice| choice.iter().map(|(source, _)| source.rolls()).sum::<f64>())
@@ -123,10 +128,14 @@ fn plan<W: Weight>(
     let mut allowance = None;
     let (mut all, mut picks) = (Results::default(), vec![0; choices.len()]);
     loop {
-        let picked = || choices.iter().zip(&picks).map(|(choice, pick)| &choice[*pick]);
-        let sources: Vec<_> = picked().map(|(source, _)| source.clone()).collect();
+        let sources: Vec<_> =
+            choices.iter().zip(&picks).map(|(choice, pick)| choice[*pick].0.clone()).collect();
         let mut stage = Stage::new(call, &sources);
         let rehearsal = Rehearsal::hold(machine, &mut stage, &sources, rolls)?;
+        if allowance.is_none() && split_numbers(&mut choices, &rehearsal.leading) {
+            continue;
+        }
+        let picked = || choices.iter().zip(&picks).map(|(choice, pick)| &choice[*pick]);
         let allowance = allowance
             .get_or_insert_with(|| rehearsal.allowance(if thrifty { rolls } else { f64::MAX }));
         let results = complete(machine, &mut stage, &sources, rehearsal, allowance)?;
@@ -146,6 +155,24 @@ fn plan<W: Weight>(
         picks[..axis].fill(0);
         picks[axis] += 1;
     }
+}
+
+/// Makes a choice of each outcome of the `leading` numbers, and says if there were any. What a pass
+/// reads may depend on such a number, and one plan for all its outcomes would track all of that.
+fn split_numbers<W: Weight>(choices: &mut [Choice<W>], leading: &[bool]) -> bool {
+    let mut plans = 1usize;
+    for (choice, _) in choices.iter_mut().zip(leading).filter(|(_, leading)| **leading) {
+        if let [(Source::Number(die), _)] = &choice[..]
+            && plans * die.values().len() <= MOST_SPLITS
+        {
+            plans *= die.values().len();
+            let certain = |(value, weight): (i64, &W)| {
+                (Source::Number(Die::certain(value).into()), weight.clone())
+            };
+            *choice = die.outcomes().map(certain).collect();
+        }
+    }
+    plans > 1
 }
 
 /// Makes passes until one forgets nothing that it needs.
@@ -170,11 +197,7 @@ fn complete<W: Weight>(
     }
 }
 
-fn sources<W: Weight>(
-    kind: Kind,
-    known: &Known<W>,
-    meter: &Meter,
-) -> Result<Vec<(Source<W>, W)>, DiceError> {
+fn sources<W: Weight>(kind: Kind, known: &Known<W>, meter: &Meter) -> Result<Choice<W>, DiceError> {
     if kind == Kind::Number {
         return Ok(vec![(Source::Number(known.total(meter)?.clone()), W::of(1))]);
     }

@@ -91,6 +91,10 @@ impl Author {
             "(L ? 2)",
             "[maximum of d{L, 0}]",
             "[inherited]",
+            "[walk ~ from 1 with $]",
+            "[climb ~ from 1 with 0]",
+            "(Y@~)",
+            "(X@~)",
         ];
         let template = self.pick(if depth == 0 { LEAVES } else { BRANCHES });
         let depth = self.0.below(depth.max(1).into()) as u32;
@@ -108,6 +112,8 @@ impl Author {
             "L: {L, $}",
             "L: {$, L}",
             "Y: Y + 1",
+            "X: X + 1",
+            "X: ~ ? $",
             "Y: [highest of Y and $]",
             "if $ { result: $ }",
             "if $ ? 2 { result: d{} }",
@@ -155,10 +161,20 @@ impl Author {
         let mut program = String::from(
             "set \"explode depth\" to 1  LEFT: 1
              function: first of R:s over M:n { loop D over R { if D > M { result: D } } result: 0 }
+             function: walk R:s from P:n with T:n {
+               if P > #R { result: T }
+               if P@R > T { result: [walk R from P + 1 with [highest of P@R and 2]] }
+               result: [walk R from P + 1 with T + 1]
+             }
+             function: climb R:s from F:n with T:n {
+               if F < 5 { X: X + 1  result: [climb R from F + 1 with T * 2 + (R = F)] }
+               result: T + X
+             }
              function: twice M:n { result: M + M }
              function: inherited { X: X + (A = 2) result: X }\n",
         );
         program += self.pick(&["", "", "set \"position order\" to \"lowest first\"\n"]);
+        program += self.pick(&["", "", "", "", "set \"maximum function depth\" to 5\n"]);
         let (body, last) = (
             self.block(2),
             self.pick(&[

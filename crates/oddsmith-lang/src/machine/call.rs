@@ -72,7 +72,7 @@ impl<D: Dice> Machine<'_, D> {
         site: &CallSite,
         at: Address,
     ) -> Result<Address, Diagnostic> {
-        let (library, span) = (frame.library, self.span);
+        let (library, span, open) = (frame.library, self.span, frame.open_at(at) + 1);
         if !frame.may_call_at(at) {
             frame[site.to] = self.cut_short(library.settings)?;
             return Ok(site.after);
@@ -93,20 +93,18 @@ impl<D: Dice> Machine<'_, D> {
                 _ => {}
             }
         }
-        if let Some(parameters) = site.inlined.as_ref().filter(|_| !expands && !summed) {
+        if let Some(parameters) =
+            site.inlined.as_ref().filter(|_| !expands && !summed && open <= MOST_OPEN_CALLS)
+        {
             parameters.iter().zip(inputs).for_each(|(parameter, input)| frame[*parameter] = input);
-            return Ok(at + 1);
+            let Some((body, counter)) = site.again else { return Ok(at + 1) };
+            frame[counter] = Value::Number(frame[counter].number("a count")? + 1);
+            return Ok(body);
         }
         if !expands {
             self.journal.explain(span, Solution::OneRun);
         }
-        let call = Call {
-            library,
-            function: site.function,
-            inputs: &inputs,
-            open: frame.open_at(at) + 1,
-            span,
-        };
+        let call = Call { library, function: site.function, inputs: &inputs, open, span };
         frame[site.to] = match self.invoke(call, Purpose::Call)? {
             Some(result) if summed => Value::Dice(self.die(&result)?),
             Some(result) => result,

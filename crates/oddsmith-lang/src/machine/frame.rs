@@ -65,14 +65,24 @@ impl<'a, P: Clone> Frame<'a, P> {
         }
     }
 
-    /// Whether every call within it, short of a real one, is within the function depth.
-    pub(super) fn has_room(&self) -> bool {
-        self.open + self.routine.levels <= self.library.settings.function_depth
+    /// The most calls that can be open before a real one is made, or a helper calls itself.
+    #[inline]
+    pub(super) fn deepest_from(&self, at: Address) -> u32 {
+        self.open + self.routine.levels + self.recursions_at(at)
     }
 
     /// How many calls are open at an instruction.
     pub(super) fn open_at(&self, at: Address) -> u32 {
-        self.open + self.routine.sites[at as usize].level
+        self.open + self.routine.sites[at as usize].level + self.recursions_at(at)
+    }
+
+    #[inline]
+    fn recursions_at(&self, at: Address) -> u32 {
+        let open = self.routine.recursions.iter().filter(|(body, _)| body.contains(&at));
+        open.map(
+            |(_, counter)| if let Value::Number(laps) = self[*counter] { laps as u32 } else { 0 },
+        )
+        .sum()
     }
 
     pub(super) fn may_call_at(&self, at: Address) -> bool {

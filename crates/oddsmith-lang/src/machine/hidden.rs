@@ -12,7 +12,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Exit, Frame, Next};
 use crate::builtin::Builtin;
-use crate::compile::{Address, CallSite, Instruction, Loop, Register};
+use crate::compile::{Address, CallSite, Instruction, Loop, Operands, Register};
+use crate::limits::MOST_OPEN_CALLS;
 use crate::making::Scoring;
 use crate::operator::{Binary, Comparison, Operation, Test};
 use crate::syntax::{Item, Kind};
@@ -35,7 +36,8 @@ pub(crate) enum Hidden {
         reversed: bool,
         total: i64,
     },
-    Pending(FactId),
+    /// A fact, plus a number that has been added to it.
+    Pending(FactId, i32),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -98,7 +100,7 @@ impl Hiding {
     pub(crate) fn source(&self, hidden: Hidden) -> u8 {
         match hidden {
             Hidden::Roll { source, .. } | Hidden::Summed { source, .. } => source,
-            Hidden::Pending(fact) => self.facts[fact as usize].source,
+            Hidden::Pending(fact, _) => self.facts[fact as usize].source,
         }
     }
 
@@ -106,7 +108,9 @@ impl Hiding {
     #[inline]
     pub(crate) fn told<P>(&self, hidden: Hidden, fact: FactId, answer: i64) -> Value<P> {
         match (hidden, &self.facts[fact as usize]) {
-            (Hidden::Pending(pending), _) if pending == fact => Value::Number(answer),
+            (Hidden::Pending(pending, added), _) if pending == fact => {
+                Value::Number(answer + i64::from(added))
+            }
             (
                 Hidden::Roll { source, reversed },
                 Fact { source: told, reading: Reading::Total, .. },
@@ -177,11 +181,17 @@ enum Use<P> {
 pub(super) fn intercept<P: Clone>(frame: &mut Frame<P>, at: Address) -> Option<Next> {
     let hiding = Some(&frame.hiding).filter(|hiding| !hiding.sizes.is_empty())?;
     let instruction = &frame.routine.code[at as usize];
+    if let Some((to, sum)) = pending_sum(frame, instruction) {
+        frame[to] = Value::Hidden(sum);
+        return Some(Next::Go(at + 1));
+    }
     let reads = instruction.reads();
     let mut has_roll = false;
     for register in &reads {
         match frame[*register] {
-            Value::Hidden(Hidden::Pending(fact)) => return Some(Next::Exit(Exit::Asks(fact, at))),
+            Value::Hidden(Hidden::Pending(fact, _)) => {
+                return Some(Next::Exit(Exit::Asks(fact, at)));
+            }
             Value::Hidden(_) => has_roll = true,
             _ => {}
         }
@@ -210,7 +220,9 @@ pub(super) fn intercept<P: Clone>(frame: &mut Frame<P>, at: Address) -> Option<N
         Instruction::Call(ref site) if frame.may_call_at(at) => {
             arguments = summed_arguments(site);
             summed = &arguments;
-            let stays_hidden = site.inlined.is_some() && !expands(frame, site);
+            let stays_hidden = site.inlined.is_some()
+                && !expands(frame, site)
+                && frame.open_at(at) < MOST_OPEN_CALLS;
             let passed = |(index, input): (usize, &Register)| {
                 roll(*input).is_some()
                     && !matches!(site.kinds.get(index), Some(Kind::Number | Kind::Dice))
@@ -245,6 +257,28 @@ pub(super) fn intercept<P: Clone>(frame: &mut Frame<P>, at: Address) -> Option<N
     }
 }
 
+/// A count can be added to while it is pending, so `HITS: HITS + 1` doesn't run ahead of a pass.
+fn pending_sum<P>(frame: &Frame<P>, instruction: &Instruction) -> Option<(Register, Hidden)> {
+    let (to, pending, number, sign) = match *instruction {
+        Instruction::Add(Operands { to, left, right })
+            if matches!(frame[left], Value::Number(_)) =>
+        {
+            (to, right, left, 1)
+        }
+        Instruction::Add(Operands { to, left, right }) => (to, left, right, 1),
+        Instruction::Subtract(Operands { to, left, right }) => (to, left, right, -1),
+        _ => return None,
+    };
+    let (&Value::Hidden(Hidden::Pending(fact, added)), &Value::Number(number)) =
+        (&frame[pending], &frame[number])
+    else {
+        return None;
+    };
+    let added = added.checked_add(i32::try_from(number).ok()?.checked_mul(sign)?)?;
+    matches!(frame.hiding.facts[fact as usize].reading, Reading::Count(_))
+        .then_some((to, Hidden::Pending(fact, added)))
+}
+
 fn deliver<P>(
     frame: &mut Frame<P>,
     usage: Use<P>,
@@ -255,7 +289,7 @@ fn deliver<P>(
     match usage {
         Use::Reads(source, reading) => {
             let fact = frame.hiding.fact_for(to, source, reading);
-            frame[to] = Value::Hidden(Hidden::Pending(fact));
+            frame[to] = Value::Hidden(Hidden::Pending(fact, 0));
             if at_once {
                 return Next::Exit(Exit::Asks(fact, next));
             }
@@ -332,7 +366,7 @@ fn usage<P>(operation: Operation, first: &Value<P>, last: &Value<P>, hiding: &Hi
         (Operation::Builtin(Builtin::Reverse), ..) => roll.facing(!roll.reversed),
         (Operation::Dice, Value::Hidden(_), _) | (Operation::Dice, _, false) => Use::Whole,
         (Operation::Select | Operation::Binary(Binary::Compare(_)), ..) => Use::Whole,
-        (Operation::Builtin(Builtin::Contains | Builtin::SetsOf), ..) => Use::Whole,
+        (Operation::Builtin(builtin), ..) if !builtin.adds_up_sequences() => Use::Whole,
         _ => Use::Sums,
     }
 }

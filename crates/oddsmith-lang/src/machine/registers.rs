@@ -173,12 +173,12 @@ impl<P: Clone> Registers<'_, P> {
     /// Enters a helper that is written out in place, if its arguments suit it as they are.
     #[inline(never)]
     pub(super) fn enter(&mut self, site: &CallSite) -> Option<()> {
-        let parameters = site.inlined.as_ref()?;
+        let parameters = site.inlined.as_ref().filter(|_| site.again.is_none())?;
         let suits = |(kind, argument): (&Kind, &Register)| {
             matches!(
                 (kind, self.get(*argument)),
                 (Kind::Any, _)
-                    | (Kind::Number, Number(_) | Value::Hidden(Hidden::Pending(_)))
+                    | (Kind::Number, Number(_) | Value::Hidden(Hidden::Pending(..)))
                     | (
                         Kind::Sequence,
                         Sequence(_) | Value::Hidden(Hidden::Roll { .. } | Hidden::Summed { .. })

@@ -16,7 +16,8 @@ pub(super) fn sprint<P: Clone>(
     members: &mut Vec<i64>,
     meter: &Meter,
 ) -> Result<Address, Stop> {
-    let (code, has_room) = (&frame.routine.code[..], frame.has_room());
+    let (code, has_room) =
+        (&frame.routine.code[..], frame.deepest_from(at) <= frame.library.settings.function_depth);
     let order = frame.library.settings.order;
     let mut registers = Registers(&mut frame.registers);
     loop {

@@ -187,12 +187,8 @@ fn on_operand<'a, P: 'a>(
         (Operation::Builtin(Builtin::Sort), ..) if let Members::First(count) = result.members => {
             Demand { members: Members::Best(count), ..Demand::EVERYTHING }
         }
-        (
-            Operation::Binary(Binary::Compare(_))
-            | Operation::Select
-            | Operation::Builtin(Builtin::Reverse),
-            ..,
-        ) => Demand::EVERYTHING,
+        (Operation::Builtin(builtin), ..) if !builtin.ignores_order() => Demand::EVERYTHING,
+        (Operation::Binary(Binary::Compare(_)) | Operation::Select, ..) => Demand::EVERYTHING,
         _ => Demand::ANY_ORDER,
     }
 }

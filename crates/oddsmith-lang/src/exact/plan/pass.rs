@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use oddsmith_dice::{DiceError, Weight};
+use rustc_hash::FxHashMap;
 
 use super::agenda::Agenda;
 use super::inquiry::Inquiry;
@@ -84,27 +85,34 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
     /// Starts an inquiry with the layer's rows, settling the sources that are no longer in use.
     /// Says whether all could be admitted, none having forgotten the answer.
     fn admit(
-        &self,
+        &mut self,
         layer: &Layer<W>,
         appointment: &Appointment,
         source: usize,
         inquiry: &mut Inquiry<W>,
     ) -> bool {
-        let (mut all, mut states, asked) = (true, Vec::new(), &self.witnesses[source]);
+        // Beside other sources, one state of this one comes in many rows.
+        let (mut all, mut states, mut admitted) = (true, Vec::new(), FxHashMap::default());
         inquiry.restart(source, layer.controls.len());
         for (row, cells) in layer.rows(self.witnesses.len()) {
-            if asked.has_forgotten(row[source]) {
+            let asked = &mut self.witnesses[source];
+            let state = match row.len() {
+                1 => asked.admit(row[source]),
+                _ => *admitted.entry(row[source]).or_insert_with(|| asked.admit(row[source])),
+            };
+            let Some(state) = state else {
                 all = false;
                 continue;
-            }
-            let mut weight = W::of(1);
+            };
+            let (mut weight, place) = (W::of(1), asked.place(state));
             row.clone_into(&mut states);
+            states[source] = state;
             for (index, (state, witness)) in states.iter_mut().zip(&self.witnesses).enumerate() {
                 if appointment.sources >> index & 1 == 0 && *state != SETTLED {
                     weight = weight.times(&witness.settle(std::mem::replace(state, SETTLED)));
                 }
             }
-            inquiry.admit(&mut states, asked.place(row[source]), cells, weight);
+            inquiry.admit(&mut states, place, cells, weight);
         }
         all
     }

@@ -29,6 +29,8 @@ pub(super) struct Question {
     /// The other facts that are wanted, ascending.
     tracked: Vec<(Due, Rc<Measure>)>,
     any_fleeting: bool,
+    /// Whether every wanted rank is fleeting, so that only the last face is remembered.
+    fleeting_ranks: bool,
     /// How many dice must be revealed to know all that is wanted.
     pub(super) dice_wanted: u32,
     stretch: Stretch,
@@ -67,6 +69,7 @@ impl Question {
             ranks: Vec::new(),
             tracked: Vec::new(),
             any_fleeting: false,
+            fleeting_ranks: true,
             dice_wanted: 0,
             stretch: Stretch::default(),
             faces: Vec::new(),
@@ -77,7 +80,10 @@ impl Question {
             let measure = measure(due.fact);
             question.dice_wanted = question.dice_wanted.max(measure.dice_wanted());
             match measure.rank() {
-                Some(rank) => question.ranks.push(rank),
+                Some(rank) => {
+                    question.ranks.push(rank);
+                    question.fleeting_ranks &= due.fleeting;
+                }
                 None => question.tracked.push((due, measure)),
             }
         }
@@ -87,11 +93,14 @@ impl Question {
         question
     }
 
-    /// Whether the answer depends on something that was forgotten on the way to this frontier.
-    pub(super) fn is_lost(&self, place: usize, revealed: u32) -> bool {
-        match self.due {
-            None => self.measure.has_begun(place, revealed),
-            Some(due) => due.fleeting && self.measure.scored_until().is_some_and(|end| place > end),
+    /// Whether the answer depends on something that was forgotten on the way to this state.
+    pub(super) fn is_lost(&self, place: usize, revealed: u32, notes: &[Note]) -> bool {
+        match (self.due, self.measure.rank()) {
+            (None, _) => self.measure.has_begun(place, revealed),
+            (Some(_), Some(asked)) => asked < revealed && face(notes, asked).is_none(),
+            (Some(due), None) => {
+                due.fleeting && self.measure.scored_until().is_some_and(|end| place > end)
+            }
         }
     }
 
@@ -129,14 +138,43 @@ impl Question {
         )
     }
 
-    /// Gets ready to reveal the faces from `place`, and says up to where.
-    pub(super) fn look_ahead(&mut self, place: usize, revealed: u32, faces: &[i64]) -> usize {
+    /// Writes those of a state's notes that can still matter, so that more states are merged.
+    pub(super) fn tidy(
+        &mut self,
+        place: usize,
+        revealed: u32,
+        faces: &[i64],
+        notes: &mut Vec<Note>,
+    ) {
+        if !self.is_answered(place, revealed, faces) {
+            self.forget_fleeting(place);
+        }
+        notes.clone_from(&self.faces);
+        self.trim_faces(notes, revealed, None);
+        for Slot { index, partial, .. } in &self.slots {
+            let (due, measure) = &self.tracked[*index];
+            notes.extend(
+                (*partial != measure.nothing_yet()).then_some(Note::Fact(due.fact, *partial)),
+            );
+        }
+    }
+
+    /// Forgets what is wanted only until the face at `place` is revealed.
+    fn forget_fleeting(&mut self, place: usize) {
+        if self.fleeting_ranks {
+            self.faces.clear();
+        }
         if self.any_fleeting {
             self.slots.retain(|slot| {
                 let (due, measure) = &self.tracked[slot.index];
                 !due.fleeting || measure.scored_until().is_none_or(|end| place < end)
             });
         }
+    }
+
+    /// Gets ready to reveal the faces from `place`, and says up to where.
+    pub(super) fn look_ahead(&mut self, place: usize, revealed: u32, faces: &[i64]) -> usize {
+        self.forget_fleeting(place);
         if self.stretch.places.start != place || self.stretch.places.is_empty() {
             self.stretch = Stretch { places: place..faces.len(), scores: Vec::new() };
             for (index, (_, measure)) in self.tracked.iter().enumerate() {
@@ -198,10 +236,7 @@ impl Question {
             notes.push(Note::Face { rank: shown.ranks.start, face: shown.face });
         }
         let asked = self.measure.rank().filter(|asked| *asked < shown.ranks.end);
-        let answer = notes.iter().rev().find_map(|note| match *note {
-            Note::Face { rank, face } if rank <= asked? => Some(face),
-            _ => None,
-        });
+        let answer = asked.and_then(|asked| face(notes, asked));
         self.trim_faces(notes, shown.ranks.end, asked.filter(|_| !recurs));
         answer
     }
@@ -229,4 +264,12 @@ fn slot<'a>(slots: &'a mut Vec<Slot>, index: usize, measure: &Measure) -> &'a mu
         slots.insert(at, Slot { index, partial: measure.nothing_yet(), score: 0 });
     }
     &mut slots[at]
+}
+
+/// The face of a revealed rank, if that is remembered.
+fn face(notes: &[Note], wanted: u32) -> Option<i64> {
+    notes.iter().rev().find_map(|note| match *note {
+        Note::Face { rank, face } if rank <= wanted => Some(face),
+        _ => None,
+    })
 }

@@ -24,6 +24,8 @@ pub(super) struct Rehearsal {
     pub(super) agenda: Agenda,
     /// The order in which to reveal each source.
     pub(super) orders: Vec<Order>,
+    /// For each source, whether it is a number that a run needs before a pass over some roll.
+    pub(super) leading: Vec<bool>,
     /// The mean number of questions in a run.
     questions: f64,
     /// How many of those come after the sweep has passed them, and the first that did.
@@ -76,7 +78,24 @@ impl Rehearsal {
         }
         agenda.forget_sooner(|at| !all.prompt.contains(&at));
         let first_late = all.first_late.map(|at| stage.asker(at));
-        Ok(Self { agenda, orders, questions, late: per_take(all.late), first_late })
+        let source = |(fact, _): &(FactId, Address)| hiding.facts[*fact as usize].source;
+        let is_number = |index: u8| matches!(sources[usize::from(index)], Source::Number(_));
+        let has_pass: Vec<_> = (0..sources.len() as u8)
+            .map(|index| !is_number(index) && agenda.only_fact(index, hiding).is_none())
+            .collect();
+        let mut leading = vec![false; sources.len()];
+        for take in &takes {
+            let last = take
+                .asked
+                .iter()
+                .rposition(|asked| has_pass[usize::from(source(asked))])
+                .unwrap_or(0);
+            take.asked[..last]
+                .iter()
+                .map(source)
+                .for_each(|index| leading[usize::from(index)] = is_number(index));
+        }
+        Ok(Self { agenda, orders, leading, questions, late: per_take(all.late), first_late })
     }
 
     /// A share of what enumerating the `rolls` would cost: a small one if the plan has to remember
@@ -145,7 +164,7 @@ struct Fit {
     first_late: Option<Address>,
     /// How far they reach, in all.
     reach: usize,
-    /// The places that only ever count faces that have just been revealed.
+    /// The places that only ever read dice that have just been revealed.
     prompt: FxHashSet<Address>,
 }
 
@@ -169,8 +188,8 @@ impl Fit {
                     fit.late += 1;
                     fit.first_late.get_or_insert(at);
                 }
-                if is_late || scored_until.is_none() { &mut lagging } else { &mut fit.prompt }
-                    .insert(at);
+                let is_local = scored_until.is_some() || measure.rank().is_some();
+                if is_late || !is_local { &mut lagging } else { &mut fit.prompt }.insert(at);
                 furthest = furthest.max(reach);
                 fit.reach += reach;
             }

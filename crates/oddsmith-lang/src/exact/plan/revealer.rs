@@ -93,9 +93,23 @@ impl<W: Weight> Revealer<W> {
         self.sweep.settle(place as usize, left)
     }
 
-    pub(super) fn has_forgotten(&self, state: State, question: &Question) -> bool {
-        let ((place, left), _) = self.states.get(state);
-        question.is_lost(place as usize, self.handful.dice() - self.sweep.count(left))
+    /// The state with only what the `question` needs of it, unless it has forgotten the answer.
+    pub(super) fn admit(&mut self, state: State, question: &mut Question) -> Option<State> {
+        let (frontier @ (place, left), remembered) = self.states.get(state);
+        let (place, revealed) = (place as usize, self.handful.dice() - self.sweep.count(left));
+        if question.is_lost(place, revealed, remembered) {
+            return None;
+        }
+        if remembered.is_empty() {
+            return Some(state);
+        }
+        question.recall(remembered);
+        question.tidy(place, revealed, self.sweep.faces(), &mut self.notes);
+        Some(if self.notes == remembered {
+            state
+        } else {
+            self.states.enrol(frontier, self.notes.iter()).0
+        })
     }
 
     pub(super) fn words(&self) -> usize {

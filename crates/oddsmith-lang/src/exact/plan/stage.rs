@@ -29,7 +29,7 @@ impl<'a, W: Weight> Stage<'a, W> {
         let (mut hiding, mut parameters) = (Hiding::default(), Vec::new());
         for ((source, dice), (register, ..)) in (0..).zip(sources).zip(call.expansions()) {
             let (size, hidden) = match dice {
-                Source::Number(_) => (1, Hidden::Pending(hiding.fact(source, Reading::Total))),
+                Source::Number(_) => (1, Hidden::Pending(hiding.fact(source, Reading::Total), 0)),
                 Source::Roll { handful, .. } => {
                     (handful.size(), Hidden::Roll { source, reversed: false })
                 }
@@ -56,6 +56,26 @@ impl<'a, W: Weight> Stage<'a, W> {
             || self.parameters.iter().any(|(hidden, _)| *hidden == register)
     }
 
+    /// The registers that tell runs apart `at` an address: those that are live, and the counters of
+    /// open loops, which say what moment it is even if the loop is about to be left.
+    #[cold]
+    fn telling(&self, at: Address) -> Box<[Register]> {
+        let routine = self.frame.routine;
+        let mut registers = routine.flow().live(at).clone();
+        registers.extend(
+            routine
+                .loops
+                .iter()
+                .filter(|(body, _)| body.contains(&at))
+                .map(|(_, counter)| *counter as usize),
+        );
+        registers
+            .ones()
+            .map(|register| register as Register)
+            .filter(|register| self.varies(*register))
+            .collect()
+    }
+
     /// Gets the frame ready to run from its start.
     pub(super) fn rewind(&mut self) {
         self.frame.reset(self.call.inputs);
@@ -68,9 +88,7 @@ impl<'a, W: Weight> Stage<'a, W> {
     #[inline]
     pub(super) fn save(&mut self, at: Address, controls: &mut Controls<W>) -> (u32, bool) {
         if self.live[at as usize].is_none() {
-            let live =
-                self.frame.routine.flow().live(at).ones().map(|register| register as Register);
-            self.live[at as usize] = Some(live.filter(|register| self.varies(*register)).collect());
+            self.live[at as usize] = Some(self.telling(at));
         }
         let (live, order) = (
             self.live[at as usize].as_deref().unwrap_or_default(),

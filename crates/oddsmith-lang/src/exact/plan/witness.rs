@@ -91,13 +91,11 @@ impl<W: Weight> Witness<W> {
         }
     }
 
-    /// Whether the fact being asked is lost by now.
-    pub(super) fn has_forgotten(&self, state: State) -> bool {
+    /// The state with only what can still matter, unless the fact being asked is lost by now.
+    pub(super) fn admit(&mut self, state: State) -> Option<State> {
         match self {
-            Self::Whole(whole) => state == SETTLED || whole.asked != whole.fact,
-            Self::Roll(revealer, question) => {
-                question.as_ref().is_none_or(|question| revealer.has_forgotten(state, question))
-            }
+            Self::Whole(whole) => (state != SETTLED && whole.asked == whole.fact).then_some(state),
+            Self::Roll(revealer, question) => revealer.admit(state, question.as_mut()?),
         }
     }
 
