@@ -65,7 +65,7 @@ test("calls too deep for the browser get a message, and the next program runs", 
     function: down N:n { if N = 0 { result: 0 } result: 1 + [down N - d1] }
     output [down ${depth}]`;
   await run(page, countdown(9000));
-  await expect(page.getByText("Calls go deeper than a browser allows.")).toBeVisible();
+  await expect(page.getByText("This nests deeper than a browser allows.")).toBeVisible();
 
   await editor(page).fill(countdown(100));
   await settle(page);

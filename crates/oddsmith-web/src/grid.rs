@@ -5,6 +5,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 const MOST_COLUMNS: usize = 250;
+const LONGEST_LABEL: usize = 200;
 /// A long cell, such as a huge fraction, counts as one more for each stretch of this many bytes.
 const CELL_BYTES: usize = 32;
 
@@ -62,7 +63,28 @@ fn spend<'a>(room: &mut usize, cells: impl IntoIterator<Item = &'a String>) {
     *room = room.saturating_sub(cells.into_iter().map(|cell| 1 + cell.len() / CELL_BYTES).sum());
 }
 
-/// A stranger's label, without the characters that would reorder the figures beside it.
+/// A stranger's label: cut short, and without characters that would reorder the figures beside it.
 pub(crate) fn plain(label: &str) -> String {
-    Cell::from(label).to_string()
+    match label.char_indices().nth(LONGEST_LABEL) {
+        Some((end, _)) => format!("{}…", Cell::from(&label[..end])),
+        None => Cell::from(label).to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_can_neither_turn_text_around_nor_fill_the_page() {
+        assert_eq!(plain("a\u{202e}b"), "a\u{fffd}b");
+        assert_eq!(plain(&"é".repeat(5000)), "é".repeat(LONGEST_LABEL) + "…");
+    }
+
+    #[test]
+    fn a_table_that_is_too_wide_says_what_it_lacks() {
+        let grid = Grid::whole(&Table::new("", vec!["n"; 1000]));
+        assert_eq!(grid.headings.len(), 250);
+        assert_eq!(grid.notes, ["The first 250 of 1000 columns. The CSV has them all."]);
+    }
 }

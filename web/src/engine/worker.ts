@@ -18,6 +18,6 @@ function perform({ module, operation, inputs }: Request): Report {
 
 function explainCrash(complaint: string): string {
   return /call stack|recursion/i.test(complaint)
-    ? 'Calls go deeper than a browser allows. Lower "maximum function depth", or use the command line.'
+    ? 'This nests deeper than a browser allows. Lower any "maximum function depth", or use the command line.'
     : `The work broke off, most likely for lack of memory (${complaint}).`;
 }

@@ -2,6 +2,7 @@ import * as Plot from "@observablehq/plot";
 import { useCallback } from "preact/hooks";
 
 import type { Estimate, YahtzeeScene } from "../../wasm/oddsmith_web";
+import { chanceAxis } from "../widgets/chanceAxis";
 import { Figure } from "../widgets/Figure";
 
 interface Props {
@@ -22,9 +23,10 @@ export function Convergence({ estimate, outcome, trail, wanted }: Props) {
     const { low = 0, high = 1 } = earlier ?? points[0] ?? {};
     const reach = Math.max(high - exact, exact - low);
     const domain = [Math.max(0, exact - reach), Math.min(1, exact + reach)];
+    const { marginLeft, y } = chanceAxis(reach / 10);
     return {
       height: 160,
-      marginLeft: 54,
+      marginLeft,
       marginRight: 14,
       marginTop: 10,
       clip: true,
@@ -37,7 +39,7 @@ export function Convergence({ estimate, outcome, trail, wanted }: Props) {
         tickPadding: 8,
         tickFormat: brief,
       },
-      y: { domain, label: null, ticks: 3, tickFormat: "~%", tickSize: 0, grid: true },
+      y: { ...y, domain, ticks: 3, nice: false },
       marks: [
         Plot.areaY(points, { x: "made", y1: "low", y2: "high", fill: "var(--band)" }),
         Plot.ruleY([exact], { stroke: "var(--ink)", strokeDasharray: "4 3" }),

@@ -19,7 +19,7 @@ const EXTENSIONS = [
   closeBrackets(),
   codemirror.lineNumbers(),
   codemirror.highlightSpecialChars(),
-  codemirror.placeholder("Type some dice, such as 2d6 + 3"),
+  codemirror.placeholder("Try 2d6 + 3"),
   codemirror.keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
   EditorView.lineWrapping,
   EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),

@@ -2,6 +2,7 @@ import * as Plot from "@observablehq/plot";
 import { useCallback } from "preact/hooks";
 
 import type { ChanceMark, Chances } from "../../../wasm/oddsmith_web";
+import { chanceAxis } from "../../widgets/chanceAxis";
 import { Figure } from "../../widgets/Figure";
 import { type Named, valueAxis } from "./axes";
 import { colour, COLOURS } from "./colours";
@@ -15,21 +16,25 @@ const WIDEST_BAR = 110;
 /** Bars for one output or a few values, and otherwise lines. */
 export function Curves({ chances, labels, description }: Named & { chances: Chances }) {
   const draw = useCallback(
-    (width: number): Plot.PlotOptions => ({
-      height: Math.max(220, Math.min(340, width / 2)),
-      marginLeft: 50,
-      marginRight: 12,
-      marginTop: 12,
-      x: valueAxis(chances, width),
-      y: { ticks: 5, tickFormat: "~%", tickSize: 0, grid: true, nice: true, label: null },
-      marks: [
-        Plot.ruleY([0], { stroke: "var(--line-strong)" }),
-        suitsBars(chances, labels.length)
-          ? bars(chances, labels.length, width)
-          : lines(chances, labels, width),
-        Plot.ruleX(chances.marks, Plot.pointerX({ x: "x", maxRadius: width, strokeOpacity: 0.6 })),
-      ],
-    }),
+    (width: number): Plot.PlotOptions => {
+      const upright = chanceAxis(Math.max(...chances.marks.map(({ chance }) => chance)));
+      const room = width - upright.marginLeft;
+      const outputs = labels.length;
+      return {
+        ...upright,
+        ...valueAxis(chances, room),
+        height: Math.max(220, Math.min(340, width / 2)),
+        marginTop: 12,
+        marks: [
+          Plot.ruleY([0], { stroke: "var(--line-strong)" }),
+          suitsBars(chances, outputs) ? bars(chances, outputs, room) : lines(chances, labels, room),
+          Plot.ruleX(
+            chances.marks,
+            Plot.pointerX({ x: "x", maxRadius: width, strokeOpacity: 0.6 }),
+          ),
+        ],
+      };
+    },
     [chances, labels],
   );
 

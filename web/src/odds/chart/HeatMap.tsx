@@ -19,7 +19,7 @@ export function HeatMap({ chances, labels, description }: Named & { chances: Cha
       };
       return {
         ...frame,
-        x: valueAxis(chances, width - frame.marginLeft),
+        ...valueAxis(chances, width - frame.marginLeft),
         marks: [
           names,
           Plot.barX(chances.marks, {

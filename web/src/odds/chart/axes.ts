@@ -1,9 +1,9 @@
 import * as Plot from "@observablehq/plot";
 
 import type { Chances } from "../../../wasm/oddsmith_web";
+import { CHARACTER } from "../../widgets/chanceAxis";
 
-/** In pixels: about the width of a character on an axis, and the height of an output's row. */
-const CHARACTER = 7;
+/** The height of an output's row, in pixels. */
 const ROW = 26;
 
 export interface Named {
@@ -14,13 +14,17 @@ export interface Named {
 }
 
 /** The axis of values, marked at whole numbers that have room between them. */
-export function valueAxis({ origin, step, marks }: Chances, width: number): Plot.ScaleOptions {
+export function valueAxis({ origin, step, marks }: Chances, width: number) {
   const places = marks.map(({ x }) => x);
-  const [low, high] = [Math.min(...places) - step / 2, Math.max(...places) + step / 2];
+  const domain = [Math.min(...places) - step / 2, Math.max(...places) + step / 2] as const;
   const tickFormat = (x: number) => String(BigInt(origin) + BigInt(Math.round(x)));
-  const widest = Math.max(tickFormat(low).length, tickFormat(high).length);
-  const ticks = Math.min(high - low, width / (CHARACTER * widest + 28));
-  return { domain: [low, high], ticks, tickFormat, tickSize: 0, tickPadding: 8, label: null };
+  const labelWidth = CHARACTER * Math.max(...domain.map((end) => tickFormat(end).length));
+  // Plot may make half as many ticks again as it is asked for.
+  const ticks = Math.min(domain[1] - domain[0], width / (1.5 * (labelWidth + 12)));
+  return {
+    marginRight: Math.max(12, labelWidth / 2),
+    x: { domain, ticks, tickFormat, tickSize: 0, tickPadding: 8, label: null },
+  } satisfies Plot.PlotOptions;
 }
 
 /** The frame of a plot with a labelled row for each output. */
@@ -30,7 +34,7 @@ export function outputRows(labels: string[], width: number) {
   const frame = {
     marginLeft,
     marginTop: 4,
-    marginRight: 16,
+    marginRight: 24,
     height: 34 + ROW * labels.length,
     y: { type: "band", domain: [...labels.keys()], padding: 0, label: null },
   } satisfies Plot.PlotOptions;
