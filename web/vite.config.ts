@@ -4,14 +4,12 @@ import { defineConfig, type Plugin } from "vite";
 
 const LICENCES = "licenses.txt";
 
-/** Vite collects the licences of scripts, but not those of what only a style sheet names. */
-const fontLicences: Plugin = {
-  name: "font-licences",
+/** Vite collects the licences of scripts, but not that of a font in a style sheet. */
+const fontLicence: Plugin = {
+  name: "font-licence",
   writeBundle({ dir = "." }) {
-    for (const font of ["inter", "jetbrains-mono"]) {
-      const licence = readFileSync(`node_modules/@fontsource-variable/${font}/LICENSE`, "utf8");
-      appendFileSync(`${dir}/${LICENCES}`, `\n## ${font} (OFL-1.1)\n\n${licence}`);
-    }
+    const licence = readFileSync("node_modules/@fontsource-variable/inter/LICENSE", "utf8");
+    appendFileSync(`${dir}/${LICENCES}`, `\n## Inter (OFL-1.1)\n\n${licence}`);
   },
 };
 
@@ -19,7 +17,7 @@ export default defineConfig({
   // Relative addresses, so that the built folder works under any path.
   base: "./",
   build: { license: { fileName: LICENCES }, chunkSizeWarningLimit: 1000 },
-  plugins: [fontLicences],
+  plugins: [fontLicence],
   server: { fs: { allow: [".", "../examples"] } },
   worker: { format: "es" },
 });
