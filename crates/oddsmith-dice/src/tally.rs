@@ -141,7 +141,14 @@ impl<W: Weight> Tally<W> {
         let Self::Dense(mut dense) = self else {
             return self.entries().map(|(value, weight)| (value, weight.clone())).unzip();
         };
-        let mut values = Vec::with_capacity(dense.used());
+        let (used, first) = (dense.used(), dense.seen.iter().position(|seen| *seen).unwrap_or(0));
+        if used > 0 && !dense.seen[first..first + used].contains(&false) {
+            dense.weights.truncate(first + used);
+            dense.weights.drain(..first);
+            let low = dense.low + first as i64;
+            return ((0..used).map(|at| low + at as i64).collect(), dense.weights);
+        }
+        let mut values = Vec::with_capacity(used);
         values.extend(dense.values().map(|(_, value)| value));
         let mut seen = dense.seen.into_iter();
         dense.weights.retain(|_| seen.next() == Some(true));

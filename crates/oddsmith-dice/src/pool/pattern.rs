@@ -28,6 +28,16 @@ impl Progress {
     pub fn size(self) -> i64 {
         self.size.into()
     }
+
+    /// It as one number, which is 0 at the start.
+    pub fn to_bits(self) -> i64 {
+        i64::from(self.straight) << 32 | self.size()
+    }
+
+    /// Undoes [`to_bits`](Self::to_bits).
+    pub fn from_bits(bits: i64) -> Self {
+        Self { size: bits as u32, straight: (bits >> 32) as u32 }
+    }
 }
 
 impl Pattern {

@@ -12,6 +12,9 @@ use crate::{DiceError, Die, Meter, Mixture, Weight};
 /// With more dice than this, a binomial coefficient could overflow floating point.
 const MOST_STREAMED_DICE: u32 = 1000;
 
+/// Rolls that can't be streamed are all held at once, and more than this would take terabytes.
+const MOST_LISTED_ROLLS: f64 = 1e10;
+
 /// The distinct rolls of a pool, each sorted, in dictionary order from the extreme that comes
 /// first. The rolls of a single die always go lowest first.
 #[derive(Debug)]
@@ -167,6 +170,9 @@ pub(super) fn list<W: Weight>(
     let mut rolls = IndexSet::<Vec<i64>, FxBuildHasher>::default();
     let mut numbers = Mixture::default();
     for (handful, weight) in pool.handfuls(meter)? {
+        if handful.roll_count() > MOST_LISTED_ROLLS {
+            return Err(DiceError::TooManyRolls);
+        }
         let kept = handful.kept(Order::HighestFirst);
         let step = |roll: &Vec<i64>, shown: Shown| {
             let more = vec![shown.face; kept.within(shown.ranks) as usize];

@@ -14,6 +14,7 @@ mod demand;
 mod inquiry;
 mod layer;
 mod measure;
+mod note;
 mod pass;
 mod question;
 mod rehearsal;

@@ -168,9 +168,15 @@ impl<W: Weight> Inquiry<W> {
         }
         let start = self.steps.len();
         witness.steps(state, meter, &mut self.steps)?;
+        // Neighbouring steps often have the same answer.
+        let mut last = (None, 0);
         for step in &self.steps[self.answer_indices.len()..] {
-            self.answer_indices
-                .push(step.answer.map_or(0, |answer| self.answers.insert_full(answer).0));
+            if let Some(answer) = step.answer
+                && step.answer != last.0
+            {
+                last = (step.answer, self.answers.insert_full(answer).0);
+            }
+            self.answer_indices.push(last.1);
         }
         self.step_ranges.insert(state, start..self.steps.len());
         Ok(start..self.steps.len())

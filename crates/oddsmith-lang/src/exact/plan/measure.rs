@@ -4,12 +4,9 @@ use oddsmith_dice::{Handful, Order, Pattern, Progress, Ranks, Shown, Weight};
 
 use crate::machine::{Fact, Reading};
 
-/// What a fact comes to on the faces revealed so far.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Partial {
-    Sum(i64),
-    Pattern(Progress),
-}
+/// What a fact comes to on the faces revealed so far: a sum, or a pattern's [`Progress`] as bits.
+/// Either starts at 0.
+pub(super) type Partial = i64;
 
 /// Every reading is a pattern, or else a sum over the dice of a face's score times a rank's count.
 pub(super) struct Measure {
@@ -88,10 +85,6 @@ impl Measure {
         last.map(|(end, _)| *end)
     }
 
-    pub(super) fn nothing_yet(&self) -> Partial {
-        if self.pattern.is_some() { Partial::Pattern(Progress::default()) } else { Partial::Sum(0) }
-    }
-
     /// Where the stretch that `place` is in ends, and its score. Faces that score 0 change nothing.
     #[inline]
     pub(super) fn stretch(&self, place: usize, faces: &[i64]) -> (usize, i64) {
@@ -104,15 +97,11 @@ impl Measure {
     /// Takes in the dice on a stretch with this `score`. Gives `None` on overflow.
     #[inline]
     pub(super) fn step(&self, partial: Partial, score: i64, shown: &Shown) -> Option<Partial> {
-        Some(match (partial, self.pattern) {
-            (Partial::Pattern(progress), Some(pattern)) => {
-                Partial::Pattern(pattern.step(progress, shown, &self.ranks))
-            }
-            _ => {
-                let gain = score.checked_mul(self.ranks.within(shown.ranks.clone()))?;
-                Partial::Sum(partial.value().checked_add(gain)?.min(self.cap))
-            }
-        })
+        if let Some(pattern) = self.pattern {
+            return Some(pattern.step(Progress::from_bits(partial), shown, &self.ranks).to_bits());
+        }
+        let gain = score.checked_mul(self.ranks.within(shown.ranks.clone()))?;
+        Some(partial.checked_add(gain)?.min(self.cap))
     }
 
     /// What each die not yet revealed will add, if that no longer depends on its face.
@@ -128,8 +117,11 @@ impl Measure {
     /// The fact, given the score of the `rest`. Gives `None` on overflow.
     #[inline]
     pub(super) fn finish(&self, partial: Partial, rest: i64, revealed: u32) -> Option<i64> {
+        if self.pattern.is_some() {
+            return Some(Progress::from_bits(partial).size());
+        }
         let gain = rest.checked_mul(self.ranks.within(revealed..u32::MAX))?;
-        Some(partial.value().checked_add(gain)?.min(self.cap))
+        Some(partial.checked_add(gain)?.min(self.cap))
     }
 
     /// Whether any of the dice revealed before `place` may have counted.
@@ -149,14 +141,5 @@ impl Measure {
             [.., (end, _), _] => end,
         };
         by_rank.min(by_face)
-    }
-}
-
-impl Partial {
-    fn value(self) -> i64 {
-        match self {
-            Self::Sum(sum) => sum,
-            Self::Pattern(progress) => progress.size(),
-        }
     }
 }

@@ -24,6 +24,8 @@ const CELL_COST: usize = 2;
 const MOVE_COST: usize = 40;
 const RUN_COST: usize = 30;
 const NEW_RUN_COST: usize = 400;
+/// Work is paid for once there is so much of it.
+const CREDIT: usize = 1 << 12;
 /// Memory is added up after so much work.
 const AUDIT_COST: usize = 1 << 20;
 /// A plan that takes up more words than this is given up.
@@ -158,16 +160,20 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
         self.targets.clear();
         self.targets.resize(pairs, NOT_RUN);
         self.pay(pairs / 4, appointment.at, || 0)?;
-        let mut states = Vec::new();
+        let (mut states, mut owed) = (Vec::new(), 0);
         for conclusion in inquiry.conclusions() {
             for way in inquiry.ways_to(conclusion) {
-                let cost = self.carry(layer, appointment, inquiry, way)?;
-                self.pay(cost, appointment.at, || layer.words() + inquiry.words())?;
+                owed += self.carry(layer, appointment, inquiry, way)?;
+                if owed > CREDIT {
+                    self.pay(std::mem::take(&mut owed), appointment.at, || {
+                        layer.words() + inquiry.words()
+                    })?;
+                }
             }
             inquiry.states_at(conclusion, &mut states);
             self.schedule.deliver(&states, &mut self.row, || settle(&self.witnesses, &states));
         }
-        Ok(())
+        self.pay(owed, appointment.at, || 0)
     }
 
     /// Adds some `cells` that have the answer with this `index` to the row, and gives the cost.

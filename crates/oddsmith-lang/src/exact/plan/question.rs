@@ -7,19 +7,10 @@ use oddsmith_dice::{DiceError, Shown};
 
 use super::agenda::Due;
 use super::measure::{Measure, Partial};
+use super::note::{Note, face, trim_faces};
 use crate::machine::FactId;
 
-/// One thing remembered of the dice revealed so far. A state lists its faces, then its facts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Note {
-    /// The face of each wanted rank from this one up to the next note's.
-    Face { rank: u32, face: i64 },
-    /// A fact that has begun to build up.
-    Fact(FactId, Partial),
-}
-
 pub(super) struct Question {
-    fact: FactId,
     measure: Rc<Measure>,
     /// What the agenda says of it, if it is on that.
     due: Option<Due>,
@@ -28,6 +19,8 @@ pub(super) struct Question {
     ranks: Vec<u32>,
     /// The other facts that are wanted, ascending.
     tracked: Vec<(Due, Rc<Measure>)>,
+    /// Where it is among those.
+    asked: Option<usize>,
     any_fleeting: bool,
     /// Whether every wanted rank is fleeting, so that only the last face is remembered.
     fleeting_ranks: bool,
@@ -63,11 +56,11 @@ impl Question {
     ) -> Self {
         let due = ahead.iter().copied().find(|due| due.fact == fact);
         let mut question = Self {
-            fact,
             measure: measure(fact),
             due,
             ranks: Vec::new(),
             tracked: Vec::new(),
+            asked: None,
             any_fleeting: false,
             fleeting_ranks: true,
             dice_wanted: 0,
@@ -89,6 +82,7 @@ impl Question {
         }
         question.ranks.sort_unstable();
         question.tracked.sort_unstable_by_key(|(due, _)| due.fact);
+        question.asked = question.index(fact);
         question.any_fleeting = question.tracked.iter().any(|(due, _)| due.fleeting);
         question
     }
@@ -121,8 +115,8 @@ impl Question {
                     .extend(self.index(fact).map(|index| Slot { index, partial, score: 0 })),
             }
         }
-        if let Some(asked) = self.index(self.fact) {
-            slot(&mut self.slots, asked, &self.measure);
+        if let Some(asked) = self.asked {
+            slot(&mut self.slots, asked);
         }
     }
 
@@ -150,13 +144,9 @@ impl Question {
             self.forget_fleeting(place);
         }
         notes.clone_from(&self.faces);
-        self.trim_faces(notes, revealed, None);
-        for Slot { index, partial, .. } in &self.slots {
-            let (due, measure) = &self.tracked[*index];
-            notes.extend(
-                (*partial != measure.nothing_yet()).then_some(Note::Fact(due.fact, *partial)),
-            );
-        }
+        trim_faces(notes, &self.ranks, None, revealed);
+        let begun = self.slots.iter().filter(|slot| slot.partial != 0);
+        notes.extend(begun.map(|slot| Note::Fact(self.tracked[slot.index].0.fact, slot.partial)));
     }
 
     /// Forgets what is wanted only until the face at `place` is revealed.
@@ -184,7 +174,7 @@ impl Question {
             }
         }
         for &(index, score) in &self.stretch.scores {
-            slot(&mut self.slots, index, &self.tracked[index].1).score = score;
+            slot(&mut self.slots, index).score = score;
         }
         if self.ranks.last().is_some_and(|last| *last >= revealed) {
             place + 1
@@ -195,7 +185,7 @@ impl Question {
 
     /// Writes the `notes` that hold once these dice are `shown` and the sweep is at `place`. Gives
     /// the answer if it is then known.
-    #[inline]
+    #[inline(always)]
     pub(super) fn step(
         &self,
         shown: &Shown,
@@ -212,7 +202,7 @@ impl Question {
             if score != 0 {
                 partial = measure.step(partial, score, shown).ok_or(DiceError::Overflow)?;
             }
-            if due.fact == self.fact
+            if self.asked == Some(index)
                 && let Some(rest) = measure.rest(place, shown.ranks.end, faces)
             {
                 answer = Some(
@@ -222,7 +212,7 @@ impl Question {
                     continue;
                 }
             }
-            if partial != measure.nothing_yet() {
+            if partial != 0 {
                 notes.push(Note::Fact(due.fact, partial));
             }
         }
@@ -237,39 +227,17 @@ impl Question {
         }
         let asked = self.measure.rank().filter(|asked| *asked < shown.ranks.end);
         let answer = asked.and_then(|asked| face(notes, asked));
-        self.trim_faces(notes, shown.ranks.end, asked.filter(|_| !recurs));
+        trim_faces(notes, &self.ranks, asked.filter(|_| !recurs), shown.ranks.end);
         answer
-    }
-
-    /// Starts each note of a face at the first rank that is wanted, or drops it if none is.
-    #[inline]
-    fn trim_faces(&self, notes: &mut Vec<Note>, revealed: u32, spent: Option<u32>) {
-        let mut end = revealed;
-        for at in (0..notes.len()).rev() {
-            let Note::Face { rank: start, face } = notes[at] else { continue };
-            let later = &self.ranks[self.ranks.partition_point(|rank| *rank < start)..];
-            match later.iter().find(|rank| Some(**rank) != spent) {
-                Some(&rank) if rank < end => notes[at] = Note::Face { rank, face },
-                _ => _ = notes.remove(at),
-            }
-            end = start;
-        }
     }
 }
 
 /// The slot for the tracked fact with this `index`, which is added if there is none.
-fn slot<'a>(slots: &'a mut Vec<Slot>, index: usize, measure: &Measure) -> &'a mut Slot {
+#[inline]
+fn slot(slots: &mut Vec<Slot>, index: usize) -> &mut Slot {
     let at = slots.partition_point(|slot| slot.index < index);
     if slots.get(at).is_none_or(|slot| slot.index != index) {
-        slots.insert(at, Slot { index, partial: measure.nothing_yet(), score: 0 });
+        slots.insert(at, Slot { index, partial: 0, score: 0 });
     }
     &mut slots[at]
-}
-
-/// The face of a revealed rank, if that is remembered.
-fn face(notes: &[Note], wanted: u32) -> Option<i64> {
-    notes.iter().rev().find_map(|note| match *note {
-        Note::Face { rank, face } if rank <= wanted => Some(face),
-        _ => None,
-    })
 }

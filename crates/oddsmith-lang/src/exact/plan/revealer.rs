@@ -7,7 +7,8 @@ use oddsmith_dice::{Deal, DiceError, Handful, Left, Meter, Order, Shown, Sweep, 
 use rustc_hash::FxHashMap;
 
 use super::measure::Measure;
-use super::question::{Note, Question};
+use super::note::Note;
+use super::question::Question;
 use super::roster::Roster;
 use super::witness::{State, Step};
 use crate::machine::{FactId, Hiding};
