@@ -7,6 +7,9 @@ use crate::Diagnostic;
 use crate::diagnostic::Span;
 use crate::limits::grouped;
 
+/// The topic of the note that explosions end where going further is all but impossible.
+pub(crate) const NEGLIGIBLE_CUT: &str = "negligible cut";
+
 /// Remarks, each made once, and how each call was solved.
 #[derive(Debug, Default)]
 pub(crate) struct Journal {
@@ -113,6 +116,10 @@ impl Journal {
         remark: impl FnOnce() -> Diagnostic,
     ) {
         self.remarks.entry((span, topic)).or_insert_with(|| remark().at(span));
+    }
+
+    pub(crate) fn retract(&mut self, topic: &str) {
+        self.remarks.retain(|(_, other), _| *other != topic);
     }
 
     pub(crate) fn cut_short(&mut self, call: Span, depth: u32) {

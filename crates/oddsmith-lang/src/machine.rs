@@ -3,6 +3,7 @@
 mod call;
 mod frame;
 mod hidden;
+mod intercept;
 mod memo;
 mod mistakes;
 mod operate;
@@ -139,7 +140,7 @@ impl<'a, D: Dice> Machine<'a, D> {
         span: Span,
     ) -> Result<Next, Diagnostic> {
         self.meter.spend(16)?;
-        if let Some(next) = hidden::intercept(frame, at) {
+        if let Some(next) = intercept::intercept(frame, at) {
             return Ok(next);
         }
         self.span = span;

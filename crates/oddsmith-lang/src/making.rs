@@ -3,28 +3,16 @@
 //! Every operator and built-in comes down to these. Exact evaluation computes each at once; a
 //! simulation keeps it as a recipe, and rolls it later.
 
-use std::hash::Hash;
-use std::sync::Arc;
+mod outline;
+mod scoring;
 
 use oddsmith_dice::{Keep, Order, Pattern};
 use smallvec::{SmallVec, smallvec};
 
+pub(crate) use self::outline::{Outline, Outlined};
+pub(crate) use self::scoring::Scoring;
 use crate::operator::{Binary, Test};
 use crate::value::Sequence;
-
-/// A representation of dice.
-pub(crate) trait Outlined: Clone + Eq + Hash + Send + Sync {
-    fn outline(&self) -> &Outline;
-
-    /// Roughly how many machine words it keeps alive.
-    fn words(&self) -> usize;
-
-    /// Tells it from all other dice that are alive, but not from its clones.
-    fn address(&self) -> usize;
-
-    /// How many dice it is and their number of sides, if it is as plain as `3d6`.
-    fn standard(&self) -> Option<(u64, u64)>;
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Making<P> {
@@ -93,68 +81,6 @@ pub(crate) enum Term<P> {
     Dice(P),
 }
 
-/// What each die adds to a count.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Scoring {
-    Tests {
-        success: Test,
-        failure: Option<Test>,
-    },
-    /// One for each of these that it equals. They are sorted.
-    Members(Sequence),
-}
-
-impl Scoring {
-    pub(crate) fn test(success: Test) -> Self {
-        Self::Tests { success, failure: None }
-    }
-
-    pub(crate) fn members(members: &[i64]) -> Self {
-        let mut members = members.to_vec();
-        members.sort_unstable();
-        Self::Members(Arc::new(members))
-    }
-
-    #[inline]
-    pub(crate) fn score(&self, face: i64) -> i64 {
-        match self {
-            Self::Tests { success, failure } => {
-                i64::from(success.passes(face))
-                    - i64::from(failure.is_some_and(|test| test.passes(face)))
-            }
-            Self::Members(members) => {
-                let from = members.partition_point(|member| *member < face);
-                members[from..].partition_point(|member| *member == face) as i64
-            }
-        }
-    }
-
-    pub(crate) fn count(&self, faces: &[i64]) -> i64 {
-        faces.iter().map(|face| self.score(*face)).sum()
-    }
-}
-
-/// What is known about dice without working out or rolling them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Outline {
-    /// The fewest and the most dice.
-    pub(crate) sizes: (u64, u64),
-    pub(crate) groups: u32,
-    /// How many steps of keeping lie behind it, one on top of another.
-    pub(crate) trims: u32,
-    pub(crate) exploding: bool,
-    pub(crate) empty: bool,
-}
-
-impl Outline {
-    pub(crate) const DIE: Self =
-        Self { sizes: (1, 1), groups: 1, trims: 0, exploding: false, empty: false };
-
-    pub(crate) fn empty(size: u64) -> Self {
-        Self { sizes: (size, size), empty: true, ..Self::DIE }
-    }
-}
-
 impl<P: Outlined> Making<P> {
     pub(crate) fn certain(value: i64) -> Self {
         Self::Fair { low: value, high: value }
@@ -162,42 +88,6 @@ impl<P: Outlined> Making<P> {
 
     pub(crate) fn total(die: P) -> Self {
         Self::Repeat { count: 1, die }
-    }
-
-    pub(crate) fn outline(&self) -> Outline {
-        match self {
-            Self::Empty { size } => Outline::empty(*size),
-            Self::Repeat { count, .. } => Outline { sizes: (*count, *count), ..Outline::DIE },
-            Self::Join(pools) => {
-                let nothing = Outline { sizes: (0, 0), groups: 0, ..Outline::DIE };
-                pools.iter().map(P::outline).fold(nothing, |all, one| Outline {
-                    sizes: (
-                        all.sizes.0.saturating_add(one.sizes.0),
-                        all.sizes.1.saturating_add(one.sizes.1),
-                    ),
-                    groups: all.groups.saturating_add(one.groups),
-                    trims: all.trims.max(one.trims),
-                    exploding: all.exploding || one.exploding,
-                    empty: false,
-                })
-            }
-            Self::Explode { pool, compound: false, .. } => Outline {
-                sizes: (pool.outline().sizes.0, u64::MAX),
-                exploding: true,
-                ..*pool.outline()
-            },
-            Self::Keep(pool, keep) => {
-                let Outline { sizes: (fewest, most), trims, .. } = *pool.outline();
-                let [fewest, most] = [fewest, most].map(|dice| Keep::window(&[*keep], dice));
-                let sizes = (fewest.end - fewest.start, most.end - most.start);
-                Outline { sizes, trims: trims + 1, ..*pool.outline() }
-            }
-            Self::Negate(pool)
-            | Self::Clamp { pool, .. }
-            | Self::Reroll { pool, .. }
-            | Self::Explode { pool, .. } => *pool.outline(),
-            _ => Outline::DIE,
-        }
     }
 
     /// The same, with no empty die left among its parts.

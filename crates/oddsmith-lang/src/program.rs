@@ -7,6 +7,7 @@ use oddsmith_dice::{Budget, DEEP_STACK_BYTES, Odds, Ways, Weight};
 
 use crate::diagnostic::Retry;
 use crate::exact::{Exact, Strategy};
+use crate::journal::NEGLIGIBLE_CUT;
 use crate::simulate::{self, Roll, Simulated};
 use crate::syntax::{self, Tree};
 use crate::{Diagnostic, script};
@@ -70,6 +71,8 @@ impl Program {
     pub fn roll(&self, times: u64, seed: u64, budget: &dyn Budget) -> Answer<Roll> {
         with_stack(true, || {
             script::run(&self.0, Simulated, budget, |machine, output, rolls| {
+                // No roll at the table will ever meet it.
+                machine.journal.retract(NEGLIGIBLE_CUT);
                 (0..times).try_for_each(|turn| {
                     simulate::roll(machine, &output, turn, seed).map(|roll| rolls.push(roll))
                 })

@@ -66,10 +66,8 @@ impl<W: Weight> Die<W> {
             }
             // Squaring costs the square of the width that doesn't underflow, which grows as √count.
             if is_long_and_flat(&base) && count < (faces as u64).pow(2) / 12 {
-                return (1..count).try_fold(self.clone(), |sum, done| {
-                    meter.budget().progress((done + 1).pow(2), count.pow(2));
-                    sum.plus(self, meter)
-                });
+                let power = flat_power(base.len(), count, meter)?;
+                return Ok(Self::from_polynomial(lowest, stride, power, |_, _| true));
             }
         }
         let mut sum = self.clone();
@@ -200,6 +198,20 @@ fn without_zero_tails<W: Weight>(terms: &[W]) -> (usize, &[W]) {
 
 fn is_long_and_flat<W: Weight>(terms: &[W]) -> bool {
     terms.len() >= RUNNING_SUMS_FROM && terms.iter().all(|term| *term == terms[0])
+}
+
+/// A power of the polynomial of a fair die, up to a constant factor.
+fn flat_power<W: Weight>(faces: usize, exponent: u64, meter: &Meter) -> Result<Vec<W>, DiceError> {
+    let mut power = vec![W::of(1)];
+    for done in 1..=exponent {
+        power = running_sums(&power, faces, meter)?;
+        // Sixteen dice of up to 10^7 faces can't overflow floating point.
+        if done % 16 == 0 {
+            W::normalise(&mut power);
+        }
+        meter.budget().progress(done.pow(2), exponent.pow(2));
+    }
+    Ok(power)
 }
 
 /// The sum of each `width` neighbouring terms, in linear time and without subtracting: cut the

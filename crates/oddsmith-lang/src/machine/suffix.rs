@@ -5,6 +5,7 @@ use oddsmith_dice::{Die, Keep, Weight};
 use super::{Dice, Machine};
 use crate::Diagnostic;
 use crate::compile::Settings;
+use crate::journal::NEGLIGIBLE_CUT;
 use crate::limits::grouped;
 use crate::making::{Making, Outlined, Scoring};
 use crate::operator::{Comparison, Stage, Suffix, Test};
@@ -128,7 +129,8 @@ impl<D: Dice> Machine<'_, D> {
             (fewest.min(*depth), most.max(*depth))
         });
         if most > 0 {
-            self.journal.remark(self.span, "cut", || {
+            let topic = if settings.explode_depth_is_set { "cut" } else { NEGLIGIBLE_CUT };
+            self.journal.remark(self.span, topic, || {
                 let times =
                     if fewest == most { grouped(most) } else { format!("{fewest} to {most}") };
                 let why = match settings.explode_depth_is_set {
