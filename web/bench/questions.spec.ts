@@ -1,109 +1,110 @@
 // Times the benchmark's questions in the built site's worker and on the command line, by turns.
+// Both are timed by the processor time of the thread at work, which other programs disturb least.
 
+import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 
 import { type Browser, expect, test } from "@playwright/test";
 
 import type { Report, Request } from "../src/engine/protocol";
-import { terminal } from "../tests/terminal";
+import { binary } from "../tests/terminal";
 import type { Question } from "../wasm/oddsmith_web";
 
 const QUESTIONS = new URL("../../bench/questions/", import.meta.url);
 const ASSETS = readdirSync(new URL("../dist/assets/", import.meta.url));
-const ROUNDS = 5;
+const ROUNDS = 3;
 
-interface Timed {
-  milliseconds: number;
-  json: string;
+interface TraceEvent {
+  name: string;
+  ts: number;
+  /** Its thread's processor time, in microseconds. */
+  tdur: number;
+  args: { data?: { url?: string } };
 }
 
 for (const kind of ["rounded", "exact"] as const) {
   test(`${kind} answers are the command line's`, async ({ browser }) => {
-    const table: Record<string, Record<string, number>> = {};
-    const logRatios = { first: [] as number[], warm: [] as number[] };
-
+    const table: Record<string, { terminal: number; first: number; warm: number }> = {};
     for (const file of readdirSync(QUESTIONS).filter((name) => name.endsWith(".dice"))) {
       const program = readFileSync(new URL(file, QUESTIONS), "utf8");
-      const question: Question = { program, method: { kind } };
-      const best = { native: Infinity, first: Infinity, warm: Infinity };
-      let launch = Infinity;
+      const best = (table[file] = { terminal: Infinity, first: Infinity, warm: Infinity });
       for (let round = 0; round < ROUNDS; round++) {
-        launch = Math.min(launch, inTerminal({ ...question, program: "1" }).milliseconds);
-        const runs = { native: inTerminal(question), ...(await inBrowser(browser, question)) };
-        for (const way of ["native", "first", "warm"] as const) {
-          expect(runs[way].json === runs.native.json, `${file} has one answer`).toBe(true);
-          best[way] = Math.min(best[way], runs[way].milliseconds);
-        }
+        const native = inTerminal({ program, method: { kind } });
+        const { answers, first, warm } = await inBrowser(browser, { program, method: { kind } });
+        expect(new Set([native.answer, ...answers]).size, `answers to ${file}`).toBe(1);
+        best.terminal = Math.min(best.terminal, native.milliseconds);
+        best.first = Math.min(best.first, first);
+        best.warm = Math.min(best.warm, warm);
       }
-      // Starting a process from Node takes longer than some answers do, and would flatter the page.
-      best.native = Math.max(best.native - launch, 1);
-      logRatios.first.push(Math.log(best.first / best.native));
-      logRatios.warm.push(Math.log(best.warm / best.native));
-      table[file] = {
-        "command line, ms": tidy(best.native),
-        "first run, ms": tidy(best.first),
-        "warm run, ms": tidy(best.warm),
-      };
     }
 
+    console.log(`${kind}, in milliseconds:`);
     console.table(table);
-    for (const [way, logs] of Object.entries(logRatios)) {
-      const mean = Math.exp(logs.reduce((sum, log) => sum + log) / logs.length);
-      console.log(
-        `${kind}, ${way} run: ${mean.toFixed(2)} times the command line (geometric mean)`,
-      );
+    for (const run of ["first", "warm"] as const) {
+      const ratios = Object.values(table).map((best) => best[run] / best.terminal);
+      const mean = ratios.reduce((product, ratio) => product * ratio) ** (1 / ratios.length);
+      console.log(`${run} run: ${mean.toFixed(2)} times the command line, in the geometric mean`);
     }
   });
 }
 
-function inTerminal({ program, method }: Question): Timed {
-  const flags = method.kind === "exact" ? ["--exact"] : [];
-  const start = performance.now();
-  const json = terminal(
-    ["odds", "--threads=1", "--format=json", ...flags, "-"],
-    [program],
-    "release",
-  );
-  return { milliseconds: performance.now() - start, json };
+function inTerminal({ program, method }: Question) {
+  const command = [binary("release"), "odds", "--threads=1", "--format=json", "-"];
+  if (method.kind === "exact") command.push("--exact");
+  const timed = 'TIMEFORMAT="%3U %3S"; time "$@" 2>/dev/null';
+  const { stdout, stderr } = spawnSync("bash", ["-c", timed, "bash", ...command], {
+    input: program,
+    encoding: "utf8",
+    maxBuffer: Infinity,
+  });
+  const seconds = stderr.split(" ").reduce((sum, part) => sum + Number(part), 0);
+  return { answer: stdout, milliseconds: Math.round(1000 * seconds) };
 }
 
-/** The first run on a newly compiled module, and a run once the browser has optimised it. */
+/** The first run on a newly loaded module, and the quickest of those after it. */
 async function inBrowser(browser: Browser, question: Question) {
   const page = await browser.newPage();
   await page.goto("licenses.txt");
-  const [script, module] = [/^worker.*\.js$/, /\.wasm$/].map((pattern) => {
-    return `assets/${ASSETS.find((name) => pattern.test(name)) ?? ""}`;
-  }) as [string, string];
+  const files = { script: asset(/^worker.*\.js$/), module: asset(/\.wasm$/) };
+  // "d6" starts the worker, as the page's opening program does. The worker remembers its last
+  // answer, so each later text differs by a space.
+  const programs = ["d6", ...[0, 1, 2, 3].map((spaces) => question.program + " ".repeat(spaces))];
+  // The trace may end before its last call does, so that is one that isn't needed.
+  const questions = [...programs, "d6"].map((program) => ({ ...question, program }));
 
-  const runs = await page.evaluate(
-    async ({ question, ...files }) => {
-      const module = await WebAssembly.compile(await (await fetch(files.module)).arrayBuffer());
-      const worker = new Worker(files.script, { type: "module" });
-      const ask = (program: string) =>
-        new Promise<Timed>((resolve, reject) => {
-          const inputs = [{ ...question, program }, { view: "normal", transpose: false }, "json"];
-          const start = performance.now();
-          worker.onmessage = ({ data }: MessageEvent<Report>) => {
-            const milliseconds = performance.now() - start;
-            if (data.kind === "done") resolve({ milliseconds, json: data.result as string });
-            else if (data.kind !== "progress") reject(new Error(data.reason));
-          };
-          worker.postMessage({ module, operation: "saveOdds", inputs } satisfies Request);
-        });
-
-      // Starts the worker, as the page's opening program does.
-      await ask("d6");
-      const first = await ask(question.program);
-      // The worker remembers its last answer, so each text differs by a space.
-      await ask(`${question.program} `);
-      return { first, warm: await ask(`${question.program}  `) };
-    },
-    { question, script, module },
-  );
+  await browser.startTracing(page, { categories: ["devtools.timeline"] });
+  const answers = (await page.evaluate(askWorker, { ...files, questions })).slice(1, -1);
+  const trace = JSON.parse(String(await browser.stopTracing())) as { traceEvents: TraceEvent[] };
   await page.close();
-  return runs;
+
+  const [first = NaN, ...later] = trace.traceEvents
+    .filter(({ name, args }) => name === "FunctionCall" && args.data?.url?.endsWith(files.script))
+    .sort((a, b) => a.ts - b.ts)
+    .slice(1, programs.length)
+    .map(({ tdur }) => Math.round(tdur / 100) / 10);
+  expect([first, ...later].filter(Number.isFinite)).toHaveLength(answers.length);
+  return { answers, first, warm: Math.min(...later) };
 }
 
-function tidy(milliseconds: number): number {
-  return Number(milliseconds.toPrecision(3));
+/** Runs in the page, and returns the JSON download for each question. */
+async function askWorker(job: { script: string; module: string; questions: Question[] }) {
+  const module = await WebAssembly.compile(await (await fetch(job.module)).arrayBuffer());
+  const worker = new Worker(job.script, { type: "module" });
+  const answers = [];
+  for (const question of job.questions) {
+    const inputs = [question, { view: "normal", transpose: false }, "json"];
+    worker.postMessage({ module, operation: "saveOdds", inputs } satisfies Request);
+    const answer = new Promise((resolve, reject) => {
+      worker.onmessage = ({ data }: MessageEvent<Report>) => {
+        if (data.kind === "done") resolve(data.result);
+        else if (data.kind !== "progress") reject(new Error(data.reason));
+      };
+    });
+    answers.push(await answer);
+  }
+  return answers;
+}
+
+function asset(pattern: RegExp): string {
+  return `assets/${String(ASSETS.find((name) => pattern.test(name)))}`;
 }

@@ -3,12 +3,12 @@ import { join } from "node:path";
 
 const BUILDS = process.env.CARGO_TARGET_DIR ?? join(import.meta.dirname, "../../target");
 
+export function binary(profile: "debug" | "release"): string {
+  return join(BUILDS, profile, "oddsmith");
+}
+
 /** What the command line prints, given these arguments and these lines of input. */
-export function terminal(words: string[], lines: string[] = [], profile = "debug"): string {
-  return execFileSync(join(BUILDS, profile, "oddsmith"), words, {
-    input: lines.map((line) => `${line}\n`).join(""),
-    encoding: "utf8",
-    maxBuffer: Infinity,
-    stdio: "pipe",
-  });
+export function terminal(words: string[], lines: string[] = []): string {
+  const input = lines.map((line) => `${line}\n`).join("");
+  return execFileSync(binary("debug"), words, { input, encoding: "utf8", stdio: "pipe" });
 }
