@@ -12,6 +12,8 @@ use crate::grid::plain;
 /// Seven colours, solid or dashed. More outputs than this become the rows of a heat map.
 const MOST_LINES: usize = 14;
 const MOST_ROWS: usize = 60;
+/// A chart takes more memory than its outputs do, and they may have used up most of it.
+const MOST_VALUES: usize = 2_000_000;
 const MOST_SLOTS: u64 = 400;
 const MOST_HEAT_SLOTS: u64 = 100;
 /// Further from 0 than this, floating point can't keep neighbouring marks apart.
@@ -72,7 +74,7 @@ struct SpanMark {
 
 impl Picture {
     pub(super) fn new(outputs: &[Odds], view: View, transpose: bool) -> Self {
-        let drawn = &outputs[..outputs.len().min(MOST_ROWS)];
+        let drawn = drawable(outputs);
         let (title, mut notes, drawing) = match odds_chart(drawn, view) {
             OddsChart::Summary(chart) => {
                 let drawing = Drawing::Spans(Spans::new(&chart, drawn));
@@ -89,12 +91,22 @@ impl Picture {
             }
         };
         if drawn.len() < outputs.len() {
-            let all = outputs.len();
-            notes.push(format!("The first {MOST_ROWS} of {all} outputs. The SVG has them all."));
+            let (some, all) = (drawn.len(), outputs.len());
+            notes.push(format!("The first {some} of {all} outputs. The SVG has them all."));
         }
         let labels = drawn.iter().map(|odds| plain(&odds.label)).collect();
         Self { title, notes, labels, drawing }
     }
+}
+
+/// The first output, and as many more as there is room for.
+fn drawable(outputs: &[Odds]) -> &[Odds] {
+    let mut values = 0;
+    let fits = |&(index, odds): &(usize, &Odds)| {
+        values += odds.values.len();
+        index == 0 || (index < MOST_ROWS && values <= MOST_VALUES)
+    };
+    &outputs[..outputs.iter().enumerate().take_while(fits).count()]
 }
 
 impl Chances {
