@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 import axe from "axe-core";
 
-import { button, choose, editor, ENDLESS, rows, run, settle, share, start } from "./gestures";
+import { button, choose, ENDLESS, rows, run, settle, share, start, write } from "./gestures";
 import { expect, test } from "./site";
 
 /** Checks the page as it stands against every rule that axe-core runs, and for sideways scroll. */
@@ -37,7 +37,7 @@ for (const colorScheme of ["light", "dark"] as const) {
         await page.goto("./#v1=");
         await expect(page.getByText("This link is damaged")).toBeVisible();
         await audit(page);
-        await editor(page).fill(ENDLESS);
+        await write(page, ENDLESS);
         await expect(button(page, "Stop")).toBeVisible();
         await audit(page);
       });

@@ -25,10 +25,17 @@ export async function settle(page: Page): Promise<void> {
   );
 }
 
+/** Replaces the program by keys. Playwright's `fill` selects behind the editor's back, and races it. */
+export async function write(page: Page, program: string): Promise<void> {
+  await editor(page).press("ControlOrMeta+a");
+  await page.keyboard.press("Backspace");
+  await page.keyboard.insertText(program);
+}
+
 /** Opens the site and runs a program. */
 export async function run(page: Page, program: string): Promise<void> {
   await page.goto("./");
-  await editor(page).fill(program);
+  await write(page, program);
   await settle(page);
 }
 

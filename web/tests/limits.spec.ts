@@ -1,25 +1,25 @@
-import { button, choose, editor, ENDLESS, rows, run, settle } from "./gestures";
+import { button, choose, ENDLESS, rows, run, settle, write } from "./gestures";
 import { expect, test } from "./site";
 import { terminal } from "./terminal";
 
 test("Stop ends an endless program, and the next one runs", async ({ page }) => {
   await page.goto("./");
-  await editor(page).fill(ENDLESS);
+  await write(page, ENDLESS);
   await expect(page.getByRole("progressbar")).toBeVisible();
   await button(page, "Stop").click();
   await expect(page.getByText("Stopped.")).toBeVisible();
   await expect.poll(() => page.workers()).toEqual([]);
 
-  await editor(page).fill("d8");
+  await write(page, "d8");
   await settle(page);
   expect(await rows(page, "d8")).toContainEqual(["8", "12.50%"]);
 });
 
 test("typing abandons an endless program", async ({ page }) => {
   await page.goto("./");
-  await editor(page).fill(ENDLESS);
+  await write(page, ENDLESS);
   await expect(button(page, "Stop")).toBeVisible();
-  await editor(page).fill("d5");
+  await write(page, "d5");
   await settle(page);
   expect(await rows(page, "d5")).toContainEqual(["5", "20.00%"]);
 });
@@ -53,7 +53,7 @@ test("memory has a limit, and is free again afterwards", async ({ page }) => {
   await run(page, "loop N over {1..1000} { output d5000000 }");
   await expect(page.getByText("the memory limit was reached")).toBeVisible();
 
-  await editor(page).fill("d5000000 > 2500000");
+  await write(page, "d5000000 > 2500000");
   await settle(page);
   expect(await rows(page, "d5000000 > 2500000")).toContainEqual(["1", "50.00%"]);
 });
@@ -67,7 +67,7 @@ test("calls too deep for the browser get a message, and the next program runs", 
   await run(page, countdown(9000));
   await expect(page.getByText("This nests deeper than a browser allows.")).toBeVisible();
 
-  await editor(page).fill(countdown(100));
+  await write(page, countdown(100));
   await settle(page);
   expect(await rows(page, "output 1")).toEqual([["100", "100.00%"]]);
 });

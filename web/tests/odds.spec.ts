@@ -1,14 +1,14 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 
-import { button, choose, editor, rows, run, settle } from "./gestures";
+import { button, choose, editor, rows, run, settle, write } from "./gestures";
 import { expect, test } from "./site";
 import { terminal } from "./terminal";
 
 test("the odds follow the typing", async ({ page }) => {
   await page.goto("./");
-  await editor(page).clear();
-  await editor(page).pressSequentially("output 2d6");
+  await write(page, "output");
+  await editor(page).pressSequentially(" 2d6");
   await settle(page);
   expect(await rows(page, "output 1")).toContainEqual(["7", "16.67%"]);
 
@@ -69,7 +69,7 @@ test("an error is underlined where it is, until it is mended", async ({ page }) 
 
 test("the odds of an earlier program are never passed off as current", async ({ page }) => {
   await run(page, "d6");
-  await editor(page).fill("d6 +");
+  await write(page, "d6 +");
   await expect(page.getByText("The odds below are from before.")).toBeVisible();
   await expect(page.locator("[inert] table")).toHaveCount(1);
 });

@@ -1,6 +1,6 @@
 import { deflateSync, inflateSync } from "node:zlib";
 
-import { button, choose, editor, rows, run, share } from "./gestures";
+import { button, choose, editor, rows, run, share, write } from "./gestures";
 import { expect, test } from "./site";
 
 /** A link as the documentation describes it, made without the page's code. */
@@ -91,7 +91,7 @@ test("the draft survives a reload, a link, and edits to that link's program", as
 
   await page.goto(SOUND);
   await expect(editor(page)).toHaveText("output 3d6");
-  await editor(page).fill("output 5d6");
+  await write(page, "output 5d6");
   await expect(page).toHaveURL(await share(page));
   await page.reload();
   await expect(editor(page)).toHaveText("output 5d6");
