@@ -8,7 +8,7 @@ use std::thread;
 /// A stack for a deeply recursive dice program. It takes address space, not memory.
 pub const DEEP_STACK_BYTES: usize = 256 << 20;
 
-/// Works through the blocks `0..count` on up to `threads` threads, this one among them.
+/// Works through the blocks `0..count` on up to `threads` threads.
 ///
 /// Each thread gets its own `worker()`, which may keep scratch space from block to block. Results
 /// reach `collect` in the order of their blocks, so sums round the same way every time. The first
@@ -35,11 +35,15 @@ pub fn run_blocks<T: Send, E: Send, Worker: FnMut(u64) -> Result<T, E>>(
         }
     };
     thread::scope(|scope| {
-        for _ in 1..count.min(threads as u64) {
-            // A thread that can't start only leaves more blocks to the others.
-            let _ = thread::Builder::new().stack_size(DEEP_STACK_BYTES).spawn_scoped(scope, work);
+        // This thread's stack and heap hold what the others read, so working here too would have
+        // them fight over cache lines.
+        let wanted = Some(count.min(threads as u64)).filter(|wanted| *wanted > 1).unwrap_or(0);
+        let spawn = |_: &u64| {
+            thread::Builder::new().stack_size(DEEP_STACK_BYTES).spawn_scoped(scope, work).is_ok()
+        };
+        if (0..wanted).filter(spawn).count() == 0 {
+            work();
         }
-        work();
     });
     queue.into_inner().unwrap_or_else(PoisonError::into_inner).status
 }

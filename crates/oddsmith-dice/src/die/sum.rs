@@ -179,7 +179,7 @@ fn multiply<W: Weight>(left: &[W], right: &[W], meter: &Meter) -> Result<Vec<W>,
         (without_zero_tails(left), without_zero_tails(right));
     let mut product = match (left, right) {
         (terms, flat) | (flat, terms) if is_long_and_flat(flat) => {
-            running_sums(terms, flat.len(), meter)?
+            running_sums(terms, flat.len(), Vec::new(), meter)?
         }
         _ if left.len() >= right.len() => W::convolve(left, right, meter)?,
         _ => W::convolve(right, left, meter)?,
@@ -202,9 +202,12 @@ fn is_long_and_flat<W: Weight>(terms: &[W]) -> bool {
 
 /// A power of the polynomial of a fair die, up to a constant factor.
 fn flat_power<W: Weight>(faces: usize, exponent: u64, meter: &Meter) -> Result<Vec<W>, DiceError> {
-    let mut power = vec![W::of(1)];
+    // Two buffers take turns, as fresh memory costs more than the sums do.
+    let buffer = || Vec::with_capacity(exponent as usize * (faces - 1) + 1);
+    let (mut power, mut spare) = (buffer(), buffer());
+    power.push(W::of(1));
     for done in 1..=exponent {
-        power = running_sums(&power, faces, meter)?;
+        (power, spare) = (running_sums(&power, faces, spare, meter)?, power);
         // Sixteen dice of up to 10^7 faces can't overflow floating point.
         if done % 16 == 0 {
             W::normalise(&mut power);
@@ -216,8 +219,15 @@ fn flat_power<W: Weight>(faces: usize, exponent: u64, meter: &Meter) -> Result<V
 
 /// The sum of each `width` neighbouring terms, in linear time and without subtracting: cut the
 /// terms into blocks of `width`, and every window is the end of one block and the start of the next.
-fn running_sums<W: Weight>(terms: &[W], width: usize, meter: &Meter) -> Result<Vec<W>, DiceError> {
-    let mut sums = vec![W::default(); terms.len() + width - 1];
+/// `sums` only lends its memory.
+fn running_sums<W: Weight>(
+    terms: &[W],
+    width: usize,
+    mut sums: Vec<W>,
+    meter: &Meter,
+) -> Result<Vec<W>, DiceError> {
+    sums.clear();
+    sums.resize(terms.len() + width - 1, W::default());
     for (start, block) in (0..).step_by(width).zip(terms.chunks(width)) {
         let (mut head, mut tail) = (W::default(), W::default());
         for (at, sum) in sums[start..start + width].iter_mut().enumerate() {

@@ -24,6 +24,8 @@ const CELL_COST: usize = 2;
 const MOVE_COST: usize = 40;
 const RUN_COST: usize = 30;
 const NEW_RUN_COST: usize = 400;
+/// The cost of each word that a witness has to remember.
+const WORD_COST: usize = 20;
 /// Work is paid for once there is so much of it.
 const CREDIT: usize = 1 << 12;
 /// Memory is added up after so much work.
@@ -128,6 +130,7 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
         inquiry: &mut Inquiry<W>,
     ) -> Result<(), Halt> {
         loop {
+            let words = self.witnesses[source].words();
             let effort = match inquiry.advance(
                 &mut self.witnesses[source],
                 &mut layer.cells,
@@ -140,9 +143,10 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
                 Err(error) => return Err(error.into()),
             };
             self.allowance.states += effort.states as u64;
-            self.pay(MOVE_COST * effort.moves + CELL_COST * effort.cells, at, || {
-                layer.words() + inquiry.words()
-            })?;
+            let cost = MOVE_COST * effort.moves
+                + CELL_COST * effort.cells
+                + WORD_COST * (self.witnesses[source].words() - words);
+            self.pay(cost, at, || layer.words() + inquiry.words())?;
         }
     }
 
