@@ -21,8 +21,18 @@ const NO_MOVE: u32 = u32::MAX;
 struct Move {
     cells: Range<u32>,
     step: u32,
+    destination: u32,
     /// The move before it that has the same destination.
     previous: u32,
+}
+
+/// Some of a layer's cells, as they reach an answer.
+#[derive(Default)]
+pub(super) struct Way<W> {
+    pub(super) cells: Range<u32>,
+    /// An index into [`Inquiry::answers`].
+    pub(super) answer: u32,
+    pub(super) factor: W,
 }
 
 /// A state of knowledge about all the sources.
@@ -32,6 +42,7 @@ pub(super) struct Destination {
     state: State,
     answered: bool,
     last_move: u32,
+    moves: u32,
 }
 
 #[derive(Default)]
@@ -49,9 +60,11 @@ pub(super) struct Inquiry<W> {
     /// The steps from each state of the source being asked, and for each the index of its answer.
     step_ranges: FxHashMap<State, Range<usize>>,
     steps: Vec<Step<W>>,
-    answer_indices: Vec<usize>,
+    answer_indices: Vec<u32>,
     pub(super) answers: IndexSet<i64, FxBuildHasher>,
     row: Row<W>,
+    /// The ways to each answered destination in turn.
+    ways: Vec<Way<W>>,
 }
 
 /// How much work a step took.
@@ -102,19 +115,25 @@ impl<W: Weight> Inquiry<W> {
         let (state, answered) = (self.steps[step].state, self.steps[step].answer.is_some());
         let number = *self.numbers.entry((others, state, answered)).or_insert_with(|| {
             let number = self.destinations.len() as u32;
-            self.destinations.push(Destination { others, state, answered, last_move: NO_MOVE });
+            self.destinations.push(Destination {
+                others,
+                state,
+                answered,
+                last_move: NO_MOVE,
+                moves: 0,
+            });
             if !answered {
                 self.unanswered.entry(place(state)).or_default().push(number);
             }
             number
         });
-        let previous = std::mem::replace(
-            &mut self.destinations[number as usize].last_move,
-            self.moves.len() as u32,
-        );
+        let destination = &mut self.destinations[number as usize];
+        let previous = std::mem::replace(&mut destination.last_move, self.moves.len() as u32);
+        destination.moves += 1;
         self.moves.push(Move {
             cells: cells.start as u32..cells.end as u32,
             step: step as u32,
+            destination: number,
             previous,
         });
     }
@@ -163,7 +182,9 @@ impl<W: Weight> Inquiry<W> {
         witness: &mut Witness<W>,
         meter: &Meter,
     ) -> Result<Range<usize>, DiceError> {
-        if let Some(known) = self.step_ranges.get(&state) {
+        // A state comes up again only beside other states of other sources.
+        let may_recur = self.others.len() > 1;
+        if may_recur && let Some(known) = self.step_ranges.get(&state) {
             return Ok(known.clone());
         }
         let start = self.steps.len();
@@ -174,27 +195,46 @@ impl<W: Weight> Inquiry<W> {
             if let Some(answer) = step.answer
                 && step.answer != last.0
             {
-                last = (step.answer, self.answers.insert_full(answer).0);
+                last = (step.answer, self.answers.insert_full(answer).0 as u32);
             }
             self.answer_indices.push(last.1);
         }
-        self.step_ranges.insert(state, start..self.steps.len());
+        if may_recur {
+            self.step_ranges.insert(state, start..self.steps.len());
+        }
         Ok(start..self.steps.len())
     }
 
-    /// The destinations at which the answer is known.
-    pub(super) fn conclusions(&self) -> impl Iterator<Item = &Destination> {
-        self.destinations.iter().filter(|destination| destination.answered)
+    /// Sorts the moves that reach an answer by their destination. Following each destination's list
+    /// instead would miss the cache at every move.
+    pub(super) fn conclude(&mut self) {
+        let mut count = 0;
+        let start = |destination: &Destination| {
+            destination.answered.then(|| {
+                count += destination.moves;
+                count - destination.moves
+            })
+        };
+        let mut next: Vec<_> = self.destinations.iter().map(start).collect();
+        self.ways.resize_with(count as usize, Way::default);
+        for Move { cells, step, destination, .. } in &self.moves {
+            if let Some(next) = &mut next[*destination as usize] {
+                let (answer, factor) = (
+                    self.answer_indices[*step as usize],
+                    self.steps[*step as usize].weight.clone(),
+                );
+                self.ways[*next as usize] = Way { cells: cells.clone(), answer, factor };
+                *next += 1;
+            }
+        }
     }
 
-    /// What arrives at a conclusion: cells, the index of their answer, and their factor.
-    pub(super) fn ways_to(
-        &self,
-        conclusion: &Destination,
-    ) -> impl Iterator<Item = (Range<usize>, usize, &W)> {
-        moves_to(&self.moves, conclusion.last_move).map(|arrival| {
-            let step = arrival.step as usize;
-            (arrival.cells(), self.answer_indices[step], &self.steps[step].weight)
+    /// The destinations at which the answer is known, each with the ways to it.
+    pub(super) fn conclusions(&self) -> impl Iterator<Item = (&Destination, &[Way<W>])> {
+        let mut ways = &self.ways[..];
+        let answered = self.destinations.iter().filter(|destination| destination.answered);
+        answered.filter_map(move |destination| {
+            Some((destination, ways.split_off(..destination.moves as usize)?))
         })
     }
 
@@ -210,7 +250,7 @@ impl<W: Weight> Inquiry<W> {
         let step = self.steps.last().map_or(0, |step| 5 + step.weight.words());
         self.others.words()
             + 5 * self.destinations.len()
-            + 2 * self.moves.len()
+            + 6 * self.moves.len()
             + step * self.steps.len()
     }
 }

@@ -1,12 +1,10 @@
 //! One pass of a plan: every run, layer by layer, from the function's start to its results.
 
-use std::ops::Range;
-
 use oddsmith_dice::{DiceError, Weight};
 use rustc_hash::FxHashMap;
 
 use super::agenda::Agenda;
-use super::inquiry::Inquiry;
+use super::inquiry::{Inquiry, Way};
 use super::layer::{Layer, Row};
 use super::schedule::{Appointment, Schedule};
 use super::stage::Stage;
@@ -137,7 +135,10 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
                 &self.machine.meter,
             ) {
                 Ok(Some(effort)) => effort,
-                Ok(None) => return Ok(()),
+                Ok(None) => {
+                    inquiry.conclude();
+                    return Ok(());
+                }
                 // The rolls that overflow may be ones that are never read.
                 Err(DiceError::Overflow) => return Err(self.give_up(at)),
                 Err(error) => return Err(error.into()),
@@ -165,8 +166,8 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
         self.targets.resize(pairs, NOT_RUN);
         self.pay(pairs / 4, appointment.at, || 0)?;
         let (mut states, mut owed) = (Vec::new(), 0);
-        for conclusion in inquiry.conclusions() {
-            for way in inquiry.ways_to(conclusion) {
+        for (conclusion, ways) in inquiry.conclusions() {
+            for way in ways {
                 owed += self.carry(layer, appointment, inquiry, way)?;
                 if owed > CREDIT {
                     self.pay(std::mem::take(&mut owed), appointment.at, || {
@@ -180,15 +181,16 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
         self.pay(owed, appointment.at, || 0)
     }
 
-    /// Adds some `cells` that have the answer with this `index` to the row, and gives the cost.
+    /// Adds the cells that take one way to the row, and gives the cost.
     #[inline]
     fn carry(
         &mut self,
         layer: &Layer<W>,
         appointment: &Appointment,
         inquiry: &Inquiry<W>,
-        (cells, index, factor): (Range<usize>, usize, &W),
+        Way { cells, answer, factor }: &Way<W>,
     ) -> Result<usize, Halt> {
+        let (index, cells) = (*answer as usize, cells.start as usize..cells.end as usize);
         let targets = &mut self.targets[index * layer.controls.len()..][..layer.controls.len()];
         let (cells, mut cost) = (&layer.cells[cells], 0);
         for (control, _) in cells {
