@@ -1,6 +1,6 @@
 // The address's fragment names a tab or holds a shared program. No server ever sees it.
 
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 
 export const TABS = ["odds", "guess", "numberand", "yahtzee"] as const;
 export type Tab = (typeof TABS)[number];
@@ -14,7 +14,7 @@ export interface Route {
 
 export function useRoute(): Route {
   const [route, setRoute] = useState(currentRoute);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const follow = () => setRoute(currentRoute());
     addEventListener("hashchange", follow);
     return () => removeEventListener("hashchange", follow);

@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 
 import type { GuessScene } from "../../wasm/oddsmith_web";
 import { Prose } from "./Prose";
@@ -17,7 +17,8 @@ export function GuessBoard({ scene, refusal, onReply }: Props) {
   const board = useFocus<HTMLElement>();
   const { guess, clues, disputed, found } = scene;
 
-  useEffect(() => {
+  // A plain effect runs after painting, and would miss a key pressed in between.
+  useLayoutEffect(() => {
     const listen = (event: KeyboardEvent) => {
       const key = event.key.toLowerCase();
       const isTyping = event.target instanceof Element && event.target.matches("input, select");
@@ -30,7 +31,7 @@ export function GuessBoard({ scene, refusal, onReply }: Props) {
   }, [board, onReply]);
 
   // A pressed button may vanish, and would take the focus with it.
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (document.activeElement === document.body) board.current?.focus();
   }, [board, scene]);
 
