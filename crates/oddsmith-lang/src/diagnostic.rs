@@ -123,6 +123,11 @@ impl Diagnostic {
         self.0.retry
     }
 
+    /// Whether the budget ran out, through no fault of the program.
+    pub(crate) fn is_stop(&self) -> bool {
+        matches!(self.severity(), Severity::Stopped(_))
+    }
+
     pub(crate) fn place(&self) -> Option<Span> {
         self.0.span
     }

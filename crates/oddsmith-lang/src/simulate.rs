@@ -12,9 +12,9 @@ use self::counts::Counts;
 pub(crate) use self::recipe::{Recipe, Simulated};
 use self::roller::Roller;
 pub use self::throw::{Fate, Roll, Throw};
+use crate::Diagnostic;
 use crate::machine::Machine;
 use crate::script::Output;
-use crate::{Diagnostic, Severity};
 
 /// Trials in a block. Each block has its own stream, so threads don't change the counts.
 const BLOCK: u64 = 1 << 13;
@@ -58,8 +58,7 @@ pub(crate) fn sample(
         budget.poll()?;
         if all.outliers() > MOST_OUTCOMES { Err(DiceError::TooManyOutcomes.into()) } else { Ok(()) }
     });
-    let is_stopped = |fault: &Diagnostic| matches!(fault.severity(), Severity::Stopped(_));
-    if status.is_ok() || done > 0 && status.as_ref().is_err_and(is_stopped) {
+    if status.is_ok() || done > 0 && status.as_ref().is_err_and(Diagnostic::is_stop) {
         let mut all: Vec<_> = all.entries().collect();
         all.sort_unstable();
         let (values, counts) = all.into_iter().unzip();

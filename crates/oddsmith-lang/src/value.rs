@@ -133,3 +133,9 @@ pub(crate) fn member(members: &[i64], position: i64) -> i64 {
         .and_then(|at| members.get(at))
         .map_or(0, |member| *member)
 }
+
+/// The sum of the members at `positions`.
+#[inline(never)]
+pub(crate) fn pick(members: &[i64], positions: &[i64]) -> Result<i64, DiceError> {
+    sum(positions.iter().map(|position| member(members, *position)))
+}

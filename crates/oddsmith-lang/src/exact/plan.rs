@@ -34,11 +34,11 @@ use self::stage::Stage;
 use self::witness::Witness;
 use super::expand::{Results, Strategy};
 use super::{Exact, Known};
+use crate::Diagnostic;
 use crate::diagnostic::Span;
 use crate::journal::{Obstacle, Solution};
 use crate::machine::{Call, Machine};
 use crate::syntax::Kind;
-use crate::{Diagnostic, Severity};
 
 /// With fewer rolls than this, going through them is quicker than looking for a plan.
 const FEWEST_ROLLS: f64 = 1000.0;
@@ -95,7 +95,7 @@ pub(super) fn solve<W: Weight>(
         Ok(results) => Ok(Ok(results)),
         Err(Halt::Blocked(obstacle)) => Ok(Err(obstacle)),
         Err(Halt::Fault(fault)) => {
-            if matches!(fault.severity(), Severity::Stopped(_)) {
+            if fault.is_stop() {
                 machine.journal.explain(call.span, Solution::Unfinished);
             }
             Err(fault)
@@ -136,15 +136,13 @@ fn plan<W: Weight>(
         if allowance.is_none() && split_numbers(&mut choices, &rehearsal.leading) {
             continue;
         }
-        let picked = || choices.iter().zip(&picks).map(|(choice, pick)| &choice[*pick]);
         let allowance = allowance
             .get_or_insert_with(|| rehearsal.allowance(if thrifty { rolls } else { f64::MAX }));
         let results = complete(machine, &mut stage, &sources, rehearsal, allowance)?;
         all.unanswered |= results.unanswered;
-        all.mixture.add_mixture(
-            &results.mixture,
-            &picked().fold(W::of(1), |product, (_, weight)| product.times(weight)),
-        )?;
+        let weights = choices.iter().zip(&picks).map(|(choice, pick)| &choice[*pick].1);
+        let weight = weights.fold(W::of(1), |product, weight| product.times(weight));
+        all.mixture.add_mixture(&results.mixture, &weight)?;
 
         let Some(axis) = (0..picks.len()).find(|axis| picks[*axis] + 1 < choices[*axis].len())
         else {

@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::compile::Register;
 use crate::making::Scoring;
-use crate::value::{Sequence, Value, member, sum};
+use crate::value::{Sequence, Value, member, pick, sum};
 
 /// An index into [`Hiding::facts`].
 pub(crate) type FactId = u32;
@@ -53,9 +53,7 @@ impl Reading {
             Self::Total => sum(roll.iter().copied()),
             Self::Count(scoring) => Ok(scoring.count(roll)),
             Self::Position(position) => Ok(member(roll, *position)),
-            Self::Positions(positions) => {
-                sum(positions.iter().map(|position| member(roll, *position)))
-            }
+            Self::Positions(positions) => pick(roll, positions),
             Self::Pattern(pattern) => Ok(pattern.in_roll(roll)),
         }
     }

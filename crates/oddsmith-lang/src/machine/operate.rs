@@ -12,7 +12,7 @@ use crate::limits::{MOST_MEMBERS, grouped};
 use crate::making::{Making, Outlined, Term};
 use crate::operator::{Binary, Comparison, Operation, Test};
 use crate::syntax::Item;
-use crate::value::{Value, member, sum};
+use crate::value::{Value, pick};
 
 type Operand<D> = Value<<D as Dice>::Pool>;
 type Applied<D> = Result<Operand<D>, Diagnostic>;
@@ -143,8 +143,7 @@ impl<D: Dice> Machine<'_, D> {
                 "the position comes first, as in `1@3d6`; for a random one, pass the die to a parameter `N:n`",
             ));
         };
-        let pick =
-            |members: &[i64]| sum(positions.iter().map(|position| member(members, *position)));
+
         Ok(Value::Number(match from {
             Value::Dice(pool) => {
                 return self.make_value(Making::Pick {
@@ -153,8 +152,8 @@ impl<D: Dice> Machine<'_, D> {
                     order,
                 });
             }
-            Value::Sequence(members) => pick(members)?,
-            _ => pick(&digits(from.number("this")?, order))?,
+            Value::Sequence(members) => pick(members, positions)?,
+            _ => pick(&digits(from.number("this")?, order), positions)?,
         }))
     }
 

@@ -8,7 +8,7 @@ use crate::compile::{CallSite, Loop, Operands, Operate, Register};
 use crate::operator::{Comparison, Operation, Test};
 use crate::syntax::{Item, Kind};
 use crate::value::Value::{self, Number, Sequence};
-use crate::value::{member, sum};
+use crate::value::{member, pick};
 
 /// Sequences longer than this are left to the general step, which counts their cost.
 const SHORT: usize = 256;
@@ -86,7 +86,7 @@ impl<P: Clone> Registers<'_, P> {
     pub(super) fn select(&self, positions: Register, from: Register) -> Option<i64> {
         match (self.get(positions), self.get(from)) {
             (Number(position), Sequence(members)) => Some(member(members, *position)),
-            (_, Sequence(members)) => pick(self.short(positions)?, members),
+            (_, Sequence(members)) => pick(members, self.short(positions)?).ok(),
             _ => None,
         }
     }
@@ -196,9 +196,4 @@ impl<P: Clone> Registers<'_, P> {
 #[inline(never)]
 fn replace<P>(register: &mut Value<P>, value: Value<P>) {
     *register = value;
-}
-
-#[inline(never)]
-fn pick(positions: &[i64], members: &[i64]) -> Option<i64> {
-    sum(positions.iter().map(|position| member(members, *position))).ok()
 }

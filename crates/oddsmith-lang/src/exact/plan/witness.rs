@@ -9,10 +9,10 @@ use super::agenda::{Agenda, Due};
 use super::question::Question;
 use super::revealer::Revealer;
 use super::stage::Stage;
+use crate::Diagnostic;
 use crate::exact::{Exact, Known};
 use crate::machine::{FactId, Hiding, Machine, Reading};
 use crate::making::Making;
-use crate::{Diagnostic, Severity};
 
 /// The number of a state of knowledge about one source.
 pub(super) type State = u32;
@@ -67,7 +67,7 @@ impl<W: Weight> Witness<W> {
         if let (Some(pool), Some(fact)) = (pool, agenda.only_fact(index, hiding)) {
             match read(machine, pool, &hiding.facts[fact as usize].reading, sorted) {
                 Ok(die) => return Ok(whole(fact, die, true)),
-                Err(fault) if matches!(fault.severity(), Severity::Stopped(_)) => {
+                Err(fault) if fault.is_stop() => {
                     return Err(fault);
                 }
                 // The rolls that overflow may be ones that are never read.
