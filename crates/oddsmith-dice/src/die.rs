@@ -5,8 +5,8 @@ mod sum;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
+use crate::histogram::Histogram;
 use crate::meter::admit_bits;
-use crate::tally::Tally;
 use crate::{DiceError, Meter, Mixture, Odds, Weight};
 
 /// A die: the values that it can show, lowest first, each with a weight.
@@ -51,8 +51,8 @@ impl<W: Weight> Die<W> {
         Self { values, weights, total }
     }
 
-    fn from_tally(tally: Tally<W>) -> Self {
-        let (values, weights) = tally.into_columns();
+    fn from_histogram(histogram: Histogram<W>) -> Self {
+        let (values, weights) = histogram.into_columns();
         Self::from_columns(values, weights)
     }
 
@@ -102,9 +102,12 @@ impl<W: Weight> Die<W> {
         if values.is_sorted_by(i64::lt) {
             return Ok(Self { values, weights, total });
         }
-        let mut tally = Tally::default();
-        values.iter().zip(&weights).try_for_each(|(value, weight)| tally.add(*value, weight))?;
-        Ok(Self::from_tally(tally))
+        let mut histogram = Histogram::default();
+        values
+            .iter()
+            .zip(&weights)
+            .try_for_each(|(value, weight)| histogram.add(*value, weight))?;
+        Ok(Self::from_histogram(histogram))
     }
 
     /// The die of `rule` over every pair of outcomes.
@@ -115,23 +118,23 @@ impl<W: Weight> Die<W> {
         rule: impl Fn(i64, i64) -> Result<i64, E>,
     ) -> Result<Self, E> {
         admit_bits(self.total.bits() + other.total.bits())?;
-        let mut tally = Tally::default();
+        let mut histogram = Histogram::default();
         for (row, (left, left_weight)) in self.outcomes().enumerate() {
             for (right, right_weight) in other.outcomes() {
-                tally.add(rule(left, right)?, &left_weight.times(right_weight))?;
+                histogram.add(rule(left, right)?, &left_weight.times(right_weight))?;
             }
             meter.spend(other.words() * self.total.words()).map_err(DiceError::from)?;
             if other.values.len() > 1000 {
                 meter.budget().progress(row as u64 + 1, self.values.len() as u64);
             }
         }
-        Ok(Self::from_tally(tally))
+        Ok(Self::from_histogram(histogram))
     }
 
     /// The die of `rule` applied to how this compares with `other`, in one pass over both.
     pub fn compare(&self, other: &Self, rule: impl Fn(Ordering) -> i64) -> Result<Self, DiceError> {
         admit_bits(self.total.bits() + other.total.bits())?;
-        let mut tally = Tally::default();
+        let mut histogram = Histogram::default();
         for (high, low, ordering) in
             [(self, other, Ordering::Greater), (other, self, Ordering::Less)]
         {
@@ -142,14 +145,14 @@ impl<W: Weight> Die<W> {
                     passed += 1;
                 }
                 if passed > 0 {
-                    tally.add(rule(ordering), &weight.times(&below))?;
+                    histogram.add(rule(ordering), &weight.times(&below))?;
                 }
                 if ordering.is_gt() && low.values.get(passed) == Some(&value) {
-                    tally.add(rule(Ordering::Equal), &weight.times(&low.weights[passed]))?;
+                    histogram.add(rule(Ordering::Equal), &weight.times(&low.weights[passed]))?;
                 }
             }
         }
-        Ok(Self::from_tally(tally))
+        Ok(Self::from_histogram(histogram))
     }
 
     /// This die, given that its outcome passes `test`.

@@ -5,13 +5,15 @@ mod budget;
 mod die;
 mod estimate;
 mod fraction;
+mod histogram;
 mod meter;
 mod mixture;
 mod odds;
 pub mod one_roll;
 mod pool;
 mod stream;
-mod tally;
+#[doc(hidden)]
+pub mod text;
 mod weight;
 
 pub use blocks::{DEEP_STACK_BYTES, run_blocks};

@@ -1,13 +1,13 @@
 //! Building a die from weighted parts.
 
+use crate::histogram::Histogram;
 use crate::meter::admit_bits;
-use crate::tally::Tally;
 use crate::{DiceError, Die, Weight, weight};
 
 /// Values and dice gathered by weight, some of which may be left out.
 #[derive(Clone, Debug)]
 pub struct Mixture<W: Weight> {
-    tally: Tally<W>,
+    histogram: Histogram<W>,
     /// What each weight so far was multiplied by, so that every die's total divides it.
     scale: W,
     /// The weight left out, if any part was.
@@ -16,13 +16,13 @@ pub struct Mixture<W: Weight> {
 
 impl<W: Weight> Default for Mixture<W> {
     fn default() -> Self {
-        Self { tally: Tally::default(), scale: W::of(1), left_out: None }
+        Self { histogram: Histogram::default(), scale: W::of(1), left_out: None }
     }
 }
 
-impl<W: Weight> From<Tally<W>> for Mixture<W> {
-    fn from(tally: Tally<W>) -> Self {
-        Self { tally, ..Self::default() }
+impl<W: Weight> From<Histogram<W>> for Mixture<W> {
+    fn from(histogram: Histogram<W>) -> Self {
+        Self { histogram, ..Self::default() }
     }
 }
 
@@ -30,7 +30,7 @@ impl<W: Weight> Mixture<W> {
     /// Adds one value.
     #[inline]
     pub fn add(&mut self, value: i64, weight: &W) -> Result<(), DiceError> {
-        self.tally.add(value, &weight.times(&self.scale))
+        self.histogram.add(value, &weight.times(&self.scale))
     }
 
     /// Spreads `weight` over a die's outcomes. The empty die is left out.
@@ -41,7 +41,7 @@ impl<W: Weight> Mixture<W> {
         }
         admit_bits(self.scale.bits().max(die.total().bits()))?;
         let factor = self.make_divisible_by(die.total()).times(weight);
-        self.tally.add_all(die.values(), die.weights(), &factor)
+        self.histogram.add_all(die.values(), die.weights(), &factor)
     }
 
     /// Notes a part that has no outcome.
@@ -68,7 +68,7 @@ impl<W: Weight> Mixture<W> {
 
     /// The die of everything that wasn't left out, scaled up to 100%.
     pub fn finish(self) -> Result<Die<W>, DiceError> {
-        let (values, weights) = self.tally.into_columns();
+        let (values, weights) = self.histogram.into_columns();
         match self.left_out {
             _ if values.len() == 1 => Ok(Die::certain(values[0])),
             Some(left_out)
@@ -81,21 +81,21 @@ impl<W: Weight> Mixture<W> {
     }
 
     fn whole(&self) -> W {
-        weight::sum(self.tally.entries().map(|(_, weight)| weight).chain(&self.left_out))
+        weight::sum(self.histogram.entries().map(|(_, weight)| weight).chain(&self.left_out))
     }
 
     fn add_scaled(&mut self, other: &Self, factor: &W) -> Result<(), DiceError> {
         if let Some(left_out) = &other.left_out {
             self.left_out.get_or_insert_default().add(&left_out.times(factor));
         }
-        self.tally.add_shifted(&other.tally, 0, factor)
+        self.histogram.add_shifted(&other.histogram, 0, factor)
     }
 
     /// Scales everything up until `total` divides the scale, and returns the quotient.
     fn make_divisible_by(&mut self, total: &W) -> W {
         let (growth, quotient) = W::common_factors(&self.scale, total);
         if growth != W::of(1) {
-            self.tally.scale(&growth);
+            self.histogram.scale(&growth);
             self.scale = self.scale.times(&growth);
             self.left_out = self.left_out.take().map(|weight| weight.times(&growth));
         }

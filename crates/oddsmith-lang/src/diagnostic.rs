@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use oddsmith_dice::text::{Layout, printable};
 use oddsmith_dice::{DiceError, Stop};
 
 /// The most characters of a program that a message quotes.
@@ -178,10 +179,9 @@ impl Diagnostic {
     }
 }
 
-/// `text` without anything that a terminal would obey.
+/// `text` as it can be shown, whichever way its lines end.
 fn inert(text: &str) -> String {
-    let text = text.replace("\r\n", " \n").replace('\r', "\n");
-    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+    printable(&text.replace("\r\n", " \n").replace('\r', "\n"), Layout::Kept).into_owned()
 }
 
 impl fmt::Display for Diagnostic {

@@ -3,9 +3,10 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use oddsmith_dice::text::grouped;
+
 use crate::Diagnostic;
 use crate::diagnostic::Span;
-use crate::limits::grouped;
 
 /// The topic of the note that explosions end where going further is all but impossible.
 pub(crate) const NEGLIGIBLE_CUT: &str = "negligible cut";

@@ -18,10 +18,3 @@ pub(crate) const MOST_LABEL_BYTES: usize = MOST_SOURCE_BYTES;
 pub(crate) const MOST_RECIPE_DEPTH: u32 = 5_000;
 /// Tries at one expansion, or one reroll, before a simulation gives up.
 pub(crate) const MOST_TRIES: u32 = 1_000_000;
-
-/// `1234567` as `1,234,567`.
-pub(crate) fn grouped(number: impl ToString) -> String {
-    let digits = number.to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    groups.collect::<Vec<_>>().join(",")
-}

@@ -13,6 +13,7 @@ mod suffix;
 
 use std::sync::Arc;
 
+use oddsmith_dice::text::grouped;
 use oddsmith_dice::{Budget, Die, Meter, Weight};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -27,7 +28,7 @@ use crate::compile::{Address, Instruction, Loop};
 use crate::diagnostic::Span;
 use crate::exact::Known;
 use crate::journal::{Journal, Solution};
-use crate::limits::{MOST_GROUPS, MOST_NESTING, grouped};
+use crate::limits::{MOST_GROUPS, MOST_NESTING};
 use crate::making::{Making, Outline, Outlined};
 use crate::operator::Operation;
 use crate::value::Value;

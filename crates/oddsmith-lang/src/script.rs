@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use oddsmith_dice::Budget;
+use oddsmith_dice::text::grouped;
 
 use crate::compile::Libraries;
 use crate::diagnostic::Span;
-use crate::limits::{MOST_LABEL_BYTES, MOST_OUTPUTS, grouped};
+use crate::limits::{MOST_LABEL_BYTES, MOST_OUTPUTS};
 use crate::machine::{Dice, Frame, Machine, bad_condition, bad_loop, unset_variable};
 use crate::making::Outlined;
 use crate::syntax::{Atom, Command, Expression, LabelPart, Statement, Tree, Variable};

@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use oddsmith_dice::text::{Layout, Percent, printable};
 use oddsmith_dice::{Chance, Interval};
 use serde::{Serialize, Serializer};
-
-use crate::label::printable;
 
 /// From here on, floating point can't vouch for every digit before the point and a few after.
 const HUGE: f64 = 1e12;
@@ -51,10 +50,10 @@ impl Cell {
     pub(crate) fn shown(&self) -> Cow<'_, str> {
         match self {
             Self::Empty => "".into(),
-            Self::Text(text) | Self::Figure(text) => printable(text),
+            Self::Text(text) | Self::Figure(text) => printable(text, Layout::OneLine),
             Self::Integer(integer) => integer.to_string().into(),
             Self::Decimal(number, places) => decimal(*number, *places).into(),
-            Self::Percent(probability, places) => percent(*probability, *places).into(),
+            Self::Percent(probability, places) => Percent(*probability, *places).to_string().into(),
         }
     }
 }
@@ -91,42 +90,9 @@ impl Serialize for Cell {
     }
 }
 
-/// A probability that rounding would pass off as 0% or 100%.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Extreme {
-    Rare,
-    NearlyCertain,
-}
-
-impl Extreme {
-    pub(crate) fn of(probability: f64, places: usize) -> Option<Self> {
-        // A hair over half a step, so that no tie is left for the formatter to round away.
-        let margin = 0.500_001 * step(places) / 100.0;
-        match probability {
-            p if p > 0.0 && p < margin => Some(Self::Rare),
-            p if p < 1.0 && p > 1.0 - margin => Some(Self::NearlyCertain),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn shown(self, places: usize) -> String {
-        match self {
-            Self::Rare => format!("<{:.places$}%", step(places)),
-            Self::NearlyCertain => format!(">{:.places$}%", 100.0 - step(places)),
-        }
-    }
-}
-
 /// The probability, kept above 0 where it has underflowed.
 pub(crate) fn visible_probability(chance: &Chance) -> f64 {
     chance.probability().max(if chance.is_possible() { f64::MIN_POSITIVE } else { 0.0 })
-}
-
-pub(crate) fn percent(probability: f64, places: usize) -> String {
-    match Extreme::of(probability, places) {
-        Some(extreme) => extreme.shown(places),
-        None => format!("{:.places$}%", probability * 100.0),
-    }
 }
 
 pub(crate) fn decimal(number: f64, places: usize) -> String {
@@ -163,12 +129,6 @@ fn step(places: usize) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn only_the_impossible_and_the_certain_read_so() {
-        let shown = [0.0, 1e-300, 0.000_05, 0.000_051, 0.999_95, 1.0].map(|p| percent(p, 2));
-        assert_eq!(shown, ["0.00%", "<0.01%", "<0.01%", "0.01%", ">99.99%", "100.00%"]);
-    }
 
     #[test]
     fn decimals_show_no_digit_that_they_lack() {

@@ -1,6 +1,7 @@
 //! Tables as CSV.
 
-use crate::label::printable;
+use oddsmith_dice::text::{Layout, printable};
+
 use crate::{Cell, Table};
 
 pub(crate) fn table(table: &Table) -> String {
@@ -37,7 +38,7 @@ fn field(cell: &Cell) -> String {
 
 /// A leading apostrophe tells a spreadsheet that what looks like a formula is text.
 fn disarmed(label: &str) -> String {
-    let label = printable(label);
+    let label = printable(label, Layout::OneLine);
     let is_formula = label.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     if is_formula { format!("'{label}") } else { label.into_owned() }
 }

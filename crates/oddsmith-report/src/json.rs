@@ -1,8 +1,7 @@
 //! JSON that is safe to print.
 
+use oddsmith_dice::text::is_unprintable;
 use serde::Serialize;
-
-use crate::label::is_unprintable;
 
 /// One line of JSON, in which every control code is escaped, not only those that JSON forbids.
 ///

@@ -24,7 +24,6 @@ mod cell;
 mod chart;
 mod csv;
 mod json;
-mod label;
 mod look;
 mod markdown;
 mod odds;

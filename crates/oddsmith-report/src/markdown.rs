@@ -1,6 +1,7 @@
 //! Tables as Markdown.
 
-use crate::label::printable;
+use oddsmith_dice::text::{Layout, printable};
+
 use crate::{Cell, Table, text};
 
 /// The length of the longest bar, in characters.
@@ -39,7 +40,7 @@ fn line(entries: impl Iterator<Item = String>) -> String {
 /// Disarms markup, HTML, and the bare addresses that some renderers turn into links.
 fn escaped(label: &str) -> String {
     let mut escaped = String::new();
-    for character in printable(label).chars() {
+    for character in printable(label, Layout::OneLine).chars() {
         match character {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),

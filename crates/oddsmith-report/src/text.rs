@@ -3,9 +3,12 @@
 use std::borrow::Cow;
 use std::iter;
 
+use textwrap::WordSplitter::NoHyphenation;
 use unicode_width::UnicodeWidthStr;
 
-use crate::label::printable;
+use anstyle::{AnsiColor, Style};
+use oddsmith_dice::text::{Layout, printable};
+
 use crate::{Look, Table};
 
 const GAP: &str = "  ";
@@ -16,14 +19,13 @@ const SHORTEST_BARS: usize = 4;
 /// One entry wider than this, such as a huge fraction, doesn't push the rest of its column along.
 const WIDEST_COLUMN: usize = 60;
 
-const BOLD: &str = "\x1b[1m";
-const DIM: &str = "\x1b[2m";
-const CYAN: &str = "\x1b[36m";
-const PLAIN: &str = "\x1b[0m";
+const TITLE: Style = Style::new().bold();
+const HEADINGS: Style = Style::new().dimmed();
+const BARS: Style = AnsiColor::Cyan.on_default();
 
 pub(crate) fn table(table: &Table, look: Look) -> String {
     let mut page = Page { text: String::new(), look };
-    page.paragraph(&table.title, Some(BOLD));
+    page.paragraph(&table.title, Some(TITLE));
     for note in &table.notes {
         page.paragraph(note, None);
     }
@@ -55,7 +57,7 @@ impl<'a> Column<'a> {
     }
 
     fn new(table: &'a Table, index: usize) -> Self {
-        let heading = printable(&table.columns[index]);
+        let heading = printable(&table.columns[index], Layout::OneLine);
         let entries: Vec<_> = table.rows.iter().map(|row| row.cells[index].shown()).collect();
         let widths = entries.iter().map(|entry| width(entry).min(WIDEST_COLUMN));
         let width = widths.fold(width(&heading), usize::max);
@@ -90,10 +92,10 @@ struct Page {
 }
 
 impl Page {
-    fn paragraph(&mut self, paragraph: &str, style: Option<&str>) {
-        let paragraph = printable(paragraph);
+    fn paragraph(&mut self, paragraph: &str, style: Option<Style>) {
+        let paragraph = printable(paragraph, Layout::OneLine);
         for line in wrapped(&paragraph, self.look.width.unwrap_or(usize::MAX)) {
-            self.push(line, style);
+            self.push(&line, style);
             self.text.push('\n');
         }
     }
@@ -103,7 +105,7 @@ impl Page {
         let room = self.look.width.unwrap_or(USUAL_WIDTH).saturating_sub(used);
         let mut line = String::new();
         align(&mut line, columns, |column| &column.heading);
-        self.push(line.trim_end(), Some(DIM));
+        self.push(line.trim_end(), Some(HEADINGS));
         self.text.push('\n');
         for (number, row) in table.rows.iter().enumerate() {
             align(&mut line, columns, |column| &column.entries[number]);
@@ -112,16 +114,16 @@ impl Page {
                 bar if bar.is_empty() => self.push(line.trim_end(), None),
                 bar => {
                     self.push(&line, None);
-                    self.push(&bar, Some(CYAN));
+                    self.push(&bar, Some(BARS));
                 }
             }
             self.text.push('\n');
         }
     }
 
-    fn push(&mut self, text: &str, style: Option<&str>) {
+    fn push(&mut self, text: &str, style: Option<Style>) {
         match style.filter(|_| self.look.colour) {
-            Some(style) => self.text.extend([style, text, PLAIN]),
+            Some(style) => self.text += &format!("{style}{text}{style:#}"),
             None => self.text.push_str(text),
         }
     }
@@ -152,17 +154,7 @@ pub(crate) fn bar(share: f64, room: usize) -> String {
 }
 
 /// Breaks at spaces. A word wider than a line gets a line of its own.
-pub(crate) fn wrapped(paragraph: &str, room: usize) -> Vec<&str> {
-    let mut lines = Vec::new();
-    let (mut start, mut end, mut used) = (0, 0, 0);
-    for word in paragraph.split_inclusive(' ') {
-        if used > 0 && used + width(word.trim_end()) > room {
-            lines.push(paragraph[start..end].trim_end());
-            (start, used) = (end, 0);
-        }
-        end += word.len();
-        used += width(word);
-    }
-    lines.extend((start < end).then(|| paragraph[start..].trim_end()));
-    lines
+pub(crate) fn wrapped(paragraph: &str, room: usize) -> impl Iterator<Item = Cow<'_, str>> {
+    let options = textwrap::Options::new(room).break_words(false).word_splitter(NoHyphenation);
+    textwrap::wrap(paragraph, options).into_iter().filter(|line| !line.is_empty())
 }

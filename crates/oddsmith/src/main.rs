@@ -19,6 +19,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
+use oddsmith_dice::text::{Layout, printable};
 
 use crate::failure::Failure;
 
@@ -84,16 +85,12 @@ fn main() -> ExitCode {
 
 /// Ends as clap would, but without echoing any control codes among the arguments.
 fn refuse(error: &clap::Error) -> ! {
-    let arguments = std::env::args_os().map(|argument| inert(&argument.to_string_lossy()));
+    let arguments = std::env::args_os()
+        .map(|argument| printable(&argument.to_string_lossy(), Layout::Kept).into_owned());
     match Cli::try_parse_from(arguments) {
         Err(harmless) => harmless.exit(),
         Ok(_) => error.exit(),
     }
-}
-
-/// `text` without anything that a terminal would obey.
-fn inert(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
 }
 
 fn run(command: Option<Command>) -> Result<(), Failure> {
@@ -112,5 +109,6 @@ fn run(command: Option<Command>) -> Result<(), Failure> {
 /// Says something beside the results. If stderr is gone there is nobody left to tell.
 fn tell(heading: &str, message: &str) {
     let bold = anstyle::Style::new().bold();
-    let _ = writeln!(anstream::stderr(), "{bold}{heading}:{bold:#} {}", inert(message));
+    let message = printable(message, Layout::Kept);
+    let _ = writeln!(anstream::stderr(), "{bold}{heading}:{bold:#} {message}");
 }

@@ -4,6 +4,8 @@ use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use bytesize::ByteSize;
+
 const MOST_THREADS: u64 = 1024;
 
 /// A parser of whole numbers in `allowed`: `1000000`, `1,000,000`, `1_000_000`, `1e6` or `1M`.
@@ -29,17 +31,11 @@ pub(crate) fn seconds(text: &str) -> Result<Duration, String> {
 
 /// Reads `500MB`, `1.5G` or `2GiB`. A bare number is bytes.
 pub(crate) fn bytes(text: &str) -> Result<u64, String> {
-    let text = text.trim().to_ascii_lowercase();
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let unit = unit.strip_suffix('b').unwrap_or(unit);
-    let (prefix, base) = unit.strip_suffix('i').map_or((unit, 1000f64), |prefix| (prefix, 1024.0));
-    let power = ["", "k", "m", "g", "t"].iter().position(|known| *known == prefix);
-    let number = ungrouped(number.trim()).and_then(|number| number.parse::<f64>().ok());
-    number
-        .zip(power)
-        .map(|(number, power)| number * base.powi(power as i32))
-        .filter(|bytes| *bytes >= 1e6)
-        .map(|bytes| bytes as u64)
+    ungrouped(number.trim())
+        .and_then(|number| (number + unit.trim()).parse::<ByteSize>().ok())
+        .filter(|size| *size >= ByteSize::mb(1))
+        .map(|size| size.as_u64())
         .ok_or_else(|| "expected a size of at least 1MB, such as 500MB or 4GB".to_owned())
 }
 
@@ -90,6 +86,9 @@ mod tests {
     fn sizes_have_decimal_and_binary_units() {
         assert_eq!(bytes("1.5 GB"), Ok(1_500_000_000));
         assert_eq!(bytes("64MiB"), Ok(64 << 20));
+        for text in ["2g", "2 Gb ", "2,000MB", "2_000_000k", "2000000000", ".002T"] {
+            assert_eq!(bytes(text), Ok(2_000_000_000), "{text}");
+        }
         assert!(bytes("500").is_err());
     }
 }

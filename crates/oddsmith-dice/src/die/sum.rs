@@ -23,7 +23,7 @@ impl<W: Weight> Die<W> {
         add(left[left.len() - 1], right[right.len() - 1])?;
         let stride = gcd(self.stride(), other.stride());
         let (left_span, right_span) = (self.span(stride), other.span(stride));
-        // A vector step on a gap is some thirty times cheaper than a tally's step on an outcome.
+        // A vector step on a gap is some thirty times cheaper than a histogram's step on an outcome.
         if left_span.saturating_mul(right_span) / 32 > left.len() as u128 * right.len() as u128
             || left_span + right_span > 8 * crate::meter::MOST_OUTCOMES as u128
         {

@@ -8,8 +8,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::{Dice, Keep, Left, Order, Pattern, Progress, Ranks, Shown, Sweep};
+use crate::histogram::Histogram;
 use crate::meter::MOST_SORTED_DICE;
-use crate::tally::Tally;
 use crate::{DiceError, Die, Meter, Mixture, Weight};
 
 /// So many dice of each kind, and the ranks that are kept, from 0 for the highest.
@@ -20,7 +20,7 @@ pub struct Handful<W> {
     window: Range<u32>,
 }
 
-type States<K, W> = IndexMap<K, Tally<W>, FxBuildHasher>;
+type States<K, W> = IndexMap<K, Histogram<W>, FxBuildHasher>;
 
 impl<W: Weight> Handful<W> {
     pub(super) fn new(dice: Dice<W>, keeps: &[Keep]) -> Result<Self, DiceError> {
@@ -105,9 +105,9 @@ impl<W: Weight> Handful<W> {
         let kept = self.kept(Order::HighestFirst);
         let step =
             |progress: &Progress, shown: Shown| Some((pattern.step(*progress, &shown, &kept), 0));
-        let mut sizes = Tally::default();
-        for (progress, tally) in self.fold(Order::HighestFirst, kept.reach(), step, meter)? {
-            sizes.add_shifted(&tally, progress.size(), &W::of(1))?;
+        let mut sizes = Histogram::default();
+        for (progress, histogram) in self.fold(Order::HighestFirst, kept.reach(), step, meter)? {
+            sizes.add_shifted(&histogram, progress.size(), &W::of(1))?;
         }
         Mixture::from(sizes).finish()
     }
@@ -116,7 +116,7 @@ impl<W: Weight> Handful<W> {
     ///
     /// `step` gets a state and the dice that show the next face. It gives the next state and what to
     /// add to a running sum, or `None` on overflow. Rolls that agree on the state and on the dice
-    /// left are merged, with their sums side by side in one tally. For one group that costs
+    /// left are merged, with their sums side by side in one histogram. For one group that costs
     /// `faces × states × reach² / 2` vector operations.
     pub(super) fn fold<S: Default + Eq + Hash>(
         &self,
@@ -126,7 +126,7 @@ impl<W: Weight> Handful<W> {
         meter: &Meter,
     ) -> Result<States<S, W>, DiceError> {
         let sweep = Sweep::new(self, order)?;
-        let mut nothing = Tally::default();
+        let mut nothing = Histogram::default();
         nothing.add(0, &W::of(1))?;
         let mut finished = States::default();
         if reach == 0 {

@@ -19,12 +19,12 @@ const MOST_LISTED_ROLLS: f64 = 1e10;
 /// first. The rolls of a single die always go lowest first.
 #[derive(Debug)]
 pub struct Rolls<W> {
-    source: Source<W>,
+    storage: Storage<W>,
     count: u64,
 }
 
 #[derive(Debug)]
-enum Source<W> {
+enum Storage<W> {
     /// Like dice, whose rolls are made as they are needed.
     Streamed {
         dice: usize,
@@ -59,7 +59,7 @@ impl<W: Weight> Rolls<W> {
             Order::HighestFirst if pool.sizes().1 > 1 => rolls.sort_by(|a, b| b.0.cmp(&a.0)),
             _ => rolls.sort_by(|a, b| a.0.cmp(&b.0)),
         }
-        Ok(Self { count: rolls.len() as u64, source: Source::Listed(rolls) })
+        Ok(Self { count: rolls.len() as u64, storage: Storage::Listed(rolls) })
     }
 
     fn streamed(dice: usize, die: &Arc<Die<W>>, order: Order) -> Result<Self, DiceError> {
@@ -69,7 +69,7 @@ impl<W: Weight> Rolls<W> {
             faces.reverse();
         }
         let count = exact_multisets(dice, faces.len()).ok_or(DiceError::TooManyRolls)?;
-        Ok(Self { source: Source::Streamed { dice, faces }, count })
+        Ok(Self { storage: Storage::Streamed { dice, faces }, count })
     }
 
     /// How many there are.
@@ -86,7 +86,7 @@ impl<W: Weight> Rolls<W> {
             roll: Vec::new(),
             prefixes: Vec::new(),
         };
-        if let Source::Streamed { dice, faces } = &self.source {
+        if let Storage::Streamed { dice, faces } = &self.storage {
             let (mut skipped, mut place) = (number, 0);
             for left in (1..=*dice).rev() {
                 // Of the rolls that go on from `place`, those that go on from `later` are the last.
@@ -120,9 +120,9 @@ impl<W: Weight> Cursor<'_, W> {
     /// The faces, and their weight.
     #[inline]
     pub fn get(&self) -> (&[i64], &W) {
-        match &self.rolls.source {
-            Source::Streamed { dice, .. } => (&self.roll, &self.prefixes[*dice].0),
-            Source::Listed(rolls) => {
+        match &self.rolls.storage {
+            Storage::Streamed { dice, .. } => (&self.roll, &self.prefixes[*dice].0),
+            Storage::Listed(rolls) => {
                 let (roll, weight) = &rolls[self.number as usize];
                 (roll, weight)
             }
@@ -137,7 +137,7 @@ impl<W: Weight> Cursor<'_, W> {
         if wrapped {
             self.number = 0;
         }
-        if let Source::Streamed { faces, .. } = &self.rolls.source {
+        if let Storage::Streamed { faces, .. } = &self.rolls.storage {
             let movable = self.places.iter().rposition(|place| place + 1 < faces.len());
             let (from, place) = movable.map_or((0, 0), |from| (from, self.places[from] + 1));
             self.places[from..].fill(place);
@@ -179,9 +179,9 @@ pub(super) fn list<W: Weight>(
             Some(([&roll[..], &more].concat(), 0))
         };
         let mut part = Mixture::default();
-        for (roll, tally) in handful.fold(Order::HighestFirst, kept.reach(), step, meter)? {
+        for (roll, histogram) in handful.fold(Order::HighestFirst, kept.reach(), step, meter)? {
             let number = rolls.insert_full(roll).0 as i64;
-            tally.entries().try_for_each(|(_, weight)| part.add(number, weight))?;
+            histogram.entries().try_for_each(|(_, weight)| part.add(number, weight))?;
         }
         numbers.add_mixture(&part, &weight)?;
     }

@@ -4,6 +4,7 @@ use dashu_int::ops::{BitTest, Gcd};
 use dashu_int::{UBig, Word};
 
 use super::Weight;
+use crate::fraction::ratio;
 use crate::{DiceError, Meter, Weights};
 
 /// Polynomials shorter than this are multiplied term by term.
@@ -127,13 +128,7 @@ impl Weight for UBig {
     }
 
     fn share_of(&self, whole: &Self) -> f64 {
-        let leading = |number: &Self| {
-            let shift = number.bit_len().saturating_sub(64);
-            ((number >> shift).to_f64().value(), shift as f64)
-        };
-        let ((part, part_shift), (whole, whole_shift)) = (leading(self), leading(whole));
-        let half = ((part_shift - whole_shift) / 2.0).floor();
-        part / whole * half.exp2() * (part_shift - whole_shift - half).exp2()
+        ratio(self, whole)
     }
 
     #[inline]

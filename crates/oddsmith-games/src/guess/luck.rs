@@ -2,11 +2,11 @@
 
 use std::fmt;
 
+use oddsmith_dice::text::{Percent, grouped};
 use oddsmith_dice::{Interval, Stream, Unlimited};
 
 use super::strategy::Search;
 use super::{Analysis, Answer, Bounds, Strategy, analysis};
-use crate::figures::{grouped, percent};
 
 /// Over more numbers than this, the exact analysis would keep the player waiting.
 const MOST_NUMBERS_TO_SOLVE: u128 = 100;
@@ -79,16 +79,20 @@ impl fmt::Display for Luck {
             ("ordinary luck", self.as_short, "end that soon")
         };
         let Some(games) = self.sample else {
-            return write!(f, "That was {verdict}: {} of my games {comparison}.", percent(share));
+            return write!(
+                f,
+                "That was {verdict}: {:#} of my games {comparison}.",
+                Percent(share, 1)
+            );
         };
         let hits = (share * games as f64).round() as u64;
         let Interval { low, high } = Interval::wilson(hits, games);
         write!(
             f,
-            "That was {verdict}: an estimated {:.2}% to {:.2}% of my games {comparison}\n\
+            "That was {verdict}: an estimated {:#} to {:#} of my games {comparison}\n\
              (a 95% interval from {} simulated games).",
-            100.0 * low,
-            100.0 * high,
+            Percent(low, 2),
+            Percent(high, 2),
             grouped(games),
         )
     }

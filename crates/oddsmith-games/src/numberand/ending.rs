@@ -1,7 +1,9 @@
 //! How a game ended, and what it was hiding.
 
+use oddsmith_dice::text::grouped;
+
 use super::{Clue, Fault, Level, Number};
-use crate::figures::{counted, grouped};
+use crate::figures::counted;
 
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

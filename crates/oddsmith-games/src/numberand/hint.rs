@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use oddsmith_dice::text::Percent;
+
 use super::Number;
-use crate::figures::{counted, percent};
+use crate::figures::counted;
 
 /// More rules than this are counted rather than named.
 const MOST_RULES_NAMED: usize = 3;
@@ -36,9 +38,9 @@ impl fmt::Display for Hint {
         }
         if rules.len() <= MOST_RULES_NAMED {
             for (rule, chance) in rules {
-                writeln!(f, "  {rule} ({})", percent(*chance))?;
+                writeln!(f, "  {rule} ({:#})", Percent(*chance, 1))?;
             }
         }
-        write!(f, "Suggested pick: {pick}. Chance of surviving it: {}.", percent(*survival))
+        write!(f, "Suggested pick: {pick}. Chance of surviving it: {:#}.", Percent(*survival, 1))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::figures::grouped;
+use oddsmith_dice::text::grouped;
 
 /// Each is half the one before, a tie going to the even number.
 const RANGES: [u32; 22] = [

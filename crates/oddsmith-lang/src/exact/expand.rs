@@ -1,5 +1,6 @@
 //! Choosing how to run a function over every roll of its dice.
 
+use oddsmith_dice::text::Percent;
 use oddsmith_dice::{DiceError, Die, Meter, Mixture, Weight};
 
 use super::enumerate::{Runs, enumerate};
@@ -96,16 +97,9 @@ pub(super) fn expand<W: Weight>(
     };
     if results.unanswered {
         machine.journal.no_result(routine.name, || {
-            let share = results.mixture.share_left_out() * 100.0;
-            match share {
-                100.0.. => "that call gives the empty die".to_owned(),
-                0.01..=99.99 => {
-                    format!("{share:.2}% of the rolls were left out and the rest scaled up")
-                }
-                ..0.01 => {
-                    "under 0.01% of the rolls were left out and the rest scaled up".to_owned()
-                }
-                _ => "over 99.99% of the rolls were left out and the rest scaled up".to_owned(),
+            match Percent(results.mixture.share_left_out().max(f64::MIN_POSITIVE), 2) {
+                Percent(1.0.., _) => "that call gives the empty die".to_owned(),
+                share => format!("{share:#} of the rolls were left out and the rest scaled up"),
             }
         });
     }

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use oddsmith_dice::text::grouped;
+
 use super::{Dice, Exit, Frame, Machine};
 use crate::Diagnostic;
 use crate::compile::{Address, CallSite, Library, Register, Routine, Settings};
 use crate::diagnostic::Span;
 use crate::journal::Solution;
-use crate::limits::{MOST_OPEN_CALLS, grouped};
+use crate::limits::MOST_OPEN_CALLS;
 use crate::making::{Making, Outlined};
 use crate::syntax::{FunctionId, Kind};
 use crate::value::Value;

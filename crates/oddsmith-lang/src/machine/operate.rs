@@ -3,12 +3,13 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use oddsmith_dice::text::grouped;
 use oddsmith_dice::{DiceError, Order};
 
 use super::{Dice, Frame, Machine};
 use crate::Diagnostic;
 use crate::compile::{Register, Settings};
-use crate::limits::{MOST_MEMBERS, grouped};
+use crate::limits::MOST_MEMBERS;
 use crate::making::{Making, Outlined, Term};
 use crate::operator::{Binary, Comparison, Operation, Test};
 use crate::syntax::Item;

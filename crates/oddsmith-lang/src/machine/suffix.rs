@@ -1,12 +1,12 @@
 //! What table notation's suffixes do to a pool.
 
+use oddsmith_dice::text::grouped;
 use oddsmith_dice::{Die, Keep, Weight};
 
 use super::{Dice, Machine};
 use crate::Diagnostic;
 use crate::compile::Settings;
 use crate::journal::NEGLIGIBLE_CUT;
-use crate::limits::grouped;
 use crate::making::{Making, Outlined, Scoring};
 use crate::operator::{Comparison, Stage, Suffix, Test};
 use crate::value::Value;

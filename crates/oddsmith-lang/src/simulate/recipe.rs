@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
+use oddsmith_dice::text::grouped;
 use oddsmith_dice::{Budget, Stop};
 use rustc_hash::FxBuildHasher;
 
@@ -13,7 +14,7 @@ use crate::compile::Library;
 use crate::diagnostic::Span;
 use crate::exact::{Exact, Known, Strategy};
 use crate::journal::Solution;
-use crate::limits::{MOST_RECIPE_DEPTH, grouped};
+use crate::limits::MOST_RECIPE_DEPTH;
 use crate::machine::{Call, Dice, Machine, Purpose};
 use crate::making::{Making, Outline, Outlined};
 use crate::syntax::FunctionId;

@@ -2,6 +2,7 @@
 
 mod table;
 
+use oddsmith_dice::text::grouped;
 use oddsmith_dice::{DiceError, Stream};
 
 use self::table::Lying;
@@ -9,7 +10,7 @@ use super::recipe::{Expansion, Method, Recipe, Simulated};
 use super::throw::{Fate, Record, Throws};
 use crate::Diagnostic;
 use crate::builtin::matches;
-use crate::limits::{MOST_OPEN_CALLS, MOST_TRIES, grouped};
+use crate::limits::{MOST_OPEN_CALLS, MOST_TRIES};
 use crate::machine::{Frame, Machine};
 use crate::making::{Making, Term};
 use crate::syntax::Kind;

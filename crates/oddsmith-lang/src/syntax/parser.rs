@@ -30,12 +30,14 @@ mod suffix;
 
 use rustc_hash::FxHashMap;
 
+use oddsmith_dice::text::grouped;
+
 use super::lexer::{self, Lexeme, Token};
 use super::survey::Survey;
 use super::{Shape, Tree, Variable, advice};
 use crate::Diagnostic;
 use crate::diagnostic::Span;
-use crate::limits::{MOST_NESTING, MOST_SOURCE_BYTES, grouped};
+use crate::limits::{MOST_NESTING, MOST_SOURCE_BYTES};
 
 type Parsed<T> = Result<T, Diagnostic>;
 

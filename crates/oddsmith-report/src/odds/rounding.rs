@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use oddsmith_dice::text::{Extreme, Percent};
 use oddsmith_dice::{Chance, Interval, Odds, Summary};
 
 use crate::Cell;
-use crate::cell::{Extreme, places_for, visible_probability, widened};
+use crate::cell::{places_for, visible_probability, widened};
 
 /// Fewer values than this are listed rather than folded.
 const LONG_TAIL: usize = 6;
@@ -34,7 +35,7 @@ pub(super) fn stddev(summary: &Summary) -> Cell {
 
 /// Whether rounding leaves nothing of this chance.
 pub(super) fn extreme(chance: &Chance, places: usize) -> Option<Extreme> {
-    Extreme::of(visible_probability(chance), places)
+    Percent(visible_probability(chance), places).extreme()
 }
 
 /// Groups `0..marks.len()`: each long run of one mark together, and everything else alone.

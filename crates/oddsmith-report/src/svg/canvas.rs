@@ -4,7 +4,8 @@ use std::fmt::{self, Write};
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::label::printable;
+use oddsmith_dice::text::{Layout, printable};
+
 use crate::text::wrapped;
 
 /// The width of every chart.
@@ -47,7 +48,7 @@ impl Canvas {
         }
         let room = ((width - 2.0 * MARGIN) / CHARACTER * 1.1) as usize;
         for line in notes.iter().flat_map(|note| wrapped(note, room)) {
-            canvas.text([MARGIN, canvas.top + LINE / 2.0], Anchor::Start, line);
+            canvas.text([MARGIN, canvas.top + LINE / 2.0], Anchor::Start, &line);
             canvas.top += LINE;
         }
         canvas.top += LINE / 2.0;
@@ -161,5 +162,5 @@ pub(super) fn shortened(text: &str, room: f64) -> String {
 }
 
 fn escaped(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    printable(text, Layout::OneLine).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

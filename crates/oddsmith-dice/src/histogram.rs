@@ -11,7 +11,7 @@ const SHORT_SPAN: u64 = 512;
 const SPARSEST: u64 = 8;
 
 #[derive(Clone, Debug)]
-pub(crate) enum Tally<W: Weight> {
+pub(crate) enum Histogram<W: Weight> {
     Dense(Dense<W>),
     Sparse(FxHashMap<i64, (W, W::Carry)>),
 }
@@ -25,13 +25,13 @@ pub(crate) struct Dense<W: Weight> {
     seen: Vec<bool>,
 }
 
-impl<W: Weight> Default for Tally<W> {
+impl<W: Weight> Default for Histogram<W> {
     fn default() -> Self {
         Self::Dense(Dense::default())
     }
 }
 
-impl<W: Weight> Tally<W> {
+impl<W: Weight> Histogram<W> {
     /// How many weights it stores, which is the cost of going through it.
     pub(crate) fn size(&self) -> usize {
         match self {
