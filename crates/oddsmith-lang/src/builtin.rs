@@ -4,11 +4,11 @@ use oddsmith_dice::Order::{HighestFirst, LowestFirst};
 use oddsmith_dice::{DiceError, Keep, Order, Pattern};
 
 use crate::Diagnostic;
-use crate::compile::Settings;
-use crate::machine::{Dice, Machine};
+use crate::ir::Settings;
 use crate::making::{Making, Outlined, Scoring};
 use crate::operator::{Binary, Comparison, Test};
 use crate::value::Value;
+use crate::vm::{Dice, Machine};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Builtin {

@@ -1,11 +1,15 @@
 //! Errors, warnings and notes that point into a program.
 
+mod log;
+
 use std::fmt;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use oddsmith_dice::text::{Layout, printable};
 use oddsmith_dice::{DiceError, Stop};
+
+pub(crate) use self::log::{Diagnostics, Explanation, NEGLIGIBLE_CUT, Obstacle};
 
 /// The most characters of a program that a message quotes.
 const LONGEST_QUOTE: usize = 60;

@@ -15,19 +15,18 @@
 //! leaves dice to `exact`, which works them out, or to `simulate`, which rolls them.
 
 mod builtin;
-mod compile;
 mod diagnostic;
-mod exact;
-mod journal;
+mod ir;
 mod limits;
-mod machine;
 mod making;
 mod operator;
 mod program;
 mod script;
 mod simulate;
+mod solve;
 mod syntax;
 mod value;
+mod vm;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use limits::MOST_SOURCE_BYTES;

@@ -5,10 +5,10 @@ use std::{panic, thread};
 
 use oddsmith_dice::{Budget, DEEP_STACK_BYTES, Odds, Ways, Weight};
 
+use crate::diagnostic::NEGLIGIBLE_CUT;
 use crate::diagnostic::Retry;
-use crate::exact::{Exact, Strategy};
-use crate::journal::NEGLIGIBLE_CUT;
 use crate::simulate::{self, Roll, Simulated};
+use crate::solve::{Exact, Strategy};
 use crate::syntax::{self, Tree};
 use crate::{Diagnostic, script};
 
@@ -72,7 +72,7 @@ impl Program {
         with_stack(true, || {
             script::run(&self.0, Simulated, budget, |machine, output, rolls| {
                 // No roll at the table will ever meet it.
-                machine.journal.retract(NEGLIGIBLE_CUT);
+                machine.diagnostics.retract(NEGLIGIBLE_CUT);
                 (0..times).try_for_each(|turn| {
                     simulate::roll(machine, &output, turn, seed).map(|roll| rolls.push(roll))
                 })

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use oddsmith_dice::Budget;
 use oddsmith_dice::text::grouped;
 
-use crate::compile::Libraries;
 use crate::diagnostic::Span;
+use crate::ir::Libraries;
 use crate::limits::{MOST_LABEL_BYTES, MOST_OUTPUTS};
-use crate::machine::{Dice, Frame, Machine, bad_condition, bad_loop, unset_variable};
 use crate::making::Outlined;
 use crate::syntax::{Atom, Command, Expression, LabelPart, Statement, Tree, Variable};
 use crate::value::Value;
+use crate::vm::{Dice, Frame, Machine, bad_condition, bad_loop, unset_variable};
 use crate::{Answer, Diagnostic, Severity};
 
 /// An output that has been reached, and has yet to be worked out or rolled.
@@ -40,7 +40,7 @@ pub(crate) fn run<D: Dice, T>(
         show: &mut |machine, output| show(machine, output, &mut outputs),
     };
     let failure = script.block(&tree.statements).err();
-    let (made, explanations) = script.machine.journal.finish(&tree.source);
+    let (made, explanations) = script.machine.diagnostics.finish(&tree.source);
     let mut remarks = [&tree.remarks[..], &made].concat();
     if let Some(mistake) = failure
         .as_ref()

@@ -13,8 +13,8 @@ pub(crate) use self::recipe::{Recipe, Simulated};
 use self::roller::Roller;
 pub use self::throw::{Fate, Roll, Throw};
 use crate::Diagnostic;
-use crate::machine::Machine;
 use crate::script::Output;
+use crate::vm::Machine;
 
 /// Trials in a block. Each block has its own stream, so threads don't change the counts.
 const BLOCK: u64 = 1 << 13;
@@ -34,7 +34,8 @@ pub(crate) fn sample(
     odds: &mut Vec<Odds>,
 ) -> Result<(), Diagnostic> {
     let Output { number, label, dice: ref recipe } = output;
-    let (budget, span, journal) = (machine.meter.budget(), machine.span, &mut machine.journal);
+    let (budget, span, diagnostics) =
+        (machine.meter.budget(), machine.span, &mut machine.diagnostics);
     let (blocks, mut done) = (trials.div_ceil(BLOCK), 0);
     let mut all = Counts::default();
     let worker = || {
@@ -47,11 +48,11 @@ pub(crate) fn sample(
                 let Some(value) = roller.total(recipe)? else { break };
                 counts.add(value, 1);
             }
-            Ok::<_, Diagnostic>((counts, std::mem::take(&mut machine.journal)))
+            Ok::<_, Diagnostic>((counts, std::mem::take(&mut machine.diagnostics)))
         }
     };
     let status = run_blocks(blocks, budget.threads(), worker, |(counts, remarks)| {
-        journal.append(remarks);
+        diagnostics.append(remarks);
         counts.entries().for_each(|(value, count)| all.add(value, count));
         done += 1;
         budget.progress(done, blocks);

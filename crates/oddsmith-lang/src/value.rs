@@ -6,7 +6,7 @@ use std::sync::Arc;
 use oddsmith_dice::DiceError;
 
 use crate::Diagnostic;
-use crate::machine::Hidden;
+use crate::vm::Hidden;
 
 pub(crate) type Sequence = Arc<Vec<i64>>;
 

@@ -10,15 +10,15 @@ use rustc_hash::FxBuildHasher;
 
 use super::plain::Plain;
 use crate::Diagnostic;
-use crate::compile::Library;
+use crate::diagnostic::Explanation;
 use crate::diagnostic::Span;
-use crate::exact::{Exact, Known, Strategy};
-use crate::journal::Solution;
+use crate::ir::Library;
 use crate::limits::MOST_RECIPE_DEPTH;
-use crate::machine::{Call, Dice, Machine, Purpose};
 use crate::making::{Making, Outline, Outlined};
+use crate::solve::{Exact, Known, Strategy};
 use crate::syntax::FunctionId;
 use crate::value::Value;
+use crate::vm::{Call, Dice, Machine, Purpose};
 
 /// Evaluation that builds recipes.
 #[derive(Clone, Copy)]
@@ -157,7 +157,7 @@ impl Dice for Simulated {
     }
 
     fn expand(machine: &mut Machine<Self>, call: Call<Recipe>) -> Result<Recipe, Diagnostic> {
-        machine.journal.explain(call.span, Solution::Simulated);
+        machine.diagnostics.explain(call.span, Explanation::Simulated);
         // The body hasn't run, so there is no telling how deep it goes.
         machine.deepest = u32::MAX;
         let Call { function, open, .. } = call;

@@ -11,10 +11,10 @@ use super::throw::{Fate, Record, Throws};
 use crate::Diagnostic;
 use crate::builtin::matches;
 use crate::limits::{MOST_OPEN_CALLS, MOST_TRIES};
-use crate::machine::{Frame, Machine};
 use crate::making::{Making, Term};
 use crate::syntax::Kind;
 use crate::value::{Value, sum};
+use crate::vm::{Frame, Machine};
 
 /// After so many runs without a result, it is time to ask whether there can be one.
 const SUSPICIOUS_TRIES: u32 = 40;
@@ -196,7 +196,7 @@ impl<'r, 'm> Roller<'r, 'm> {
             Some(result) => result.number("a result").map(Some),
             None => {
                 self.machine
-                    .journal
+                    .diagnostics
                     .no_result(frame.routine.name, || "its dice were rolled again".to_owned());
                 Ok(None)
             }

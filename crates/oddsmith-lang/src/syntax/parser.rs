@@ -60,7 +60,7 @@ pub(crate) fn parse(source: &str) -> Parsed<Tree> {
         nesting: 0,
         in_function: false,
         context: Context::Statement,
-        readings: FxHashMap::default(),
+        grammars: FxHashMap::default(),
         tree: Tree { source: source.to_owned(), ..Tree::default() },
     };
     parser.tree.statements = parser.statements(Lexeme::End)?;
@@ -77,7 +77,7 @@ struct Parser<'a> {
     context: Context,
     /// How the call that starts at each token was read, so that trying an outer call both ways
     /// doesn't try every inner one both ways again.
-    readings: FxHashMap<usize, expression::Reading>,
+    grammars: FxHashMap<usize, expression::Grammar>,
     tree: Tree,
 }
 

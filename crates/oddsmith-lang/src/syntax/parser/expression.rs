@@ -9,7 +9,7 @@ use crate::{Diagnostic, Severity};
 
 /// Which grammar a call's arguments follow.
 #[derive(Clone, Debug)]
-pub(super) enum Reading {
+pub(super) enum Grammar {
     AnyDice,
     WithSuffixes,
     /// AnyDice's, with no function to fit it, where the other has this mistake.
@@ -202,35 +202,35 @@ impl Parser<'_> {
     fn call(&mut self) -> Parsed<Atom> {
         let start = self.next;
         let plain = Context::PlainCall { passed_suffix: false };
-        match self.readings.get(&start).cloned() {
-            Some(Reading::AnyDice) => return self.call_in(plain).0,
-            Some(Reading::WithSuffixes) => return self.call_in(Context::Brackets).0,
-            Some(Reading::Mistaken(mistake)) => {
+        match self.grammars.get(&start).cloned() {
+            Some(Grammar::AnyDice) => return self.call_in(plain).0,
+            Some(Grammar::WithSuffixes) => return self.call_in(Context::Brackets).0,
+            Some(Grammar::Mistaken(mistake)) => {
                 return self.call_in(plain).0.map(|_| Atom::Mistake(mistake));
             }
-            Some(Reading::Neither(mistake)) => return Err(mistake),
+            Some(Grammar::Neither(mistake)) => return Err(mistake),
             None => {}
         }
         let (as_anydice, context) = self.call_in(plain);
         let end = self.next;
-        let (reading, call) = match as_anydice {
-            Ok(call) if context == plain || self.is_defined(&call) => (Reading::AnyDice, Ok(call)),
+        let (grammar, call) = match as_anydice {
+            Ok(call) if context == plain || self.is_defined(&call) => (Grammar::AnyDice, Ok(call)),
             Err(mistake) if context == plain || mistake.severity() == Severity::Limit => {
-                (Reading::Neither(mistake.clone()), Err(mistake))
+                (Grammar::Neither(mistake.clone()), Err(mistake))
             }
             as_anydice => {
                 self.next = start;
                 match self.call_in(Context::Brackets).0 {
-                    Ok(call) => (Reading::WithSuffixes, Ok(call)),
+                    Ok(call) => (Grammar::WithSuffixes, Ok(call)),
                     Err(mistake) if as_anydice.is_ok() => {
                         self.next = end;
-                        (Reading::Mistaken(mistake.clone()), Ok(Atom::Mistake(mistake)))
+                        (Grammar::Mistaken(mistake.clone()), Ok(Atom::Mistake(mistake)))
                     }
-                    Err(mistake) => (Reading::Neither(mistake.clone()), Err(mistake)),
+                    Err(mistake) => (Grammar::Neither(mistake.clone()), Err(mistake)),
                 }
             }
         };
-        self.readings.insert(start, reading);
+        self.grammars.insert(start, grammar);
         call
     }
 

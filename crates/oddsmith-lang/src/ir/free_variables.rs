@@ -1,0 +1,126 @@
+//! Which of its caller's variables a function can read.
+
+use fixedbitset::FixedBitSet;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::syntax::{Atom, Expression, Function, FunctionId, Shape, Statement, Variable};
+
+/// How one body uses variables, whichever functions are defined. Each set is of variables.
+#[derive(Debug, Default)]
+pub(super) struct Uses {
+    /// Those that it may read before it assigns them.
+    free: FixedBitSet,
+    pub(super) assigned: FixedBitSet,
+    /// For each function that it calls, those that are its own at every such call.
+    calls: IndexMap<Shape, FixedBitSet, FxBuildHasher>,
+}
+
+/// What a body needs from outside, through all the calls that it can make.
+#[derive(Debug)]
+pub(super) struct FreeVariables {
+    pub(super) variables: Vec<Variable>,
+    pub(super) recursive: bool,
+}
+
+impl Uses {
+    pub(super) fn of_function(function: &Function) -> Self {
+        let mut uses = Self::default();
+        uses.block(
+            &function.body,
+            function.parameters.iter().map(|(variable, _)| variable.0).collect(),
+        );
+        uses
+    }
+
+    pub(super) fn of_expression(expression: &Expression) -> Self {
+        let mut uses = Self::default();
+        uses.expression(expression, &FixedBitSet::new());
+        uses
+    }
+
+    /// Given the variables that are surely its `own`, gives those after the block, if that is reached.
+    fn block(&mut self, statements: &[Statement], mut own: FixedBitSet) -> Option<FixedBitSet> {
+        let mut reached = true;
+        for statement in statements {
+            match statement {
+                Statement::Assign(variable, value) => {
+                    self.expression(value, &own);
+                    self.assigned.grow_and_insert(variable.0);
+                    own.grow_and_insert(variable.0);
+                }
+                Statement::If { arms, otherwise } => {
+                    let mut after = self.block(otherwise, own.clone());
+                    for (condition, body) in arms {
+                        self.expression(condition, &own);
+                        after = common(after, self.block(body, own.clone()));
+                    }
+                    reached &= after.is_some();
+                    own = after.unwrap_or(own);
+                }
+                Statement::Loop { variable, over, body } => {
+                    self.expression(over, &own);
+                    self.assigned.grow_and_insert(variable.0);
+                    let mut inside = own.clone();
+                    inside.grow_and_insert(variable.0);
+                    self.block(body, inside);
+                }
+                Statement::Result(value) => {
+                    self.expression(value, &own);
+                    reached = false;
+                }
+                Statement::Command(_) => {}
+            }
+        }
+        reached.then_some(own)
+    }
+
+    fn expression(&mut self, expression: &Expression, own: &FixedBitSet) {
+        expression.visit_atoms(&mut |atom| match atom {
+            Atom::Variable(variable) if !own.contains(variable.0) => {
+                self.free.grow_and_insert(variable.0)
+            }
+            Atom::Call(shape, _) => {
+                self.calls.entry(*shape).or_insert_with(|| own.clone()).intersect_with(own)
+            }
+            _ => {}
+        });
+    }
+
+    /// Follows its calls, tracking for each function reached which variables are hidden from it on
+    /// every way there. `itself` is the function that this is the body of.
+    pub(super) fn free_variables<'a>(
+        &'a self,
+        itself: Option<FunctionId>,
+        callee: impl Fn(Shape) -> Option<(FunctionId, &'a Self)>,
+    ) -> FreeVariables {
+        let mut inherited = FixedBitSet::new();
+        let mut hidden_from = FxHashMap::<FunctionId, FixedBitSet>::default();
+        let mut pending = vec![(self, FixedBitSet::new())];
+        while let Some((uses, hidden)) = pending.pop() {
+            inherited.extend(uses.free.difference(&hidden));
+            for (shape, own) in &uses.calls {
+                let Some((function, uses)) = callee(*shape) else { continue };
+                let mut hidden = &hidden | own;
+                if let Some(before) = hidden_from.get(&function) {
+                    if before.is_subset(&hidden) {
+                        continue;
+                    }
+                    hidden.intersect_with(before);
+                }
+                hidden_from.insert(function, hidden.clone());
+                pending.push((uses, hidden));
+            }
+        }
+        let recursive = itself.is_some_and(|function| hidden_from.contains_key(&function));
+        FreeVariables { variables: inherited.ones().map(Variable).collect(), recursive }
+    }
+}
+
+/// What two paths have in common, where `None` is a path that never arrives.
+pub(super) fn common(left: Option<FixedBitSet>, right: Option<FixedBitSet>) -> Option<FixedBitSet> {
+    match (left, right) {
+        (Some(left), Some(right)) => Some(&left & &right),
+        (left, right) => left.or(right),
+    }
+}

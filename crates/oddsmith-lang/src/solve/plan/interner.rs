@@ -1,0 +1,78 @@
+//! Numbering lists, so that equal ones share a number.
+
+use std::hash::{Hash, Hasher};
+
+use hashbrown::HashTable;
+use rustc_hash::FxHasher;
+
+/// Distinct entries in the order of their arrival, each a heading and a list. All the lists share
+/// one allocation, and looking one up makes none.
+pub(super) struct Interner<Heading, Item> {
+    table: HashTable<u32>,
+    entries: Vec<Entry<Heading>>,
+    items: Vec<Item>,
+}
+
+struct Entry<Heading> {
+    hash: u64,
+    heading: Heading,
+    start: u32,
+    end: u32,
+}
+
+impl<Heading, Item> Default for Interner<Heading, Item> {
+    fn default() -> Self {
+        Self { table: HashTable::new(), entries: Vec::new(), items: Vec::new() }
+    }
+}
+
+impl<Heading: Copy + Eq + Hash, Item: Clone + Eq + Hash> Interner<Heading, Item> {
+    /// The entry's number, and whether it is new.
+    #[inline]
+    pub(super) fn intern<'a>(
+        &mut self,
+        heading: Heading,
+        list: impl Iterator<Item = &'a Item> + Clone,
+    ) -> (u32, bool)
+    where
+        Item: 'a,
+    {
+        let mut hasher = FxHasher::default();
+        heading.hash(&mut hasher);
+        list.clone().for_each(|item| item.hash(&mut hasher));
+        let hash = hasher.finish();
+        let is_it = |number: &u32| {
+            let (other, items) = self.get(*number);
+            other == heading && list.clone().eq(items)
+        };
+        if let Some(number) = self.table.find(hash, is_it) {
+            return (*number, false);
+        }
+        let (number, start) = (self.entries.len() as u32, self.items.len() as u32);
+        self.items.extend(list.cloned());
+        self.entries.push(Entry { hash, heading, start, end: self.items.len() as u32 });
+        self.table.insert_unique(hash, number, |number| self.entries[*number as usize].hash);
+        (number, true)
+    }
+
+    #[inline]
+    pub(super) fn get(&self, number: u32) -> (Heading, &[Item]) {
+        let entry = &self.entries[number as usize];
+        (entry.heading, &self.items[entry.start as usize..entry.end as usize])
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.table.clear();
+        self.entries.clear();
+        self.items.clear();
+    }
+
+    /// Roughly how many machine words it takes up.
+    pub(super) fn words(&self) -> usize {
+        self.entries.len() + (size_of_val(&self.entries[..]) + size_of_val(&self.items[..])) / 8
+    }
+}

@@ -1,0 +1,145 @@
+//! A query, as something that builds up while a roll is revealed face by face.
+
+use oddsmith_dice::{Handful, Order, Pattern, Progress, Ranks, Shown, Weight};
+
+use crate::vm::{Query, Statistic};
+
+/// What a query comes to on the faces revealed so far: a sum, or a pattern's [`Progress`] as bits.
+/// Either starts at 0.
+pub(crate) type Partial = i64;
+
+/// Every reading is a pattern, or else a sum over the dice of a face's score times a rank's count.
+pub(crate) struct Fold {
+    /// Stretches of faces that score alike: where each ends, and its score. If there are none,
+    /// every face stands alone.
+    stretches: Vec<(usize, i64)>,
+    ranks: Ranks,
+    pattern: Option<Pattern>,
+    cap: i64,
+    faces: usize,
+}
+
+impl Fold {
+    /// The `query` counts positions in `sorted` order, and the `faces` are revealed in `order`.
+    pub(crate) fn new<W: Weight>(
+        query: &Query,
+        handful: &Handful<W>,
+        faces: &[i64],
+        sorted: Order,
+        order: Order,
+    ) -> Self {
+        let stretches = |score: &dyn Fn(i64) -> i64| {
+            let mut stretches: Vec<(usize, i64)> = Vec::new();
+            for (end, face) in (1..).zip(faces) {
+                match (stretches.last_mut(), score(*face)) {
+                    (Some(last), score) if last.1 == score => last.0 = end,
+                    (_, score) => stretches.push((end, score)),
+                }
+            }
+            stretches
+        };
+        let whole = Self {
+            stretches: Vec::new(),
+            ranks: handful.kept(order),
+            pattern: None,
+            cap: query.cap,
+            faces: faces.len(),
+        };
+        match &query.statistic {
+            Statistic::Total => whole,
+            Statistic::Count(scoring) => {
+                Self { stretches: stretches(&|face| scoring.score(face)), ..whole }
+            }
+            Statistic::Position(position) => {
+                Self { ranks: handful.positions(&[*position], sorted, order), ..whole }
+            }
+            Statistic::Positions(positions) => {
+                Self { ranks: handful.positions(positions, sorted, order), ..whole }
+            }
+            Statistic::Pattern(pattern @ Pattern::Contains(wanted)) => Self {
+                stretches: stretches(&|face| (face == *wanted).into()),
+                pattern: Some(*pattern),
+                ..whole
+            },
+            Statistic::Pattern(pattern) => Self { pattern: Some(*pattern), ..whole },
+        }
+    }
+
+    /// The rank that it reads, if it is the face of a single die.
+    #[inline]
+    pub(crate) fn rank(&self) -> Option<u32> {
+        match &self.ranks {
+            Ranks::Listed(ranks) if let [rank] = ranks[..] => Some(rank),
+            _ => None,
+        }
+    }
+
+    /// How many dice must be revealed, at most, to know it.
+    pub(crate) fn dice_wanted(&self) -> u32 {
+        self.ranks.reach()
+    }
+
+    /// The place from which no face counts, if it is a count of faces.
+    pub(crate) fn scored_until(&self) -> Option<usize> {
+        let last = self.stretches.iter().rfind(|(_, score)| *score != 0).or(self.stretches.last());
+        last.map(|(end, _)| *end)
+    }
+
+    /// Where the stretch that `place` is in ends, and its score. Faces that score 0 change nothing.
+    #[inline]
+    pub(crate) fn stretch(&self, place: usize, faces: &[i64]) -> (usize, i64) {
+        match self.stretches.get(self.stretches.partition_point(|(end, _)| *end <= place)) {
+            Some(stretch) => *stretch,
+            None => (place + 1, if self.pattern.is_some() { 1 } else { faces[place] }),
+        }
+    }
+
+    /// Takes in the dice on a stretch with this `score`. Gives `None` on overflow.
+    #[inline]
+    pub(crate) fn step(&self, partial: Partial, score: i64, shown: &Shown) -> Option<Partial> {
+        if let Some(pattern) = self.pattern {
+            return Some(pattern.step(Progress::from_bits(partial), shown, &self.ranks).to_bits());
+        }
+        let gain = score.checked_mul(self.ranks.within(shown.ranks.clone()))?;
+        Some(partial.checked_add(gain)?.min(self.cap))
+    }
+
+    /// What each die not yet revealed will add, if that no longer depends on its face.
+    #[inline]
+    pub(crate) fn rest(&self, place: usize, revealed: u32, faces: &[i64]) -> Option<i64> {
+        if revealed >= self.ranks.reach() {
+            return Some(0);
+        }
+        let (end, score) = self.stretch(place, faces);
+        (end == faces.len() && (self.pattern.is_none() || score == 0)).then_some(score)
+    }
+
+    /// The query, given the score of the `rest`. Gives `None` on overflow.
+    #[inline]
+    pub(crate) fn finish(&self, partial: Partial, rest: i64, revealed: u32) -> Option<i64> {
+        if self.pattern.is_some() {
+            return Some(Progress::from_bits(partial).size());
+        }
+        let gain = rest.checked_mul(self.ranks.within(revealed..u32::MAX))?;
+        Some(partial.checked_add(gain)?.min(self.cap))
+    }
+
+    /// Whether any of the dice revealed before `place` may have counted.
+    pub(crate) fn has_begun(&self, place: usize, revealed: u32) -> bool {
+        let scoreless =
+            self.stretches.first().filter(|(_, score)| *score == 0).map_or(0, |(end, _)| *end);
+        place > scoreless && self.ranks.within(0..revealed) > 0
+    }
+
+    /// How many faces must be revealed to know it, if the dice in order fall on these `places`.
+    pub(crate) fn reach(&self, places: &[usize]) -> usize {
+        let by_rank =
+            (self.ranks.reach() as usize).checked_sub(1).map_or(0, |last| places[last] + 1);
+        let by_face = match self.stretches[..] {
+            [] => self.faces,
+            [_] => 0,
+            [.., (end, _), _] => end,
+        };
+        by_rank.min(by_face)
+    }
+}

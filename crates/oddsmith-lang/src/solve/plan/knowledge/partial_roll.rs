@@ -1,0 +1,167 @@
+//! Revealing one hidden roll as far as a question needs, and no further.
+
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
+
+use oddsmith_dice::{Deal, DiceError, Handful, Left, Meter, Order, Shown, Sweep, Weight};
+use rustc_hash::FxHashMap;
+
+use super::fold::Fold;
+use super::note::Note;
+use super::tracker::Tracker;
+use super::{Reveal, State};
+use crate::solve::plan::interner::Interner;
+use crate::vm::{Hiding, QueryId};
+
+/// How many faces are revealed, and which dice are left.
+type Frontier = (u32, Left);
+
+pub(crate) struct PartialRoll<W> {
+    handful: Handful<W>,
+    sorted: Order,
+    order: Order,
+    sweep: Sweep<W>,
+    /// By query, for those of this roll that have been needed.
+    folds: Vec<Option<Rc<Fold>>>,
+    /// A state is a frontier, and all that is remembered of the dice behind it.
+    states: Interner<Frontier, Note>,
+    /// The ways to deal the faces from a frontier up to some place, when so many dice are wanted.
+    deals: FxHashMap<(Frontier, usize, u32), Vec<Deal<W>>>,
+    dealt_words: usize,
+    /// Room for a state's notes.
+    notes: Vec<Note>,
+}
+
+impl<W: Weight> PartialRoll<W> {
+    /// The function sees the roll `sorted` one way, and it is revealed in `order`.
+    pub(crate) fn new(
+        handful: &Handful<W>,
+        sorted: Order,
+        order: Order,
+    ) -> Result<Self, DiceError> {
+        let sweep = Sweep::new(handful, order)?;
+        let mut states = Interner::default();
+        for settled_then_untouched in [(u32::MAX, Left::default()), (0, sweep.start())] {
+            states.intern(settled_then_untouched, [].iter());
+        }
+        Ok(Self {
+            handful: handful.clone(),
+            sorted,
+            order,
+            sweep,
+            folds: Vec::new(),
+            states,
+            deals: FxHashMap::default(),
+            dealt_words: 0,
+            notes: Vec::new(),
+        })
+    }
+
+    pub(crate) fn fold(&mut self, query: QueryId, hiding: &Hiding) -> Rc<Fold> {
+        self.folds.resize_with(hiding.queries.len(), || None);
+        let new = || {
+            Fold::new(
+                &hiding.queries[query as usize],
+                &self.handful,
+                self.sweep.faces(),
+                self.sorted,
+                self.order,
+            )
+            .into()
+        };
+        self.folds[query as usize].get_or_insert_with(new).clone()
+    }
+
+    /// Where in the sweep the dice of `roll` fall, in order.
+    pub(crate) fn places(&self, roll: &[i64]) -> Vec<usize> {
+        let descending = self.order == Order::HighestFirst;
+        let place = |face: &i64| {
+            self.sweep
+                .faces()
+                .partition_point(|other| other != face && (other > face) == descending)
+        };
+        let mut places: Vec<_> = roll.iter().map(place).collect();
+        places.sort_unstable();
+        places
+    }
+
+    pub(crate) fn place(&self, state: State) -> u32 {
+        self.states.get(state).0.0
+    }
+
+    pub(crate) fn settle(&self, state: State) -> W {
+        let ((place, left), _) = self.states.get(state);
+        self.sweep.settle(place as usize, left)
+    }
+
+    /// The state with only what the `tracker` needs of it, unless it has forgotten the answer.
+    pub(crate) fn admit(&mut self, state: State, tracker: &mut Tracker) -> Option<State> {
+        let (frontier @ (place, left), remembered) = self.states.get(state);
+        let (place, revealed) = (place as usize, self.handful.dice() - self.sweep.count(left));
+        if tracker.is_lost(place, revealed, remembered) {
+            return None;
+        }
+        if remembered.is_empty() {
+            return Some(state);
+        }
+        tracker.recall(remembered);
+        tracker.tidy(place, revealed, self.sweep.faces(), &mut self.notes);
+        Some(if self.notes == remembered {
+            state
+        } else {
+            self.states.intern(frontier, self.notes.iter()).0
+        })
+    }
+
+    pub(crate) fn words(&self) -> usize {
+        self.states.words() + self.dealt_words
+    }
+
+    /// Answers the question if `state` can, or else reveals the next stretch of faces.
+    pub(crate) fn steps(
+        &mut self,
+        state: State,
+        tracker: &mut Tracker,
+        meter: &Meter,
+        steps: &mut Vec<Reveal<W>>,
+    ) -> Result<(), DiceError> {
+        let Self { sweep, states, notes, .. } = self;
+        let (frontier @ (place, left), remembered) = states.get(state);
+        let (faces, place, revealed) =
+            (sweep.faces(), place as usize, self.handful.dice() - sweep.count(left));
+        tracker.recall(remembered);
+        if tracker.is_answered(place, revealed, faces) {
+            let nothing = Shown { face: 0, consecutive: false, ranks: revealed..revealed };
+            let answer = tracker.step(&nothing, place, faces, notes)?;
+            steps.push(Reveal {
+                answer,
+                state: states.intern(frontier, notes.iter()).0,
+                weight: W::of(1),
+            });
+            return Ok(());
+        }
+
+        let end = tracker.look_ahead(place, revealed, faces);
+        let deals = match self.deals.entry((frontier, end, tracker.dice_wanted)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(vacant) => {
+                let deals = sweep.deal(place..end, left, tracker.dice_wanted - revealed, meter)?;
+                self.dealt_words += deals.iter().map(|deal| 2 + deal.weight.words()).sum::<usize>();
+                vacant.insert(deals)
+            }
+        };
+        for deal in &*deals {
+            let shown = sweep.shown(place, revealed..revealed + deal.count);
+            // With no dice left, it no longer matters where they ran out.
+            let end = if deal.left == Left::default() && !tracker.minds_place() {
+                faces.len()
+            } else {
+                end
+            };
+            let answer = tracker.step(&shown, end, faces, notes)?;
+            let state = states.intern((end as u32, deal.left), notes.iter()).0;
+            steps.push(Reveal { answer, state, weight: deal.weight.clone() });
+        }
+        Ok(meter.spend(deals.len() * (8 + notes.len()))?)
+    }
+}

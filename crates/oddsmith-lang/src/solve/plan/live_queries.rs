@@ -1,0 +1,111 @@
+//! Which queries a function will ask for, and until when.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use smallvec::SmallVec;
+
+use crate::ir::Address;
+use crate::value::Value;
+use crate::vm::{Frame, Hiding, QueryId};
+
+/// How far a run has come: each open loop's address and lap, then the instruction's address.
+/// It only ever grows, so runs that are taken in this order meet wherever they can.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Timestamp(SmallVec<[i64; 5]>);
+
+impl Timestamp {
+    pub(super) fn of<P>(frame: &Frame<P>, at: Address) -> Self {
+        let mut parts = SmallVec::new();
+        for (body, counter) in &frame.routine.loops {
+            if let (true, Value::Number(lap)) = (body.contains(&at), &frame[*counter]) {
+                parts.extend_from_slice(&[(*body.start()).into(), *lap]);
+            }
+        }
+        parts.push(at.into());
+        Self(parts)
+    }
+}
+
+/// A query that a run may yet ask for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LiveQuery {
+    pub(super) query: QueryId,
+    /// Whether it may be asked for after this time.
+    pub(super) later: bool,
+    /// Whether it is only asked for as its faces are revealed, and can be forgotten with the next.
+    pub(super) transient: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct LiveQueries {
+    /// For each query and each place that asks for it, the last time that it is known to.
+    last: IndexMap<(QueryId, Address), Timestamp, FxBuildHasher>,
+    /// The places that have asked for one query at different times.
+    wandering: FxHashSet<Address>,
+    /// Those of them that keep pace with the roll, as `ROLL = DIE` does in `loop DIE over ROLL`.
+    transient: FxHashSet<Address>,
+}
+
+impl LiveQueries {
+    pub(super) fn note(&mut self, query: QueryId, at: Address, time: &Timestamp) {
+        let last = self.last.entry((query, at)).or_insert_with(|| time.clone());
+        if time != last {
+            self.wandering.insert(at);
+        }
+        if time > last {
+            last.clone_from(time);
+        }
+    }
+
+    /// Takes the wandering places to keep pace with their rolls, unless they are known to `lag`.
+    pub(super) fn forget_sooner(&mut self, lag: impl Fn(Address) -> bool) {
+        self.transient = self.wandering.iter().copied().filter(|at| !lag(*at)).collect();
+    }
+
+    pub(super) fn remember_longer(&mut self, at: Address) {
+        self.transient.remove(&at);
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.last.len()
+    }
+
+    /// The one query that is asked of an unknown, if there is just one.
+    pub(super) fn only_query(&self, unknown: u8, hiding: &Hiding) -> Option<QueryId> {
+        let mut queries = self
+            .last
+            .keys()
+            .map(|(query, _)| *query)
+            .filter(|query| hiding.queries[*query as usize].unknown == unknown);
+        queries.next().filter(|first| queries.all(|other| other == *first))
+    }
+
+    /// The queries that a run may yet ask of an unknown, in order. Along a run the list only shrinks,
+    /// so whatever is on it has been tracked from the start.
+    pub(super) fn ahead<P>(
+        &self,
+        frame: &Frame<P>,
+        unknown: u8,
+        at: Address,
+        now: &Timestamp,
+    ) -> Vec<LiveQuery> {
+        let live = self.last.iter().filter_map(|(&(query, site), last)| {
+            let transient = self.transient.contains(&site);
+            let is_live = frame.hiding.queries[query as usize].unknown == unknown
+                && frame.routine.liveness().reaches(at, site)
+                && (transient || last >= now);
+            is_live.then(|| LiveQuery { query, later: transient || last > now, transient })
+        });
+        let mut ahead: Vec<_> = live.collect();
+        ahead.sort_unstable_by_key(|live| live.query);
+        ahead.dedup_by(|other, kept| {
+            let same = other.query == kept.query;
+            if same {
+                (kept.later, kept.transient) =
+                    (kept.later || other.later, kept.transient && other.transient);
+            }
+            same
+        });
+        ahead
+    }
+}

@@ -1,0 +1,229 @@
+//! Watching a function on a few real rolls, to learn what it asks and from which end.
+
+use std::ops::Range;
+
+use oddsmith_dice::{Order, Stream, Weight};
+use rustc_hash::FxHashSet;
+
+use super::knowledge::PartialRoll;
+use super::live_queries::{LiveQueries, Timestamp};
+use super::symbolic_frame::SymbolicFrame;
+use super::{Fuel, Halt, Unknown};
+use crate::diagnostic::Obstacle;
+use crate::diagnostic::Span;
+use crate::ir::Address;
+use crate::solve::Exact;
+use crate::value::Value;
+use crate::vm::{Exit, Hiding, Machine, QueryId};
+
+/// What enumeration spends on a roll, and on each reading of it, in rough nanoseconds.
+const ROLL_COST: f64 = 30.0;
+const READING_COST: f64 = 15.0;
+
+pub(super) struct Profile {
+    pub(super) live: LiveQueries,
+    /// The order in which to reveal each unknown.
+    pub(super) orders: Vec<Order>,
+    /// For each unknown, whether it is a number that a run needs before a pass over some roll.
+    pub(super) leading: Vec<bool>,
+    /// The mean number of questions in a run.
+    questions: f64,
+    /// How many of those come after the sweep has passed them, and the first that did.
+    late: f64,
+    first_late: Option<Span>,
+}
+
+/// One run: each unknown's dice, kept or not, and what was asked where.
+struct Trace {
+    rolls: Vec<Vec<i64>>,
+    asked: Vec<(QueryId, Address)>,
+}
+
+impl Profile {
+    pub(super) fn take<W: Weight>(
+        machine: &mut Machine<Exact<W>>,
+        symbolic: &mut SymbolicFrame<W>,
+        unknowns: &[Unknown<W>],
+        rolls: f64,
+    ) -> Result<Self, Halt> {
+        let mut live = LiveQueries::default();
+        let traces = (0..(rolls / 500.0).clamp(4.0, 12.0) as u64).map(|number| {
+            let mut stream = Stream::new(0, number);
+            let rolls =
+                unknowns.iter().map(|unknown| sample(unknown, number, &mut stream)).collect();
+            Trace::run(machine, symbolic, unknowns, rolls, &mut live)
+        });
+        let traces = traces.collect::<Result<Vec<_>, _>>()?;
+        let per_trace = |count: usize| count as f64 / traces.len() as f64;
+        let questions = per_trace(traces.iter().map(|trace| trace.asked.len()).sum());
+
+        let (sorted, hiding) = (symbolic.call.library.settings.order, &symbolic.frame.hiding);
+        let (mut orders, mut all) = (Vec::new(), Fit::default());
+        for (index, unknown) in (0..).zip(unknowns) {
+            let (fit, order) = match unknown {
+                Unknown::Roll { handful, .. } if live.only_query(index, hiding).is_none() => {
+                    let fit = |order| {
+                        PartialRoll::new(handful, sorted, order)
+                            .map(|roll| (Fit::of(roll, index, &traces, hiding), order))
+                    };
+                    std::cmp::min_by_key(fit(sorted)?, fit(sorted.reversed())?, |(fit, _)| {
+                        (fit.late, fit.reach)
+                    })
+                }
+                _ => (Fit::default(), sorted),
+            };
+            orders.push(order);
+            all.late += fit.late;
+            all.first_late = all.first_late.or(fit.first_late);
+            all.prompt.extend(fit.prompt);
+        }
+        live.forget_sooner(|at| !all.prompt.contains(&at));
+        let first_late = all.first_late.map(|at| symbolic.asker(at));
+        let unknown = |(query, _): &(QueryId, Address)| hiding.queries[*query as usize].unknown;
+        let is_number = |index: u8| matches!(unknowns[usize::from(index)], Unknown::Number(_));
+        let has_pass: Vec<_> = (0..unknowns.len() as u8)
+            .map(|index| !is_number(index) && live.only_query(index, hiding).is_none())
+            .collect();
+        let mut leading = vec![false; unknowns.len()];
+        for trace in &traces {
+            let last = trace
+                .asked
+                .iter()
+                .rposition(|asked| has_pass[usize::from(unknown(asked))])
+                .unwrap_or(0);
+            trace.asked[..last]
+                .iter()
+                .map(unknown)
+                .for_each(|index| leading[usize::from(index)] = is_number(index));
+        }
+        Ok(Self { live, orders, leading, questions, late: per_trace(all.late), first_late })
+    }
+
+    /// A share of what enumerating the `rolls` would cost: a small one if the plan has to remember
+    /// much, since it will then probably fail.
+    pub(super) fn fuel(&self, rolls: f64) -> Fuel {
+        let share = if self.late < 3.0 { 1.0 / 3.0 } else { 1.0 / 32.0 };
+        let left = rolls * share * (ROLL_COST + READING_COST * self.questions);
+        Fuel { left, states: 0, passes: 0, culprit: self.first_late }
+    }
+}
+
+impl Trace {
+    fn run<W: Weight>(
+        machine: &mut Machine<Exact<W>>,
+        symbolic: &mut SymbolicFrame<W>,
+        unknowns: &[Unknown<W>],
+        rolls: Vec<Vec<i64>>,
+        live: &mut LiveQueries,
+    ) -> Result<Self, Halt> {
+        let sorted = symbolic.call.library.settings.order;
+        let kept = unknowns.iter().zip(&rolls).map(|(unknown, roll)| {
+            let mut roll = roll.clone();
+            sorted.sort(&mut roll);
+            match unknown {
+                Unknown::Number(_) => roll,
+                Unknown::Roll { handful, .. } => {
+                    handful.window(sorted).map(|rank| roll[rank as usize]).collect()
+                }
+            }
+        });
+        let kept: Vec<_> = kept.collect();
+        let (mut asked, mut at) = (Vec::new(), 0);
+        symbolic.rewind();
+        loop {
+            let query = match machine.run(&mut symbolic.frame, at)? {
+                Exit::Result(_) | Exit::NoResult => return Ok(Self { rolls, asked }),
+                Exit::NeedsWholeRoll(at) => {
+                    return Err(Halt::Blocked(Obstacle::NeedsWholeRoll(symbolic.span(at))));
+                }
+                Exit::Asks(query, resume) => {
+                    at = resume;
+                    query
+                }
+            };
+            live.note(query, at, &Timestamp::of(&symbolic.frame, at));
+            asked.push((query, at));
+            let (hiding, registers) = (&symbolic.frame.hiding, &mut symbolic.frame.registers);
+            let question = &hiding.queries[query as usize];
+            let roll = &kept[usize::from(question.unknown)];
+            let answer = question.statistic.of(roll)?;
+            machine.meter.spend(roll.len() + registers.len())?;
+            for register in registers {
+                if let Value::Hidden(hidden) = *register {
+                    *register = hiding.told(hidden, query, answer);
+                }
+            }
+        }
+    }
+}
+
+/// How well one direction suits the order of the questions.
+#[derive(Default)]
+struct Fit {
+    /// How many come after the sweep has passed them, and where the first did.
+    late: usize,
+    first_late: Option<Address>,
+    /// How far they reach, in all.
+    reach: usize,
+    /// The places that only ever read dice that have just been revealed.
+    prompt: FxHashSet<Address>,
+}
+
+impl Fit {
+    fn of<W: Weight>(
+        mut roll: PartialRoll<W>,
+        unknown: u8,
+        traces: &[Trace],
+        hiding: &Hiding,
+    ) -> Self {
+        let (mut fit, mut lagging) = (Self::default(), FxHashSet::default());
+        for trace in traces {
+            let (places, mut furthest) = (roll.places(&trace.rolls[usize::from(unknown)]), 0);
+            for &(query, at) in trace
+                .asked
+                .iter()
+                .filter(|(query, _)| hiding.queries[*query as usize].unknown == unknown)
+            {
+                let fold = roll.fold(query, hiding);
+                let (reach, scored_until) = (fold.reach(&places), fold.scored_until());
+                let is_late = furthest > reach.max(scored_until.unwrap_or(0));
+                if is_late {
+                    fit.late += 1;
+                    fit.first_late.get_or_insert(at);
+                }
+                let is_local = scored_until.is_some() || fold.rank().is_some();
+                if is_late || !is_local { &mut lagging } else { &mut fit.prompt }.insert(at);
+                furthest = furthest.max(reach);
+                fit.reach += reach;
+            }
+        }
+        fit.prompt.retain(|at| !lagging.contains(at));
+        fit
+    }
+}
+
+/// A possible roll. The first few are extreme or evenly spread, and the rest come from a random
+/// stretch of faces, so that early results are both taken and passed by.
+fn sample<W: Weight>(unknown: &Unknown<W>, number: u64, stream: &mut Stream) -> Vec<i64> {
+    let mut roll = |count: u32, faces: &[i64]| -> Vec<i64> {
+        let sides = faces.len() as u64;
+        let (a, b) = (stream.below(sides), stream.below(sides));
+        let stretch: Range<u64> = match number {
+            0 => 0..1,
+            1 => sides - 1..sides,
+            2 | 3 => 0..sides,
+            _ => a.min(b)..a.max(b) + 1,
+        };
+        let place = |die: u64| match number {
+            2 => (2 * die + 1) * sides / (2 * u64::from(count)),
+            _ => stretch.start + stream.below(stretch.end - stretch.start),
+        };
+        (0..count.into()).map(place).map(|place| faces[place as usize]).collect()
+    };
+    match unknown {
+        Unknown::Number(die) => roll(1, die.values()),
+        Unknown::Roll { handful, .. } => {
+            handful.groups().iter().flat_map(|(count, die)| roll(*count, die.values())).collect()
+        }
+    }
+}
