@@ -1,4 +1,4 @@
-//! Running the statements outside functions, in the order in which they are written.
+//! Running the top level, and carrying out its commands.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -6,13 +6,12 @@ use std::sync::Arc;
 use oddsmith_dice::Budget;
 use oddsmith_dice::text::grouped;
 
-use crate::diagnostic::Span;
-use crate::ir::Libraries;
+use crate::ir::{Instruction, Libraries, Register};
 use crate::limits::{MOST_LABEL_BYTES, MOST_OUTPUTS};
 use crate::making::Outlined;
-use crate::syntax::{Atom, Command, Expression, LabelPart, Statement, Tree, Variable};
+use crate::syntax::{Command, LabelPart, Tree, Variable};
 use crate::value::Value;
-use crate::vm::{Dice, Frame, Machine, bad_condition, bad_loop, unset_variable};
+use crate::vm::{Dice, Exit, Frame, Machine};
 use crate::{Answer, Diagnostic, Severity};
 
 /// An output that has been reached, and has yet to be worked out or rolled.
@@ -32,14 +31,13 @@ pub(crate) fn run<D: Dice, T>(
 ) -> Answer<T> {
     let mut outputs = Vec::new();
     let mut script = Script {
-        tree,
         libraries: Libraries::new(tree),
         machine: Machine::new(dice, budget),
-        variables: vec![Value::Unset; tree.variables.len()],
+        variables: Vec::new(),
         outputs: 0,
         show: &mut |machine, output| show(machine, output, &mut outputs),
     };
-    let failure = script.block(&tree.statements).err();
+    let failure = script.run().err();
     let (made, explanations) = script.machine.diagnostics.finish(&tree.source);
     let mut remarks = [&tree.remarks[..], &made].concat();
     if let Some(mistake) = failure
@@ -66,7 +64,6 @@ type Show<'a, D> =
     dyn FnMut(&mut Machine<D>, Output<<D as Dice>::Pool>) -> Result<(), Diagnostic> + 'a;
 
 struct Script<'a, D: Dice> {
-    tree: &'a Tree,
     libraries: Libraries,
     machine: Machine<'a, D>,
     variables: Vec<Value<D::Pool>>,
@@ -75,50 +72,30 @@ struct Script<'a, D: Dice> {
 }
 
 impl<D: Dice> Script<'_, D> {
-    fn block(&mut self, statements: &[Statement]) -> Result<(), Diagnostic> {
-        statements.iter().try_for_each(|statement| self.statement(statement))
-    }
-
-    fn statement(&mut self, statement: &Statement) -> Result<(), Diagnostic> {
-        match statement {
-            Statement::Assign(variable, value) => {
-                self.variables[variable.0] = self.evaluate(value)?
+    fn run(&mut self) -> Result<(), Diagnostic> {
+        let routine = &self.libraries.top_level();
+        self.variables = Frame::new(&self.libraries.in_force(), routine, 0, &[]).registers;
+        let mut at = 0;
+        loop {
+            while let Instruction::Command(command) = &routine.code[at as usize] {
+                self.machine.span = routine.sites[at as usize].span;
+                self.command(command).map_err(|fault| fault.at(self.machine.span))?;
+                at += 1;
             }
-            Statement::If { arms, otherwise } => {
-                for (condition, body) in arms {
-                    if self.holds(condition)? {
-                        return self.block(body);
-                    }
-                }
-                self.block(otherwise)?;
-            }
-            Statement::Loop { variable, over, body } => {
-                let members = match self.evaluate(over)? {
-                    Value::Sequence(members) => members,
-                    other => return Err(bad_loop(self.tree, over.span, &other)),
-                };
-                for member in members.iter() {
-                    self.machine
-                        .meter
-                        .spend(8 + body.len())
-                        .map_err(|stop| Diagnostic::from(stop).at(over.span))?;
-                    self.variables[variable.0] = Value::Number(*member);
-                    self.block(body)?;
-                }
-            }
-            Statement::Command(command) => self.command(command)?,
-            Statement::Result(_) => {}
+            let (library, registers) =
+                (&self.libraries.in_force(), std::mem::take(&mut self.variables));
+            let mut frame =
+                Frame { library, routine, open: 0, registers, hiding: Default::default() };
+            let Exit::Command(next) = self.machine.run(&mut frame, at)? else { return Ok(()) };
+            (self.variables, at) = (frame.registers, next);
         }
-        Ok(())
     }
 
-    fn command(&mut self, command: &Command) -> Result<(), Diagnostic> {
-        match command {
-            Command::Output { value, label } => {
-                self.output(value, label.as_deref()).map_err(|fault| fault.at(value.span))?;
-            }
-            Command::Define(function) => self.libraries.define(*function),
-            Command::SetOrder(order) => self.libraries.settings().order = *order,
+    fn command(&mut self, command: &Command<Register>) -> Result<(), Diagnostic> {
+        match *command {
+            Command::Output { value, ref label } => self.output(value, label.as_deref())?,
+            Command::Define(function) => self.libraries.define(function),
+            Command::SetOrder(order) => self.libraries.settings().order = order,
             Command::SetFunctionDepth(depth) => {
                 // No call gets this deep, and depths can still be added to.
                 self.libraries.settings().function_depth =
@@ -132,62 +109,25 @@ impl<D: Dice> Script<'_, D> {
         Ok(())
     }
 
-    fn evaluate(&mut self, expression: &Expression) -> Result<Value<D::Pool>, Diagnostic> {
-        let (library, routine) = self.libraries.compile(expression);
-        let inputs: Vec<_> =
-            routine.inherited.iter().map(|variable| self.variables[variable.0].clone()).collect();
-        self.machine.span = expression.span;
-        self.machine
-            .meter
-            .spend(32 + routine.registers.len())
-            .map_err(|stop| Diagnostic::from(stop).at(expression.span))?;
-        Ok(self
-            .machine
-            .run_once(&mut Frame::new(&library, &routine, 0, &inputs))?
-            .unwrap_or_default())
-    }
-
-    fn holds(&mut self, condition: &Expression) -> Result<bool, Diagnostic> {
-        let value = self.evaluate(condition)?;
-        if let Value::Number(number) = value {
-            return Ok(number != 0);
-        }
-        let mut mentions = Vec::new();
-        condition.visit_atoms(&mut |atom| {
-            if let Atom::Variable(variable) = *atom {
-                mentions.push((variable, &self.variables[variable.0]));
-            }
-        });
-        Err(bad_condition(self.tree, condition.span, &value, mentions.into_iter()))
-    }
-
-    fn depth(&mut self, expression: &Expression) -> Result<u64, Diagnostic> {
-        match self.evaluate(expression)? {
+    fn depth(&self, register: Register) -> Result<u64, Diagnostic> {
+        match self.variables[register as usize] {
             Value::Number(depth @ 1..) => Ok(depth.unsigned_abs()),
-            _ => {
-                Err(Diagnostic::error("a depth must be a number, and at least 1")
-                    .at(expression.span))
-            }
+            _ => Err(Diagnostic::error("a depth must be a number, and at least 1")),
         }
     }
 
-    fn output(
-        &mut self,
-        expression: &Expression,
-        label: Option<&[LabelPart]>,
-    ) -> Result<(), Diagnostic> {
+    fn output(&mut self, value: Register, label: Option<&[LabelPart]>) -> Result<(), Diagnostic> {
         if self.outputs == MOST_OUTPUTS {
             return Err(Diagnostic::limit(format!(
                 "there are more than the limit of {} outputs",
                 grouped(MOST_OUTPUTS)
             )));
         }
-        let value = self.evaluate(expression)?;
+        let value = self.variables[value as usize].clone();
         let label = match label {
             Some(parts) => self.label(parts)?,
             None => format!("output {}", self.outputs + 1),
         };
-        self.machine.span = expression.span;
         self.machine.meter.spend(label.len())?;
         let output = Output { number: self.outputs, label, dice: self.machine.faces(&value)? };
         self.outputs += 1;
@@ -199,7 +139,7 @@ impl<D: Dice> Script<'_, D> {
         for part in parts {
             match part {
                 LabelPart::Text(text) => label += text,
-                LabelPart::Value(variable, span) => label += &self.describe(*variable, *span)?,
+                LabelPart::Value(variable, _) => label += &self.describe(*variable),
             }
             if label.len() > MOST_LABEL_BYTES {
                 return Err(Diagnostic::limit(format!(
@@ -212,9 +152,9 @@ impl<D: Dice> Script<'_, D> {
     }
 
     /// A variable's value as a label shows it.
-    fn describe(&self, variable: Variable, span: Span) -> Result<String, Diagnostic> {
+    fn describe(&self, variable: Variable) -> String {
         const MOST_LISTED: usize = 100;
-        Ok(match &self.variables[variable.0] {
+        match &self.variables[variable.0] {
             Value::Number(number) => number.to_string(),
             Value::Sequence(members) => {
                 let listed: Vec<_> = members.iter().take(MOST_LISTED).map(i64::to_string).collect();
@@ -229,7 +169,7 @@ impl<D: Dice> Script<'_, D> {
                 Some((count, sides)) => format!("{count}d{sides}"),
                 None => "d{?}".to_owned(),
             },
-            _ => return Err(unset_variable(self.tree, variable).at(span)),
-        })
+            _ => String::new(),
+        }
     }
 }

@@ -22,11 +22,12 @@ pub(crate) use self::call::{Call, Purpose};
 pub(crate) use self::frame::{Exit, Frame};
 pub(crate) use self::hidden::{Hidden, Hiding, Query, QueryId, Statistic};
 use self::memo::Memo;
-pub(crate) use self::mistakes::{bad_condition, bad_loop, unset_variable};
+use self::mistakes::{bad_condition, bad_loop, unset_variable};
 use crate::Diagnostic;
+use crate::builtin::Builtin;
 use crate::diagnostic::Span;
 use crate::diagnostic::{Diagnostics, Explanation};
-use crate::ir::{Address, Instruction, Loop};
+use crate::ir::{Address, Instruction, Loop, Register};
 use crate::limits::{MOST_GROUPS, MOST_NESTING};
 use crate::making::{Making, Outline, Outlined};
 use crate::operator::Operation;
@@ -172,6 +173,16 @@ impl<'a, D: Dice> Machine<'a, D> {
                 return Err(bad_loop(tree, span, &frame[lap.bound]));
             }
             Instruction::Call(ref site) => return self.call_from(frame, site, at).map(Next::Go),
+            Instruction::CallByName { shape, ref arguments, to } => {
+                if let Some(function) = frame.library.defined(shape) {
+                    let site = frame.library.site(function, arguments, to, at + 1);
+                    return self.call_from(frame, &site, at).map(Next::Go);
+                }
+                let builtin = Builtin::named(&tree.shapes[shape.0])
+                    .ok_or_else(|| frame.library.unknown_function(shape))?;
+                frame[to] = self.apply(frame, at, Operation::Builtin(builtin), arguments)?;
+            }
+            Instruction::Command(_) => return Ok(Next::Exit(Exit::Command(at))),
             Instruction::NoResult { to } => frame[to] = self.no_result(span)?,
             Instruction::Return(result) => return Ok(Next::Exit(Exit::Result(result))),
             Instruction::Finish => return Ok(Next::Exit(Exit::NoResult)),
@@ -179,25 +190,30 @@ impl<'a, D: Dice> Machine<'a, D> {
             Instruction::Fail(ref mistake) => return Err(mistake.clone()),
             ref instruction => {
                 if let Some((operation, operands, to)) = instruction.operation() {
-                    let operands: SmallVec<[_; 4]> =
-                        operands.iter().map(|register| &frame[*register]).collect();
-                    let is_call = matches!(operation, Operation::Builtin(_));
-                    let value = if is_call && !frame.may_call_at(at) {
-                        self.cut_short(frame.library.settings)?
-                    } else {
-                        if is_call
-                            && operands.iter().any(|operand| matches!(operand, Value::Dice(_)))
-                        {
-                            self.diagnostics.explain(span, Explanation::Builtin);
-                        }
-                        self.operate(operation, &operands, frame.library.settings)?
-                    };
-                    drop(operands);
-                    frame[to] = value;
+                    frame[to] = self.apply(frame, at, operation, &operands)?;
                 }
             }
         }
         Ok(Next::Go(at + 1))
+    }
+
+    fn apply(
+        &mut self,
+        frame: &Frame<D::Pool>,
+        at: Address,
+        operation: Operation,
+        operands: &[Register],
+    ) -> Result<Value<D::Pool>, Diagnostic> {
+        let operands: SmallVec<[_; 4]> =
+            operands.iter().map(|register| &frame[*register]).collect();
+        let is_call = matches!(operation, Operation::Builtin(_));
+        if is_call && !frame.may_call_at(at) {
+            return self.cut_short(frame.library.settings);
+        }
+        if is_call && operands.iter().any(|operand| matches!(operand, Value::Dice(_))) {
+            self.diagnostics.explain(self.span, Explanation::Builtin);
+        }
+        self.operate(operation, &operands, frame.library.settings)
     }
 
     /// Makes dice, or finds them among those made before.

@@ -10,7 +10,7 @@ use crate::Diagnostic;
 use crate::builtin::Builtin;
 use crate::diagnostic::Span;
 use crate::operator::{Binary, Comparison, Operation};
-use crate::syntax::{FunctionId, Item, Kind, Shape, Variable};
+use crate::syntax::{Command, FunctionId, Item, Kind, Shape, Variable};
 use crate::value::Value;
 
 /// An index into a frame's values, which are variables, constants and intermediate results alike.
@@ -103,6 +103,13 @@ pub(crate) enum Instruction {
     EnterSequence(Loop, Address),
     NextInSequence(Loop, Address),
     Call(Box<CallSite>),
+    /// A call outside functions, where it depends on which definitions have run what it calls.
+    CallByName {
+        shape: Shape,
+        arguments: Vec<Register>,
+        to: Register,
+    },
+    Command(Box<Command<Register>>),
     /// The end of a helper written out in place, reached without a result.
     NoResult {
         to: Register,

@@ -33,12 +33,6 @@ impl Uses {
         uses
     }
 
-    pub(super) fn of_expression(expression: &Expression) -> Self {
-        let mut uses = Self::default();
-        uses.expression(expression, &FixedBitSet::new());
-        uses
-    }
-
     /// Given the variables that are surely its `own`, gives those after the block, if that is reached.
     fn block(&mut self, statements: &[Statement], mut own: FixedBitSet) -> Option<FixedBitSet> {
         let mut reached = true;
@@ -91,7 +85,7 @@ impl Uses {
     /// every way there. `itself` is the function that this is the body of.
     pub(super) fn free_variables<'a>(
         &'a self,
-        itself: Option<FunctionId>,
+        itself: FunctionId,
         callee: impl Fn(Shape) -> Option<(FunctionId, &'a Self)>,
     ) -> FreeVariables {
         let mut inherited = FixedBitSet::new();
@@ -112,7 +106,7 @@ impl Uses {
                 pending.push((uses, hidden));
             }
         }
-        let recursive = itself.is_some_and(|function| hidden_from.contains_key(&function));
+        let recursive = hidden_from.contains_key(&itself);
         FreeVariables { variables: inherited.ones().map(Variable).collect(), recursive }
     }
 }

@@ -4,15 +4,15 @@ use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 use oddsmith_dice::Order;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
-use super::Routine;
 use super::free_variables::{FreeVariables, Uses};
 use super::lower::Lowering;
+use super::{Address, CallSite, Register, Routine};
 use crate::Diagnostic;
 use crate::builtin::Builtin;
-use crate::diagnostic::{Span, nearest};
-use crate::syntax::{Expression, FunctionId, Shape, Tree};
+use crate::diagnostic::nearest;
+use crate::syntax::{FunctionId, Shape, Tree};
 
 /// How many libraries are remembered, for a loop that switches between a few.
 const MOST_REMEMBERED: usize = 16;
@@ -57,7 +57,7 @@ impl Library {
         self.routines[function.0].get_or_init(|| Box::new(Lowering::function(self, function)))
     }
 
-    pub(super) fn defined(&self, shape: Shape) -> Option<FunctionId> {
+    pub(crate) fn defined(&self, shape: Shape) -> Option<FunctionId> {
         self.definitions[shape.0]
     }
 
@@ -66,14 +66,31 @@ impl Library {
     }
 
     pub(super) fn free_variables(&self, function: FunctionId) -> &FreeVariables {
+        let callee = |shape| self.defined(shape).map(|function| (function, self.uses(function)));
         self.free_variables[function.0]
-            .get_or_init(|| self.follow(self.uses(function), Some(function)))
+            .get_or_init(|| self.uses(function).free_variables(function, callee))
     }
 
-    pub(super) fn follow(&self, uses: &Uses, itself: Option<FunctionId>) -> FreeVariables {
-        uses.free_variables(itself, |shape| {
-            self.defined(shape).map(|function| (function, self.uses(function)))
-        })
+    /// What a call of a function has to pass it, beside its arguments.
+    pub(crate) fn site(
+        &self,
+        function: FunctionId,
+        arguments: &[Register],
+        to: Register,
+        after: Address,
+    ) -> CallSite {
+        let routine = self.routine(function);
+        let inherited = routine.inherited.iter().map(|variable| variable.0 as Register);
+        let inputs = arguments.iter().copied().chain(inherited).collect();
+        CallSite {
+            function,
+            to,
+            inputs,
+            kinds: routine.kinds.clone(),
+            inlined: None,
+            again: None,
+            after,
+        }
     }
 
     /// The error for a call that fits no function.
@@ -106,18 +123,12 @@ impl Library {
     }
 }
 
-/// A library, and the expressions outside functions that have been compiled with it.
-struct Shelf {
-    library: Arc<Library>,
-    expressions: FxHashMap<Span, Arc<Routine>>,
-}
-
 /// Follows a program's definitions and settings as it runs.
 pub(crate) struct Libraries {
     tree: Arc<Tree>,
     uses: Arc<[Uses]>,
     current: (Definitions, Settings),
-    shelves: IndexMap<(Definitions, Settings), Shelf, FxBuildHasher>,
+    shelves: IndexMap<(Definitions, Settings), Arc<Library>, FxBuildHasher>,
     /// The shelf for `current`, once it has been looked up.
     shelf: Option<usize>,
     made: u64,
@@ -145,18 +156,17 @@ impl Libraries {
         &mut self.current.1
     }
 
-    /// The routine for an expression outside functions, and the library that it calls into.
-    pub(crate) fn compile(&mut self, expression: &Expression) -> (Arc<Library>, Arc<Routine>) {
+    pub(crate) fn top_level(&self) -> Routine {
+        Lowering::top_level(&self.tree)
+    }
+
+    pub(crate) fn in_force(&mut self) -> Arc<Library> {
         let shelf = self
             .shelf
             .or_else(|| self.shelves.get_index_of(&self.current))
             .unwrap_or_else(|| self.shelve());
         self.shelf = Some(shelf);
-        let Shelf { library, expressions } = &mut self.shelves[shelf];
-        let routine = expressions
-            .entry(expression.span)
-            .or_insert_with(|| Lowering::expression(library, expression).into());
-        (library.clone(), routine.clone())
+        self.shelves[shelf].clone()
     }
 
     fn shelve(&mut self) -> usize {
@@ -173,8 +183,6 @@ impl Libraries {
             free_variables: self.uses.iter().map(|_| OnceLock::new()).collect(),
             routines: self.uses.iter().map(|_| OnceLock::new()).collect(),
         });
-        self.shelves
-            .insert_full(self.current.clone(), Shelf { library, expressions: FxHashMap::default() })
-            .0
+        self.shelves.insert_full(self.current.clone(), library).0
     }
 }

@@ -6,26 +6,33 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use self::call::Helper;
-use super::free_variables::{Uses, common};
+use super::free_variables::common;
 use super::{Address, Instruction, Library, Loop, Operands, Operate, Register, Routine, Site};
 use crate::builtin::Builtin;
 use crate::diagnostic::Span;
 use crate::operator::{Binary, Operation};
-use crate::syntax::{Atom, Expression, FunctionId, Item, Statement, Variable};
+use crate::syntax::{
+    Atom, Command, Expression, FunctionId, Item, LabelPart, Statement, Tree, Variable,
+};
 use crate::value::Value;
 
 /// The longest range of plain numbers that is made a constant.
 const CONSTANT_MEMBERS: u64 = 1000;
 
 pub(super) struct Lowering<'a> {
-    library: &'a Library,
+    tree: &'a Tree,
+    /// The functions in force, which outside functions change as the program runs.
+    library: Option<&'a Library>,
     routine: Routine,
     numbers: FxHashMap<i64, Register>,
     scope: Scope,
     /// The registers that surely have a value here, or `None` where nothing can arrive.
     set: Option<FixedBitSet>,
     loops_open: usize,
-    inlining: bool,
+    /// Outside functions, the temporaries that this statement has taken and those that are free.
+    /// Reusing them frees the dice that they hold.
+    taken: Vec<Register>,
+    free: Vec<Register>,
     /// The helpers that are being written out, outermost first.
     helpers: Vec<Helper>,
 }
@@ -44,8 +51,8 @@ impl<'a> Lowering<'a> {
         let (function, free_variables) =
             (&library.tree.functions[id.0], library.free_variables(id));
         let (parameters, kinds): (Vec<_>, _) = function.parameters.iter().copied().unzip();
-        let mut compiler = Self::new(library, &parameters, &free_variables.variables);
-        compiler.inlining = true;
+        let mut compiler =
+            Self::new(&library.tree, Some(library), &parameters, &free_variables.variables);
         let assigned = library.uses(id).assigned.ones();
         let overwritten =
             assigned.filter_map(|variable| compiler.scope.variables.get(&Variable(variable)));
@@ -61,22 +68,31 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub(super) fn expression(library: &'a Library, expression: &Expression) -> Routine {
-        let free_variables = library.follow(&Uses::of_expression(expression), None);
-        let mut compiler = Self::new(library, &[], &free_variables.variables);
-        compiler.result(expression);
+    /// Each variable of the top level is the register of its own number.
+    pub(super) fn top_level(tree: &'a Tree) -> Routine {
+        let variables: Vec<_> = (0..tree.variables.len()).map(Variable).collect();
+        let mut compiler = Self::new(tree, None, &[], &variables);
+        compiler.block(&tree.statements);
+        compiler.emit(Instruction::Finish, Span::default());
         compiler.finish()
     }
 
-    fn new(library: &'a Library, parameters: &[Variable], inherited: &[Variable]) -> Self {
+    fn new(
+        tree: &'a Tree,
+        library: Option<&'a Library>,
+        parameters: &[Variable],
+        inherited: &[Variable],
+    ) -> Self {
         let mut compiler = Self {
+            tree,
             library,
             routine: Routine { inherited: inherited.to_vec(), ..Routine::default() },
             numbers: FxHashMap::default(),
             scope: Scope::default(),
             set: Some((0..parameters.len()).collect()),
             loops_open: 0,
-            inlining: false,
+            taken: Vec::new(),
+            free: Vec::new(),
             helpers: Vec::new(),
         };
         for variable in parameters.iter().chain(inherited) {
@@ -154,9 +170,34 @@ impl<'a> Lowering<'a> {
                 Statement::If { arms, otherwise } => self.conditional(arms, otherwise),
                 Statement::Loop { variable, over, body } => self.repeat(*variable, over, body),
                 Statement::Result(value) => self.result(value),
-                Statement::Command(_) => {}
+                Statement::Command(command) => self.command(command),
             }
+            self.free.append(&mut self.taken);
         }
+    }
+
+    fn command(&mut self, command: &Command) {
+        let mut span = Span::default();
+        let mut operand = |expression: &Expression| {
+            span = expression.span;
+            self.compute(expression, None)
+        };
+        let lowered = match command {
+            Command::Output { value, label } => {
+                let value = operand(value);
+                for part in label.iter().flatten() {
+                    if let LabelPart::Value(variable, span) = *part {
+                        self.read(variable, span);
+                    }
+                }
+                Command::Output { value, label: label.clone() }
+            }
+            Command::Define(function) => Command::Define(*function),
+            Command::SetOrder(order) => Command::SetOrder(*order),
+            Command::SetFunctionDepth(depth) => Command::SetFunctionDepth(operand(depth)),
+            Command::SetExplodeDepth(depth) => Command::SetExplodeDepth(operand(depth)),
+        };
+        self.emit(Instruction::Command(Box::new(lowered)), span);
     }
 
     fn result(&mut self, value: &Expression) {
@@ -267,7 +308,20 @@ impl<'a> Lowering<'a> {
     }
 
     fn destination(&mut self, wish: Option<Register>) -> Register {
-        wish.unwrap_or_else(|| self.register(Value::Unset))
+        wish.unwrap_or_else(|| {
+            let temporary = self.free.pop().unwrap_or_else(|| self.register(Value::Unset));
+            self.taken.extend(self.library.is_none().then_some(temporary));
+            temporary
+        })
+    }
+
+    fn read(&mut self, variable: Variable, span: Span) -> Register {
+        let register = self.variable(variable);
+        if !self.is_set(register) {
+            self.emit(Instruction::Check(register, variable), span);
+            self.mark_set(register);
+        }
+        register
     }
 
     fn number(&mut self, number: i64) -> Register {
@@ -280,14 +334,7 @@ impl<'a> Lowering<'a> {
     fn atom(&mut self, atom: &Atom, span: Span, wish: Option<Register>) -> Register {
         match atom {
             Atom::Number(number) => self.number(*number),
-            Atom::Variable(variable) => {
-                let register = self.variable(*variable);
-                if !self.is_set(register) {
-                    self.emit(Instruction::Check(register, *variable), span);
-                    self.mark_set(register);
-                }
-                register
-            }
+            Atom::Variable(variable) => self.read(*variable, span),
             Atom::Sequence(items) => {
                 if let Some(members) = constant_members(items) {
                     return self.register(Value::sequence(members));

@@ -1,5 +1,6 @@
 //! The syntax tree.
 
+use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use oddsmith_dice::Order;
 use rustc_hash::FxBuildHasher;
@@ -19,6 +20,8 @@ pub(crate) struct Tree {
     pub(crate) variables: Names,
     /// Functions' names with `_` for each parameter, such as `highest _ of _`.
     pub(crate) shapes: Names,
+    /// The shapes that some function of the program has.
+    pub(crate) defined: FixedBitSet,
     /// What the parser had to say about a valid program.
     pub(crate) remarks: Vec<Diagnostic>,
     pub(crate) sets_function_depth: bool,
@@ -73,16 +76,17 @@ pub(crate) enum Statement {
     Command(Command),
 }
 
-#[derive(Debug)]
-pub(crate) enum Command {
-    Output { value: Expression, label: Option<Vec<LabelPart>> },
+/// A statement that acts on more than variables. `T` is how its operand is given.
+#[derive(Clone, Debug)]
+pub(crate) enum Command<T = Expression> {
+    Output { value: T, label: Option<Vec<LabelPart>> },
     Define(FunctionId),
     SetOrder(Order),
-    SetFunctionDepth(Expression),
-    SetExplodeDepth(Expression),
+    SetFunctionDepth(T),
+    SetExplodeDepth(T),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum LabelPart {
     Text(String),
     Value(Variable, Span),

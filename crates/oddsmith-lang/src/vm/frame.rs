@@ -26,6 +26,8 @@ pub(crate) enum Exit {
     Asks(QueryId, Address),
     /// It needs the whole of a hidden roll here.
     NeedsWholeRoll(Address),
+    /// It has reached a command, which only the top level has.
+    Command(Address),
 }
 
 impl<'a, P: Clone> Frame<'a, P> {

@@ -3,7 +3,7 @@
 use super::{Lowering, Scope};
 use crate::builtin::Builtin;
 use crate::diagnostic::Span;
-use crate::ir::{Address, CallSite, Instruction, Register};
+use crate::ir::{Address, CallSite, Instruction, Library, Register};
 use crate::operator::Operation;
 use crate::syntax::{Atom, Expression, Function, FunctionId, Kind, Shape, Statement, Variable};
 use crate::value::Value;
@@ -28,52 +28,59 @@ impl Lowering<'_> {
         to: Register,
         span: Span,
     ) {
-        let library = self.library;
         self.routine.levels = self.routine.levels.max(self.scope.level + 1);
-        let Some(id) = library.defined(shape) else {
-            match Builtin::named(&library.tree.shapes[shape.0]) {
+        if self.library.is_none() && self.tree.defined.contains(shape.0) {
+            self.emit(Instruction::CallByName { shape, arguments, to }, span);
+            return;
+        }
+        let defined = self.library.and_then(|library| Some((library, library.defined(shape)?)));
+        let Some((library, id)) = defined else {
+            match Builtin::named(&self.tree.shapes[shape.0]) {
                 Some(builtin) => self.operate(Operation::Builtin(builtin), arguments, to, span),
                 None => _ = self.emit(Instruction::Unknown(shape), span),
             }
             return;
         };
         let function = &library.tree.functions[id.0];
-        let inline = self.inlining
-            && (!library.free_variables(id).recursive || walks(function))
+        let inline = (!library.free_variables(id).recursive || walks(function))
             && self.helpers.iter().all(|helper| helper.function != id)
             && self.routine.code.len() < INLINE_LENGTH
             && self.scope.level < INLINE_LEVELS;
         let inlined: Option<Vec<_>> = inline
             .then(|| function.parameters.iter().map(|_| self.register(Value::Unset)).collect());
-        let site = CallSite { inlined: inlined.clone(), ..self.site(id, arguments, to) };
+        let site = CallSite { inlined: inlined.clone(), ..self.site(library, id, arguments, to) };
         let call = self.emit(Instruction::Call(Box::new(site)), span);
         if let Some(parameters) = inlined {
-            self.inline(id, parameters, to);
+            self.inline(library, id, parameters, to);
         }
         self.land(call);
     }
 
     /// Emits a `result` as a jump back to the start of the helper, if it is just a call of that.
     pub(super) fn call_again(&mut self, result: &Expression, to: Register) -> bool {
-        let Some(&Helper { function, ref parameters, again: again @ Some(_) }) =
-            self.helpers.last()
+        let (Some(library), Some(&Helper { function, ref parameters, again: again @ Some(_) })) =
+            (self.library, self.helpers.last())
         else {
             return false;
         };
-        let Some(arguments) = arguments_to(self.library.tree.functions[function.0].shape, result)
-        else {
+        let Some(arguments) = arguments_to(self.tree.functions[function.0].shape, result) else {
             return false;
         };
         let (inlined, arguments) = (Some(parameters.clone()), self.compute_each(arguments));
         self.routine.levels = self.routine.levels.max(self.scope.level + 1);
-        let site = CallSite { inlined, again, ..self.site(function, arguments, to) };
+        let site = CallSite { inlined, again, ..self.site(library, function, arguments, to) };
         let call = self.emit(Instruction::Call(Box::new(site)), result.atom_span);
         self.land(call);
         true
     }
 
-    fn site(&mut self, function: FunctionId, mut inputs: Vec<Register>, to: Register) -> CallSite {
-        let library = self.library;
+    fn site(
+        &mut self,
+        library: &Library,
+        function: FunctionId,
+        mut inputs: Vec<Register>,
+        to: Register,
+    ) -> CallSite {
         inputs.extend(
             library
                 .free_variables(function)
@@ -87,8 +94,14 @@ impl Lowering<'_> {
     }
 
     /// Writes a helper's body out in place, with registers of its own for whatever it assigns.
-    fn inline(&mut self, id: FunctionId, parameters: Vec<Register>, to: Register) {
-        let (library, set_before) = (self.library, self.set.clone());
+    fn inline(
+        &mut self,
+        library: &Library,
+        id: FunctionId,
+        parameters: Vec<Register>,
+        to: Register,
+    ) {
+        let set_before = self.set.clone();
         let function = &library.tree.functions[id.0];
         let mut scope = Scope {
             level: self.scope.level + 1,

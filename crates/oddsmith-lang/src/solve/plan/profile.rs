@@ -132,7 +132,9 @@ impl Trace {
         symbolic.rewind();
         loop {
             let query = match machine.run(&mut symbolic.frame, at)? {
-                Exit::Result(_) | Exit::NoResult => return Ok(Self { rolls, asked }),
+                Exit::Result(_) | Exit::NoResult | Exit::Command(_) => {
+                    return Ok(Self { rolls, asked });
+                }
                 Exit::NeedsWholeRoll(at) => {
                     return Err(Halt::Blocked(Obstacle::NeedsWholeRoll(symbolic.span(at))));
                 }

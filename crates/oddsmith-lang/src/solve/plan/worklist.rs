@@ -105,7 +105,7 @@ impl<W: Weight> Worklist<W> {
                 return Err(Halt::Blocked(Obstacle::NeedsWholeRoll(symbolic.span(at))));
             }
             Exit::Result(result) => Some(symbolic.frame[result].clone()),
-            Exit::NoResult => None,
+            Exit::NoResult | Exit::Command(_) => None,
         };
         self.targets.push(Target::Ended(self.endings.len() as u32));
         self.endings.push(Ending { result, weight: W::default(), carry: W::Carry::default() });

@@ -155,6 +155,7 @@ impl Parser<'_> {
             }
         }
         let (name, shape) = (self.since(start.span), self.shape(parts.join(" ")));
+        self.tree.defined.grow_and_insert(shape.0);
         self.in_function = true;
         let body = self.block()?;
         self.in_function = false;
