@@ -96,20 +96,7 @@ impl<P: Outlined> Making<P> {
         if !self.parts().into_iter().any(is_empty) {
             return self;
         }
-        let gone = |term: &Term<P>| matches!(term, Term::Dice(pool) if is_empty(pool));
         match self {
-            Self::Binary(Binary::Or, Term::Dice(left), Term::Dice(right))
-                if is_empty(&left) != is_empty(&right) =>
-            {
-                Self::total(if is_empty(&left) { right } else { left })
-            }
-            Self::Binary(binary, left, right)
-                if binary.forgives_the_empty_die() && gone(&left) != gone(&right) =>
-            {
-                let [left, right] =
-                    [left, right].map(|term| if gone(&term) { Term::Number(0) } else { term });
-                Self::Binary(binary, left, right)
-            }
             Self::Join(mut pools) if !pools.iter().all(is_empty) => {
                 pools.retain(|pool| !is_empty(pool));
                 Self::Join(pools)
@@ -122,11 +109,6 @@ impl<P: Outlined> Making<P> {
             }
             _ => Self::Empty { size: 0 },
         }
-    }
-
-    /// Whether it is `|` on two dice, which gives one of them unchanged if the other is empty.
-    pub(crate) fn passes_dice_through(&self) -> bool {
-        matches!(self, Self::Binary(Binary::Or, Term::Dice(_), Term::Dice(_)))
     }
 
     /// The pool whose dice it changes one at a time, if that is what it does.

@@ -164,7 +164,7 @@ impl<D: Dice> Script<'_, D> {
                     if members.len() > MOST_LISTED { ",…" } else { "" }
                 )
             }
-            Value::Dice(pool) => match pool.standard() {
+            Value::Dice(pool) => match pool.standard(self.machine.meter.budget()) {
                 Some((1, sides)) => format!("d{sides}"),
                 Some((count, sides)) => format!("{count}d{sides}"),
                 None => "d{?}".to_owned(),

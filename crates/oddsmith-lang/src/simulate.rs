@@ -45,7 +45,7 @@ pub(crate) fn sample(
             let mut roller = Roller::new(&mut machine, stream(seed, number, block));
             let mut counts = Counts::default();
             for _ in 0..BLOCK.min(trials - block * BLOCK) {
-                let Some(value) = roller.total(recipe)? else { break };
+                let Some(value) = roller.outcome(recipe)? else { break };
                 counts.add(value, 1);
             }
             Ok::<_, Diagnostic>((counts, std::mem::take(&mut machine.diagnostics)))
@@ -76,6 +76,6 @@ pub(crate) fn roll(
     seed: u64,
 ) -> Result<Roll, Diagnostic> {
     let mut roller = Roller::new(machine, stream(seed, output.number, turn)).recording();
-    let value = roller.total(&output.dice)?;
+    let value = roller.outcome(&output.dice)?;
     Ok(roller.into_record().into_roll(output.label.clone(), value))
 }

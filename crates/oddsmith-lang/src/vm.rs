@@ -56,6 +56,11 @@ pub(crate) trait Dice: Copy + Sync {
         call: Call<Self::Pool>,
     ) -> Result<Self::Pool, Diagnostic>;
 
+    /// The die of a call, or the empty die if that is what it comes to.
+    fn resolve(_: &mut Machine<Self>, die: Self::Pool) -> Result<Self::Pool, Diagnostic> {
+        Ok(die)
+    }
+
     /// The dice, worked out.
     fn exactly(
         machine: &mut Machine<Self>,

@@ -226,6 +226,15 @@ impl Routine {
         self.overwritten.iter().copied().filter(|register| *register as usize >= self.kinds.len())
     }
 
+    /// Whether all that it does from `at` on is to return this register.
+    pub(crate) fn returns(&self, at: Address, register: Register) -> bool {
+        match self.code[at as usize] {
+            Instruction::Jump(target) => self.returns(target, register),
+            Instruction::Return(result) => result == register,
+            _ => false,
+        }
+    }
+
     pub(crate) fn liveness(&self) -> &Liveness {
         self.liveness.get_or_init(|| Liveness::of(self))
     }

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use oddsmith_dice::Keep;
+use oddsmith_dice::{Budget, Keep};
 
 use super::Making;
 
@@ -17,7 +17,7 @@ pub(crate) trait Outlined: Clone + Eq + Hash + Send + Sync {
     fn address(&self) -> usize;
 
     /// How many dice it is and their number of sides, if it is as plain as `3d6`.
-    fn standard(&self) -> Option<(u64, u64)>;
+    fn standard(&self, budget: &dyn Budget) -> Option<(u64, u64)>;
 }
 
 /// What is known about dice without working out or rolling them.

@@ -9,6 +9,7 @@ use oddsmith_dice::{Budget, Stop};
 use rustc_hash::FxBuildHasher;
 
 use super::plain::Plain;
+use super::roller::Roller;
 use crate::Diagnostic;
 use crate::diagnostic::Explanation;
 use crate::diagnostic::Span;
@@ -35,7 +36,8 @@ struct Shared {
     hash: u64,
     depth: u32,
     exact: OnceLock<Known<f64>>,
-    empty: OnceLock<bool>,
+    briefly: OnceLock<Option<Known<f64>>>,
+    witness: OnceLock<Option<i64>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -73,8 +75,18 @@ impl Recipe {
             ))
             .with_help("add many like dice with `d`, as in `1000d6`"));
         }
-        let (exact, empty) = (OnceLock::new(), OnceLock::new());
-        Ok(Self(Arc::new(Shared { method, plain, outline, span, hash, depth, exact, empty })))
+        let (exact, briefly, witness) = Default::default();
+        Ok(Self(Arc::new(Shared {
+            method,
+            plain,
+            outline,
+            span,
+            hash,
+            depth,
+            exact,
+            briefly,
+            witness,
+        })))
     }
 
     pub(super) fn method(&self) -> &Method {
@@ -112,19 +124,17 @@ impl Recipe {
         Ok(self.0.exact.get_or_init(|| known).clone())
     }
 
-    /// Whether it has been shown to be the empty die.
-    pub(super) fn is_known_empty(&self) -> bool {
-        self.0.empty.get() == Some(&true)
+    pub(super) fn witness(&self) -> &OnceLock<Option<i64>> {
+        &self.0.witness
     }
 
-    /// Whether a short spell of exact work shows it to be the empty die. Rolling alone can't tell
-    /// a result that is rare from one that never comes.
-    pub(super) fn proves_empty(&self, budget: &dyn Budget) -> bool {
-        *self.0.empty.get_or_init(|| {
+    /// Its exact odds, if a short spell of work gives them.
+    pub(super) fn briefly(&self, budget: &dyn Budget) -> Option<&Known<f64>> {
+        let work = || {
             let spell = Spell { budget, polls: AtomicU32::new(0) };
-            let known = self.exactly(&mut Machine::new(Exact::new(Strategy::Quickest), &spell));
-            known.is_ok_and(|known| known.outline().empty)
-        })
+            self.exactly(&mut Machine::new(Exact::new(Strategy::Quickest), &spell)).ok()
+        };
+        self.0.briefly.get_or_init(work).as_ref()
     }
 }
 
@@ -170,6 +180,15 @@ impl Dice for Simulated {
         Recipe::new(Method::Expansion(expansion), Outline::DIE, call.span)
     }
 
+    fn resolve(machine: &mut Machine<Self>, die: Recipe) -> Result<Recipe, Diagnostic> {
+        match die.method() {
+            Method::Expansion(_) if Roller::witness(machine, &die)?.is_none() => {
+                machine.make(Making::Empty { size: 0 })
+            }
+            _ => Ok(die),
+        }
+    }
+
     fn exactly(machine: &mut Machine<Self>, pool: &Recipe) -> Result<Known<f64>, Diagnostic> {
         let mut exact = Machine::new(Exact::new(Strategy::Quickest), machine.meter.budget());
         exact.span = machine.span;
@@ -202,14 +221,15 @@ impl Outlined for Recipe {
         Arc::as_ptr(&self.0).addr()
     }
 
-    fn standard(&self) -> Option<(u64, u64)> {
+    fn standard(&self, budget: &dyn Budget) -> Option<(u64, u64)> {
         match self.method() {
             Method::Made(Making::Fair { low: 1, high }) => Some((1, high.unsigned_abs())),
-            Method::Made(Making::Repeat { count, die }) => match die.standard()? {
-                (1, sides) => Some((*count, sides)),
-                _ => None,
-            },
-            _ => None,
+            Method::Made(Making::Repeat { count, die })
+                if let Some((1, sides)) = die.standard(budget) =>
+            {
+                Some((*count, sides))
+            }
+            _ => self.briefly(budget)?.standard(budget),
         }
     }
 

@@ -10,8 +10,9 @@ use super::recipe::{Expansion, Method, Recipe, Simulated};
 use super::throw::{Fate, Record, Throws};
 use crate::Diagnostic;
 use crate::builtin::matches;
+use crate::diagnostic::Retry;
 use crate::limits::{MOST_OPEN_CALLS, MOST_TRIES};
-use crate::making::{Making, Term};
+use crate::making::{Making, Outlined, Term};
 use crate::syntax::Kind;
 use crate::value::{Value, sum};
 use crate::vm::{Frame, Machine};
@@ -21,8 +22,7 @@ const SUSPICIOUS_TRIES: u32 = 40;
 /// Recipes within recipes that may be under way at once.
 const MOST_OPEN_RECIPES: u32 = 5 * MOST_OPEN_CALLS;
 
-/// A value, or `None` for the empty die.
-type Rolled = Result<Option<i64>, Diagnostic>;
+type Rolled = Result<i64, Diagnostic>;
 
 pub(super) struct Roller<'r, 'm> {
     machine: &'r mut Machine<'m, Simulated>,
@@ -31,11 +31,12 @@ pub(super) struct Roller<'r, 'm> {
     table: Vec<Lying>,
     record: Option<Record>,
     open: u32,
+    probing: bool,
 }
 
 impl<'r, 'm> Roller<'r, 'm> {
     pub(super) fn new(machine: &'r mut Machine<'m, Simulated>, stream: Stream) -> Self {
-        Self { machine, stream, table: Vec::new(), record: None, open: 0 }
+        Self { machine, stream, table: Vec::new(), record: None, open: 0, probing: false }
     }
 
     pub(super) fn recording(self) -> Self {
@@ -46,15 +47,47 @@ impl<'r, 'm> Roller<'r, 'm> {
         self.record.unwrap_or_default()
     }
 
+    pub(super) fn witness(
+        machine: &mut Machine<Simulated>,
+        recipe: &Recipe,
+    ) -> Result<Option<i64>, Diagnostic> {
+        let (Method::Expansion(expansion), None) = (recipe.method(), recipe.witness().get()) else {
+            return Ok(recipe.witness().get().copied().flatten());
+        };
+        let stream = Stream::new(0, expansion.call(recipe.span()).open.into());
+        let mut roller = Roller { probing: true, ..Roller::new(machine, stream) };
+        let witness = match roller.expansion(recipe, expansion) {
+            Err(fault) if fault.retry() == Some(Retry::InOrder) => {
+                roller.lowest(recipe).ok_or(fault)?
+            }
+            witness => witness?,
+        };
+        Ok(*recipe.witness().get_or_init(|| witness))
+    }
+
+    fn lowest(&self, recipe: &Recipe) -> Option<Option<i64>> {
+        let meter = &self.machine.meter;
+        Some(recipe.briefly(meter.budget())?.total(meter).ok()?.values().first().copied())
+    }
+
+    /// Rolls a recipe that may be the empty die.
+    #[inline]
+    pub(super) fn outcome(&mut self, recipe: &Recipe) -> Result<Option<i64>, Diagnostic> {
+        match recipe.method() {
+            Method::Expansion(_) if self.probing => Self::witness(self.machine, recipe),
+            Method::Expansion(call) => self.within(recipe, |roller| roller.expansion(recipe, call)),
+            _ if recipe.outline().empty => Ok(None),
+            _ => self.total(recipe).map(Some),
+        }
+    }
+
     /// Rolls a recipe and adds up its dice.
     #[inline]
-    pub(super) fn total(&mut self, recipe: &Recipe) -> Rolled {
-        match recipe.plain() {
-            Some(plain) if self.record.is_none() => Ok(Some(plain.total(&mut self.stream))),
-            _ => self.within(recipe, |roller| match recipe.method() {
-                Method::Made(making) => roller.made(recipe, making),
-                Method::Expansion(expansion) => roller.expansion(recipe, expansion),
-            }),
+    fn total(&mut self, recipe: &Recipe) -> Rolled {
+        match (recipe.plain(), recipe.method()) {
+            (Some(plain), _) if self.record.is_none() => Ok(plain.total(&mut self.stream)),
+            (_, Method::Made(making)) => self.within(recipe, |roller| roller.made(recipe, making)),
+            _ => self.outcome(recipe)?.ok_or_else(|| too_many_tries("a result")),
         }
     }
 
@@ -77,42 +110,24 @@ impl<'r, 'm> Roller<'r, 'm> {
 
     fn made(&mut self, recipe: &Recipe, making: &Making<Recipe>) -> Rolled {
         let face = match making {
-            Making::Empty { .. } => return Ok(None),
-            Making::Fair { low, high } if low == high && *low != 1 => return Ok(Some(*low)),
+            Making::Fair { low, high } if low == high && *low != 1 => return Ok(*low),
             Making::Fair { low, high } => {
                 low.wrapping_add_unsigned(self.stream.below(high.abs_diff(*low) + 1))
             }
             Making::Faces(faces) => faces[self.stream.below(faces.len() as u64) as usize],
             Making::Repeat { count, die } => return self.repeat(*count, die),
             Making::RepeatRandom { count, die } => {
-                let Some(count) = self.total(count)? else { return Ok(None) };
+                let count = self.total(count)?;
                 let total = self.repeat(count.unsigned_abs(), die)?;
-                return Ok(total
-                    .map(|total| checked(total.checked_mul(count.signum())))
-                    .transpose()?);
+                return Ok(checked(total.checked_mul(count.signum()))?);
             }
             Making::Binary(binary, left, right) => {
-                return match (self.term(left)?, self.term(right)?) {
-                    (Some(left), Some(right)) => binary.apply(left, right).map(Some),
-                    (None, None) => Ok(None),
-                    _ if !binary.forgives_the_empty_die() => Ok(None),
-                    (rolled @ Some(_), None) | (None, rolled) if making.passes_dice_through() => {
-                        Ok(rolled)
-                    }
-                    (left, right) => binary.apply(left.unwrap_or(0), right.unwrap_or(0)).map(Some),
-                };
+                return binary.apply(self.term(left)?, self.term(right)?);
             }
-            Making::Absolute(pool) => {
-                return Ok(self
-                    .total(pool)?
-                    .map(|total| checked(total.checked_abs()))
-                    .transpose()?);
-            }
+            Making::Absolute(pool) => return Ok(checked(self.total(pool)?.checked_abs())?),
             Making::Choose { selector, cases } => {
-                let case = self
-                    .total(selector)?
-                    .and_then(|shown| cases.binary_search_by_key(&shown, |(value, _)| *value).ok());
-                return case.map_or(Ok(None), |case| self.total(&cases[case].1));
+                let shown = self.total(selector)?;
+                return self.total(&cases[cases.partition_point(|(value, _)| *value < shown)].1);
             }
             Making::Pick { pool, positions, order } => return self.pick(pool, positions, *order),
             Making::Count(pool, scoring) => {
@@ -120,24 +135,19 @@ impl<'r, 'm> Roller<'r, 'm> {
                     Ok(dice.iter().map(|die| scoring.score(die.face)).sum())
                 });
             }
-            Making::Find(pool, pattern) => {
-                return Ok(self.faces(pool)?.map(|roll| pattern.in_roll(&roll)));
-            }
+            Making::Find(pool, pattern) => return Ok(pattern.in_roll(&self.faces(pool)?)),
             Making::Matches(left, right) => {
-                return Ok(self
-                    .faces(left)?
-                    .zip(self.faces(right)?)
-                    .map(|(left, right)| matches(&left, &right)));
+                return Ok(matches(&self.faces(left)?, &self.faces(right)?));
             }
             _ => return self.read(recipe, |dice, _| sum(dice.iter().map(|die| die.face))),
         };
         self.record.iter_mut().for_each(|record| record.add(making, face));
-        Ok(Some(face))
+        Ok(face)
     }
 
     fn term(&mut self, term: &Term<Recipe>) -> Rolled {
         match term {
-            Term::Number(number) => Ok(Some(*number)),
+            Term::Number(number) => Ok(*number),
             Term::Dice(recipe) => self.total(recipe),
         }
     }
@@ -145,54 +155,57 @@ impl<'r, 'm> Roller<'r, 'm> {
     fn repeat(&mut self, count: u64, die: &Recipe) -> Rolled {
         let mut total = 0i128;
         for _ in 0..count {
-            let Some(face) = self.total(die)? else { return Ok(None) };
-            total += i128::from(face);
+            total += i128::from(self.total(die)?);
             self.machine.meter.spend(die.plain().map_or(1, |plain| plain.count))?;
         }
-        Ok(Some(checked(total.try_into().ok())?))
+        Ok(checked(total.try_into().ok())?)
     }
 
     /// Rolls a call's dice and runs it, over again until that gives a result.
-    fn expansion(&mut self, recipe: &Recipe, expansion: &Expansion) -> Rolled {
-        if recipe.is_known_empty() {
+    fn expansion(
+        &mut self,
+        recipe: &Recipe,
+        expansion: &Expansion,
+    ) -> Result<Option<i64>, Diagnostic> {
+        if recipe.witness().get() == Some(&None) {
             return Ok(None);
         }
         let (call, untouched, first_throw) =
             (expansion.call(recipe.span()), self.stream.clone(), self.throws());
-        let mut frame = call.frame();
+        let (mut frame, probing) = (call.frame(), self.probing);
         for tries in 1..=MOST_TRIES {
             frame.reset(call.inputs);
-            let mut rolled = true;
             for (register, kind, pool) in call.expansions() {
-                let argument = match kind {
-                    Kind::Sequence => self.faces(pool)?.map(|mut roll| {
+                frame[register] = match kind {
+                    Kind::Sequence => {
+                        let mut roll = self.faces(pool)?;
                         call.library.settings.order.sort(&mut roll);
                         Value::sequence(roll)
-                    }),
-                    _ => self.total(pool)?.map(Value::Number),
+                    }
+                    _ => Value::Number(self.total(pool)?),
                 };
-                rolled &= argument.is_some();
-                frame[register] = argument.unwrap_or_default();
             }
-            if rolled && let Some(result) = self.result(&mut frame)? {
+            self.probing = probing;
+            if let Some(result) = self.result(&mut frame)? {
                 return Ok(Some(result));
             }
-            self.discard(first_throw..self.throws(), Fate::Rerolled);
-            if !rolled
-                || tries == SUSPICIOUS_TRIES && recipe.proves_empty(self.machine.meter.budget())
+            self.reject(first_throw..self.throws());
+            if tries == SUSPICIOUS_TRIES
+                && let Some(lowest) = self.lowest(recipe)
+                && (probing || lowest.is_none())
             {
                 // Whether a thread already knew this must not change what it rolls next.
                 self.stream = untouched;
-                return Ok(None);
+                return Ok(*recipe.witness().get_or_init(|| lowest));
             }
         }
         Err(too_many_tries("a result"))
     }
 
-    fn result(&mut self, frame: &mut Frame<Recipe>) -> Rolled {
+    fn result(&mut self, frame: &mut Frame<Recipe>) -> Result<Option<i64>, Diagnostic> {
         self.machine.meter.spend(frame.registers.len())?;
         match self.machine.run_once(frame)? {
-            Some(Value::Dice(dice)) => self.total(&dice),
+            Some(Value::Dice(dice)) => self.outcome(&dice),
             Some(result) => result.number("a result").map(Some),
             None => {
                 self.machine
@@ -208,10 +221,9 @@ impl<'r, 'm> Roller<'r, 'm> {
         self.record.as_ref().map_or(0, Record::len)
     }
 
-    fn discard(&mut self, throws: Throws, fate: Fate) {
-        if let Some(record) = &mut self.record {
-            record.discard(throws, fate);
-        }
+    fn reject(&mut self, throws: Throws) {
+        self.probing = false;
+        self.record.iter_mut().for_each(|record| record.discard(throws.clone(), Fate::Rerolled));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
-use oddsmith_dice::{DiceError, Die, Meter, Pool, Weight};
+use oddsmith_dice::{Budget, DiceError, Die, Meter, Pool, Weight};
 use rustc_hash::FxBuildHasher;
 
 use crate::making::{Outline, Outlined};
@@ -68,7 +68,7 @@ impl<W: Weight> Outlined for Known<W> {
         Arc::as_ptr(&self.0).addr()
     }
 
-    fn standard(&self) -> Option<(u64, u64)> {
+    fn standard(&self, _: &dyn Budget) -> Option<(u64, u64)> {
         let (count, die) = self.0.pool.alike()?;
         let (_, first) = die.outcomes().next()?;
         let is_fair = (1..).zip(die.outcomes()).all(|(face, outcome)| outcome == (face, first));

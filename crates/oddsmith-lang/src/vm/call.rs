@@ -107,7 +107,13 @@ impl<D: Dice> Machine<'_, D> {
             self.diagnostics.explain(span, Explanation::OneRun);
         }
         let call = Call { library, function: site.function, inputs: &inputs, open, span };
-        frame[site.to] = match self.invoke(call, Purpose::Call)? {
+        let result = match self.invoke(call, Purpose::Call)? {
+            Some(Value::Dice(die)) if summed || !frame.routine.returns(site.after, site.to) => {
+                Some(Value::Dice(D::resolve(self, die)?))
+            }
+            result => result,
+        };
+        frame[site.to] = match result {
             Some(result) if summed => Value::Dice(self.die(&result)?),
             Some(result) => result,
             None => self.no_result(call.routine().name)?,

@@ -121,6 +121,18 @@ fn expanding_over_the_empty_die_gives_the_empty_die() {
 }
 
 #[test]
+fn a_call_that_never_has_a_result_is_the_empty_die_to_every_operation() {
+    let never = "function: f N:n { result: d{} } function: g N:n { result: [f N + d2] }";
+    for empty in ["[f d6]", "[g d6]", "(2 * [g d6])"] {
+        let program = |output: &str| format!("{never} E: {empty} output {output}");
+        rolls_like(&program("[highest 1 of (E + 3d6)]"), scores(&dice(3, 6), |roll| roll[0]));
+        rolls_like(&program("d(E + 3)"), 1..=3);
+        rolls_like(&program("E!"), []);
+        gives(&program("#E output #(E, d4) output [lowest 0 of E]"), &[0, 1, 0]);
+    }
+}
+
+#[test]
 fn a_call_sees_its_callers_variables_and_changes_none() {
     let source = "function: inner { X: X + 1 result: X }
         function: outer X { Y: [inner] result: 10 * X + Y }

@@ -1,7 +1,7 @@
 //! Outputs, variables, conditions, loops and settings.
 
 use crate::brute_force::{dice, rolls, scores, total};
-use crate::expect::{gives, labels, rolls_like};
+use crate::expect::{METHODS, gives, labels, only_output, rolls_like};
 
 #[test]
 fn the_default_label_counts_named_outputs_too() {
@@ -12,6 +12,16 @@ fn the_default_label_counts_named_outputs_too() {
 fn a_label_shows_the_variables_in_brackets() {
     let source = r#"N: -2 S: {1, 3} P: 2d6 output 1 named "[N] [S] [P] [n] N""#;
     assert_eq!(labels(source), ["-2 {1,3} 2d6 [n] N"]);
+}
+
+#[test]
+fn a_label_shows_a_die_by_its_odds_however_it_was_made() {
+    let source = r#"function: f N:n { result: 5 - N }
+        A: d{3, 2, 1}  B: 2d[f d4]  C: d{0..5} + 1  D: d6 * 2  E: 3d(2d6)
+        output 1 named "[A] [B] [C] [D] [E]""#;
+    for method in METHODS {
+        assert_eq!(only_output(source, method).label, "d3 2d4 d6 d{?} d{?}", "{method:?}");
+    }
 }
 
 #[test]

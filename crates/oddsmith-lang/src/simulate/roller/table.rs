@@ -40,7 +40,7 @@ impl Roller<'_, '_> {
         })
     }
 
-    pub(super) fn faces(&mut self, pool: &Recipe) -> Result<Option<Vec<i64>>, Diagnostic> {
+    pub(super) fn faces(&mut self, pool: &Recipe) -> Result<Vec<i64>, Diagnostic> {
         self.read(pool, |dice, _| Ok(dice.iter().map(|die| die.face).collect()))
     }
 
@@ -49,48 +49,46 @@ impl Roller<'_, '_> {
         &mut self,
         pool: &Recipe,
         read: impl FnOnce(&mut [Lying], Option<&mut Record>) -> Result<T, DiceError>,
-    ) -> Result<Option<T>, Diagnostic> {
+    ) -> Result<T, Diagnostic> {
         let start = self.table.len();
-        let reading = match self.lay_out(pool)? {
-            true => Some(read(&mut self.table[start..], self.record.as_mut())?),
-            false => None,
-        };
+        self.lay_out(pool)?;
+        let reading = read(&mut self.table[start..], self.record.as_mut())?;
         self.table.truncate(start);
         Ok(reading)
     }
 
-    /// Rolls a pool's dice onto the table, and says whether it isn't the empty die.
-    fn lay_out(&mut self, pool: &Recipe) -> Result<bool, Diagnostic> {
+    /// Rolls a pool's dice onto the table.
+    fn lay_out(&mut self, pool: &Recipe) -> Result<(), Diagnostic> {
         let start = self.table.len();
         self.within(pool, |roller| match pool.method() {
             Method::Made(Making::Join(pools)) => {
-                let (mut any, mut groups) = (false, 0);
+                let mut groups = 0;
                 for pool in pools {
                     let start = roller.table.len();
-                    any |= roller.lay_out(pool)?;
+                    roller.lay_out(pool)?;
                     roller.table[start..].iter_mut().for_each(|die| die.group += groups);
                     groups += pool.outline().groups;
                 }
-                Ok(any)
+                Ok(())
             }
             Method::Made(Making::Keep(pool, keep)) => {
-                let any = roller.lay_out(pool)?;
+                roller.lay_out(pool)?;
                 roller.keep(start, *keep);
-                Ok(any)
+                Ok(())
             }
             Method::Made(step) if let Some(pool) = step.changed_die_by_die() => {
-                let any = roller.lay_out(pool)?;
+                roller.lay_out(pool)?;
                 for at in start..roller.table.len() {
                     roller.table[at] = roller.change(roller.table[at].clone(), step, pool)?;
                 }
-                Ok(any)
+                Ok(())
             }
             Method::Made(Making::Repeat { count, die }) => roller.lay_out_alike(*count, die),
             _ => roller.lay_out_alike(1, pool),
         })
     }
 
-    fn lay_out_alike(&mut self, count: u64, die: &Recipe) -> Result<bool, Diagnostic> {
+    fn lay_out_alike(&mut self, count: u64, die: &Recipe) -> Result<(), Diagnostic> {
         if count > MOST_SORTED_DICE {
             return Err(DiceError::TooManyDice.into());
         }
@@ -100,20 +98,20 @@ impl Roller<'_, '_> {
                 self.table.push(Lying { face, group: 0, throws: 0..0 })
             });
             self.machine.meter.spend(count as usize)?;
-            return Ok(true);
+            return Ok(());
         }
         for _ in 0..count {
-            let Some(die) = self.throw(die)? else { return Ok(false) };
+            let die = self.throw(die)?;
             self.put(die)?;
         }
-        Ok(true)
+        Ok(())
     }
 
     #[inline]
-    fn throw(&mut self, die: &Recipe) -> Result<Option<Lying>, Diagnostic> {
+    fn throw(&mut self, die: &Recipe) -> Result<Lying, Diagnostic> {
         let first = self.throws();
         self.machine.meter.spend(die.plain().map_or(1, |plain| plain.count))?;
-        Ok(self.total(die)?.map(|face| Lying { face, group: 0, throws: first..self.throws() }))
+        Ok(Lying { face: self.total(die)?, group: 0, throws: first..self.throws() })
     }
 
     #[inline]
@@ -162,7 +160,7 @@ impl Roller<'_, '_> {
                     if tries > MOST_TRIES {
                         return Err(too_many_tries("a face that stands"));
                     }
-                    self.discard(die.throws, Fate::Rerolled);
+                    self.reject(die.throws);
                     die = self.fresh(pool, die.group)?;
                 }
             }
@@ -199,19 +197,18 @@ impl Roller<'_, '_> {
                 while let Some(later) = group.checked_sub(pools[index].outline().groups) {
                     (index, group) = (index + 1, later);
                 }
-                roller.fresh(&pools[index], group).map(Some)
+                roller.fresh(&pools[index], group)
             }
             Method::Made(Making::Explode { pool, compound: false, .. }) => {
-                roller.fresh(pool, group).map(Some)
+                roller.fresh(pool, group)
             }
             Method::Made(step) if let Some(pool) = step.changed_die_by_die() => {
                 let die = roller.fresh(pool, group)?;
-                roller.change(die, step, pool).map(Some)
+                roller.change(die, step, pool)
             }
             Method::Made(Making::Repeat { die, .. }) => roller.throw(die),
             _ => roller.throw(pool),
         })?;
-        // A die that has been rolled once isn't the empty die.
-        die.map(|die| Lying { group, ..die }).ok_or_else(|| too_many_tries("a result"))
+        Ok(Lying { group, ..die })
     }
 }
