@@ -1,5 +1,6 @@
 //! Errors, warnings and notes that point into a program.
 
+mod explanation;
 mod log;
 
 use std::fmt;
@@ -9,7 +10,10 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use oddsmith_dice::text::{Layout, printable};
 use oddsmith_dice::{DiceError, Stop};
 
-pub(crate) use self::log::{Diagnostics, Explanation, NEGLIGIBLE_CUT, Obstacle};
+pub(crate) use self::explanation::{Explanation, Obstacle};
+pub(crate) use self::log::{Diagnostics, NEGLIGIBLE_CUT};
+
+pub(crate) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// The most characters of a program that a message quotes.
 const LONGEST_QUOTE: usize = 60;

@@ -1,15 +1,18 @@
-//! From the syntax tree to routines for a register machine.
+//! The intermediate form: functions and the top level alike, as routines for a register machine.
 //!
 //! Scope is dynamic, but once it is known which functions are defined, so is every variable that a
 //! call can read from its caller. Those become extra arguments. Every variable is then a register,
 //! and a call's arguments are all that its result depends on.
 
-mod code;
+mod definitions;
+mod demand;
 mod free_variables;
-mod library;
+mod instruction;
 mod liveness;
 mod lower;
+mod routine;
 
-pub(crate) use code::*;
-pub(crate) use library::{Libraries, Library, Settings};
-pub(crate) use liveness::Liveness;
+pub(crate) use self::definitions::{Definitions, FunctionTable};
+pub(crate) use self::demand::{Demand, demands};
+pub(crate) use self::instruction::{Address, CallSite, Inlined, Instruction, Loop, Register};
+pub(crate) use self::routine::Routine;

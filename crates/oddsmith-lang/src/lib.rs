@@ -11,22 +11,29 @@
 //! # Ok::<(), oddsmith_lang::Diagnostic>(())
 //! ```
 //!
-//! A program flows through `syntax`, `compile` and `machine`, with `script` in charge. The machine
-//! leaves dice to `exact`, which works them out, or to `simulate`, which rolls them.
+//! The modules are listed in the order in which a program flows through them, and each uses only
+//! those before it.
 
-mod builtin;
+// What everything else speaks in.
 mod diagnostic;
-mod ir;
 mod limits;
-mod making;
-mod operator;
-mod program;
-mod script;
-mod simulate;
-mod solve;
+// Each operator and built-in.
+mod ops;
+// From text to a tree.
 mod syntax;
-mod value;
+// From the tree to instructions.
+mod ir;
+// Runs the instructions until it has to ask for a roll.
 mod vm;
+// Answers in every way that the dice can fall.
+mod solve;
+// Answers by rolling.
+mod simulate;
+// The public face.
+mod program;
+
+#[cfg(test)]
+mod tests;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use limits::MOST_SOURCE_BYTES;

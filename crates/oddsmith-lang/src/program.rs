@@ -1,16 +1,16 @@
 //! A parsed program, and the ways to run it.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::{panic, thread};
 
 use oddsmith_dice::{Budget, DEEP_STACK_BYTES, Odds, Ways, Weight};
 
-use crate::diagnostic::NEGLIGIBLE_CUT;
-use crate::diagnostic::Retry;
+use crate::diagnostic::{Diagnostic, NEGLIGIBLE_CUT, Result, Retry, Severity};
 use crate::simulate::{self, Roll, Simulated};
-use crate::solve::{Exact, Strategy};
+use crate::solve::{Distribution, Exact, Strategy};
 use crate::syntax::{self, Tree};
-use crate::{Diagnostic, script};
+use crate::vm::{Machine, Output, Solver};
 
 /// A program whose syntax is right.
 #[derive(Clone, Debug)]
@@ -60,7 +60,7 @@ impl Program {
             Method::Rounded => with_stack(deep, || self.rounded(budget)),
             Method::Exact => with_stack(deep, || self.exact(budget)),
             Method::Simulated { rolls, seed } => with_stack(true, || {
-                script::run(&self.0, Simulated, budget, |machine, output, odds| {
+                self.run(&Simulated, budget, |machine, output, odds| {
                     simulate::sample(machine, output, rolls, seed, odds)
                 })
             }),
@@ -70,9 +70,9 @@ impl Program {
     /// Rolls each output so many `times` over, showing the dice.
     pub fn roll(&self, times: u64, seed: u64, budget: &dyn Budget) -> Answer<Roll> {
         with_stack(true, || {
-            script::run(&self.0, Simulated, budget, |machine, output, rolls| {
+            self.run(&Simulated, budget, |machine, output, rolls| {
                 // No roll at the table will ever meet it.
-                machine.diagnostics.retract(NEGLIGIBLE_CUT);
+                machine.cx.diagnostics.retract(NEGLIGIBLE_CUT);
                 (0..times).try_for_each(|turn| {
                     simulate::roll(machine, &output, turn, seed).map(|roll| rolls.push(roll))
                 })
@@ -82,10 +82,10 @@ impl Program {
 
     /// Floating point can't scale up what has underflowed, so then fractions are rounded instead.
     fn rounded(&self, budget: &dyn Budget) -> Answer {
-        let first = self.work_out::<f64>(Strategy::Quickest, budget);
+        let first = self.work_out::<f64>(Strategy::QUICKEST, budget);
         match first.failure.as_ref().and_then(Diagnostic::retry) {
             Some(Retry::Exactly) => {
-                first.continued_by(self.work_out::<Ways>(Strategy::Quickest, budget))
+                first.continued_by(self.work_out::<Ways>(Strategy::QUICKEST, budget))
             }
             _ => first,
         }
@@ -94,7 +94,7 @@ impl Program {
     /// A few lines that square a chance twenty times can have gigabytes of fractions. The odds
     /// themselves are still worth having.
     fn exact(&self, budget: &dyn Budget) -> Answer {
-        let mut first = self.work_out::<Ways>(Strategy::Quickest, budget);
+        let mut first = self.work_out::<Ways>(Strategy::QUICKEST, budget);
         let Some(obstacle) = first.failure.take_if(|fault| fault.retry() == Some(Retry::Rounded))
         else {
             return first;
@@ -105,18 +105,46 @@ impl Program {
         ))
         .at(obstacle.place().unwrap_or_default())
         .with_help("those outputs are worked out in floating point, which is right to 12 digits");
-        let mut answer = first.continued_by(self.work_out::<f64>(Strategy::Quickest, budget));
+        let mut answer = first.continued_by(self.work_out::<f64>(Strategy::QUICKEST, budget));
         answer.remarks.insert(0, warning);
         answer
     }
 
     pub(crate) fn work_out<W: Weight>(&self, strategy: Strategy, budget: &dyn Budget) -> Answer {
-        script::run(&self.0, Exact::<W>::new(strategy), budget, |machine, output, odds| {
-            let die = machine.outcomes(&output.dice)?;
-            machine.meter.spend(die.words())?;
+        self.run(&Exact::<W>::new(strategy), budget, |machine, output, odds| {
+            let die = Distribution::<W>::of(&output.dice).total(&machine.cx.meter)?;
+            machine.cx.meter.spend(die.words())?;
             odds.push(die.to_odds(output.label));
             Ok(())
         })
+    }
+
+    /// Runs the program. `show` turns each output into results.
+    fn run<T>(
+        &self,
+        solver: &dyn Solver,
+        budget: &dyn Budget,
+        mut show: impl FnMut(&mut Machine, Output, &mut Vec<T>) -> Result<()>,
+    ) -> Answer<T> {
+        let (mut machine, mut outputs) = (Machine::new(solver, budget), Vec::new());
+        let ended =
+            machine.run_program(&self.0, &mut |machine, it| show(machine, it, &mut outputs));
+        let (made, explanations) = machine.cx.diagnostics.finish(&self.0.source);
+        let mut remarks = [&self.0.remarks[..], &made].concat();
+        match &ended {
+            Ok(0) => remarks.push(
+                Diagnostic::warning("the program has no output")
+                    .with_help("add one, such as `output 3d6`"),
+            ),
+            Err(fault) if let (Severity::Error, Some(at)) = (fault.severity(), fault.span()) => {
+                // A note about the result of something that has none would only distract.
+                let is_apart = |span: Range<usize>| span.end <= at.start || at.end <= span.start;
+                remarks
+                    .retain(|it| it.severity() != Severity::Note || it.span().is_none_or(is_apart));
+            }
+            _ => {}
+        }
+        Answer { outputs, remarks, explanations, failure: ended.err() }
     }
 }
 

@@ -1,7 +1,7 @@
-//! Dice as recipes, which are then really rolled.
+//! Estimates: dice as recipes, and questions answered by really rolling them.
 
 mod counts;
-mod plain;
+mod fair_pool;
 mod recipe;
 mod roller;
 mod throw;
@@ -9,12 +9,40 @@ mod throw;
 use oddsmith_dice::{DiceError, MOST_OUTCOMES, Odds, Stream, Weights, run_blocks};
 
 use self::counts::Counts;
-pub(crate) use self::recipe::{Recipe, Simulated};
+use self::recipe::{Expansion, Procedure, Recipe};
 use self::roller::Roller;
 pub use self::throw::{Fate, Roll, Throw};
-use crate::Diagnostic;
-use crate::script::Output;
-use crate::vm::Machine;
+use crate::diagnostic::{Diagnostic, Explanation, Result};
+use crate::ops::{Backend, Context, Dice, DiceOp, Outline};
+use crate::vm::{Frame, Machine, Output, Question, Solver};
+
+/// The solver that puts everything off until an output is rolled.
+pub(crate) struct Simulated;
+
+impl Backend for Simulated {
+    fn make(&self, op: &DiceOp, outline: Outline, cx: &Context) -> Result<Dice> {
+        Recipe::dice(Procedure::Made(op.clone()), outline, cx.span)
+    }
+}
+
+impl Solver for Simulated {
+    fn answer(&self, machine: &mut Machine, frame: &mut Frame, _: Question) -> Result<Dice> {
+        machine.cx.diagnostics.explain(frame.call.span, Explanation::Simulated);
+        // The body hasn't run, so there is no telling how deep it goes.
+        machine.deepest = u32::MAX;
+        Recipe::dice(Procedure::Expansion(Expansion::of(frame.call)), Outline::DIE, frame.call.span)
+    }
+
+    fn resolve(&self, machine: &mut Machine, answer: Dice) -> Result<Dice> {
+        let recipe = Recipe::of(&answer);
+        match recipe.procedure {
+            Procedure::Expansion(_) if Roller::witness(machine, recipe)?.is_none() => {
+                machine.cx.make(DiceOp::Empty(0))
+            }
+            _ => Ok(answer),
+        }
+    }
+}
 
 /// Trials in a block. Each block has its own stream, so threads don't change the counts.
 const BLOCK: u64 = 1 << 13;
@@ -27,20 +55,19 @@ fn stream(seed: u64, output: usize, block: u64) -> Stream {
 /// Rolls an output so many times, and adds what came up to the `odds`. If it is stopped,
 /// the rolls made so far still make an estimate.
 pub(crate) fn sample(
-    machine: &mut Machine<Simulated>,
-    output: Output<Recipe>,
+    machine: &mut Machine,
+    output: Output,
     trials: u64,
     seed: u64,
     odds: &mut Vec<Odds>,
-) -> Result<(), Diagnostic> {
-    let Output { number, label, dice: ref recipe } = output;
-    let (budget, span, diagnostics) =
-        (machine.meter.budget(), machine.span, &mut machine.diagnostics);
+) -> Result<()> {
+    let Output { number, label, ref dice } = output;
+    let (budget, span, recipe) = (machine.cx.meter.budget(), machine.cx.span, Recipe::of(dice));
     let (blocks, mut done) = (trials.div_ceil(BLOCK), 0);
     let mut all = Counts::default();
     let worker = || {
-        let mut machine = Machine::new(Simulated, budget);
-        machine.span = span;
+        let mut machine = Machine::new(&Simulated, budget);
+        machine.cx.span = span;
         move |block| {
             let mut roller = Roller::new(&mut machine, stream(seed, number, block));
             let mut counts = Counts::default();
@@ -48,11 +75,11 @@ pub(crate) fn sample(
                 let Some(value) = roller.outcome(recipe)? else { break };
                 counts.add(value, 1);
             }
-            Ok::<_, Diagnostic>((counts, std::mem::take(&mut machine.diagnostics)))
+            Ok::<_, Diagnostic>((counts, std::mem::take(&mut machine.cx.diagnostics)))
         }
     };
     let status = run_blocks(blocks, budget.threads(), worker, |(counts, remarks)| {
-        diagnostics.append(remarks);
+        machine.cx.diagnostics.append(remarks);
         counts.entries().for_each(|(value, count)| all.add(value, count));
         done += 1;
         budget.progress(done, blocks);
@@ -69,13 +96,8 @@ pub(crate) fn sample(
 }
 
 /// Rolls an output once, for the `turn` with this number, and keeps a record of the dice.
-pub(crate) fn roll(
-    machine: &mut Machine<Simulated>,
-    output: &Output<Recipe>,
-    turn: u64,
-    seed: u64,
-) -> Result<Roll, Diagnostic> {
+pub(crate) fn roll(machine: &mut Machine, output: &Output, turn: u64, seed: u64) -> Result<Roll> {
     let mut roller = Roller::new(machine, stream(seed, output.number, turn)).recording();
-    let value = roller.outcome(&output.dice)?;
+    let value = roller.outcome(Recipe::of(&output.dice))?;
     Ok(roller.into_record().into_roll(output.label.clone(), value))
 }

@@ -1,12 +1,11 @@
 //! What there is to say about a run, beside its results.
 
+use std::mem::{Discriminant, discriminant};
+
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use oddsmith_dice::text::grouped;
-
-use crate::Diagnostic;
-use crate::diagnostic::Span;
+use super::{Diagnostic, Explanation, Span};
 
 /// The topic of the note that explosions end where going further is all but impossible.
 pub(crate) const NEGLIGIBLE_CUT: &str = "negligible cut";
@@ -16,96 +15,7 @@ pub(crate) const NEGLIGIBLE_CUT: &str = "negligible cut";
 pub(crate) struct Diagnostics {
     remarks: IndexMap<(Span, &'static str), Diagnostic, FxBuildHasher>,
     /// For each call in the source and each method that it took, its largest case.
-    solutions: IndexMap<(Span, std::mem::Discriminant<Explanation>), Explanation, FxBuildHasher>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Explanation {
-    Builtin,
-    OneRun,
-    Planned {
-        rolls: f64,
-        states: u64,
-        passes: u32,
-    },
-    Enumerated {
-        rolls: f64,
-        because: Obstacle,
-    },
-    /// It had no plan, and too many rolls to count.
-    Abandoned(Obstacle),
-    /// The search for a plan was stopped.
-    Unfinished,
-    Simulated,
-}
-
-/// Why a call had no plan.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Obstacle {
-    FewRolls,
-    /// Its one die is a number, so each outcome is a state of its own.
-    NothingToMerge,
-    TooLarge,
-    ReadsEarlierRun(Span),
-    NeedsWholeRoll(Span),
-    TooManyStates(Span),
-}
-
-impl Explanation {
-    fn rolls(self) -> f64 {
-        match self {
-            Self::Planned { rolls, .. } | Self::Enumerated { rolls, .. } => rolls,
-            _ => 0.0,
-        }
-    }
-
-    fn describe(self, source: &str) -> String {
-        match self {
-            Self::Builtin => {
-                "built in: worked out from the dice, without going through their rolls".to_owned()
-            }
-            Self::OneRun => "ran once, as no parameter expands over dice".to_owned(),
-            Self::Simulated => {
-                "simulated: its dice are rolled and it runs once for each trial".to_owned()
-            }
-            Self::Unfinished => "was stopped while it tried dynamic programming".to_owned(),
-            Self::Planned { rolls, states, passes } => format!(
-                "solved by dynamic programming: {} states in place of {} rolls{}",
-                grouped(states),
-                roughly(rolls),
-                if passes > 1 { format!(", in {passes} passes") } else { String::new() }
-            ),
-            Self::Enumerated { rolls, because } => {
-                format!("enumerated {} rolls, because {}", roughly(rolls), because.describe(source))
-            }
-            Self::Abandoned(because) => {
-                format!("has far too many rolls to enumerate, and {}", because.describe(source))
-            }
-        }
-    }
-}
-
-impl Obstacle {
-    fn describe(self, source: &str) -> String {
-        let line = |span: Span| {
-            let number = source[..span.start as usize].matches('\n').count() + 1;
-            format!("`{}` on line {number}", span.quote(source))
-        };
-        match self {
-            Self::FewRolls => "with so few that is quickest".to_owned(),
-            Self::NothingToMerge => "each outcome of its one die needs a run".to_owned(),
-            Self::TooLarge => "the function is too large to analyse".to_owned(),
-            Self::ReadsEarlierRun(span) => {
-                format!("{} may read what an earlier run left", line(span))
-            }
-            Self::NeedsWholeRoll(span) => format!("{} needs the whole roll at once", line(span)),
-            Self::TooManyStates(span) => format!("at {} too much has to be remembered", line(span)),
-        }
-    }
-}
-
-fn roughly(count: f64) -> String {
-    if count < 1e13 { grouped(count.round()) } else { format!("{count:.2e}") }
+    explanations: IndexMap<(Span, Discriminant<Explanation>), Explanation, FxBuildHasher>,
 }
 
 impl Diagnostics {
@@ -146,11 +56,11 @@ impl Diagnostics {
         });
     }
 
-    pub(crate) fn explain(&mut self, call: Span, solution: Explanation) {
+    pub(crate) fn explain(&mut self, call: Span, explanation: Explanation) {
         let largest =
-            self.solutions.entry((call, std::mem::discriminant(&solution))).or_insert(solution);
-        if solution.rolls() > largest.rolls() {
-            *largest = solution;
+            self.explanations.entry((call, discriminant(&explanation))).or_insert(explanation);
+        if explanation.rolls() > largest.rolls() {
+            *largest = explanation;
         }
     }
 
@@ -159,15 +69,18 @@ impl Diagnostics {
         for (key, remark) in later.remarks {
             self.remarks.entry(key).or_insert(remark);
         }
-        later.solutions.into_iter().for_each(|((call, _), solution)| self.explain(call, solution));
+        later
+            .explanations
+            .into_iter()
+            .for_each(|((call, _), explanation)| self.explain(call, explanation));
     }
 
     /// The remarks as they were made, and the explanations in the order of the source.
     pub(crate) fn finish(mut self, source: &str) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
-        self.solutions.sort_by_key(|(call, _), _| (call.start, call.end));
-        let explain = |((call, _), solution): ((Span, _), Explanation)| {
-            Diagnostic::note(solution.describe(source)).at(call)
+        self.explanations.sort_by_key(|(call, _), _| (call.start, call.end));
+        let explain = |((call, _), explanation): ((Span, _), Explanation)| {
+            Diagnostic::note(explanation.describe(source)).at(call)
         };
-        (self.remarks.into_values().collect(), self.solutions.into_iter().map(explain).collect())
+        (self.remarks.into_values().collect(), self.explanations.into_iter().map(explain).collect())
     }
 }

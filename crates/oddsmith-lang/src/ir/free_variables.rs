@@ -24,7 +24,7 @@ pub(super) struct FreeVariables {
 }
 
 impl Uses {
-    pub(super) fn of_function(function: &Function) -> Self {
+    pub(super) fn of(function: &Function) -> Self {
         let mut uses = Self::default();
         uses.block(
             &function.body,
@@ -88,11 +88,11 @@ impl Uses {
         itself: FunctionId,
         callee: impl Fn(Shape) -> Option<(FunctionId, &'a Self)>,
     ) -> FreeVariables {
-        let mut inherited = FixedBitSet::new();
+        let mut free = FixedBitSet::new();
         let mut hidden_from = FxHashMap::<FunctionId, FixedBitSet>::default();
         let mut pending = vec![(self, FixedBitSet::new())];
         while let Some((uses, hidden)) = pending.pop() {
-            inherited.extend(uses.free.difference(&hidden));
+            free.extend(uses.free.difference(&hidden));
             for (shape, own) in &uses.calls {
                 let Some((function, uses)) = callee(*shape) else { continue };
                 let mut hidden = &hidden | own;
@@ -107,7 +107,7 @@ impl Uses {
             }
         }
         let recursive = hidden_from.contains_key(&itself);
-        FreeVariables { variables: inherited.ones().map(Variable).collect(), recursive }
+        FreeVariables { variables: free.ones().map(Variable).collect(), recursive }
     }
 }
 

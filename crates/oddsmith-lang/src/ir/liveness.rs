@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::{Address, Edge, Routine};
+use super::instruction::{Address, Edge, Instruction, Register};
 
 /// For each instruction, the registers that are live there and the instructions that can follow.
 #[derive(Debug)]
@@ -16,10 +16,10 @@ pub(crate) struct Liveness {
 impl Liveness {
     /// Both analyses run backwards until nothing changes. They take memory in the square of the
     /// routine's length.
-    pub(super) fn of(routine: &Routine) -> Self {
-        let (length, registers) = (routine.code.len(), routine.registers.len());
+    pub(super) fn of(code: &[Instruction], registers: usize, inputs: usize) -> Self {
+        let length = code.len();
         let edges: Vec<_> =
-            (0..).zip(&routine.code).map(|(at, instruction)| instruction.edges(at)).collect();
+            (0..).zip(code).map(|(at, instruction)| instruction.edges(at)).collect();
         let mut liveness = Self {
             live: vec![FixedBitSet::with_capacity(registers); length],
             ahead: vec![FixedBitSet::with_capacity(length); length],
@@ -31,15 +31,15 @@ impl Liveness {
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for at in (0..length).rev() {
-                changed |= liveness.update(routine, at, &edges[at]);
+                changed |= liveness.update(at, &code[at].reads(inputs), &edges[at]);
             }
         }
         liveness
     }
 
-    fn update(&mut self, routine: &Routine, at: usize, edges: &[Edge]) -> bool {
+    fn update(&mut self, at: usize, reads: &[Register], edges: &[Edge]) -> bool {
         let (mut live, mut ahead) = (self.live[at].clone(), self.ahead[at].clone());
-        live.extend(routine.code[at].reads().into_iter().map(|register| register as usize));
+        live.extend(reads.iter().map(|register| *register as usize));
         ahead.insert(at);
         for (target, writes) in edges {
             let mut later = self.live[*target as usize].clone();

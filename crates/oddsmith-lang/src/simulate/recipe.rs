@@ -5,69 +5,55 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use oddsmith_dice::text::grouped;
-use oddsmith_dice::{Budget, Stop};
+use oddsmith_dice::{Budget, Meter, Stop};
 use rustc_hash::FxBuildHasher;
 
-use super::plain::Plain;
-use super::roller::Roller;
-use crate::Diagnostic;
-use crate::diagnostic::Explanation;
-use crate::diagnostic::Span;
-use crate::ir::Library;
+use super::fair_pool::FairPool;
+use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::limits::MOST_RECIPE_DEPTH;
-use crate::making::{Making, Outline, Outlined};
-use crate::solve::{Exact, Known, Strategy};
+use crate::ops::{Dice, DiceOp, Faces, Form, Outline, Value};
+use crate::solve::{Exact, Strategy};
 use crate::syntax::FunctionId;
-use crate::value::Value;
-use crate::vm::{Call, Dice, Machine, Purpose};
+use crate::vm::{Call, Library, Machine, Purpose, Slot};
 
-/// Evaluation that builds recipes.
-#[derive(Clone, Copy)]
-pub(crate) struct Simulated;
+/// For the little that rolling can't tell, such as `[maximum of DICE]`.
+static EXACT: Exact<f64> = Exact::new(Strategy::QUICKEST);
 
-#[derive(Clone)]
-pub(crate) struct Recipe(Arc<Shared>);
-
-struct Shared {
-    method: Method,
-    plain: Option<Plain>,
-    outline: Outline,
-    span: Span,
-    hash: u64,
+pub(super) struct Recipe {
+    pub(super) procedure: Procedure,
+    pub(super) fair: Option<FairPool>,
+    pub(super) span: Span,
+    /// For an expansion, an outcome that it can have, or that it has none.
+    pub(super) witness: OnceLock<Option<i64>>,
+    fingerprint: u64,
     depth: u32,
-    exact: OnceLock<Known<f64>>,
-    briefly: OnceLock<Option<Known<f64>>>,
-    witness: OnceLock<Option<i64>>,
+    exact: OnceLock<Dice>,
+    briefly: OnceLock<Option<Dice>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub(super) enum Method {
-    Made(Making<Recipe>),
+pub(super) enum Procedure {
+    Made(DiceOp),
     Expansion(Expansion),
 }
 
-/// A call that expands over dice, put off until they are rolled.
+/// A call that has asked for a roll. It is made again for each trial.
 pub(super) struct Expansion {
     library: Arc<Library>,
     function: FunctionId,
-    inputs: Vec<Value<Recipe>>,
+    inputs: Vec<Slot>,
     open: u32,
 }
 
 impl Recipe {
-    fn new(method: Method, outline: Outline, span: Span) -> Result<Self, Diagnostic> {
-        let (deepest, plain) = match &method {
-            Method::Made(making) => {
-                (making.parts().iter().map(|part| part.0.depth).max(), Plain::of(making))
-            }
-            Method::Expansion(expansion) => {
-                let depth = |input: &Value<Self>| {
-                    if let Value::Dice(dice) = input { dice.0.depth } else { 0 }
-                };
-                (expansion.inputs.iter().map(depth).max(), None)
+    pub(super) fn dice(procedure: Procedure, outline: Outline, span: Span) -> Result<Dice> {
+        let (parts, fair) = match &procedure {
+            Procedure::Made(op) => (op.parts(), FairPool::of(op)),
+            Procedure::Expansion(call) => {
+                (call.inputs.iter().filter_map(|input| input.value()?.dice()).collect(), None)
             }
         };
-        let (depth, hash) = (deepest.unwrap_or(0) + 1, FxBuildHasher.hash_one(&method));
+        let depth = parts.into_iter().map(|part| Self::of(part).depth).max().unwrap_or(0) + 1;
         if depth > MOST_RECIPE_DEPTH {
             let limit = grouped(MOST_RECIPE_DEPTH);
             return Err(Diagnostic::limit(format!(
@@ -75,66 +61,93 @@ impl Recipe {
             ))
             .with_help("add many like dice with `d`, as in `1000d6`"));
         }
-        let (exact, briefly, witness) = Default::default();
-        Ok(Self(Arc::new(Shared {
-            method,
-            plain,
-            outline,
-            span,
-            hash,
-            depth,
-            exact,
-            briefly,
-            witness,
-        })))
+        let fingerprint = FxBuildHasher.hash_one(&procedure);
+        let (witness, exact, briefly) = Default::default();
+        let recipe = Self { procedure, fair, span, witness, fingerprint, depth, exact, briefly };
+        Ok(Dice::new(recipe, outline))
     }
 
-    pub(super) fn method(&self) -> &Method {
-        &self.0.method
+    #[inline]
+    pub(super) fn of(dice: &Dice) -> &Self {
+        dice.downcast()
     }
 
-    pub(super) fn plain(&self) -> Option<&Plain> {
-        self.0.plain.as_ref()
-    }
-
-    pub(super) fn span(&self) -> Span {
-        self.0.span
-    }
-
-    fn exactly(&self, machine: &mut Machine<Exact<f64>>) -> Result<Known<f64>, Diagnostic> {
-        if let Some(known) = self.0.exact.get() {
-            return Ok(known.clone());
+    /// The same dice, worked out.
+    fn exactly(&self, machine: &mut Machine) -> Result<&Dice> {
+        if let Some(exact) = self.exact.get() {
+            return Ok(exact);
         }
-        let known = match self.method() {
-            Method::Made(making) => {
-                let making = making.convert(|part| part.exactly(machine))?;
-                machine.make(making)
+        let mut convert = |dice: &mut Dice| -> Result<()> {
+            *dice = Self::of(dice).exactly(machine)?.clone();
+            Ok(())
+        };
+        let exact = match &self.procedure {
+            Procedure::Made(op) => {
+                let mut op = op.clone();
+                op.parts_mut().into_iter().try_for_each(convert)?;
+                machine.cx.make(op)
             }
-            Method::Expansion(Expansion { library, function, inputs, open }) => {
-                let inputs = inputs.iter().map(|input| input.convert(|dice| dice.exactly(machine)));
-                let inputs = &inputs.collect::<Result<Vec<_>, _>>()?;
-                let result = machine.invoke(
-                    Call { library, function: *function, inputs, open: *open, span: self.span() },
-                    Purpose::Call,
-                );
-                result.and_then(|result| machine.pool(&result.unwrap_or_default()))
+            Procedure::Expansion(expansion) => {
+                let inputs = &mut expansion.inputs.clone();
+                for input in &mut *inputs {
+                    if let Slot::Value(Value::Dice(dice)) = input {
+                        convert(dice)?;
+                    }
+                }
+                let result =
+                    machine.invoke(Call { inputs, ..expansion.call(self.span) }, Purpose::Call);
+                result
+                    .and_then(|result| machine.cx.pool(&result.expect("an expansion gives a die")))
             }
         };
-        let known = known.map_err(|fault| fault.at(self.span()))?;
-        Ok(self.0.exact.get_or_init(|| known).clone())
+        let exact = exact.map_err(|fault| fault.at(self.span))?;
+        Ok(self.exact.get_or_init(|| exact))
     }
 
-    pub(super) fn witness(&self) -> &OnceLock<Option<i64>> {
-        &self.0.witness
+    fn worked_out(&self, budget: &dyn Budget) -> Result<&dyn Form> {
+        self.exactly(&mut Machine::new(&EXACT, budget)).map(Dice::form)
     }
 
-    /// Its exact odds, if a short spell of work gives them.
-    pub(super) fn briefly(&self, budget: &dyn Budget) -> Option<&Known<f64>> {
-        let work = || {
-            let spell = Spell { budget, polls: AtomicU32::new(0) };
-            self.exactly(&mut Machine::new(Exact::new(Strategy::Quickest), &spell)).ok()
-        };
-        self.0.briefly.get_or_init(work).as_ref()
+    /// The same dice worked out, if a short spell of work does it.
+    pub(super) fn briefly(&self, budget: &dyn Budget) -> Option<&dyn Form> {
+        let spell = Spell { budget, polls: AtomicU32::new(0) };
+        let work = || self.exactly(&mut Machine::new(&EXACT, &spell)).ok().cloned();
+        self.briefly.get_or_init(work).as_ref().map(Dice::form)
+    }
+}
+
+impl Form for Recipe {
+    fn totals(&self, meter: &Meter) -> Result<&[i64]> {
+        self.worked_out(meter.budget())?.totals(meter)
+    }
+
+    fn groups(&self, meter: &Meter) -> Result<Vec<&dyn Faces>> {
+        self.worked_out(meter.budget())?.groups(meter)
+    }
+
+    fn standard(&self, meter: &Meter) -> Option<(u64, u64)> {
+        match &self.procedure {
+            Procedure::Made(DiceOp::Fair(1, sides)) => Some((1, sides.unsigned_abs())),
+            Procedure::Made(DiceOp::Repeat(count, die))
+                if let Some((1, sides)) = die.form().standard(meter) =>
+            {
+                Some((*count, sides))
+            }
+            _ => self.briefly(meter.budget())?.standard(meter),
+        }
+    }
+
+    fn words(&self) -> usize {
+        if let Procedure::Made(DiceOp::Faces(faces)) = &self.procedure { faces.len() } else { 0 }
+    }
+
+    fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    /// Recipes share their parts, so comparing deep ones part by part could take for ever.
+    fn is_like(&self, other: &Dice) -> bool {
+        self.depth < 8 && self.procedure == Self::of(other).procedure
     }
 }
 
@@ -154,103 +167,18 @@ impl Budget for Spell<'_> {
     }
 }
 
-impl Dice for Simulated {
-    type Pool = Recipe;
-    type Weight = f64;
-
-    fn build(
-        machine: &mut Machine<Self>,
-        making: &Making<Recipe>,
-        outline: Outline,
-    ) -> Result<Recipe, Diagnostic> {
-        Recipe::new(Method::Made(making.clone()), outline, machine.span)
-    }
-
-    fn expand(machine: &mut Machine<Self>, call: Call<Recipe>) -> Result<Recipe, Diagnostic> {
-        machine.diagnostics.explain(call.span, Explanation::Simulated);
-        // The body hasn't run, so there is no telling how deep it goes.
-        machine.deepest = u32::MAX;
-        let Call { function, open, .. } = call;
-        let expansion = Expansion {
-            library: call.library.clone(),
-            function,
-            inputs: call.inputs.to_vec(),
-            open,
-        };
-        Recipe::new(Method::Expansion(expansion), Outline::DIE, call.span)
-    }
-
-    fn resolve(machine: &mut Machine<Self>, die: Recipe) -> Result<Recipe, Diagnostic> {
-        match die.method() {
-            Method::Expansion(_) if Roller::witness(machine, &die)?.is_none() => {
-                machine.make(Making::Empty { size: 0 })
-            }
-            _ => Ok(die),
-        }
-    }
-
-    fn exactly(machine: &mut Machine<Self>, pool: &Recipe) -> Result<Known<f64>, Diagnostic> {
-        let mut exact = Machine::new(Exact::new(Strategy::Quickest), machine.meter.budget());
-        exact.span = machine.span;
-        pool.exactly(&mut exact)
-    }
-}
-
 impl Expansion {
-    pub(super) fn call(&self, span: Span) -> Call<'_, Recipe> {
-        Call {
-            library: &self.library,
-            function: self.function,
-            inputs: &self.inputs,
-            open: self.open,
-            span,
-        }
+    pub(super) fn of(Call { library, function, inputs, open, .. }: Call) -> Self {
+        Self { library: library.clone(), function, inputs: inputs.to_vec(), open }
     }
 
-    fn identity(&self) -> (u64, FunctionId, &[Value<Recipe>], u32) {
+    pub(super) fn call(&self, span: Span) -> Call<'_> {
+        let Self { ref library, function, ref inputs, open } = *self;
+        Call { library, function, inputs, open, span }
+    }
+
+    fn identity(&self) -> (u64, FunctionId, &[Slot], u32) {
         (self.library.number, self.function, &self.inputs, self.open)
-    }
-}
-
-impl Outlined for Recipe {
-    fn outline(&self) -> &Outline {
-        &self.0.outline
-    }
-
-    fn address(&self) -> usize {
-        Arc::as_ptr(&self.0).addr()
-    }
-
-    fn standard(&self, budget: &dyn Budget) -> Option<(u64, u64)> {
-        match self.method() {
-            Method::Made(Making::Fair { low: 1, high }) => Some((1, high.unsigned_abs())),
-            Method::Made(Making::Repeat { count, die })
-                if let Some((1, sides)) = die.standard(budget) =>
-            {
-                Some((*count, sides))
-            }
-            _ => self.briefly(budget)?.standard(budget),
-        }
-    }
-
-    fn words(&self) -> usize {
-        if let Method::Made(Making::Faces(faces)) = self.method() { faces.len() } else { 0 }
-    }
-}
-
-impl PartialEq for Recipe {
-    fn eq(&self, other: &Self) -> bool {
-        // Recipes share their parts, so comparing deep ones part by part could take for ever.
-        Arc::ptr_eq(&self.0, &other.0)
-            || self.0.hash == other.0.hash && self.0.depth < 8 && self.0.method == other.0.method
-    }
-}
-
-impl Eq for Recipe {}
-
-impl Hash for Recipe {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.0.hash);
     }
 }
 

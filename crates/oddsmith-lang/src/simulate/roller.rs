@@ -1,42 +1,37 @@
 //! Following a recipe with real random dice.
 
+mod expansion;
 mod table;
 
 use oddsmith_dice::text::grouped;
-use oddsmith_dice::{DiceError, Stream};
+use oddsmith_dice::{DiceError, Order, Stream};
 
 use self::table::Lying;
-use super::recipe::{Expansion, Method, Recipe, Simulated};
+use super::recipe::{Procedure, Recipe};
 use super::throw::{Fate, Record, Throws};
-use crate::Diagnostic;
-use crate::builtin::matches;
-use crate::diagnostic::Retry;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::{MOST_OPEN_CALLS, MOST_TRIES};
-use crate::making::{Making, Outlined, Term};
-use crate::syntax::Kind;
-use crate::value::{Value, sum};
-use crate::vm::{Frame, Machine};
+use crate::ops::{Arithmetic, Dice, DiceOp, Statistic, Term, matches};
+use crate::vm::Machine;
 
-/// After so many runs without a result, it is time to ask whether there can be one.
-const SUSPICIOUS_TRIES: u32 = 40;
 /// Recipes within recipes that may be under way at once.
 const MOST_OPEN_RECIPES: u32 = 5 * MOST_OPEN_CALLS;
 
-type Rolled = Result<i64, Diagnostic>;
-
 pub(super) struct Roller<'r, 'm> {
-    machine: &'r mut Machine<'m, Simulated>,
+    machine: &'r mut Machine<'m>,
     stream: Stream,
     /// The dice of the pools under way, innermost last.
     table: Vec<Lying>,
+    /// Room for the faces of one of them.
+    faces: Vec<i64>,
     record: Option<Record>,
-    open: u32,
+    /// Whether any possible outcome will do, so that an expansion can give its witness.
     probing: bool,
 }
 
 impl<'r, 'm> Roller<'r, 'm> {
-    pub(super) fn new(machine: &'r mut Machine<'m, Simulated>, stream: Stream) -> Self {
-        Self { machine, stream, table: Vec::new(), record: None, open: 0, probing: false }
+    pub(super) fn new(machine: &'r mut Machine<'m>, stream: Stream) -> Self {
+        Self { machine, stream, table: Vec::new(), faces: Vec::new(), record: None, probing: false }
     }
 
     pub(super) fn recording(self) -> Self {
@@ -47,172 +42,99 @@ impl<'r, 'm> Roller<'r, 'm> {
         self.record.unwrap_or_default()
     }
 
-    pub(super) fn witness(
-        machine: &mut Machine<Simulated>,
-        recipe: &Recipe,
-    ) -> Result<Option<i64>, Diagnostic> {
-        let (Method::Expansion(expansion), None) = (recipe.method(), recipe.witness().get()) else {
-            return Ok(recipe.witness().get().copied().flatten());
-        };
-        let stream = Stream::new(0, expansion.call(recipe.span()).open.into());
-        let mut roller = Roller { probing: true, ..Roller::new(machine, stream) };
-        let witness = match roller.expansion(recipe, expansion) {
-            Err(fault) if fault.retry() == Some(Retry::InOrder) => {
-                roller.lowest(recipe).ok_or(fault)?
-            }
-            witness => witness?,
-        };
-        Ok(*recipe.witness().get_or_init(|| witness))
-    }
-
-    fn lowest(&self, recipe: &Recipe) -> Option<Option<i64>> {
-        let meter = &self.machine.meter;
-        Some(recipe.briefly(meter.budget())?.total(meter).ok()?.values().first().copied())
-    }
-
-    /// Rolls a recipe that may be the empty die.
+    /// Rolls a recipe that may be the empty die, and adds up its dice.
     #[inline]
-    pub(super) fn outcome(&mut self, recipe: &Recipe) -> Result<Option<i64>, Diagnostic> {
-        match recipe.method() {
-            Method::Expansion(_) if self.probing => Self::witness(self.machine, recipe),
-            Method::Expansion(call) => self.within(recipe, |roller| roller.expansion(recipe, call)),
-            _ if recipe.outline().empty => Ok(None),
-            _ => self.total(recipe).map(Some),
+    pub(super) fn outcome(&mut self, recipe: &Recipe) -> Result<Option<i64>> {
+        match (&recipe.fair, &recipe.procedure) {
+            (Some(fair), _) if self.record.is_none() => Ok(Some(fair.total(&mut self.stream))),
+            (_, Procedure::Made(op)) => self.within(recipe, |roller| roller.made(recipe, op)),
+            (_, Procedure::Expansion(_)) if self.probing => Self::witness(self.machine, recipe),
+            (_, Procedure::Expansion(call)) => self.within(recipe, |it| it.expansion(recipe, call)),
         }
     }
 
-    /// Rolls a recipe and adds up its dice.
+    /// The same for a part of a recipe, which is never the empty die.
     #[inline]
-    fn total(&mut self, recipe: &Recipe) -> Rolled {
-        match (recipe.plain(), recipe.method()) {
-            (Some(plain), _) if self.record.is_none() => Ok(plain.total(&mut self.stream)),
-            (_, Method::Made(making)) => self.within(recipe, |roller| roller.made(recipe, making)),
-            _ => self.outcome(recipe)?.ok_or_else(|| too_many_tries("a result")),
-        }
+    fn total(&mut self, part: &Recipe) -> Result<i64> {
+        self.outcome(part)?.ok_or_else(|| too_many_tries("a result"))
     }
 
     fn within<T>(
         &mut self,
         recipe: &Recipe,
-        roll: impl FnOnce(&mut Self) -> Result<T, Diagnostic>,
-    ) -> Result<T, Diagnostic> {
-        self.open += 1;
-        let rolled = match self.machine.meter.spend(16) {
+        roll: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.machine.nesting += 1;
+        let rolled = match self.machine.cx.meter.spend(16) {
             Err(stop) => Err(stop.into()),
-            Ok(()) if self.open > MOST_OPEN_RECIPES => {
+            Ok(()) if self.machine.nesting > MOST_OPEN_RECIPES => {
                 Err(Diagnostic::limit("these dice are nested too deeply to roll"))
             }
             Ok(()) => roll(self),
         };
-        self.open -= 1;
-        rolled.map_err(|fault| fault.at(recipe.span()))
+        self.machine.nesting -= 1;
+        rolled.map_err(|fault| fault.at(recipe.span))
     }
 
-    fn made(&mut self, recipe: &Recipe, making: &Making<Recipe>) -> Rolled {
-        let face = match making {
-            Making::Fair { low, high } if low == high && *low != 1 => return Ok(*low),
-            Making::Fair { low, high } => {
-                low.wrapping_add_unsigned(self.stream.below(high.abs_diff(*low) + 1))
+    fn made(&mut self, recipe: &Recipe, op: &DiceOp) -> Result<Option<i64>> {
+        Ok(Some(match op {
+            DiceOp::Empty(_) => return Ok(None),
+            DiceOp::Fair(low, high) if low == high && *low != 1 => *low,
+            DiceOp::Fair(low, high) => {
+                let face = low.wrapping_add_unsigned(self.stream.below(high.abs_diff(*low) + 1));
+                self.thrown(op, face)
             }
-            Making::Faces(faces) => faces[self.stream.below(faces.len() as u64) as usize],
-            Making::Repeat { count, die } => return self.repeat(*count, die),
-            Making::RepeatRandom { count, die } => {
-                let count = self.total(count)?;
-                let total = self.repeat(count.unsigned_abs(), die)?;
-                return Ok(checked(total.checked_mul(count.signum()))?);
+            DiceOp::Faces(faces) => {
+                let face = faces[self.stream.below(faces.len() as u64) as usize];
+                self.thrown(op, face)
             }
-            Making::Binary(binary, left, right) => {
-                return binary.apply(self.term(left)?, self.term(right)?);
+            DiceOp::Repeat(count, die) => self.repeat(*count, die)?,
+            DiceOp::Join(_) | DiceOp::EachDie(..) | DiceOp::Keep(..) => {
+                self.read(recipe, &Statistic::Total, Order::HighestFirst)?
             }
-            Making::Absolute(pool) => return Ok(checked(self.total(pool)?.checked_abs())?),
-            Making::Choose { selector, cases } => {
-                let shown = self.total(selector)?;
-                return self.total(&cases[cases.partition_point(|(value, _)| *value < shown)].1);
+            DiceOp::RepeatRandom(count, die) => {
+                let count = self.total(Recipe::of(count))?;
+                Arithmetic::Multiply.of(self.repeat(count.unsigned_abs(), die)?, count.signum())?
             }
-            Making::Pick { pool, positions, order } => return self.pick(pool, positions, *order),
-            Making::Count(pool, scoring) => {
-                return self.read(pool, |dice, _| {
-                    Ok(dice.iter().map(|die| scoring.score(die.face)).sum())
-                });
+            DiceOp::Arithmetic(rule, left, right) => {
+                rule.of(self.term(left)?, self.term(right)?)?
             }
-            Making::Find(pool, pattern) => return Ok(pattern.in_roll(&self.faces(pool)?)),
-            Making::Matches(left, right) => {
-                return Ok(matches(&self.faces(left)?, &self.faces(right)?));
+            DiceOp::Read(pool, statistic, order) => {
+                self.read(Recipe::of(pool), statistic, *order)?
             }
-            _ => return self.read(recipe, |dice, _| sum(dice.iter().map(|die| die.face))),
-        };
-        self.record.iter_mut().for_each(|record| record.add(making, face));
-        Ok(face)
+            DiceOp::Matches(left, right) => matches(&self.faces(left)?, &self.faces(right)?),
+            DiceOp::Switch(selector, cases) => {
+                let shown = self.total(Recipe::of(selector))?;
+                self.total(Recipe::of(&cases[cases.partition_point(|(it, _)| *it < shown)].1))?
+            }
+        }))
     }
 
-    fn term(&mut self, term: &Term<Recipe>) -> Rolled {
+    fn term(&mut self, term: &Term) -> Result<i64> {
         match term {
             Term::Number(number) => Ok(*number),
-            Term::Dice(recipe) => self.total(recipe),
+            Term::Dice(dice) => self.total(Recipe::of(dice)),
         }
     }
 
-    fn repeat(&mut self, count: u64, die: &Recipe) -> Rolled {
-        let mut total = 0i128;
+    fn repeat(&mut self, count: u64, die: &Dice) -> Result<i64> {
+        let (die, mut total) = (Recipe::of(die), 0i128);
         for _ in 0..count {
             total += i128::from(self.total(die)?);
-            self.machine.meter.spend(die.plain().map_or(1, |plain| plain.count))?;
+            self.machine.cx.meter.spend(die.fair.as_ref().map_or(1, |fair| fair.count))?;
         }
-        Ok(checked(total.try_into().ok())?)
+        Ok(total.try_into().or(Err(DiceError::Overflow))?)
     }
 
-    /// Rolls a call's dice and runs it, over again until that gives a result.
-    fn expansion(
-        &mut self,
-        recipe: &Recipe,
-        expansion: &Expansion,
-    ) -> Result<Option<i64>, Diagnostic> {
-        if recipe.witness().get() == Some(&None) {
-            return Ok(None);
-        }
-        let (call, untouched, first_throw) =
-            (expansion.call(recipe.span()), self.stream.clone(), self.throws());
-        let (mut frame, probing) = (call.frame(), self.probing);
-        for tries in 1..=MOST_TRIES {
-            frame.reset(call.inputs);
-            for (register, kind, pool) in call.expansions() {
-                frame[register] = match kind {
-                    Kind::Sequence => {
-                        let mut roll = self.faces(pool)?;
-                        call.library.settings.order.sort(&mut roll);
-                        Value::sequence(roll)
-                    }
-                    _ => Value::Number(self.total(pool)?),
-                };
-            }
-            self.probing = probing;
-            if let Some(result) = self.result(&mut frame)? {
-                return Ok(Some(result));
-            }
-            self.reject(first_throw..self.throws());
-            if tries == SUSPICIOUS_TRIES
-                && let Some(lowest) = self.lowest(recipe)
-                && (probing || lowest.is_none())
-            {
-                // Whether a thread already knew this must not change what it rolls next.
-                self.stream = untouched;
-                return Ok(*recipe.witness().get_or_init(|| lowest));
-            }
-        }
-        Err(too_many_tries("a result"))
+    fn thrown(&mut self, die: &DiceOp, face: i64) -> i64 {
+        self.note(|record| record.add(die, face));
+        face
     }
 
-    fn result(&mut self, frame: &mut Frame<Recipe>) -> Result<Option<i64>, Diagnostic> {
-        self.machine.meter.spend(frame.registers.len())?;
-        match self.machine.run_once(frame)? {
-            Some(Value::Dice(dice)) => self.outcome(&dice),
-            Some(result) => result.number("a result").map(Some),
-            None => {
-                self.machine
-                    .diagnostics
-                    .no_result(frame.routine.name, || "its dice were rolled again".to_owned());
-                Ok(None)
-            }
+    #[inline]
+    fn note(&mut self, note: impl FnOnce(&mut Record)) {
+        if let Some(record) = &mut self.record {
+            note(record);
         }
     }
 
@@ -221,14 +143,11 @@ impl<'r, 'm> Roller<'r, 'm> {
         self.record.as_ref().map_or(0, Record::len)
     }
 
+    /// Sets dice aside to be rolled again. A witness is the same each time, so probing ends.
     fn reject(&mut self, throws: Throws) {
         self.probing = false;
-        self.record.iter_mut().for_each(|record| record.discard(throws.clone(), Fate::Rerolled));
+        self.note(|record| record.discard(throws, Fate::Rerolled));
     }
-}
-
-fn checked(value: Option<i64>) -> Result<i64, DiceError> {
-    value.ok_or(DiceError::Overflow)
 }
 
 fn too_many_tries(wanted: &str) -> Diagnostic {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::making::Making;
+use crate::ops::DiceOp;
 
 /// The most throws of one roll that are recorded.
 const MOST_THROWS: usize = 1000;
@@ -64,16 +64,16 @@ impl Record {
         self.throws.len()
     }
 
-    pub(super) fn add<P>(&mut self, die: &Making<P>, face: i64) {
+    pub(super) fn add(&mut self, die: &DiceOp, face: i64) {
         if self.throws.len() == MOST_THROWS {
             self.unlisted += 1;
             return;
         }
         let die = match die {
-            Making::Fair { low: 1, high } => format!("d{high}"),
-            Making::Fair { low, high } => format!("d{{{low}..{high}}}"),
-            Making::Faces(faces) if **faces == [-1, 0, 1] => "dF".to_owned(),
-            Making::Faces(faces) if faces.len() <= 12 => {
+            DiceOp::Fair(1, high) => format!("d{high}"),
+            DiceOp::Fair(low, high) => format!("d{{{low}..{high}}}"),
+            DiceOp::Faces(faces) if **faces == [-1, 0, 1] => "dF".to_owned(),
+            DiceOp::Faces(faces) if faces.len() <= 12 => {
                 format!("d{{{}}}", faces.iter().map(i64::to_string).collect::<Vec<_>>().join(","))
             }
             _ => "d{…}".to_owned(),

@@ -1,21 +1,13 @@
-//! Running a function once for every combination of rolls.
-
-use std::ops::Range;
+//! Answering a question with each combination of rolls in turn.
 
 use oddsmith_dice::{Cursor, DiceError, Pool, Rolls, Weight, run_blocks};
 use smallvec::SmallVec;
 
-use super::expand::Results;
-use super::{Exact, Known};
-use crate::Diagnostic;
-use crate::diagnostic::{Explanation, Obstacle};
-use crate::ir::Register;
-use crate::syntax::Kind;
-use crate::value::Value;
-use crate::vm::{Call, Exit, Frame, Machine, Purpose};
-
-/// Runs in a block. Blocks are added up in order, so that threads don't change the rounding.
-const BLOCK: u64 = 4096;
+use super::results::Results;
+use super::{Distribution, Exact};
+use crate::diagnostic::{Diagnostic, Explanation, Obstacle, Result};
+use crate::ops::Kind;
+use crate::vm::{Call, Frame, Machine, Purpose, Question, Slot, Wanted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Runs {
@@ -25,178 +17,154 @@ pub(super) enum Runs {
     InOrder,
 }
 
-/// A parameter, and the rolls that it goes through.
-struct Axis<W> {
-    register: Register,
-    kind: Kind,
-    rolls: Rolls<W>,
+impl<W: Weight> Exact<W> {
+    pub(super) fn enumerate(
+        &self,
+        machine: &mut Machine,
+        frame: &mut Frame,
+        question: &Question,
+        runs: Runs,
+        because: Obstacle,
+    ) -> Result<Results<W>> {
+        let (cx, call) = (&mut machine.cx, frame.call);
+        let (mut axes, mut count) = (SmallVec::<[_; 2]>::new(), 1u64);
+        for Wanted { kind, dice, .. } in &question.rolls {
+            let (dice, order) = (Distribution::of(dice), call.library.settings.order);
+            let rolls = match kind {
+                Kind::Sequence => Rolls::new(&dice.pool, order, &cx.meter),
+                _ => Rolls::new(&Pool::of(1, dice.total(&cx.meter)?.clone()), order, &cx.meter),
+            };
+            let counted = rolls.and_then(|rolls| {
+                count = count.checked_mul(rolls.count()).ok_or(DiceError::TooManyRolls)?;
+                Ok(rolls)
+            });
+            let abandon =
+                |_: &_| cx.diagnostics.explain(call.span, Explanation::Abandoned(because));
+            axes.push(counted.inspect_err(abandon)?);
+        }
+        cx.diagnostics.explain(call.span, Explanation::Enumerated { rolls: count as f64, because });
+        let blocks = count.div_ceil(self.strategy.block);
+        let walk = Walk { solver: self, question, axes: &axes, runs, count, blocks };
+        if blocks == 1 {
+            return walk.block(machine, frame, 0);
+        }
+        // The outermost long walk has the threads and the progress bar. A recursive function lives
+        // on remembered calls, which threads don't share.
+        machine.nesting += 1;
+        let results =
+            if machine.nesting == 1 && runs == Runs::Independent && !frame.routine.recursive {
+                walk.in_parallel(machine, frame)
+            } else {
+                walk.in_turn(machine, frame)
+            };
+        machine.nesting -= 1;
+        results
+    }
 }
 
-pub(super) fn enumerate<W: Weight>(
-    machine: &mut Machine<Exact<W>>,
-    call: Call<Known<W>>,
-    runs: Runs,
-    because: Obstacle,
-) -> Result<Results<W>, Diagnostic> {
-    let (mut axes, mut count) = (SmallVec::<[_; 2]>::new(), Some(1u64));
-    for (register, kind, known) in call.expansions() {
-        let (meter, order) = (&machine.meter, call.library.settings.order);
-        let rolls = match kind {
-            Kind::Sequence => Rolls::new(known.pool(), order, meter),
-            _ => Rolls::new(&Pool::of(1, known.total(meter)?.clone()), order, meter),
-        };
-        let rolls = rolls.inspect_err(|_| {
-            machine.diagnostics.explain(call.span, Explanation::Abandoned(because))
-        })?;
-        count = count.and_then(|count| count.checked_mul(rolls.count()));
-        axes.push(Axis { register, kind, rolls });
-    }
-    let Some(count) = count else {
-        machine.diagnostics.explain(call.span, Explanation::Abandoned(because));
-        return Err(DiceError::TooManyRolls.into());
-    };
-    machine
-        .diagnostics
-        .explain(call.span, Explanation::Enumerated { rolls: count as f64, because });
-    let walk = Walk { call, axes: &axes, runs, count };
-    if count <= BLOCK {
-        return walk.block(machine, &mut call.frame(), 0);
-    }
-    let outermost = !std::mem::replace(&mut machine.dice.busy, true);
-    // A recursive function lives on remembered calls, which threads don't share.
-    let results = if outermost && runs == Runs::Independent && !call.routine().recursive {
-        walk.in_parallel(machine)
-    } else {
-        walk.in_turn(machine, outermost)
-    };
-    machine.dice.busy = !outermost;
-    results
-}
-
+/// Its blocks are added up in order, so that threads don't change the rounding.
 struct Walk<'a, W> {
-    call: Call<'a, Known<W>>,
-    /// The first changes fastest.
-    axes: &'a [Axis<W>],
+    solver: &'a Exact<W>,
+    question: &'a Question,
+    /// The ways that each of the question's rolls can fall. The first changes fastest.
+    axes: &'a [Rolls<W>],
     runs: Runs,
     count: u64,
+    blocks: u64,
 }
 
 impl<W: Weight> Walk<'_, W> {
-    fn blocks(&self) -> Range<u64> {
-        0..self.count.div_ceil(BLOCK)
-    }
-
-    fn in_turn(
-        &self,
-        machine: &mut Machine<Exact<W>>,
-        show_progress: bool,
-    ) -> Result<Results<W>, Diagnostic> {
-        let (mut all, mut frame) = (Results::default(), self.call.frame());
-        for block in self.blocks() {
-            all.merge(&self.block(machine, &mut frame, block)?)?;
-            if show_progress {
-                machine.meter.budget().progress(block + 1, self.blocks().end);
+    fn in_turn(&self, machine: &mut Machine, frame: &mut Frame) -> Result<Results<W>> {
+        let mut all = Results::default();
+        for block in 0..self.blocks {
+            all.merge(&self.block(machine, frame, block)?)?;
+            if machine.nesting == 1 {
+                machine.cx.meter.budget().progress(block + 1, self.blocks);
             }
         }
         Ok(all)
     }
 
-    fn in_parallel(&self, machine: &mut Machine<Exact<W>>) -> Result<Results<W>, Diagnostic> {
-        let (dice, budget) = (machine.dice, machine.meter.budget());
-        let (diagnostics, deepest) = (&mut machine.diagnostics, &mut machine.deepest);
-        let (mut all, mut done) = (Results::default(), 0);
+    fn in_parallel(&self, machine: &mut Machine, frame: &Frame) -> Result<Results<W>> {
+        let (budget, mut all, mut done) = (machine.cx.meter.budget(), Results::default(), 0);
         let worker = || {
-            let (mut machine, mut frame) = (Machine::new(dice, budget), self.call.frame());
-            machine.span = self.call.span;
-            frame.registers.iter_mut().for_each(Value::unshare);
+            let (mut machine, mut frame) = (Machine::new(self.solver, budget), frame.clone());
+            (machine.cx.span, machine.nesting) = (frame.call.span, 1);
+            frame.slots.iter_mut().for_each(Slot::unshare);
             move |block| {
                 let results = self.block(&mut machine, &mut frame, block)?;
-                Ok((results, std::mem::take(&mut machine.diagnostics), machine.deepest))
+                Ok((results, std::mem::take(&mut machine.cx.diagnostics), machine.deepest))
             }
         };
-        run_blocks(self.blocks().end, budget.threads(), worker, |(results, remarks, depth)| {
-            diagnostics.append(remarks);
-            *deepest = depth.max(*deepest);
+        run_blocks(self.blocks, budget.threads(), worker, |(results, remarks, deepest)| {
+            machine.cx.diagnostics.append(remarks);
+            machine.deepest = machine.deepest.max(deepest);
             done += 1;
-            budget.progress(done, self.blocks().end);
+            budget.progress(done, self.blocks);
             all.merge(&results).map_err(Diagnostic::from)
         })?;
         Ok(all)
     }
 
-    fn block(
-        &self,
-        machine: &mut Machine<Exact<W>>,
-        frame: &mut Frame<Known<W>>,
-        block: u64,
-    ) -> Result<Results<W>, Diagnostic> {
-        let (call, routine) = (self.call, frame.routine);
-        let mut rest = block * BLOCK;
-        let start = |axis| Place::new(axis, &mut rest);
-        let mut places: SmallVec<[_; 2]> = self.axes.iter().map(start).collect();
-        let remember = machine.remembers_runs(call);
-        let (mut results, mut moved, mut others) = (Results::default(), places.len(), W::of(1));
-        for _ in 0..BLOCK.min(self.count - block * BLOCK) {
+    fn block(&self, machine: &mut Machine, frame: &mut Frame, block: u64) -> Result<Results<W>> {
+        let (routine, size) = (frame.routine, self.solver.strategy.block);
+        let mut rest = block * size;
+        let start = |(wanted, rolls)| Digit::new(wanted, rolls, &mut rest);
+        let mut digits: SmallVec<[_; 2]> =
+            self.question.rolls.iter().zip(self.axes).map(start).collect();
+        let remember = machine.remembers_runs(frame);
+        let (mut results, mut moved, mut others) = (Results::default(), digits.len(), W::of(1));
+        for _ in 0..size.min(self.count - block * size) {
             match self.runs {
-                Runs::Independent => frame.reset(call.inputs),
-                Runs::InOrder => frame.reset_parameters(call.inputs),
+                Runs::Independent => frame.rewind(),
+                Runs::InOrder => frame.restore_parameters(),
             }
-            let changed = if routine.overwritten.is_empty() { moved } else { places.len() };
-            places[..changed].iter_mut().for_each(|place| place.set(frame));
+            let changed = if routine.overwritten.is_empty() { moved } else { digits.len() };
+            digits[..changed].iter_mut().for_each(|digit| digit.set(frame));
             if moved > 1 {
-                others = places[1..]
-                    .iter()
-                    .fold(W::of(1), |product, place| product.times(place.cursor.get().1));
+                let weights = digits[1..].iter().map(|digit| digit.cursor.get().1);
+                others = weights.fold(W::of(1), |product, weight| product.times(weight));
             }
-            let weight = places[0].cursor.get().1.times(&others);
-            if remember {
-                let result = machine.invoke(
-                    Call { inputs: &frame.registers[..call.inputs.len()], ..call },
-                    Purpose::Run,
-                )?;
-                results.add(result.as_ref(), &weight, &machine.meter)?;
+            let weight = digits[0].cursor.get().1.times(&others);
+            let result = if remember {
+                let call = Call { inputs: &frame.slots[..routine.inputs], ..frame.call };
+                machine.invoke(call, Purpose::Run)?
             } else {
-                let result = if let Exit::Result(result) = machine.run(frame, 0)? {
-                    Some(&frame[result])
-                } else {
-                    None
-                };
-                results.add(result, &weight, &machine.meter)?;
-            }
-            machine.meter.spend(8 + routine.code.len())?;
-            moved = places
-                .iter_mut()
-                .position(|place| !place.cursor.advance())
-                .map_or(0, |last| last + 1);
+                machine.finish(frame, self.question.resume)?
+            };
+            results.add(result.as_ref(), &weight, &machine.cx.meter)?;
+            machine.cx.meter.spend(8 + routine.code.len())?;
+            moved =
+                digits.iter_mut().position(|it| !it.cursor.advance()).map_or(0, |last| last + 1);
         }
         Ok(results)
     }
 }
 
-/// Where one parameter has got to.
-struct Place<'a, W> {
-    axis: &'a Axis<W>,
+/// Where one roll has got to, as the combinations are counted through.
+struct Digit<'a, W> {
+    wanted: &'a Wanted,
     cursor: Cursor<'a, W>,
     /// The roll before last. Copies of the last one linger in registers, but this one's storage is free.
-    spare: Value<Known<W>>,
+    spare: Slot,
 }
 
-impl<'a, W: Weight> Place<'a, W> {
-    /// Takes this axis's digit off the `number` of a combination.
-    fn new(axis: &'a Axis<W>, number: &mut u64) -> Self {
-        let cursor = axis.rolls.at(*number % axis.rolls.count());
-        *number /= axis.rolls.count();
-        Self { axis, cursor, spare: Value::Unset }
+impl<'a, W: Weight> Digit<'a, W> {
+    /// Takes its digit off the `number` of a combination.
+    fn new(wanted: &'a Wanted, rolls: &'a Rolls<W>, number: &mut u64) -> Self {
+        let cursor = rolls.at(*number % rolls.count());
+        *number /= rolls.count();
+        Self { wanted, cursor, spare: Slot::Unset }
     }
 
     #[inline]
-    fn set(&mut self, frame: &mut Frame<Known<W>>) {
-        let (roll, parameter) = (self.cursor.get().0, &mut frame[self.axis.register]);
-        if self.axis.kind == Kind::Sequence {
-            std::mem::swap(parameter, &mut self.spare);
-            parameter.refill(roll);
+    fn set(&mut self, frame: &mut Frame) {
+        let (roll, slot) = (self.cursor.get().0, &mut frame[self.wanted.register]);
+        if self.wanted.kind == Kind::Sequence {
+            std::mem::swap(slot, &mut self.spare);
+            slot.refill(roll);
         } else {
-            *parameter = Value::Number(roll[0]);
+            slot.set(roll[0]);
         }
     }
 }

@@ -1,15 +1,14 @@
 //! Finding the dynamic programme in a function that was written to look at one roll.
 //!
-//! The function runs with its rolls hidden, and stops whenever it needs a query about one. Its
-//! *situation* is then its address and its live registers; its *knowledge* is how far each roll has
-//! been revealed. Each query is answered every way it can be, with its conditional weight, and runs
-//! that agree on both situation and knowledge are merged.
+//! The question is answered with symbols, and the function runs on until it needs a *query* about
+//! one, such as how many dice show 6. Its *situation* is then its address and its live registers; its
+//! *knowledge* is how far each roll has been revealed. Each query is answered every way it can be,
+//! with its conditional weight, and runs that agree on both situation and knowledge are merged.
 //!
-//! Knowledge keeps only the queries on the *live*: those known to be asked for later. A few
-//! profiling runs on real rolls draft the live. If a pass asks for something that was forgotten, that
-//! goes on the live and the pass starts again, so the profiling runs can cost time but never accuracy.
+//! Knowledge keeps only the *live* queries: those known to be asked later. A few profiling runs on
+//! real rolls give the first list. If a pass asks for something that was forgotten, that joins the
+//! list and the pass starts again, so a poor profile can cost time but never accuracy.
 
-mod demand;
 mod interner;
 mod knowledge;
 mod layer;
@@ -17,6 +16,8 @@ mod live_queries;
 mod pass;
 mod profile;
 mod symbolic_frame;
+mod symbolic_step;
+mod symbols;
 mod transitions;
 mod worklist;
 
@@ -28,16 +29,12 @@ use self::knowledge::Knowledge;
 use self::pass::Pass;
 use self::profile::Profile;
 use self::symbolic_frame::SymbolicFrame;
-use super::expand::{Results, Strategy};
-use super::{Exact, Known};
-use crate::Diagnostic;
-use crate::diagnostic::Span;
-use crate::diagnostic::{Explanation, Obstacle};
-use crate::syntax::Kind;
-use crate::vm::{Call, Machine};
+use super::results::Results;
+use super::{Distribution, Exact, Strategy};
+use crate::diagnostic::{Diagnostic, Explanation, Obstacle, Result, Span};
+use crate::ops::{Dice, Kind};
+use crate::vm::{Frame, Machine, Question, Wanted};
 
-/// With fewer rolls than this, going through them is quicker than looking for a plan.
-const FEWEST_ROLLS: f64 = 1000.0;
 /// Longer routines take too much memory to analyse.
 const LONGEST_ROUTINE: usize = 10_000;
 /// The most plans that a call is split into, one for each outcome of its leading numbers.
@@ -45,18 +42,18 @@ const MOST_SPLITS: usize = 400;
 /// Unknowns are bits of a `u64`.
 const MOST_UNKNOWNS: usize = 64;
 
-/// The dice behind one expanding parameter.
+/// The dice behind one symbol.
 #[derive(Clone)]
 enum Unknown<W> {
     Number(Arc<Die<W>>),
-    /// `pool` is the parameter's value, unless that may turn out to be other handfuls too.
+    /// `pool` is the dice as they were asked for, unless they may turn out to be other handfuls too.
     Roll {
         handful: Handful<W>,
-        pool: Option<Known<W>>,
+        pool: Option<Dice>,
     },
 }
 
-/// The unknowns that one parameter may turn out to be, with their weights.
+/// The unknowns that one roll may turn out to be, with their weights.
 type Cases<W> = Vec<(Unknown<W>, W)>;
 
 /// Why a plan ended early.
@@ -73,51 +70,55 @@ impl<E: Into<Diagnostic>> From<E> for Halt {
 }
 
 /// What a plan may cost before enumeration is the better bet, in rough nanoseconds. Counting work
-/// instead of timing it makes the same case on every machine.
+/// instead of timing it makes the same choice on every machine.
 struct Fuel {
     left: f64,
     states: u64,
     passes: u32,
-    /// The reading to blame if it runs out.
+    /// The query to blame if it runs out.
     culprit: Option<Span>,
 }
 
-/// The call's results, or else why it has to be enumerated.
-pub(super) fn solve<W: Weight>(
-    machine: &mut Machine<Exact<W>>,
-    call: Call<Known<W>>,
-) -> Result<Result<Results<W>, Obstacle>, Diagnostic> {
-    match plan(machine, call) {
-        Ok(results) => Ok(Ok(results)),
-        Err(Halt::Blocked(obstacle)) => Ok(Err(obstacle)),
-        Err(Halt::Fault(fault)) => {
-            if fault.is_stop() {
-                machine.diagnostics.explain(call.span, Explanation::Unfinished);
+impl<W: Weight> Exact<W> {
+    /// The frame's results, or else why its rolls have to be enumerated.
+    pub(super) fn plan(
+        &self,
+        machine: &mut Machine,
+        frame: &Frame,
+        question: &Question,
+    ) -> Result<Result<Results<W>, Obstacle>> {
+        match plan(machine, frame, question, self.strategy) {
+            Ok(results) => Ok(Ok(results)),
+            Err(Halt::Blocked(obstacle)) => Ok(Err(obstacle)),
+            Err(Halt::Fault(fault)) => {
+                if fault.is_stop() {
+                    machine.cx.diagnostics.explain(frame.call.span, Explanation::Unfinished);
+                }
+                Err(fault)
             }
-            Err(fault)
         }
     }
 }
 
 fn plan<W: Weight>(
-    machine: &mut Machine<Exact<W>>,
-    call: Call<Known<W>>,
+    machine: &mut Machine,
+    frame: &Frame,
+    question: &Question,
+    strategy: Strategy,
 ) -> Result<Results<W>, Halt> {
-    let thrifty = machine.dice.strategy == Strategy::Quickest;
-    let mut kinds = call.expansions().map(|(_, kind, _)| kind);
-    if thrifty && (kinds.next(), kinds.next()) == (Some(Kind::Number), None) {
+    if let [Wanted { kind: Kind::Number, .. }] = question.rolls[..] {
         return Err(Halt::Blocked(Obstacle::NothingToMerge));
     }
-    let cases = call.expansions().map(|(_, kind, known)| unknowns(kind, known, &machine.meter));
+    let cases = question.rolls.iter().map(|wanted| unknowns::<W>(wanted, &machine.cx.meter));
     let mut cases = cases.collect::<Result<Vec<_>, _>>()?;
     let rolls: f64 = cases
         .iter()
         .map(|case| case.iter().map(|(unknown, _)| unknown.rolls()).sum::<f64>())
         .product();
-    if thrifty && rolls < FEWEST_ROLLS {
+    if rolls < strategy.fewest_rolls {
         return Err(Halt::Blocked(Obstacle::FewRolls));
     }
-    if call.routine().code.len() > LONGEST_ROUTINE || cases.len() > MOST_UNKNOWNS {
+    if frame.routine.code.len() > LONGEST_ROUTINE || cases.len() > MOST_UNKNOWNS {
         return Err(Halt::Blocked(Obstacle::TooLarge));
     }
 
@@ -127,12 +128,12 @@ fn plan<W: Weight>(
     loop {
         let unknowns: Vec<_> =
             cases.iter().zip(&picks).map(|(case, pick)| case[*pick].0.clone()).collect();
-        let mut symbolic = SymbolicFrame::new(call, &unknowns);
+        let mut symbolic = SymbolicFrame::new(frame.clone(), question, &unknowns);
         let profile = Profile::take(machine, &mut symbolic, &unknowns, rolls)?;
         if fuel.is_none() && split_numbers(&mut cases, &profile.leading) {
             continue;
         }
-        let fuel = fuel.get_or_insert_with(|| profile.fuel(if thrifty { rolls } else { f64::MAX }));
+        let fuel = fuel.get_or_insert_with(|| profile.fuel(rolls * strategy.patience));
         let results = complete(machine, &mut symbolic, &unknowns, profile, fuel)?;
         all.unanswered |= results.unanswered;
         let weights = cases.iter().zip(&picks).map(|(case, pick)| &case[*pick].1);
@@ -140,8 +141,8 @@ fn plan<W: Weight>(
         all.mixture.add_mixture(&results.mixture, &weight)?;
 
         let Some(axis) = (0..picks.len()).find(|axis| picks[*axis] + 1 < cases[*axis].len()) else {
-            let solution = Explanation::Planned { rolls, states: fuel.states, passes: fuel.passes };
-            machine.diagnostics.explain(call.span, solution);
+            let plan = Explanation::Planned { rolls, states: fuel.states, passes: fuel.passes };
+            machine.cx.diagnostics.explain(frame.call.span, plan);
             return Ok(all);
         };
         picks[..axis].fill(0);
@@ -169,8 +170,8 @@ fn split_numbers<W: Weight>(cases: &mut [Cases<W>], leading: &[bool]) -> bool {
 
 /// Makes passes until one forgets nothing that it needs.
 fn complete<W: Weight>(
-    machine: &mut Machine<Exact<W>>,
-    symbolic: &mut SymbolicFrame<W>,
+    machine: &mut Machine,
+    symbolic: &mut SymbolicFrame,
     unknowns: &[Unknown<W>],
     Profile { mut live, orders, .. }: Profile,
     fuel: &mut Fuel,
@@ -189,16 +190,15 @@ fn complete<W: Weight>(
     }
 }
 
-fn unknowns<W: Weight>(kind: Kind, known: &Known<W>, meter: &Meter) -> Result<Cases<W>, DiceError> {
-    if kind == Kind::Number {
-        return Ok(vec![(Unknown::Number(known.total(meter)?.clone()), W::of(1))]);
+fn unknowns<W: Weight>(wanted: &Wanted, meter: &Meter) -> Result<Cases<W>, DiceError> {
+    let dice = Distribution::of(&wanted.dice);
+    if wanted.kind == Kind::Number {
+        return Ok(vec![(Unknown::Number(dice.total(meter)?.clone()), W::of(1))]);
     }
-    let handfuls = known.pool().handfuls(meter)?;
-    let pool = (handfuls.len() == 1).then_some(known);
-    Ok(handfuls
-        .into_iter()
-        .map(|(handful, weight)| (Unknown::Roll { handful, pool: pool.cloned() }, weight))
-        .collect())
+    let handfuls = dice.pool.handfuls(meter)?;
+    let pool = (handfuls.len() == 1).then_some(&wanted.dice);
+    let case = |(handful, weight)| (Unknown::Roll { handful, pool: pool.cloned() }, weight);
+    Ok(handfuls.into_iter().map(case).collect())
 }
 
 impl<W: Weight> Unknown<W> {

@@ -2,10 +2,9 @@
 
 use super::lexer::{Gap, Lexeme, Token};
 use super::survey::Survey;
-use crate::Diagnostic;
-use crate::builtin::Builtin;
-use crate::diagnostic::{Span, nearest};
-use crate::operator::Comparison::{Equal, Greater, Less, Unequal};
+use crate::diagnostic::{Diagnostic, Span, nearest};
+use crate::ops::Comparison::{Equal, Greater, Less, Unequal};
+use crate::ops::Definition;
 
 const KEYWORDS: [&str; 9] =
     ["output", "function", "result", "loop", "over", "if", "else", "named", "set"];
@@ -155,6 +154,7 @@ fn help_for_word(source: &str, before: Token, tokens: &[Token]) -> Option<String
     let (word, next) = (tokens[0].span.quote(source), tokens.get(1)?);
     let after_dice = tokens[0].gap == Gap::None && before.lexeme == Lexeme::Number;
     let as_variable = format!("variables are written in capitals: `{}`", word.to_uppercase());
+    let starts_so = |builtin: &&Definition| builtin.shape().next() == Some(&word);
     Some(match word.as_str() {
         _ if next.lexeme == Lexeme::Colon && !KEYWORDS.contains(&word.as_str()) => {
             match nearest(&word, KEYWORDS) {
@@ -181,8 +181,8 @@ fn help_for_word(source: &str, before: Token, tokens: &[Token]) -> Option<String
             "the suffixes are kh, kl, dh, dl, ro, rr, !, !!, min, max and cs".to_owned()
         }
         _ if KEYWORDS.contains(&word.as_str()) => return None,
-        _ => match (Builtin::starting_with(&word), nearest(&word, KEYWORDS)) {
-            (Some(example), _) => format!("a call goes in square brackets: `[{example}]`"),
+        _ => match (Definition::builtins().find(starts_so), nearest(&word, KEYWORDS)) {
+            (Some(call), _) => format!("a call goes in square brackets: `[{}]`", call.name),
             (_, Some(keyword)) => format!("did you mean `{keyword}`?"),
             _ => as_variable + ", and a call goes in square brackets",
         },

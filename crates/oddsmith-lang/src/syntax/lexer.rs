@@ -3,9 +3,8 @@
 use logos::Logos;
 
 use super::advice;
-use crate::Diagnostic;
-use crate::diagnostic::Span;
-use crate::operator::Comparison;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::ops::Comparison;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Logos)]
 #[logos(skip r"[\s\u{200b}-\u{200f}\u{2060}\u{feff}\u{ad}]+")]
@@ -35,18 +34,15 @@ pub(super) enum Lexeme {
     Star,
     #[regex("[/÷]")]
     Slash,
-    #[token("^")]
-    Caret,
+    /// An operator that no hint has to tell from the others.
+    #[regex(r"[#@^]")]
+    Symbol,
     #[token("&")]
     Ampersand,
     #[token("|")]
     Bar,
     #[token("!")]
     Bang,
-    #[token("#")]
-    Hash,
-    #[token("@")]
-    At,
     #[token("%")]
     Percent,
     #[token("?")]
@@ -93,6 +89,19 @@ pub(super) enum Gap {
 impl<'a> Token<'a> {
     pub(super) fn is_word(&self, word: &str) -> bool {
         self.lexeme == Lexeme::Word && self.text == word
+    }
+
+    /// Its text as a keyboard has it.
+    pub(super) fn symbol(&self) -> &'a str {
+        match self.lexeme {
+            Lexeme::Minus => "-",
+            Lexeme::Star => "*",
+            Lexeme::Slash => "/",
+            Lexeme::Compare(Comparison::AtMost) => "<=",
+            Lexeme::Compare(Comparison::AtLeast) => ">=",
+            Lexeme::Compare(Comparison::Unequal) => "!=",
+            _ => self.text,
+        }
     }
 
     /// What is between a string's quotes, and the offset at which that starts.

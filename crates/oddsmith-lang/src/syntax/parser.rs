@@ -35,13 +35,10 @@ use oddsmith_dice::text::grouped;
 use super::lexer::{self, Lexeme, Token};
 use super::survey::Survey;
 use super::{Shape, Tree, Variable, advice};
-use crate::Diagnostic;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::limits::{MOST_NESTING, MOST_SOURCE_BYTES};
 
-type Parsed<T> = Result<T, Diagnostic>;
-
-pub(crate) fn parse(source: &str) -> Parsed<Tree> {
+pub(crate) fn parse(source: &str) -> Result<Tree> {
     if source.len() > MOST_SOURCE_BYTES {
         let limit = grouped(MOST_SOURCE_BYTES);
         return Err(Diagnostic::limit(format!(
@@ -122,16 +119,16 @@ impl<'a> Parser<'a> {
         self.peek().is_word(word) && self.eat(Lexeme::Word)
     }
 
-    fn expect(&mut self, lexeme: Lexeme, wanted: &str) -> Parsed<Token<'a>> {
+    fn expect(&mut self, lexeme: Lexeme, wanted: &str) -> Result<Token<'a>> {
         if self.peek().lexeme == lexeme { Ok(self.advance()) } else { Err(self.unexpected(wanted)) }
     }
 
-    fn expect_word(&mut self, word: &str) -> Parsed<()> {
+    fn expect_word(&mut self, word: &str) -> Result<()> {
         if self.eat_word(word) { Ok(()) } else { Err(self.unexpected(&format!("`{word}`"))) }
     }
 
     /// Takes the bracket that closes `open`.
-    fn close(&mut self, open: Token, lexeme: Lexeme, bracket: char) -> Parsed<()> {
+    fn close(&mut self, open: Token, lexeme: Lexeme, bracket: char) -> Result<()> {
         let next = self.peek();
         if next.lexeme == Lexeme::End || next.is_word("output") {
             return Err(advice::never_closed(open, bracket));
@@ -147,15 +144,15 @@ impl<'a> Parser<'a> {
     fn nested<T>(
         &mut self,
         context: Context,
-        parse: impl FnOnce(&mut Self) -> Parsed<T>,
-    ) -> Parsed<T> {
+        parse: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let outer = std::mem::replace(&mut self.context, context);
         let parsed = self.deeper(parse);
         self.context = outer;
         parsed
     }
 
-    fn deeper<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    fn deeper<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.nesting == MOST_NESTING {
             return Err(Diagnostic::limit(format!(
                 "this is nested deeper than the limit of {MOST_NESTING}"

@@ -5,9 +5,8 @@ use indexmap::IndexSet;
 use oddsmith_dice::Order;
 use rustc_hash::FxBuildHasher;
 
-use crate::Diagnostic;
-use crate::diagnostic::Span;
-use crate::operator::Operation;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::ops::{Kind, Operation};
 
 pub(crate) type Names = IndexSet<String, FxBuildHasher>;
 
@@ -42,20 +41,11 @@ pub(crate) struct FunctionId(pub(crate) usize);
 #[derive(Debug)]
 pub(crate) struct Function {
     pub(crate) shape: Shape,
-    pub(crate) parameters: Vec<(Variable, Kind)>,
+    pub(crate) parameters: Vec<(Variable, Option<Kind>)>,
     pub(crate) body: Vec<Statement>,
     pub(crate) name: Span,
     /// The offset at which its body ends.
     pub(crate) end: u32,
-}
-
-/// What a parameter turns its argument into.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Any,
-    Number,
-    Sequence,
-    Dice,
 }
 
 #[derive(Debug)]
@@ -86,6 +76,25 @@ pub(crate) enum Command<T = Expression> {
     SetExplodeDepth(T),
 }
 
+impl<T> Command<T> {
+    pub(crate) fn operand(&self) -> Option<&T> {
+        match self {
+            Self::Output { value, .. } => Some(value),
+            Self::SetFunctionDepth(depth) | Self::SetExplodeDepth(depth) => Some(depth),
+            Self::Define(_) | Self::SetOrder(_) => None,
+        }
+    }
+
+    /// The variables that its label shows.
+    pub(crate) fn shown(&self) -> impl Iterator<Item = (Variable, Span)> {
+        let label = if let Self::Output { label, .. } = self { label.as_ref() } else { None };
+        label.into_iter().flatten().filter_map(|part| match *part {
+            LabelPart::Value(variable, span) => Some((variable, span)),
+            LabelPart::Text(_) => None,
+        })
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum LabelPart {
     Text(String),
@@ -106,8 +115,8 @@ pub(crate) struct Expression {
 pub(crate) enum Atom {
     Number(i64),
     Variable(Variable),
-    Sequence(Vec<Item>),
-    Mix(Vec<Expression>),
+    /// A sequence in braces, or a mixed pool.
+    List(Operation, Vec<Expression>),
     Call(Shape, Vec<Expression>),
     /// A mistake that only counts if the program gets this far.
     Mistake(Diagnostic),
@@ -121,25 +130,9 @@ pub(crate) struct Step {
     pub(crate) span: Span,
 }
 
-/// `first`, `first..last`, or either with `:repeat`.
-#[derive(Debug)]
-pub(crate) struct Item<T = Expression> {
-    pub(crate) first: T,
-    pub(crate) last: Option<T>,
-    pub(crate) repeat: Option<T>,
-}
-
-impl<T> Item<T> {
-    pub(crate) fn parts(&self) -> impl Iterator<Item = &T> {
-        [&self.first].into_iter().chain(&self.last).chain(&self.repeat)
-    }
-
-    pub(crate) fn map<U>(&self, mut convert: impl FnMut(&T) -> U) -> Item<U> {
-        Item {
-            first: convert(&self.first),
-            last: self.last.as_ref().map(&mut convert),
-            repeat: self.repeat.as_ref().map(&mut convert),
-        }
+impl Step {
+    pub(super) fn is_negation(&self) -> bool {
+        self.operands.is_empty() && self.operation.is_named("-")
     }
 }
 
@@ -159,9 +152,7 @@ impl Expression {
     pub(crate) fn literal(&self) -> Option<i64> {
         match (&self.atom, &self.steps[..]) {
             (Atom::Number(number), []) => Some(*number),
-            (Atom::Number(number), [Step { operation: Operation::Negate, .. }]) => {
-                number.checked_neg()
-            }
+            (Atom::Number(number), [step]) if step.is_negation() => number.checked_neg(),
             _ => None,
         }
     }
@@ -170,10 +161,7 @@ impl Expression {
     pub(crate) fn visit_atoms(&self, visit: &mut impl FnMut(&Atom)) {
         visit(&self.atom);
         match &self.atom {
-            Atom::Sequence(items) => {
-                items.iter().flat_map(Item::parts).for_each(|part| part.visit_atoms(visit))
-            }
-            Atom::Mix(parts) | Atom::Call(_, parts) => {
+            Atom::List(_, parts) | Atom::Call(_, parts) => {
                 parts.iter().for_each(|part| part.visit_atoms(visit))
             }
             Atom::Number(_) | Atom::Variable(_) | Atom::Mistake(_) => {}

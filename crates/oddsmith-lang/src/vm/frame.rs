@@ -1,109 +1,118 @@
-//! The registers of one call.
+//! One call, and its registers.
 
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use super::{Hiding, QueryId};
-use crate::ir::{Address, Library, Register, Routine};
-use crate::value::Value;
+use smallvec::SmallVec;
 
-pub(crate) struct Frame<'a, P> {
+use super::fast_path::Opcode;
+use super::library::Code;
+use super::{Library, Slot};
+use crate::diagnostic::Span;
+use crate::ir::{Address, Loop, Register, Routine};
+use crate::ops::Value;
+use crate::syntax::FunctionId;
+
+/// A call, with all that its result depends on.
+#[derive(Clone, Copy)]
+pub(crate) struct Call<'a> {
     pub(crate) library: &'a Arc<Library>,
-    pub(crate) routine: &'a Routine,
+    /// The top level is numbered after the functions.
+    pub(crate) function: FunctionId,
+    /// The arguments, then the function's free variables.
+    pub(crate) inputs: &'a [Slot],
     /// How many calls are open, this one among them.
     pub(crate) open: u32,
-    pub(crate) registers: Vec<Value<P>>,
-    /// The rolls that are hidden from it, if a plan is running it.
-    pub(crate) hiding: Hiding,
+    pub(crate) span: Span,
 }
 
-/// Why a frame stopped.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Exit {
-    Result(Register),
-    NoResult,
-    /// It needs to be told a query about a hidden roll, and then goes on from this address.
-    Asks(QueryId, Address),
-    /// It needs the whole of a hidden roll here.
-    NeedsWholeRoll(Address),
-    /// It has reached a command, which only the top level has.
-    Command(Address),
+#[derive(Clone)]
+pub(crate) struct Frame<'a> {
+    pub(crate) call: Call<'a>,
+    pub(crate) routine: &'a Routine,
+    pub(super) opcodes: &'a [Opcode],
+    pub(crate) slots: Vec<Slot>,
 }
 
-impl<'a, P: Clone> Frame<'a, P> {
-    pub(crate) fn new(
-        library: &'a Arc<Library>,
-        routine: &'a Routine,
-        open: u32,
-        inputs: &[Value<P>],
-    ) -> Self {
-        let constant = |value: &Value<()>| value.convert(|()| Err(())).unwrap_or_default();
-        let others = routine.registers[inputs.len()..].iter().map(constant);
-        Self {
-            library,
-            routine,
-            open,
-            registers: inputs.iter().cloned().chain(others).collect(),
-            hiding: Hiding::default(),
-        }
+impl<'a> Frame<'a> {
+    pub(crate) fn new(call: Call<'a>) -> Self {
+        let Code { routine, opcodes, slots } = call.library.code(call.function);
+        Self { call, routine, opcodes, slots: [call.inputs, &slots[call.inputs.len()..]].concat() }
     }
 
-    /// Undoes what a run did to the `inputs`, and hides what it left for the next.
+    /// Gets ready for another run, and hides what the last one left for it.
     #[inline]
-    pub(crate) fn reset(&mut self, inputs: &[Value<P>]) {
-        self.reset_parameters(inputs);
-        self.routine.carried().for_each(|register| self[register] = Value::Stale);
+    pub(crate) fn rewind(&mut self) {
+        self.restore_parameters();
+        self.routine.carried.iter().for_each(|register| self[*register] = Slot::Stale);
     }
 
     #[inline]
-    pub(crate) fn reset_parameters(&mut self, inputs: &[Value<P>]) {
-        let routine = self.routine;
-        for &register in routine
-            .overwritten
-            .iter()
-            .filter(|register| (**register as usize) < routine.kinds.len())
-        {
-            self[register] = inputs[register as usize].clone();
+    pub(crate) fn restore_parameters(&mut self) {
+        for &register in &self.routine.overwritten {
+            self[register] = self.call.inputs[register as usize].clone();
         }
     }
 
-    /// The most calls that can be open before a real one is made, or a helper calls itself.
+    /// The values in some registers, unless one is a symbol.
+    #[inline]
+    pub(super) fn values(&self, registers: &[Register]) -> Option<SmallVec<[&Value; 4]>> {
+        let mut values = SmallVec::new();
+        for register in registers {
+            values.push(self[*register].value()?);
+        }
+        Some(values)
+    }
+
+    /// The most calls that can be open before the next that isn't inlined, or is a tail call.
     #[inline]
     pub(super) fn deepest_from(&self, at: Address) -> u32 {
-        self.open + self.routine.levels + self.recursions_at(at)
+        self.call.open + self.routine.levels + self.recursions_at(at)
     }
 
     /// How many calls are open at an instruction.
     pub(super) fn open_at(&self, at: Address) -> u32 {
-        self.open + self.routine.sites[at as usize].level + self.recursions_at(at)
+        self.call.open + self.routine.origins[at as usize].level + self.recursions_at(at)
     }
 
     #[inline]
     fn recursions_at(&self, at: Address) -> u32 {
         let open = self.routine.recursions.iter().filter(|(body, _)| body.contains(&at));
-        open.map(
-            |(_, counter)| if let Value::Number(laps) = self[*counter] { laps as u32 } else { 0 },
-        )
-        .sum()
+        open.filter_map(|(_, counter)| self[*counter].as_number()).sum::<i64>() as u32
     }
 
     pub(super) fn may_call_at(&self, at: Address) -> bool {
-        self.open_at(at) < self.library.settings.function_depth
+        self.open_at(at) < self.call.library.settings.function_depth
     }
 }
 
-impl<P> Index<Register> for Frame<'_, P> {
-    type Output = Value<P>;
+/// Starts a loop's next lap and says if there is one, unless the loop is over a symbol.
+#[inline(always)]
+pub(super) fn next_lap(slots: &mut [Slot], lap: Loop) -> Option<bool> {
+    let counter = slots[lap.counter as usize].as_number()?;
+    let next = match &slots[lap.bound as usize] {
+        Slot::Value(Value::Number(last)) => (counter < *last).then(|| counter + 1),
+        Slot::Value(Value::Sequence(members)) => members.get(counter as usize).copied(),
+        _ => return None,
+    };
+    let Some(next) = next else { return Some(false) };
+    slots[lap.counter as usize].set(counter + 1);
+    slots[lap.variable as usize].set(next);
+    Some(true)
+}
+
+impl Index<Register> for Frame<'_> {
+    type Output = Slot;
 
     #[inline]
-    fn index(&self, register: Register) -> &Value<P> {
-        &self.registers[register as usize]
+    fn index(&self, register: Register) -> &Slot {
+        &self.slots[register as usize]
     }
 }
 
-impl<P> IndexMut<Register> for Frame<'_, P> {
+impl IndexMut<Register> for Frame<'_> {
     #[inline]
-    fn index_mut(&mut self, register: Register) -> &mut Value<P> {
-        &mut self.registers[register as usize]
+    fn index_mut(&mut self, register: Register) -> &mut Slot {
+        &mut self.slots[register as usize]
     }
 }

@@ -8,10 +8,9 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::Call;
-use crate::making::Outlined;
+use super::{Call, Slot};
+use crate::ops::Value;
 use crate::syntax::FunctionId;
-use crate::value::Value;
 
 /// Everything is forgotten when it takes up this many words.
 const MOST_WORDS: usize = 32 << 20;
@@ -20,12 +19,13 @@ const MOST_WORDS: usize = 32 << 20;
 const FIRST_CHANCES: u64 = 4096;
 const CHANCES_FOR_A_MATCH: u64 = 8;
 
-pub(super) struct Memo<P> {
+#[derive(Default)]
+pub(super) struct Memo {
     /// Indices into `entries`.
     table: HashTable<u32>,
-    entries: Vec<Entry<P>>,
+    entries: Vec<Entry>,
     /// The inputs of each entry in turn.
-    inputs: Vec<Value<P>>,
+    inputs: Vec<Slot>,
     words: usize,
     /// The dice that are counted in `words`, as many entries may share them.
     counted: FxHashSet<usize>,
@@ -33,37 +33,23 @@ pub(super) struct Memo<P> {
     lookups: Vec<(u64, u64)>,
 }
 
-struct Entry<P> {
+struct Entry {
     hash: u64,
     library: u64,
     function: FunctionId,
     first_input: usize,
     /// The result, and how many calls it opened within itself.
-    whole: Option<(Option<Value<P>>, u32)>,
+    whole: Option<(Option<Value>, u32)>,
     /// Results that were cut short, by the number of calls that were open.
-    cut: Vec<(u32, Option<Value<P>>)>,
+    cut: Vec<(u32, Option<Value>)>,
 }
 
-impl<P> Default for Memo<P> {
-    fn default() -> Self {
-        let (table, counted) = (HashTable::new(), FxHashSet::default());
-        Self {
-            table,
-            entries: Vec::new(),
-            inputs: Vec::new(),
-            words: 0,
-            counted,
-            lookups: Vec::new(),
-        }
-    }
-}
-
-impl<P: Outlined> Memo<P> {
-    pub(super) fn hash(&self, call: Call<P>) -> u64 {
+impl Memo {
+    pub(super) fn hash(&self, call: Call) -> u64 {
         FxBuildHasher.hash_one((call.library.number, call.function, call.inputs))
     }
 
-    fn find(&self, hash: u64, call: Call<P>) -> Option<usize> {
+    fn find(&self, hash: u64, call: Call) -> Option<usize> {
         let is_it = |index: &u32| {
             let entry = &self.entries[*index as usize];
             (entry.hash, entry.library, entry.function)
@@ -74,34 +60,29 @@ impl<P: Outlined> Memo<P> {
     }
 
     /// The call's result, and the most calls that working it out again would open.
-    pub(super) fn recall(&self, hash: u64, call: Call<P>) -> Option<(&Option<Value<P>>, u32)> {
+    pub(super) fn recall(&self, hash: u64, call: Call) -> Option<(Option<Value>, u32)> {
         let entry = &self.entries[self.find(hash, call)?];
         match &entry.whole {
             Some((result, height))
                 if call.open + height <= call.library.settings.function_depth =>
             {
-                Some((result, call.open + height))
+                Some((result.clone(), call.open + height))
             }
             _ => entry
                 .cut
                 .iter()
                 .rfind(|(open, _)| *open == call.open)
-                .map(|(_, result)| (result, u32::MAX)),
+                .map(|(_, result)| (result.clone(), u32::MAX)),
         }
     }
 
-    pub(super) fn remember(
-        &mut self,
-        hash: u64,
-        call: Call<P>,
-        result: Option<Value<P>>,
-        deepest: u32,
-    ) {
+    pub(super) fn remember(&mut self, hash: u64, call: Call, result: Option<Value>, deepest: u32) {
         if self.words > MOST_WORDS {
             *self = Self::default();
         }
-        self.words += 16
-            + call.inputs.iter().chain(&result).map(|value| self.new_words(value)).sum::<usize>();
+        let values = call.inputs.iter().filter_map(Slot::value).chain(&result);
+        self.words +=
+            16 + 2 * call.inputs.len() + values.map(|it| self.new_words(it)).sum::<usize>();
         let index = self.find(hash, call).unwrap_or_else(|| {
             let (library, function, first_input) =
                 (call.library.number, call.function, self.inputs.len());
@@ -141,11 +122,11 @@ impl<P: Outlined> Memo<P> {
         (*all, *matches) = (*all + 1, *matches + u64::from(found));
     }
 
-    fn new_words(&mut self, value: &Value<P>) -> usize {
+    fn new_words(&mut self, value: &Value) -> usize {
         match value {
             Value::Sequence(members) => 8 + members.len(),
-            Value::Dice(pool) if self.counted.insert(pool.address()) => 32 + pool.words(),
-            _ => 2,
+            Value::Dice(pool) if self.counted.insert(pool.address()) => 32 + pool.form().words(),
+            Value::Number(_) | Value::Dice(_) => 0,
         }
     }
 }

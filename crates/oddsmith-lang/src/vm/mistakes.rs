@@ -1,11 +1,13 @@
 //! The errors that show only when a program runs, and the fix for each.
 
-use crate::Diagnostic;
-use crate::diagnostic::{Retry, Span, nearest};
-use crate::syntax::{Tree, Variable};
-use crate::value::Value;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
-pub(crate) fn unset_variable(tree: &Tree, variable: Variable) -> Diagnostic {
+use crate::diagnostic::{Diagnostic, Retry, Span, nearest};
+use crate::ops::{Definition, Value};
+use crate::syntax::{Shape, Tree, Variable};
+
+pub(super) fn unset_variable(tree: &Tree, variable: Variable) -> Diagnostic {
     let name = &tree.variables[variable.0];
     let others = tree.variables.iter().map(String::as_str).filter(|other| other != name);
     Diagnostic::error(format!("`{name}` has no value")).with_help(match nearest(name, others) {
@@ -24,32 +26,23 @@ pub(super) fn stale_variable(tree: &Tree, variable: Variable) -> Diagnostic {
     .with_retry(Retry::InOrder)
 }
 
-/// A condition at `span` whose `value` isn't a number. `mentions` are the variables in it.
-pub(crate) fn bad_condition<'a, P: 'a>(
-    tree: &Tree,
-    span: Span,
-    value: &Value<P>,
-    mentions: impl Iterator<Item = (Variable, &'a Value<P>)>,
-) -> Diagnostic {
+pub(super) fn sequence_condition(tree: &Tree, span: Span) -> Diagnostic {
     let condition = span.quote(&tree.source);
-    let Value::Dice(_) = value else {
-        return Diagnostic::error(
-            "the condition of an `if` must be a number, and this is a sequence",
-        )
-        .at(span)
+    Diagnostic::error("the condition of an `if` must be a number, and this is a sequence")
         .with_help(format!(
             "compare it with a number: `{condition} >= 1` counts the members that pass"
-        ));
-    };
-    let mut dice = Vec::new();
-    for (variable, value) in mentions {
-        let name = tree.variables[variable.0].as_str();
-        if matches!(value, Value::Dice(_)) && !dice.contains(&name) {
-            dice.push(name);
-        }
-    }
-    let error =
-        Diagnostic::error("the condition of an `if` must be a number, and this is a die").at(span);
+        ))
+}
+
+/// A condition that is dice, because these of its variables are.
+pub(super) fn dice_condition(
+    tree: &Tree,
+    span: Span,
+    variables: impl Iterator<Item = Variable>,
+) -> Diagnostic {
+    let names: IndexSet<_, FxBuildHasher> = variables.map(|it| &tree.variables[it.0][..]).collect();
+    let (condition, dice) = (span.quote(&tree.source), Vec::from_iter(names));
+    let error = Diagnostic::error("the condition of an `if` must be a number, and this is a die");
     let function = tree
         .functions
         .iter()
@@ -76,7 +69,7 @@ pub(crate) fn bad_condition<'a, P: 'a>(
 }
 
 /// A loop over `value`, which isn't a sequence.
-pub(crate) fn bad_loop<P>(tree: &Tree, span: Span, value: &Value<P>) -> Diagnostic {
+pub(super) fn bad_loop(tree: &Tree, span: Span, value: &Value) -> Diagnostic {
     let over = span.quote(&tree.source);
     let (found, help) = match value {
         Value::Dice(_) => (
@@ -87,7 +80,33 @@ pub(crate) fn bad_loop<P>(tree: &Tree, span: Span, value: &Value<P>) -> Diagnost
         ),
         _ => ("a number", format!("to count up to it, write `{{1..{over}}}`")),
     };
-    Diagnostic::error(format!("a loop goes over a sequence, and this is {found}"))
-        .at(span)
-        .with_help(help)
+    Diagnostic::error(format!("a loop goes over a sequence, and this is {found}")).with_help(help)
+}
+
+pub(super) fn undefined_function(tree: &Tree, shape: Shape) -> Diagnostic {
+    let Tree { shapes, functions, source, .. } = tree;
+    let name = &shapes[shape.0];
+    let own = functions
+        .iter()
+        .map(|function| (shapes[function.shape.0].clone(), function.name.quote(source)));
+    let builtin =
+        Definition::builtins().map(|it| (Vec::from_iter(it.shape()).join(" "), it.name.to_owned()));
+    let known: Vec<_> = builtin.chain(own).collect();
+    let first_word = name.split(' ').next().filter(|word| *word != "_");
+    let likeliest = nearest(name, known.iter().map(|(shape, _)| shape.as_str()));
+    let suggestion = known.iter().find(|(shape, _)| match likeliest {
+        Some(likeliest) => shape == likeliest,
+        None => shape.split(' ').next() == first_word,
+    });
+    let error = Diagnostic::error(format!("there is no function `[{}]`", name.replace('_', "?")));
+    match suggestion {
+        Some((shape, _)) if shape == name => {
+            error.with_help("it is defined later; move its definition above this")
+        }
+        _ if name == "_" => {
+            error.with_help("square brackets call a function; to group, use parentheses")
+        }
+        Some((_, signature)) => error.with_help(format!("did you mean `[{signature}]`?")),
+        None => error.with_help("define it above, with `function: … { result: … }`"),
+    }
 }

@@ -4,100 +4,92 @@ use std::cmp::Reverse;
 
 use oddsmith_dice::{DiceError, Keep, MOST_SORTED_DICE, Order};
 
-use super::{Rolled, Roller, checked, too_many_tries};
-use crate::Diagnostic;
+use super::{Roller, too_many_tries};
+use crate::diagnostic::Result;
 use crate::limits::MOST_TRIES;
-use crate::making::{Making, Outlined};
-use crate::simulate::recipe::{Method, Recipe};
-use crate::simulate::throw::{Fate, Record, Throws};
-use crate::value::sum;
+use crate::ops::{Arithmetic, Change, Dice, DiceOp, Statistic};
+use crate::simulate::recipe::{Procedure, Recipe};
+use crate::simulate::throw::{Fate, Throws};
 
 /// One die of a pool, as it lies on the table.
 #[derive(Clone)]
 pub(super) struct Lying {
-    pub(super) face: i64,
+    face: i64,
     /// Which of the pool's groups of like dice it is from.
     group: u32,
     throws: Throws,
 }
 
 impl Roller<'_, '_> {
-    pub(super) fn pick(&mut self, pool: &Recipe, positions: &[i64], order: Order) -> Rolled {
-        self.read(pool, |dice, record| {
+    /// Rolls a pool, reads a statistic off its dice, and clears them away.
+    pub(super) fn read(
+        &mut self,
+        pool: &Recipe,
+        statistic: &Statistic,
+        order: Order,
+    ) -> Result<i64> {
+        let start = self.lay_out(pool)?;
+        if let Some(positions) = statistic.positions() {
+            let dice = &mut self.table[start..];
             dice.sort_by_key(|die| Reverse(die.face));
             if order == Order::LowestFirst {
                 dice.reverse();
             }
-            if let Some(record) = record {
-                let unpicked =
-                    (1..).zip(&*dice).filter(|(position, _)| !positions.contains(position));
+            if let Some(record) = &mut self.record {
+                let unpicked = (1..).zip(&*dice).filter(|(at, _)| !positions.contains(at));
                 unpicked.for_each(|(_, die)| record.discard(die.throws.clone(), Fate::Dropped));
             }
-            let picked = positions
-                .iter()
-                .filter_map(|position| dice.get(usize::try_from(position.checked_sub(1)?).ok()?));
-            sum(picked.map(|die| die.face))
-        })
-    }
-
-    pub(super) fn faces(&mut self, pool: &Recipe) -> Result<Vec<i64>, Diagnostic> {
-        self.read(pool, |dice, _| Ok(dice.iter().map(|die| die.face).collect()))
-    }
-
-    /// Rolls a pool, reads something off its dice, and clears them away.
-    pub(super) fn read<T>(
-        &mut self,
-        pool: &Recipe,
-        read: impl FnOnce(&mut [Lying], Option<&mut Record>) -> Result<T, DiceError>,
-    ) -> Result<T, Diagnostic> {
-        let start = self.table.len();
-        self.lay_out(pool)?;
-        let reading = read(&mut self.table[start..], self.record.as_mut())?;
+        }
+        self.faces.clear();
+        self.faces.extend(self.table[start..].iter().map(|die| die.face));
         self.table.truncate(start);
-        Ok(reading)
+        Ok(statistic.of(&self.faces)?)
     }
 
-    /// Rolls a pool's dice onto the table.
-    fn lay_out(&mut self, pool: &Recipe) -> Result<(), Diagnostic> {
+    pub(super) fn faces(&mut self, pool: &Dice) -> Result<Vec<i64>> {
+        let start = self.lay_out(Recipe::of(pool))?;
+        Ok(self.table.drain(start..).map(|die| die.face).collect())
+    }
+
+    /// Rolls a pool's dice onto the table, and says where they start.
+    fn lay_out(&mut self, pool: &Recipe) -> Result<usize> {
         let start = self.table.len();
-        self.within(pool, |roller| match pool.method() {
-            Method::Made(Making::Join(pools)) => {
-                let mut groups = 0;
-                for pool in pools {
-                    let start = roller.table.len();
+        self.within(pool, |roller| {
+            match Makeup::of(pool) {
+                Makeup::Alike(count, die) => roller.lay_out_alike(count, die)?,
+                Makeup::Joined(pools) => {
+                    let mut groups = 0;
+                    for pool in pools {
+                        let start = roller.lay_out(Recipe::of(pool))?;
+                        roller.table[start..].iter_mut().for_each(|die| die.group += groups);
+                        groups += pool.outline().groups;
+                    }
+                }
+                Makeup::Changed(pool, change) => {
+                    for at in roller.lay_out(pool)?..roller.table.len() {
+                        roller.table[at] = roller.change(roller.table[at].clone(), change, pool)?;
+                    }
+                }
+                Makeup::Kept(pool, keep) => {
                     roller.lay_out(pool)?;
-                    roller.table[start..].iter_mut().for_each(|die| die.group += groups);
-                    groups += pool.outline().groups;
+                    roller.keep(start, keep);
                 }
-                Ok(())
             }
-            Method::Made(Making::Keep(pool, keep)) => {
-                roller.lay_out(pool)?;
-                roller.keep(start, *keep);
-                Ok(())
-            }
-            Method::Made(step) if let Some(pool) = step.changed_die_by_die() => {
-                roller.lay_out(pool)?;
-                for at in start..roller.table.len() {
-                    roller.table[at] = roller.change(roller.table[at].clone(), step, pool)?;
-                }
-                Ok(())
-            }
-            Method::Made(Making::Repeat { count, die }) => roller.lay_out_alike(*count, die),
-            _ => roller.lay_out_alike(1, pool),
+            Ok(start)
         })
     }
 
-    fn lay_out_alike(&mut self, count: u64, die: &Recipe) -> Result<(), Diagnostic> {
+    fn lay_out_alike(&mut self, count: u64, die: &Recipe) -> Result<()> {
         if count > MOST_SORTED_DICE {
             return Err(DiceError::TooManyDice.into());
         }
-        if let Some(plain) = die.plain().filter(|plain| plain.is_single() && self.record.is_none())
+        if let Some(fair) =
+            die.fair.as_ref().filter(|fair| fair.is_single() && self.record.is_none())
         {
-            plain.roll(count as usize, &mut self.stream, |face| {
+            fair.roll(count as usize, &mut self.stream, |face| {
                 self.table.push(Lying { face, group: 0, throws: 0..0 })
             });
-            self.machine.meter.spend(count as usize)?;
+            self.machine.cx.meter.spend(count as usize)?;
             return Ok(());
         }
         for _ in 0..count {
@@ -108,9 +100,9 @@ impl Roller<'_, '_> {
     }
 
     #[inline]
-    fn throw(&mut self, die: &Recipe) -> Result<Lying, Diagnostic> {
+    fn throw(&mut self, die: &Recipe) -> Result<Lying> {
         let first = self.throws();
-        self.machine.meter.spend(die.plain().map_or(1, |plain| plain.count))?;
+        self.machine.cx.meter.spend(die.fair.as_ref().map_or(1, |fair| fair.count))?;
         Ok(Lying { face: self.total(die)?, group: 0, throws: first..self.throws() })
     }
 
@@ -138,22 +130,16 @@ impl Roller<'_, '_> {
         self.table.drain(start..start + first);
     }
 
-    /// Applies a `step` to one die of `pool`. Dice that join the pool go on the table.
-    fn change(
-        &mut self,
-        mut die: Lying,
-        step: &Making<Recipe>,
-        pool: &Recipe,
-    ) -> Result<Lying, Diagnostic> {
-        match *step {
-            Making::Clamp { low, high, .. } if (low..=high).contains(&die.face) => {}
-            Making::Clamp { low, high, .. } => {
+    /// Changes one die of `pool`. Dice that join the pool go on the table.
+    fn change(&mut self, mut die: Lying, change: &Change, pool: &Recipe) -> Result<Lying> {
+        match *change {
+            Change::Negate => die.face = Arithmetic::Subtract.of(0, die.face)?,
+            Change::Clamp { low, high } if (low..=high).contains(&die.face) => {}
+            Change::Clamp { low, high } => {
                 die.face = die.face.clamp(low, high);
-                self.record
-                    .iter_mut()
-                    .for_each(|record| record.change(die.throws.clone(), die.face));
+                self.note(|record| record.change(die.throws.clone(), die.face));
             }
-            Making::Reroll { test, once, .. } => {
+            Change::Reroll { test, once } => {
                 let mut tries = 0;
                 while test.passes(die.face) && !(once && tries > 0) {
                     tries += 1;
@@ -164,51 +150,77 @@ impl Roller<'_, '_> {
                     die = self.fresh(pool, die.group)?;
                 }
             }
-            Making::Explode { ref rules, compound, .. } => {
+            Change::Explode { ref rules, compound } => {
                 let ((test, depth), mut last) = (rules[die.group as usize], die.clone());
                 for _ in 0..depth {
                     if !test.passes(last.face) {
                         break;
                     }
-                    if let Some(record) = &mut self.record {
-                        record.explode(last.throws.clone());
-                    }
+                    self.note(|record| record.explode(last.throws));
                     last = self.fresh(pool, die.group)?;
                     if compound {
-                        die.face = checked(die.face.checked_add(last.face))?;
-                        self.record
-                            .iter_mut()
-                            .for_each(|record| record.attach(last.throws.clone(), &die.throws));
+                        die.face = Arithmetic::Add.of(die.face, last.face)?;
+                        self.note(|record| record.attach(last.throws.clone(), &die.throws));
                     } else {
                         self.put(last.clone())?;
                     }
                 }
             }
-            _ => die.face = checked(die.face.checked_neg())?,
         }
         Ok(die)
     }
 
-    /// One more die of this `group` of an untrimmed pool.
-    fn fresh(&mut self, pool: &Recipe, group: u32) -> Result<Lying, Diagnostic> {
-        let die = self.within(pool, |roller| match pool.method() {
-            Method::Made(Making::Join(pools)) => {
+    /// One more die of this `group` of a pool.
+    fn fresh(&mut self, pool: &Recipe, group: u32) -> Result<Lying> {
+        let die = self.within(pool, |roller| match Makeup::of(pool) {
+            Makeup::Alike(_, die) => roller.throw(die),
+            Makeup::Joined(pools) => {
                 let (mut index, mut group) = (0, group);
                 while let Some(later) = group.checked_sub(pools[index].outline().groups) {
                     (index, group) = (index + 1, later);
                 }
-                roller.fresh(&pools[index], group)
+                roller.fresh(Recipe::of(&pools[index]), group)
             }
-            Method::Made(Making::Explode { pool, compound: false, .. }) => {
+            Makeup::Changed(pool, Change::Explode { compound: false, .. }) => {
                 roller.fresh(pool, group)
             }
-            Method::Made(step) if let Some(pool) = step.changed_die_by_die() => {
+            Makeup::Changed(pool, change) => {
                 let die = roller.fresh(pool, group)?;
-                roller.change(die, step, pool)
+                roller.change(die, change, pool)
             }
-            Method::Made(Making::Repeat { die, .. }) => roller.throw(die),
-            _ => roller.throw(pool),
+            Makeup::Kept(..) => {
+                unreachable!("dice aren't rerolled or exploded once some are dropped")
+            }
         })?;
         Ok(Lying { group, ..die })
+    }
+}
+
+/// What the dice of a pool are.
+enum Makeup<'a> {
+    Alike(u64, &'a Recipe),
+    Joined(&'a [Dice]),
+    Changed(&'a Recipe, &'a Change),
+    Kept(&'a Recipe, Keep),
+}
+
+impl<'a> Makeup<'a> {
+    #[inline]
+    fn of(pool: &'a Recipe) -> Self {
+        let Procedure::Made(op) = &pool.procedure else { return Self::Alike(1, pool) };
+        match op {
+            DiceOp::Repeat(count, die) => Self::Alike(*count, Recipe::of(die)),
+            DiceOp::Join(pools) => Self::Joined(pools),
+            DiceOp::EachDie(pool, change) => Self::Changed(Recipe::of(pool), change),
+            DiceOp::Keep(pool, keep) => Self::Kept(Recipe::of(pool), *keep),
+            DiceOp::Empty(_)
+            | DiceOp::Fair(..)
+            | DiceOp::Faces(_)
+            | DiceOp::RepeatRandom(..)
+            | DiceOp::Arithmetic(..)
+            | DiceOp::Read(..)
+            | DiceOp::Matches(..)
+            | DiceOp::Switch(..) => Self::Alike(1, pool),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Answering questions about one unknown of dice.
+//! What is known of one roll, and how revealing more of it answers a query.
 
 mod fold;
 mod note;
@@ -14,10 +14,11 @@ use self::tracker::Tracker;
 use super::Unknown;
 use super::live_queries::{LiveQueries, LiveQuery};
 use super::symbolic_frame::SymbolicFrame;
-use crate::Diagnostic;
-use crate::making::Making;
-use crate::solve::{Exact, Known};
-use crate::vm::{Hiding, Machine, QueryId, Statistic};
+use super::symbols::{QueryId, Symbols};
+use crate::diagnostic::Result;
+use crate::ops::DiceOp;
+use crate::solve::Distribution;
+use crate::vm::Machine;
 
 /// The number of a state of knowledge about one unknown.
 pub(super) type State = u32;
@@ -27,8 +28,8 @@ pub(super) const SETTLED: State = 0;
 pub(super) const UNTOUCHED: State = 1;
 
 /// One way that a step of revealing can go.
-pub(crate) struct Reveal<W> {
-    /// The query, if that is now known.
+pub(super) struct Reveal<W> {
+    /// The answer, if that is now known.
     pub(super) answer: Option<i64>,
     pub(super) state: State,
     pub(super) weight: W,
@@ -37,7 +38,7 @@ pub(crate) struct Reveal<W> {
 pub(super) enum Knowledge<W> {
     /// An unknown of which only one query is wanted, and so can be revealed all at once.
     Whole(Whole<W>),
-    /// A roll, and the question being put to it.
+    /// A roll, and the query being put to it.
     Roll(Box<PartialRoll<W>>, Option<Tracker>),
 }
 
@@ -54,27 +55,28 @@ pub(super) struct Whole<W> {
 impl<W: Weight> Knowledge<W> {
     /// The quickest knowledge for the `unknown` with this `index`. A roll would be revealed in `order`.
     pub(super) fn new(
-        machine: &mut Machine<Exact<W>>,
-        symbolic: &mut SymbolicFrame<W>,
+        machine: &mut Machine,
+        symbolic: &mut SymbolicFrame,
         live: &LiveQueries,
         (index, unknown, order): (u8, &Unknown<W>, Order),
-    ) -> Result<Self, Diagnostic> {
+    ) -> Result<Self> {
         let whole = |query, die, rereadable| {
             Self::Whole(Whole { query, die, rereadable, asked: query, recurs: false })
         };
-        let (hiding, sorted) = (&mut symbolic.frame.hiding, symbolic.call.library.settings.order);
+        let (sorted, symbols) = (symbolic.order(), &mut symbolic.symbols);
         let (handful, pool) = match unknown {
             Unknown::Number(die) => {
-                return Ok(whole(hiding.query(index, Statistic::Total), die.clone(), false));
+                return Ok(whole(symbols.total(index), die.clone(), false));
             }
             Unknown::Roll { handful, pool } => (handful, pool),
         };
-        if let (Some(pool), Some(query)) = (pool, live.only_query(index, hiding)) {
-            match read(machine, pool, &hiding.queries[query as usize].statistic, sorted) {
+        if let (Some(pool), Some(query)) = (pool, live.only_query(index, symbols)) {
+            let cx = &mut machine.cx;
+            let read =
+                cx.make(DiceOp::Read(pool.clone(), symbols[query].statistic.clone(), sorted));
+            match read.and_then(|die| Ok(Distribution::of(&die).total(&cx.meter)?.clone())) {
                 Ok(die) => return Ok(whole(query, die, true)),
-                Err(fault) if fault.is_stop() => {
-                    return Err(fault);
-                }
+                Err(fault) if fault.is_stop() => return Err(fault),
                 // The rolls that overflow may be ones that are never read.
                 Err(_) => {}
             }
@@ -83,7 +85,7 @@ impl<W: Weight> Knowledge<W> {
     }
 
     /// Gets ready for `query` to be asked, given those of this unknown that lie `ahead`.
-    pub(super) fn prepare(&mut self, query: QueryId, ahead: &[LiveQuery], hiding: &Hiding) {
+    pub(super) fn prepare(&mut self, query: QueryId, ahead: &[LiveQuery], symbols: &Symbols) {
         match self {
             Self::Whole(whole) => {
                 whole.asked = query;
@@ -91,7 +93,7 @@ impl<W: Weight> Knowledge<W> {
                     whole.rereadable && ahead.iter().any(|live| live.query == query && live.later);
             }
             Self::Roll(roll, tracker) => {
-                *tracker = Some(Tracker::new(query, ahead, |query| roll.fold(query, hiding)))
+                *tracker = Some(Tracker::new(query, ahead, |query| roll.fold(query, symbols)))
             }
         }
     }
@@ -153,26 +155,4 @@ impl<W: Weight> Knowledge<W> {
     pub(super) fn words(&self) -> usize {
         if let Self::Roll(roll, _) = self { roll.words() } else { 0 }
     }
-}
-
-/// The die of a statistic, as the same operator on the pool itself gives it.
-fn read<W: Weight>(
-    machine: &mut Machine<Exact<W>>,
-    pool: &Known<W>,
-    statistic: &Statistic,
-    order: Order,
-) -> Result<Arc<Die<W>>, Diagnostic> {
-    let pool = pool.clone();
-    let die = machine.make(match statistic {
-        Statistic::Total => Making::total(pool),
-        Statistic::Count(scoring) => Making::Count(pool, scoring.clone()),
-        Statistic::Position(position) => {
-            Making::Pick { pool, positions: Arc::new(vec![*position]), order }
-        }
-        Statistic::Positions(positions) => {
-            Making::Pick { pool, positions: positions.clone(), order }
-        }
-        Statistic::Pattern(pattern) => Making::Find(pool, *pattern),
-    })?;
-    machine.outcomes(&die)
 }

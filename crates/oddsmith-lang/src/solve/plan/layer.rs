@@ -8,8 +8,9 @@ use super::knowledge::State;
 use super::symbolic_frame::Situations;
 
 /// A sparse table of weights, with a row for each state of knowledge and a column for each situation.
+#[derive(Default)]
 pub(super) struct Layer<W> {
-    pub(super) situations: Situations<W>,
+    pub(super) situations: Situations,
     pub(super) cells: Vec<(u32, W)>,
     /// Where each row starts among the cells. Two rows may have the same state.
     starts: Vec<usize>,
@@ -17,18 +18,6 @@ pub(super) struct Layer<W> {
     states: Vec<State>,
     /// The number of the row being filled, from 1.
     open_row: u64,
-}
-
-impl<W> Default for Layer<W> {
-    fn default() -> Self {
-        Self {
-            situations: Situations::default(),
-            cells: Vec::new(),
-            starts: Vec::new(),
-            states: Vec::new(),
-            open_row: 0,
-        }
-    }
 }
 
 impl<W: Weight> Layer<W> {

@@ -4,9 +4,10 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
+use super::symbolic_frame::SymbolicFrame;
+use super::symbols::{QueryId, Symbols};
 use crate::ir::Address;
-use crate::value::Value;
-use crate::vm::{Frame, Hiding, QueryId};
+use crate::vm::Frame;
 
 /// How far a run has come: each open loop's address and lap, then the instruction's address.
 /// It only ever grows, so runs that are taken in this order meet wherever they can.
@@ -14,11 +15,11 @@ use crate::vm::{Frame, Hiding, QueryId};
 pub(super) struct Timestamp(SmallVec<[i64; 5]>);
 
 impl Timestamp {
-    pub(super) fn of<P>(frame: &Frame<P>, at: Address) -> Self {
+    pub(super) fn of(frame: &Frame, at: Address) -> Self {
         let mut parts = SmallVec::new();
         for (body, counter) in &frame.routine.loops {
-            if let (true, Value::Number(lap)) = (body.contains(&at), &frame[*counter]) {
-                parts.extend_from_slice(&[(*body.start()).into(), *lap]);
+            if let (true, Some(lap)) = (body.contains(&at), frame[*counter].as_number()) {
+                parts.extend_from_slice(&[(*body.start()).into(), lap]);
             }
         }
         parts.push(at.into());
@@ -28,7 +29,7 @@ impl Timestamp {
 
 /// A query that a run may yet ask for.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct LiveQuery {
+pub(super) struct LiveQuery {
     pub(super) query: QueryId,
     /// Whether it may be asked for after this time.
     pub(super) later: bool,
@@ -71,27 +72,27 @@ impl LiveQueries {
     }
 
     /// The one query that is asked of an unknown, if there is just one.
-    pub(super) fn only_query(&self, unknown: u8, hiding: &Hiding) -> Option<QueryId> {
+    pub(super) fn only_query(&self, unknown: u8, symbols: &Symbols) -> Option<QueryId> {
         let mut queries = self
             .last
             .keys()
             .map(|(query, _)| *query)
-            .filter(|query| hiding.queries[*query as usize].unknown == unknown);
+            .filter(|query| symbols[*query].unknown == unknown);
         queries.next().filter(|first| queries.all(|other| other == *first))
     }
 
     /// The queries that a run may yet ask of an unknown, in order. Along a run the list only shrinks,
     /// so whatever is on it has been tracked from the start.
-    pub(super) fn ahead<P>(
+    pub(super) fn ahead(
         &self,
-        frame: &Frame<P>,
+        SymbolicFrame { frame, symbols, .. }: &SymbolicFrame,
         unknown: u8,
         at: Address,
         now: &Timestamp,
     ) -> Vec<LiveQuery> {
         let live = self.last.iter().filter_map(|(&(query, site), last)| {
             let transient = self.transient.contains(&site);
-            let is_live = frame.hiding.queries[query as usize].unknown == unknown
+            let is_live = symbols[query].unknown == unknown
                 && frame.routine.liveness().reaches(at, site)
                 && (transient || last >= now);
             is_live.then(|| LiveQuery { query, later: transient || last > now, transient })

@@ -12,17 +12,16 @@ use super::worklist::{Wait, Worklist};
 use super::{Fuel, Halt};
 use crate::diagnostic::Obstacle;
 use crate::ir::Address;
-use crate::solve::Exact;
-use crate::solve::expand::Results;
+use crate::solve::results::Results;
 use crate::vm::Machine;
 
 /// The cost in rough nanoseconds of carrying a cell along a move, of working out a move, of running
-/// the function on, and of its reaching a question that no other run has.
+/// the function on, and of its reaching a query that no other run has.
 const CELL_COST: usize = 2;
 const MOVE_COST: usize = 40;
 const RUN_COST: usize = 30;
 const NEW_RUN_COST: usize = 400;
-/// The cost of each word that a knowledge has to remember.
+/// The cost of each word that the knowledge has to remember.
 const WORD_COST: usize = 20;
 /// Work is paid for once there is so much of it.
 const CREDIT: usize = 1 << 12;
@@ -34,8 +33,8 @@ const MOST_WORDS: usize = 60 << 20;
 const NOT_RUN: u32 = u32::MAX;
 
 pub(super) struct Pass<'p, 'm, 's, W: Weight> {
-    machine: &'p mut Machine<'m, Exact<W>>,
-    symbolic: &'p mut SymbolicFrame<'s, W>,
+    machine: &'p mut Machine<'m>,
+    symbolic: &'p mut SymbolicFrame<'s>,
     fuel: &'p mut Fuel,
     knowledge: Vec<Knowledge<W>>,
     worklist: Worklist<W>,
@@ -47,21 +46,21 @@ pub(super) struct Pass<'p, 'm, 's, W: Weight> {
 
 impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
     pub(super) fn new(
-        machine: &'p mut Machine<'m, Exact<W>>,
-        symbolic: &'p mut SymbolicFrame<'s, W>,
+        machine: &'p mut Machine<'m>,
+        symbolic: &'p mut SymbolicFrame<'s>,
         fuel: &'p mut Fuel,
         knowledge: Vec<Knowledge<W>>,
     ) -> Self {
-        let (worklist, targets, row) = (Worklist::new(), Vec::new(), Row::default());
+        let (worklist, targets, row) = (Worklist::default(), Vec::new(), Row::default());
         Self { machine, symbolic, fuel, knowledge, worklist, targets, row, unaudited: 0 }
     }
 
-    /// The results, unless a run asked for something forgotten. The live learns all that was asked.
+    /// The results, unless a run asked for something forgotten. `live` learns all that was asked.
     pub(super) fn run(mut self, live: &mut LiveQueries) -> Result<Option<Results<W>>, Halt> {
         let (foreseen, mut transitions, mut complete) =
             (live.clone(), Transitions::default(), true);
-        self.symbolic.rewind();
-        let (start, _) = self.worklist.run(self.machine, self.symbolic, 0)?;
+        let at = self.symbolic.rewind();
+        let (start, _) = self.worklist.run(self.machine, self.symbolic, at)?;
         let states = vec![UNTOUCHED; self.knowledge.len()];
         self.row.widen(1);
         self.row.add(&[(start, W::of(1))], &W::of(1), |target| target);
@@ -69,9 +68,9 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
 
         while let Some((wait, mut layer)) = self.worklist.next(self.machine)? {
             let Wait { ref time, at, query, .. } = wait;
-            let unknown = usize::from(self.symbolic.frame.hiding.queries[query as usize].unknown);
-            let ahead = foreseen.ahead(&self.symbolic.frame, unknown as u8, at, time);
-            self.knowledge[unknown].prepare(query, &ahead, &self.symbolic.frame.hiding);
+            let unknown = usize::from(self.symbolic.symbols[query].unknown);
+            let ahead = foreseen.ahead(self.symbolic, unknown as u8, at, time);
+            self.knowledge[unknown].prepare(query, &ahead, &self.symbolic.symbols);
             live.note(query, at, time);
             if !self.admit(&layer, &wait, unknown, &mut transitions) {
                 complete = false;
@@ -85,7 +84,7 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
         Ok(complete.then_some(self.worklist.results))
     }
 
-    /// Starts an transitions with the layer's rows, settling the unknowns that are no longer in use.
+    /// Starts the transitions from the layer's rows, settling the unknowns that are no longer in use.
     /// Says whether all could be admitted, none having forgotten the answer.
     fn admit(
         &mut self,
@@ -133,7 +132,7 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
             let effort = match transitions.advance(
                 &mut self.knowledge[unknown],
                 &mut layer.cells,
-                &self.machine.meter,
+                &self.machine.cx.meter,
             ) {
                 Ok(Some(effort)) => effort,
                 Ok(None) => {
@@ -196,20 +195,16 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
         let (cells, mut cost) = (&layer.cells[cells], 0);
         for (situation, _) in cells {
             if targets[*situation as usize] == NOT_RUN {
-                let at = self.symbolic.restore(
-                    &layer.situations,
-                    *situation,
-                    wait.query,
-                    transitions.answers[index],
-                );
-                let (target, is_new) = self.worklist.run(self.machine, self.symbolic, at)?;
+                let saved = layer.situations.get(*situation);
+                self.symbolic.restore(saved, wait.query, transitions.answers[index]);
+                let (target, is_new) = self.worklist.run(self.machine, self.symbolic, wait.at)?;
                 targets[*situation as usize] = target;
                 self.row.widen(target as usize + 1);
                 cost += if is_new { NEW_RUN_COST } else { RUN_COST };
             }
         }
         self.row.add(cells, factor, |situation| targets[situation as usize]);
-        self.machine.meter.spend(cells.len() * (factor.words() - 1))?;
+        self.machine.cx.meter.spend(cells.len() * (factor.words() - 1))?;
         Ok(cost + CELL_COST * cells.len())
     }
 
@@ -221,14 +216,15 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
         at: Address,
         other_words: impl FnOnce() -> usize,
     ) -> Result<(), Halt> {
-        self.machine.meter.spend(cost / 4)?;
+        self.machine.cx.meter.spend(cost / 4)?;
         self.fuel.left -= cost as f64;
         self.unaudited += cost;
         let mut affordable = self.fuel.left > 0.0;
         if self.unaudited > AUDIT_COST {
             self.unaudited = 0;
             let knowledge: usize = self.knowledge.iter().map(Knowledge::words).sum();
-            affordable &= knowledge + self.worklist.words() + other_words() < MOST_WORDS;
+            let runs = self.worklist.words() + self.symbolic.symbols.words();
+            affordable &= knowledge + runs + other_words() < MOST_WORDS;
         }
         if affordable { Ok(()) } else { Err(self.give_up(at)) }
     }

@@ -8,17 +8,16 @@ use rustc_hash::FxHashSet;
 use super::knowledge::PartialRoll;
 use super::live_queries::{LiveQueries, Timestamp};
 use super::symbolic_frame::SymbolicFrame;
+use super::symbolic_step::Pause;
+use super::symbols::{QueryId, Symbols};
 use super::{Fuel, Halt, Unknown};
-use crate::diagnostic::Obstacle;
 use crate::diagnostic::Span;
 use crate::ir::Address;
-use crate::solve::Exact;
-use crate::value::Value;
-use crate::vm::{Exit, Hiding, Machine, QueryId};
+use crate::vm::Machine;
 
-/// What enumeration spends on a roll, and on each reading of it, in rough nanoseconds.
+/// What enumeration spends on a roll, and on each query about it, in rough nanoseconds.
 const ROLL_COST: f64 = 30.0;
-const READING_COST: f64 = 15.0;
+const QUERY_COST: f64 = 15.0;
 
 pub(super) struct Profile {
     pub(super) live: LiveQueries,
@@ -26,8 +25,8 @@ pub(super) struct Profile {
     pub(super) orders: Vec<Order>,
     /// For each unknown, whether it is a number that a run needs before a pass over some roll.
     pub(super) leading: Vec<bool>,
-    /// The mean number of questions in a run.
-    questions: f64,
+    /// The mean number of queries in a run.
+    queries: f64,
     /// How many of those come after the sweep has passed them, and the first that did.
     late: f64,
     first_late: Option<Span>,
@@ -41,8 +40,8 @@ struct Trace {
 
 impl Profile {
     pub(super) fn take<W: Weight>(
-        machine: &mut Machine<Exact<W>>,
-        symbolic: &mut SymbolicFrame<W>,
+        machine: &mut Machine,
+        symbolic: &mut SymbolicFrame,
         unknowns: &[Unknown<W>],
         rolls: f64,
     ) -> Result<Self, Halt> {
@@ -55,16 +54,16 @@ impl Profile {
         });
         let traces = traces.collect::<Result<Vec<_>, _>>()?;
         let per_trace = |count: usize| count as f64 / traces.len() as f64;
-        let questions = per_trace(traces.iter().map(|trace| trace.asked.len()).sum());
+        let queries = per_trace(traces.iter().map(|trace| trace.asked.len()).sum());
 
-        let (sorted, hiding) = (symbolic.call.library.settings.order, &symbolic.frame.hiding);
+        let (sorted, symbols) = (symbolic.order(), &symbolic.symbols);
         let (mut orders, mut all) = (Vec::new(), Fit::default());
         for (index, unknown) in (0..).zip(unknowns) {
             let (fit, order) = match unknown {
-                Unknown::Roll { handful, .. } if live.only_query(index, hiding).is_none() => {
+                Unknown::Roll { handful, .. } if live.only_query(index, symbols).is_none() => {
                     let fit = |order| {
                         PartialRoll::new(handful, sorted, order)
-                            .map(|roll| (Fit::of(roll, index, &traces, hiding), order))
+                            .map(|roll| (Fit::of(roll, index, &traces, symbols), order))
                     };
                     std::cmp::min_by_key(fit(sorted)?, fit(sorted.reversed())?, |(fit, _)| {
                         (fit.late, fit.reach)
@@ -79,10 +78,10 @@ impl Profile {
         }
         live.forget_sooner(|at| !all.prompt.contains(&at));
         let first_late = all.first_late.map(|at| symbolic.asker(at));
-        let unknown = |(query, _): &(QueryId, Address)| hiding.queries[*query as usize].unknown;
+        let unknown = |(query, _): &(QueryId, Address)| symbols[*query].unknown;
         let is_number = |index: u8| matches!(unknowns[usize::from(index)], Unknown::Number(_));
         let has_pass: Vec<_> = (0..unknowns.len() as u8)
-            .map(|index| !is_number(index) && live.only_query(index, hiding).is_none())
+            .map(|index| !is_number(index) && live.only_query(index, symbols).is_none())
             .collect();
         let mut leading = vec![false; unknowns.len()];
         for trace in &traces {
@@ -96,27 +95,27 @@ impl Profile {
                 .map(unknown)
                 .for_each(|index| leading[usize::from(index)] = is_number(index));
         }
-        Ok(Self { live, orders, leading, questions, late: per_trace(all.late), first_late })
+        Ok(Self { live, orders, leading, queries, late: per_trace(all.late), first_late })
     }
 
-    /// A share of what enumerating the `rolls` would cost: a small one if the plan has to remember
+    /// What enumerating so many `rolls` would cost, or a tenth of that if the plan has to remember
     /// much, since it will then probably fail.
     pub(super) fn fuel(&self, rolls: f64) -> Fuel {
-        let share = if self.late < 3.0 { 1.0 / 3.0 } else { 1.0 / 32.0 };
-        let left = rolls * share * (ROLL_COST + READING_COST * self.questions);
+        let share = if self.late < 3.0 { 1.0 } else { 0.1 };
+        let left = rolls * share * (ROLL_COST + QUERY_COST * self.queries);
         Fuel { left, states: 0, passes: 0, culprit: self.first_late }
     }
 }
 
 impl Trace {
     fn run<W: Weight>(
-        machine: &mut Machine<Exact<W>>,
-        symbolic: &mut SymbolicFrame<W>,
+        machine: &mut Machine,
+        symbolic: &mut SymbolicFrame,
         unknowns: &[Unknown<W>],
         rolls: Vec<Vec<i64>>,
         live: &mut LiveQueries,
     ) -> Result<Self, Halt> {
-        let sorted = symbolic.call.library.settings.order;
+        let sorted = symbolic.order();
         let kept = unknowns.iter().zip(&rolls).map(|(unknown, roll)| {
             let mut roll = roll.clone();
             sorted.sort(&mut roll);
@@ -128,38 +127,25 @@ impl Trace {
             }
         });
         let kept: Vec<_> = kept.collect();
-        let (mut asked, mut at) = (Vec::new(), 0);
-        symbolic.rewind();
+        let (mut asked, mut at) = (Vec::new(), symbolic.rewind());
         loop {
-            let query = match machine.run(&mut symbolic.frame, at)? {
-                Exit::Result(_) | Exit::NoResult | Exit::Command(_) => {
-                    return Ok(Self { rolls, asked });
-                }
-                Exit::NeedsWholeRoll(at) => {
-                    return Err(Halt::Blocked(Obstacle::NeedsWholeRoll(symbolic.span(at))));
-                }
-                Exit::Asks(query, resume) => {
-                    at = resume;
-                    query
-                }
+            let exit = machine.run(&mut symbolic.frame, at)?;
+            let Pause::Query(query, next) = symbolic.resume(machine, exit)? else {
+                return Ok(Self { rolls, asked });
             };
+            at = next;
             live.note(query, at, &Timestamp::of(&symbolic.frame, at));
             asked.push((query, at));
-            let (hiding, registers) = (&symbolic.frame.hiding, &mut symbolic.frame.registers);
-            let question = &hiding.queries[query as usize];
-            let roll = &kept[usize::from(question.unknown)];
-            let answer = question.statistic.of(roll)?;
-            machine.meter.spend(roll.len() + registers.len())?;
-            for register in registers {
-                if let Value::Hidden(hidden) = *register {
-                    *register = hiding.told(hidden, query, answer);
-                }
-            }
+            let SymbolicFrame { frame, symbols, .. } = symbolic;
+            let roll = &kept[usize::from(symbols[query].unknown)];
+            let answer = symbols[query].statistic.of(roll)?;
+            machine.cx.meter.spend(roll.len() + frame.slots.len())?;
+            frame.slots.iter_mut().for_each(|slot| *slot = symbols.told(slot, query, answer));
         }
     }
 }
 
-/// How well one direction suits the order of the questions.
+/// How well one direction suits the order of the queries.
 #[derive(Default)]
 struct Fit {
     /// How many come after the sweep has passed them, and where the first did.
@@ -176,17 +162,15 @@ impl Fit {
         mut roll: PartialRoll<W>,
         unknown: u8,
         traces: &[Trace],
-        hiding: &Hiding,
+        symbols: &Symbols,
     ) -> Self {
         let (mut fit, mut lagging) = (Self::default(), FxHashSet::default());
         for trace in traces {
             let (places, mut furthest) = (roll.places(&trace.rolls[usize::from(unknown)]), 0);
-            for &(query, at) in trace
-                .asked
-                .iter()
-                .filter(|(query, _)| hiding.queries[*query as usize].unknown == unknown)
+            for &(query, at) in
+                trace.asked.iter().filter(|(query, _)| symbols[*query].unknown == unknown)
             {
-                let fold = roll.fold(query, hiding);
+                let fold = roll.fold(query, symbols);
                 let (reach, scored_until) = (fold.reach(&places), fold.scored_until());
                 let is_late = furthest > reach.max(scored_until.unwrap_or(0));
                 if is_late {

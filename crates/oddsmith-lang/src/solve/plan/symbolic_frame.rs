@@ -1,62 +1,65 @@
-//! A call's frame with its rolls hidden.
+//! A frame whose question has been answered with symbols.
 
-use oddsmith_dice::Weight;
+use oddsmith_dice::{Order, Weight};
 
 use super::Unknown;
-use super::demand::{Demand, demands};
 use super::interner::Interner;
+use super::symbols::{HiddenRoll, QueryId, Symbol, Symbols};
 use crate::diagnostic::Span;
-use crate::ir::{Address, Register};
-use crate::solve::Known;
-use crate::value::Value;
-use crate::vm::{Call, Frame, Hidden, Hiding, QueryId, Statistic};
+use crate::ir::{Address, Demand, Register, demands};
+use crate::ops::Value;
+use crate::vm::{Frame, Question, Slot};
 
 /// Places in a function, each with the values that can still matter there.
-pub(super) type Situations<W> = Interner<Address, Value<Known<W>>>;
+pub(super) type Situations = Interner<Address, Slot>;
 
-pub(super) struct SymbolicFrame<'a, W> {
-    pub(super) call: Call<'a, Known<W>>,
-    pub(super) frame: Frame<'a, Known<W>>,
-    /// What stands in for each expanding parameter.
-    parameters: Vec<(Register, Hidden)>,
-    demands: Vec<Demand>,
+pub(super) struct SymbolicFrame<'a> {
+    pub(super) frame: Frame<'a>,
+    pub(super) symbols: Symbols,
+    pub(super) demands: Vec<Demand>,
+    /// What stands in for each roll of the question, and where the frame goes on from there.
+    answers: Vec<(Register, Slot)>,
+    start: Address,
     /// For each address that a run has stopped at, the registers that tell runs apart there.
-    live: Vec<Option<Box<[Register]>>>,
+    telling: Vec<Option<Box<[Register]>>>,
 }
 
-impl<'a, W: Weight> SymbolicFrame<'a, W> {
-    pub(super) fn new(call: Call<'a, Known<W>>, unknowns: &[Unknown<W>]) -> Self {
-        let (mut hiding, mut parameters) = (Hiding::default(), Vec::new());
-        for ((unknown, dice), (register, ..)) in (0..).zip(unknowns).zip(call.expansions()) {
-            let (size, hidden) = match dice {
-                Unknown::Number(_) => {
-                    (1, Hidden::Pending(hiding.query(unknown, Statistic::Total), 0))
-                }
-                Unknown::Roll { handful, .. } => {
-                    (handful.size(), Hidden::Roll { unknown, reversed: false })
-                }
+impl<'a> SymbolicFrame<'a> {
+    pub(super) fn new<W: Weight>(
+        frame: Frame<'a>,
+        question: &Question,
+        unknowns: &[Unknown<W>],
+    ) -> Self {
+        let mut symbols = Symbols::default();
+        let stand_in = |(unknown, dice): (u8, &Unknown<W>)| {
+            let symbol = match dice {
+                Unknown::Number(_) => Symbol::Pending(symbols.total(unknown), 0),
+                Unknown::Roll { handful, .. } => match handful.size() {
+                    0 => return Slot::Value(Value::sequence(Vec::new())),
+                    size => {
+                        Symbol::Roll(HiddenRoll { unknown, size, reversed: false, total: None })
+                    }
+                },
             };
-            hiding.sizes.push(size.into());
-            parameters.push((register, hidden));
-        }
-        let (routine, frame) = (call.routine(), Frame { hiding, ..call.frame() });
-        let mut symbolic = Self {
-            call,
-            frame,
-            parameters,
-            demands: Vec::new(),
-            live: vec![None; routine.code.len()],
+            symbols.slot(symbol)
         };
-        symbolic.demands = demands(routine, |register| {
-            (!symbolic.varies(register)).then(|| &symbolic.frame[register])
-        });
-        symbolic.frame.hiding.caps = symbolic.demands.iter().map(|demand| demand.high).collect();
-        symbolic
+        let registers = question.rolls.iter().map(|wanted| wanted.register);
+        let answers = registers.zip((0..).zip(unknowns).map(stand_in)).collect();
+        let (start, telling) = (question.resume, vec![None; frame.routine.code.len()]);
+        let mut it = Self { frame, symbols, demands: Vec::new(), answers, start, telling };
+        let constant = |register| it.frame[register].value().filter(|_| !it.varies(register));
+        it.demands = demands(it.frame.routine, constant);
+        it
+    }
+
+    /// The order in which the function sees a roll.
+    pub(super) fn order(&self) -> Order {
+        self.frame.call.library.settings.order
     }
 
     fn varies(&self, register: Register) -> bool {
         self.frame.routine.liveness().written.contains(register as usize)
-            || self.parameters.iter().any(|(hidden, _)| *hidden == register)
+            || self.answers.iter().any(|(rolled, _)| *rolled == register)
     }
 
     /// The registers that tell runs apart `at` an address: those that are live, and the counters of
@@ -64,84 +67,59 @@ impl<'a, W: Weight> SymbolicFrame<'a, W> {
     #[cold]
     fn telling(&self, at: Address) -> Box<[Register]> {
         let routine = self.frame.routine;
+        let open = routine.loops.iter().filter(|(body, _)| body.contains(&at));
         let mut registers = routine.liveness().live(at).clone();
-        registers.extend(
-            routine
-                .loops
-                .iter()
-                .filter(|(body, _)| body.contains(&at))
-                .map(|(_, counter)| *counter as usize),
-        );
-        registers
-            .ones()
-            .map(|register| register as Register)
-            .filter(|register| self.varies(*register))
-            .collect()
+        registers.extend(open.map(|(_, counter)| *counter as usize));
+        registers.ones().map(|it| it as Register).filter(|it| self.varies(*it)).collect()
     }
 
-    /// Gets the frame ready to run from its start.
-    pub(super) fn rewind(&mut self) {
-        self.frame.reset(self.call.inputs);
-        for (register, hidden) in &self.parameters {
-            self.frame[*register] = Value::Hidden(*hidden);
-        }
+    /// Gets the frame ready for a run, and gives the address to start from.
+    pub(super) fn rewind(&mut self) -> Address {
+        self.frame.rewind();
+        self.answers.iter().for_each(|(register, slot)| self.frame[*register] = slot.clone());
+        self.start
     }
 
     /// Finds the frame, which has stopped `at`, among `situations`. Says if it had to be added.
     #[inline]
-    pub(super) fn save(&mut self, at: Address, situations: &mut Situations<W>) -> (u32, bool) {
-        if self.live[at as usize].is_none() {
-            self.live[at as usize] = Some(self.telling(at));
+    pub(super) fn save(&mut self, at: Address, situations: &mut Situations) -> (u32, bool) {
+        if self.telling[at as usize].is_none() {
+            self.telling[at as usize] = Some(self.telling(at));
         }
-        let (live, order) = (
-            self.live[at as usize].as_deref().unwrap_or_default(),
-            self.call.library.settings.order,
-        );
-        for &register in live {
-            self.demands[register as usize].simplify(&mut self.frame[register], order);
-        }
-        situations.intern(at, live.iter().map(|register| &self.frame[*register]))
-    }
-
-    /// Puts a situation that was saved back in the frame, tells it a `query`, and gives its address.
-    #[inline]
-    pub(super) fn restore(
-        &mut self,
-        situations: &Situations<W>,
-        situation: u32,
-        query: QueryId,
-        answer: i64,
-    ) -> Address {
-        let (at, values) = situations.get(situation);
-        for (&register, value) in self.live[at as usize].iter().flatten().zip(values) {
-            match (&mut self.frame.registers[register as usize], value) {
-                (Value::Number(old), Value::Number(number)) => *old = *number,
-                (old, Value::Hidden(hidden)) => {
-                    *old = self.frame.hiding.told(*hidden, query, answer)
-                }
-                (old, _) => old.clone_from(value),
+        let (registers, order) =
+            (self.telling[at as usize].as_deref().unwrap_or_default(), self.order());
+        for &register in registers {
+            if let Slot::Value(value) = &mut self.frame[register] {
+                self.demands[register as usize].simplify(value, order);
             }
         }
-        at
+        situations.intern(at, registers.iter().map(|register| &self.frame[*register]))
+    }
+
+    /// Puts a situation that was saved back in the frame, and tells it the answer to a `query`.
+    #[inline]
+    pub(super) fn restore(&mut self, (at, saved): (Address, &[Slot]), query: QueryId, answer: i64) {
+        for (&register, slot) in self.telling[at as usize].iter().flatten().zip(saved) {
+            match slot.as_number() {
+                Some(number) => self.frame[register].set(number),
+                None => self.frame[register] = self.symbols.told(slot, query, answer),
+            }
+        }
     }
 
     /// The unknowns that the frame can still ask about from `at`, as bits.
     pub(super) fn unknowns_in_use(&self, at: Address) -> u64 {
-        self.frame.routine.liveness().live(at).ones().fold(0, |unknowns, register| {
-            match self.frame.registers[register] {
-                Value::Hidden(hidden) => unknowns | 1 << self.frame.hiding.unknown(hidden),
-                _ => unknowns,
-            }
-        })
+        let live = self.frame.routine.liveness().live(at).ones();
+        let symbols = live.filter_map(|register| self.symbols.get(&self.frame.slots[register]));
+        symbols.fold(0, |unknowns, symbol| unknowns | 1 << self.symbols.unknown(symbol))
     }
 
     pub(super) fn span(&self, at: Address) -> Span {
-        self.frame.routine.sites[at as usize].span
+        self.frame.routine.origins[at as usize].span
     }
 
-    /// The reading behind a question that resumes `at`: in a loop, it is the instruction before.
+    /// What asked a query that resumes `at`: in a loop, it is the instruction before.
     pub(super) fn asker(&self, at: Address) -> Span {
-        let in_loop = self.frame.routine.sites[at as usize].in_loop;
-        self.span(if in_loop { at - 1 } else { at })
+        self.span(at - Address::from(self.frame.routine.origins[at as usize].in_loop))
     }
 }

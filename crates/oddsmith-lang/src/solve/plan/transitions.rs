@@ -1,4 +1,4 @@
-//! Putting one layer's question to its rolls: every state of knowledge, and where it can lead.
+//! Putting one layer's query to its rolls: every state of knowledge, and where it can lead.
 //!
 //! This half of a plan never looks at the function's variables. Each move from one state to another
 //! is worked out once, and carries a whole row of situations.
@@ -37,7 +37,7 @@ pub(super) struct Way<W> {
 
 /// A state of knowledge about all the unknowns.
 pub(super) struct Destination {
-    /// The number of the other unknowns' states, which an transitions doesn't change.
+    /// The number of the other unknowns' states, which these moves don't change.
     others: u32,
     state: State,
     answered: bool,

@@ -1,21 +1,22 @@
-//! Running a function on from an answer, and keeping the runs that stop at a later question.
+//! Running a function on from an answer, and keeping the runs that stop at a later query.
 
 use std::collections::BTreeMap;
 
+use indexmap::{IndexMap, IndexSet};
 use oddsmith_dice::Weight;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 use super::Halt;
 use super::knowledge::State;
 use super::layer::{Layer, Row};
 use super::live_queries::Timestamp;
 use super::symbolic_frame::{Situations, SymbolicFrame};
-use crate::diagnostic::Obstacle;
+use super::symbolic_step::Pause;
+use super::symbols::QueryId;
 use crate::ir::Address;
-use crate::solve::expand::Results;
-use crate::solve::{Exact, Known};
-use crate::value::Value;
-use crate::vm::{Exit, Machine, QueryId};
+use crate::ops::Value;
+use crate::solve::results::Results;
+use crate::vm::{Exit, Machine};
 
 /// What the runs of a layer have in common.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,7 +29,7 @@ pub(super) struct Wait {
 }
 
 /// Where a run has got to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Target {
     Waiting {
         layer: u32,
@@ -38,12 +39,7 @@ enum Target {
     Ended(u32),
 }
 
-struct Ending<W: Weight> {
-    result: Option<Value<Known<W>>>,
-    weight: W,
-    carry: W::Carry,
-}
-
+#[derive(Default)]
 pub(super) struct Worklist<W: Weight> {
     /// Indices into `layers`.
     waits: BTreeMap<Wait, usize>,
@@ -52,79 +48,60 @@ pub(super) struct Worklist<W: Weight> {
     pub(super) results: Results<W>,
 
     // These hold while one layer is being answered.
-    targets: Vec<Target>,
-    endings: Vec<Ending<W>>,
-    waiting: FxHashMap<(usize, u32), u32>,
-    /// Where runs have first left plain arithmetic, and the target that each went on to. Most runs
-    /// soon meet one that has gone before, and are spared the cost of putting a question.
-    pauses: Situations<W>,
-    pause_targets: Vec<u32>,
+    targets: IndexSet<Target, FxBuildHasher>,
+    /// Each result that has been reached, and its weight.
+    endings: IndexMap<Option<Value>, (W, W::Carry), FxBuildHasher>,
+    /// Where the machine has first yielded, and the target that each run went on to from there. Most
+    /// runs meet one that has gone before, and are spared the symbolic steps.
+    yields: Situations,
+    yield_targets: Vec<u32>,
 }
 
 impl<W: Weight> Worklist<W> {
-    pub(super) fn new() -> Self {
-        Self {
-            waits: BTreeMap::new(),
-            layers: Vec::new(),
-            rows: 0,
-            results: Results::default(),
-            targets: Vec::new(),
-            endings: Vec::new(),
-            waiting: FxHashMap::default(),
-            pauses: Situations::default(),
-            pause_targets: Vec::new(),
-        }
-    }
-
     /// Runs the frame from `at`. Gives the number of its target, and whether it had to go all the way.
     #[inline]
     pub(super) fn run(
         &mut self,
-        machine: &mut Machine<Exact<W>>,
-        symbolic: &mut SymbolicFrame<W>,
+        machine: &mut Machine,
+        symbolic: &mut SymbolicFrame,
         at: Address,
     ) -> Result<(u32, bool), Halt> {
-        let at = machine.fast_path(&mut symbolic.frame, at)?;
-        let (pause, is_new) = symbolic.save(at, &mut self.pauses);
+        let exit = machine.run(&mut symbolic.frame, at)?;
+        let Exit::Yield(at) = exit else { return self.run_on(machine, symbolic, exit) };
+        let (situation, is_new) = symbolic.save(at, &mut self.yields);
         if is_new {
-            let target = self.run_on(machine, symbolic, at)?;
-            self.pause_targets.push(target);
+            let (target, _) = self.run_on(machine, symbolic, exit)?;
+            self.yield_targets.push(target);
         }
-        Ok((self.pause_targets[pause as usize], is_new))
+        Ok((self.yield_targets[situation as usize], is_new))
     }
 
     fn run_on(
         &mut self,
-        machine: &mut Machine<Exact<W>>,
-        symbolic: &mut SymbolicFrame<W>,
-        at: Address,
-    ) -> Result<u32, Halt> {
-        let result = match machine.run(&mut symbolic.frame, at)? {
-            Exit::Asks(query, at) => return Ok(self.wait(symbolic, query, at)),
-            Exit::NeedsWholeRoll(at) => {
-                return Err(Halt::Blocked(Obstacle::NeedsWholeRoll(symbolic.span(at))));
+        machine: &mut Machine,
+        symbolic: &mut SymbolicFrame,
+        exit: Exit,
+    ) -> Result<(u32, bool), Halt> {
+        let target = match symbolic.resume(machine, exit)? {
+            Pause::Query(query, at) => {
+                let unknowns = symbolic.unknowns_in_use(at) | 1 << symbolic.symbols[query].unknown;
+                let wait = Wait { time: Timestamp::of(&symbolic.frame, at), at, query, unknowns };
+                let layer = *self.waits.entry(wait).or_insert_with(|| {
+                    self.layers.push(Layer::default());
+                    self.layers.len() - 1
+                });
+                let (situation, _) = symbolic.save(at, &mut self.layers[layer].situations);
+                Target::Waiting { layer: layer as u32, situation }
             }
-            Exit::Result(result) => Some(symbolic.frame[result].clone()),
-            Exit::NoResult | Exit::Command(_) => None,
+            Pause::Return(result) => {
+                let ending = self.endings.entry(result);
+                let target = Target::Ended(ending.index() as u32);
+                ending.or_default();
+                target
+            }
         };
-        self.targets.push(Target::Ended(self.endings.len() as u32));
-        self.endings.push(Ending { result, weight: W::default(), carry: W::Carry::default() });
-        Ok(self.targets.len() as u32 - 1)
-    }
-
-    fn wait(&mut self, symbolic: &mut SymbolicFrame<W>, query: QueryId, at: Address) -> u32 {
-        let unknowns = symbolic.unknowns_in_use(at)
-            | 1 << symbolic.frame.hiding.queries[query as usize].unknown;
-        let wait = Wait { time: Timestamp::of(&symbolic.frame, at), at, query, unknowns };
-        let layer = *self.waits.entry(wait).or_insert_with(|| {
-            self.layers.push(Layer::default());
-            self.layers.len() - 1
-        });
-        let (situation, _) = symbolic.save(at, &mut self.layers[layer].situations);
-        *self.waiting.entry((layer, situation)).or_insert_with(|| {
-            self.targets.push(Target::Waiting { layer: layer as u32, situation });
-            self.targets.len() as u32 - 1
-        })
+        let (number, is_new) = self.targets.insert_full(target);
+        Ok((number as u32, is_new))
     }
 
     /// Sends a row's cells to their targets. `settle` gives the factor for those that have ended.
@@ -139,7 +116,7 @@ impl<W: Weight> Worklist<W> {
                     self.layers[layer as usize].push(self.rows, states, situation, cell)
                 }
                 Target::Ended(ending) => {
-                    let Ending { weight, carry, .. } = &mut self.endings[ending as usize];
+                    let (weight, carry) = &mut self.endings[ending as usize];
                     weight.add_carefully(&cell.times(factor.get_or_insert_with(&settle)), carry);
                 }
             },
@@ -147,17 +124,13 @@ impl<W: Weight> Worklist<W> {
     }
 
     /// Finishes with one layer, and gives the next.
-    pub(super) fn next(
-        &mut self,
-        machine: &Machine<Exact<W>>,
-    ) -> Result<Option<(Wait, Layer<W>)>, Halt> {
-        for Ending { result, weight, .. } in self.endings.drain(..) {
-            self.results.add(result.as_ref(), &weight, &machine.meter)?;
+    pub(super) fn next(&mut self, machine: &Machine) -> Result<Option<(Wait, Layer<W>)>, Halt> {
+        for (result, (weight, _)) in self.endings.drain(..) {
+            self.results.add(result.as_ref(), &weight, &machine.cx.meter)?;
         }
         self.targets.clear();
-        self.waiting.clear();
-        self.pauses.clear();
-        self.pause_targets.clear();
+        self.yields.clear();
+        self.yield_targets.clear();
         let next = self.waits.pop_first();
         Ok(next.map(|(wait, layer)| (wait, std::mem::take(&mut self.layers[layer]))))
     }
@@ -168,6 +141,6 @@ impl<W: Weight> Worklist<W> {
         waiting.sum::<usize>()
             + 20 * self.layers.len()
             + 8 * self.targets.len()
-            + self.pauses.words()
+            + self.yields.words()
     }
 }

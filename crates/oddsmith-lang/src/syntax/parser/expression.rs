@@ -1,11 +1,10 @@
 //! Operators, atoms and calls.
 
-use super::{Context, Parsed, Parser};
-use crate::builtin::Builtin;
-use crate::operator::{Binary, Operation};
+use super::{Context, Parser};
+use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::ops::{Operation, Part};
 use crate::syntax::lexer::{Gap, Lexeme, Token};
-use crate::syntax::{Atom, Expression, Item, advice};
-use crate::{Diagnostic, Severity};
+use crate::syntax::{Atom, Expression, advice};
 
 /// Which grammar a call's arguments follow.
 #[derive(Clone, Debug)]
@@ -17,31 +16,14 @@ pub(super) enum Grammar {
     Neither(Diagnostic),
 }
 
-/// An infix operator other than `d`, and how tightly it binds.
-fn infix(lexeme: Lexeme) -> Option<(Operation, u8)> {
-    let (binary, level) = match lexeme {
-        Lexeme::At => return Some((Operation::Select, 6)),
-        Lexeme::Caret => (Binary::Power, 5),
-        Lexeme::Star => (Binary::Multiply, 4),
-        Lexeme::Slash => (Binary::Divide, 4),
-        Lexeme::Plus => (Binary::Add, 3),
-        Lexeme::Minus => (Binary::Subtract, 3),
-        Lexeme::Compare(comparison) => (Binary::Compare(comparison), 2),
-        Lexeme::Ampersand => (Binary::And, 1),
-        Lexeme::Bar => (Binary::Or, 1),
-        _ => return None,
-    };
-    Some((Operation::Binary(binary), level))
-}
-
 impl Parser<'_> {
-    pub(super) fn expression(&mut self) -> Parsed<Expression> {
+    pub(super) fn expression(&mut self) -> Result<Expression> {
         self.tighter_than(0)
     }
 
-    fn tighter_than(&mut self, outer: u8) -> Parsed<Expression> {
+    fn tighter_than(&mut self, outer: u8) -> Result<Expression> {
         let mut left = self.dice()?;
-        while let Some((operation, level)) = infix(self.peek().lexeme)
+        while let Some((operation, level)) = Operation::infix(self.peek().symbol())
             && level > outer
             && !self.line_ends_here()
         {
@@ -60,7 +42,7 @@ impl Parser<'_> {
         bare && self.peek().gap == Gap::LineEnd
     }
 
-    fn dice(&mut self) -> Parsed<Expression> {
+    fn dice(&mut self) -> Result<Expression> {
         let first = self.next;
         let mut pool = self.unary()?;
         let minus = (self.tokens[first].lexeme == Lexeme::Minus).then(|| pool.steps.len() - 1);
@@ -103,35 +85,31 @@ impl Parser<'_> {
     }
 
     /// Parses what follows a `d`, and makes `count` such dice.
-    fn faces(&mut self, count: Expression) -> Parsed<Expression> {
+    fn faces(&mut self, count: Expression) -> Result<Expression> {
         let token = self.peek();
         let number = |value| Expression::new(Atom::Number(value), token.span);
         let faces = if self.eat(Lexeme::Percent) {
             number(100)
         } else if self.is_free(token, "F") {
             self.advance();
-            let fudge = Item { first: number(-1), last: Some(number(1)), repeat: None };
-            Expression::new(Atom::Sequence(vec![fudge]), token.span)
+            Expression::new(sequence([(Part::From, number(-1)), (Part::To, number(1))]), token.span)
         } else {
             self.deeper(Self::unary)?
         };
         let span = count.span.to(faces.span);
-        Ok(count.then(Operation::Dice, vec![faces], span))
+        Ok(count.then(Operation::operator("d"), vec![faces], span))
     }
 
-    fn unary(&mut self) -> Parsed<Expression> {
+    fn unary(&mut self) -> Result<Expression> {
         let first = self.peek();
         if self.d_follows() {
             self.advance();
             return self.faces(Expression::new(Atom::Number(1), first.span));
         }
-        let operation = match first.lexeme {
-            Lexeme::Minus => Some(Operation::Negate),
-            Lexeme::Bang => Some(Operation::Not),
-            Lexeme::Hash => Some(Operation::Length),
-            Lexeme::Plus => None,
-            _ => return self.atom(),
-        };
+        let operation = Operation::prefix(first.symbol());
+        if operation.is_none() && first.lexeme != Lexeme::Plus {
+            return self.atom();
+        }
         self.advance();
         let operand = self.deeper(Self::unary)?;
         let span = self.since(first.span);
@@ -141,7 +119,7 @@ impl Parser<'_> {
         })
     }
 
-    pub(super) fn atom(&mut self) -> Parsed<Expression> {
+    pub(super) fn atom(&mut self) -> Result<Expression> {
         let first = self.peek();
         let atom = match first.lexeme {
             Lexeme::Number => Atom::Number(self.advance().text.parse().map_err(|_| {
@@ -161,7 +139,7 @@ impl Parser<'_> {
                 if parts.len() == 1 {
                     return Ok(Expression { span: self.since(first.span), ..parts.remove(0) });
                 }
-                Atom::Mix(parts)
+                Atom::List(Operation::Mix, parts)
             }
             Lexeme::OpenBrace => {
                 self.advance();
@@ -170,7 +148,7 @@ impl Parser<'_> {
                     _ => self.nested(Context::Brackets, |parser| parser.list(Self::item))?,
                 };
                 self.close(first, Lexeme::CloseBrace, '}')?;
-                Atom::Sequence(items)
+                sequence(items.into_iter().flatten())
             }
             Lexeme::OpenBracket => self.call()?,
             _ => return Err(self.unexpected("a number, dice or a variable")),
@@ -178,7 +156,7 @@ impl Parser<'_> {
         Ok(Expression::new(atom, self.since(first.span)))
     }
 
-    fn list<T>(&mut self, member: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+    fn list<T>(&mut self, member: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let mut members = vec![member(self)?];
         while self.eat(Lexeme::Comma) {
             members.push(member(self)?);
@@ -186,20 +164,22 @@ impl Parser<'_> {
         Ok(members)
     }
 
-    fn item(&mut self) -> Parsed<Item> {
-        let mut item = Item { first: self.expression()?, last: None, repeat: None };
-        if self.peek().lexeme == Lexeme::Dot && self.ahead(1).lexeme == Lexeme::Dot {
+    fn item(&mut self) -> Result<Vec<(Part, Expression)>> {
+        let first = self.expression()?;
+        let mut item = if [self.peek().lexeme, self.ahead(1).lexeme] == [Lexeme::Dot; 2] {
             self.next += 2;
-            item.last = Some(self.expression()?);
-        }
+            vec![(Part::From, first), (Part::To, self.expression()?)]
+        } else {
+            vec![(Part::Item, first)]
+        };
         if self.eat(Lexeme::Colon) {
-            item.repeat = Some(self.expression()?);
+            item.push((Part::Times, self.expression()?));
         }
         Ok(item)
     }
 
     /// Reads a call as AnyDice would if a function fits that, and otherwise with suffixes.
-    fn call(&mut self) -> Parsed<Atom> {
+    fn call(&mut self) -> Result<Atom> {
         let start = self.next;
         let plain = Context::PlainCall { passed_suffix: false };
         match self.grammars.get(&start).cloned() {
@@ -237,11 +217,11 @@ impl Parser<'_> {
     fn is_defined(&self, call: &Atom) -> bool {
         let Atom::Call(shape, _) = call else { return false };
         let name = &self.tree.shapes[shape.0];
-        self.survey.shapes.contains(name) || Builtin::named(name).is_some()
+        self.survey.shapes.contains(name) || Operation::builtin(name).is_some()
     }
 
     /// Parses a call in `context`, and says what that had become by the end.
-    fn call_in(&mut self, context: Context) -> (Parsed<Atom>, Context) {
+    fn call_in(&mut self, context: Context) -> (Result<Atom>, Context) {
         let outer = std::mem::replace(&mut self.context, context);
         let call = self.deeper(|parser| {
             let open = parser.advance();
@@ -262,4 +242,9 @@ impl Parser<'_> {
         });
         (call, std::mem::replace(&mut self.context, outer))
     }
+}
+
+fn sequence(parts: impl IntoIterator<Item = (Part, Expression)>) -> Atom {
+    let (parts, operands): (Vec<_>, _) = parts.into_iter().unzip();
+    Atom::List(Operation::Sequence(parts.into()), operands)
 }

@@ -2,16 +2,16 @@
 
 use oddsmith_dice::Order;
 
-use super::{Context, Parsed, Parser};
-use crate::Diagnostic;
-use crate::diagnostic::{Span, nearest};
+use super::{Context, Parser};
+use crate::diagnostic::{Diagnostic, Result, Span, nearest};
+use crate::ops::Kind;
 use crate::syntax::lexer::{Gap, Lexeme, Token};
-use crate::syntax::{Command, Function, FunctionId, Kind, LabelPart, Statement, advice};
+use crate::syntax::{Command, Function, FunctionId, LabelPart, Statement, advice};
 
 const SETTINGS: [&str; 3] = ["position order", "maximum function depth", "explode depth"];
 
 impl Parser<'_> {
-    pub(super) fn statements(&mut self, end: Lexeme) -> Parsed<Vec<Statement>> {
+    pub(super) fn statements(&mut self, end: Lexeme) -> Result<Vec<Statement>> {
         let mut statements = Vec::new();
         while ![end, Lexeme::End].contains(&self.peek().lexeme) {
             if !self.eat(Lexeme::Semicolon) {
@@ -21,7 +21,7 @@ impl Parser<'_> {
         Ok(statements)
     }
 
-    fn block(&mut self) -> Parsed<Vec<Statement>> {
+    fn block(&mut self) -> Result<Vec<Statement>> {
         let open = self.expect(Lexeme::OpenBrace, "`{`")?;
         let statements =
             self.nested(Context::Statement, |parser| parser.statements(Lexeme::CloseBrace))?;
@@ -29,7 +29,7 @@ impl Parser<'_> {
         Ok(statements)
     }
 
-    fn statement(&mut self) -> Parsed<Statement> {
+    fn statement(&mut self) -> Result<Statement> {
         let first = self.peek();
         if let Some(mistake) = advice::miswritten_keyword(self.source, &self.tokens[self.next..]) {
             return Err(mistake);
@@ -77,7 +77,7 @@ impl Parser<'_> {
         }
     }
 
-    fn conditional(&mut self) -> Parsed<Statement> {
+    fn conditional(&mut self) -> Result<Statement> {
         let mut arms = Vec::new();
         while self.eat_word("if") {
             arms.push((self.expression()?, self.block()?));
@@ -88,7 +88,7 @@ impl Parser<'_> {
         Ok(Statement::If { arms, otherwise: self.block()? })
     }
 
-    fn output(&mut self) -> Parsed<Command> {
+    fn output(&mut self) -> Result<Command> {
         self.advance();
         if self.peek().is_word("legacy") {
             return Err(advice::legacy(self.peek(), self.ahead(1)));
@@ -96,7 +96,7 @@ impl Parser<'_> {
         Ok(Command::Output { value: self.expression()?, label: self.label()? })
     }
 
-    fn bare_expression(&mut self) -> Parsed<Command> {
+    fn bare_expression(&mut self) -> Result<Command> {
         let first = self.next;
         let value = self.expression()?;
         let tokens = &self.tokens[first..self.next];
@@ -115,7 +115,7 @@ impl Parser<'_> {
         Ok(Command::Output { value, label: Some(label) })
     }
 
-    fn label(&mut self) -> Parsed<Option<Vec<LabelPart>>> {
+    fn label(&mut self) -> Result<Option<Vec<LabelPart>>> {
         if !self.eat_word("named") {
             return Ok(None);
         }
@@ -139,7 +139,7 @@ impl Parser<'_> {
         Ok(Some(parts))
     }
 
-    fn function(&mut self) -> Parsed<Command> {
+    fn function(&mut self) -> Result<Command> {
         self.advance();
         let colon = self.expect(Lexeme::Colon, "`:` after `function`")?;
         let start = if self.peek().lexeme == Lexeme::OpenBrace { colon } else { self.peek() };
@@ -169,23 +169,23 @@ impl Parser<'_> {
         Ok(Command::Define(FunctionId(self.tree.functions.len() - 1)))
     }
 
-    fn kind(&mut self) -> Parsed<Kind> {
+    fn kind(&mut self) -> Result<Option<Kind>> {
         if !self.eat(Lexeme::Colon) {
-            return Ok(Kind::Any);
+            return Ok(None);
         }
         let token = self.advance();
         match token.text {
-            "?" => Ok(Kind::Any),
-            "n" => Ok(Kind::Number),
-            "s" => Ok(Kind::Sequence),
-            "d" => Ok(Kind::Dice),
+            "?" => Ok(None),
+            "n" => Ok(Some(Kind::Number)),
+            "s" => Ok(Some(Kind::Sequence)),
+            "d" => Ok(Some(Kind::Dice)),
             _ => Err(Diagnostic::error("expected a parameter's type")
                 .at(token.span)
                 .with_help("write `n` for a number, `s` for a sequence or `d` for dice")),
         }
     }
 
-    fn setting(&mut self) -> Parsed<Command> {
+    fn setting(&mut self) -> Result<Command> {
         self.advance();
         let name = self.expect(Lexeme::Text, "the name of a setting in double quotes")?;
         self.expect_word("to")?;

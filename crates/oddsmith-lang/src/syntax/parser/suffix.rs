@@ -2,12 +2,11 @@
 
 use oddsmith_dice::Order::{HighestFirst, LowestFirst};
 
-use super::{Context, Parsed, Parser};
-use crate::Diagnostic;
-use crate::diagnostic::Span;
-use crate::operator::{Comparison, Operation, Suffix};
+use super::{Context, Parser};
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::ops::{Comparison, Operation, Part, Suffix};
 use crate::syntax::lexer::{Gap, Lexeme};
-use crate::syntax::{Atom, Expression, advice};
+use crate::syntax::{Atom, Expression, Step, advice};
 
 /// A name comes before any that it starts with.
 const NAMES: [&str; 13] =
@@ -41,7 +40,7 @@ impl Parser<'_> {
     }
 
     /// Applies a whole run of suffixes to `pool`.
-    pub(super) fn suffixes(&mut self, mut pool: Expression) -> Parsed<Expression> {
+    pub(super) fn suffixes(&mut self, mut pool: Expression) -> Result<Expression> {
         pool = braces_as_pool(pool)?;
         let mut written: Vec<(Suffix, Span)> = Vec::new();
         while self.suffix_follows() {
@@ -74,7 +73,7 @@ impl Parser<'_> {
     }
 
     /// Parses what follows the suffix `name`, which is nothing unless it is `open`: last in its word.
-    fn suffix(&mut self, name: &str, span: Span, open: bool) -> Parsed<(Suffix, Vec<Expression>)> {
+    fn suffix(&mut self, name: &str, span: Span, open: bool) -> Result<(Suffix, Vec<Expression>)> {
         let needs = |what: &str, example: &str| {
             Diagnostic::error(format!("`{name}` needs {what}")).at(span).with_help(format!(
                 "write it with no space, such as `{name}{example}` or `{name}(N)`"
@@ -129,7 +128,7 @@ impl Parser<'_> {
         }
     }
 
-    fn explosion(&mut self, may_compound: bool, open: bool) -> Parsed<(Suffix, Vec<Expression>)> {
+    fn explosion(&mut self, may_compound: bool, open: bool) -> Result<(Suffix, Vec<Expression>)> {
         let may_compound = may_compound && self.peek().gap == Gap::None;
         // The lexer sees `!!=6` as `!` and `!=`.
         if may_compound && self.peek().text == "!=" {
@@ -142,7 +141,7 @@ impl Parser<'_> {
         Ok((Suffix::Explode { compound, test }, amount.into_iter().collect()))
     }
 
-    fn test(&mut self, open: bool) -> Parsed<Option<(Comparison, Expression)>> {
+    fn test(&mut self, open: bool) -> Result<Option<(Comparison, Expression)>> {
         match self.peek().lexeme {
             Lexeme::Compare(test)
                 if open && self.peek().gap == Gap::None && test != Comparison::Unequal =>
@@ -154,7 +153,7 @@ impl Parser<'_> {
         }
     }
 
-    fn amount(&mut self, open: bool) -> Parsed<Option<Expression>> {
+    fn amount(&mut self, open: bool) -> Result<Option<Expression>> {
         let token = self.peek();
         match token.lexeme {
             _ if !open || token.gap != Gap::None => Ok(None),
@@ -172,7 +171,7 @@ impl Parser<'_> {
         }
     }
 
-    fn signed_amount(&mut self) -> Parsed<Expression> {
+    fn signed_amount(&mut self) -> Result<Expression> {
         let first = self.peek();
         let negative = self.eat(Lexeme::Minus);
         let token = self.peek();
@@ -186,7 +185,7 @@ impl Parser<'_> {
             _ => return Err(self.unexpected("a number, or an expression in parentheses")),
         };
         Ok(if negative {
-            amount.then(Operation::Negate, Vec::new(), self.since(first.span))
+            amount.then(Operation::operator("-"), Vec::new(), self.since(first.span))
         } else {
             amount
         })
@@ -194,16 +193,17 @@ impl Parser<'_> {
 }
 
 /// Before a suffix, `{d8, d6}` is Roll20's way to write the pool `(d8, d6)`.
-fn braces_as_pool(mut pool: Expression) -> Parsed<Expression> {
-    if let Atom::Sequence(items) = &mut pool.atom
-        && pool.steps.iter().all(|step| step.operation == Operation::Negate)
+fn braces_as_pool(mut pool: Expression) -> Result<Expression> {
+    if let Atom::List(operation, _) = &mut pool.atom
+        && let Operation::Sequence(parts) = operation
+        && pool.steps.iter().all(Step::is_negation)
     {
-        if items.is_empty() || items.iter().any(|item| item.parts().count() > 1) {
+        if parts.is_empty() || parts.iter().any(|part| *part != Part::Item) {
             return Err(Diagnostic::error("before a suffix, braces list the dice of a pool")
                 .at(pool.atom_span)
                 .with_help("write them out, such as `{2d6, d8}kh2`"));
         }
-        pool.atom = Atom::Mix(items.drain(..).map(|item| item.first).collect());
+        *operation = Operation::Mix;
     }
     Ok(pool)
 }

@@ -2,14 +2,15 @@
 
 use oddsmith_dice::{Handful, Order, Pattern, Progress, Ranks, Shown, Weight};
 
-use crate::vm::{Query, Statistic};
+use crate::ops::Statistic;
+use crate::solve::plan::symbols::Query;
 
 /// What a query comes to on the faces revealed so far: a sum, or a pattern's [`Progress`] as bits.
 /// Either starts at 0.
-pub(crate) type Partial = i64;
+pub(super) type Partial = i64;
 
-/// Every reading is a pattern, or else a sum over the dice of a face's score times a rank's count.
-pub(crate) struct Fold {
+/// Every statistic is a pattern, or else a sum over the dice of a face's score times a rank's count.
+pub(in crate::solve::plan) struct Fold {
     /// Stretches of faces that score alike: where each ends, and its score. If there are none,
     /// every face stands alone.
     stretches: Vec<(usize, i64)>,
@@ -21,7 +22,7 @@ pub(crate) struct Fold {
 
 impl Fold {
     /// The `query` counts positions in `sorted` order, and the `faces` are revealed in `order`.
-    pub(crate) fn new<W: Weight>(
+    pub(super) fn new<W: Weight>(
         query: &Query,
         handful: &Handful<W>,
         faces: &[i64],
@@ -47,8 +48,8 @@ impl Fold {
         };
         match &query.statistic {
             Statistic::Total => whole,
-            Statistic::Count(scoring) => {
-                Self { stretches: stretches(&|face| scoring.score(face)), ..whole }
+            Statistic::Count(score) => {
+                Self { stretches: stretches(&|face| score.of(face)), ..whole }
             }
             Statistic::Position(position) => {
                 Self { ranks: handful.positions(&[*position], sorted, order), ..whole }
@@ -67,7 +68,7 @@ impl Fold {
 
     /// The rank that it reads, if it is the face of a single die.
     #[inline]
-    pub(crate) fn rank(&self) -> Option<u32> {
+    pub(in crate::solve::plan) fn rank(&self) -> Option<u32> {
         match &self.ranks {
             Ranks::Listed(ranks) if let [rank] = ranks[..] => Some(rank),
             _ => None,
@@ -75,19 +76,19 @@ impl Fold {
     }
 
     /// How many dice must be revealed, at most, to know it.
-    pub(crate) fn dice_wanted(&self) -> u32 {
+    pub(super) fn dice_wanted(&self) -> u32 {
         self.ranks.reach()
     }
 
     /// The place from which no face counts, if it is a count of faces.
-    pub(crate) fn scored_until(&self) -> Option<usize> {
+    pub(in crate::solve::plan) fn scored_until(&self) -> Option<usize> {
         let last = self.stretches.iter().rfind(|(_, score)| *score != 0).or(self.stretches.last());
         last.map(|(end, _)| *end)
     }
 
     /// Where the stretch that `place` is in ends, and its score. Faces that score 0 change nothing.
     #[inline]
-    pub(crate) fn stretch(&self, place: usize, faces: &[i64]) -> (usize, i64) {
+    pub(super) fn stretch(&self, place: usize, faces: &[i64]) -> (usize, i64) {
         match self.stretches.get(self.stretches.partition_point(|(end, _)| *end <= place)) {
             Some(stretch) => *stretch,
             None => (place + 1, if self.pattern.is_some() { 1 } else { faces[place] }),
@@ -96,7 +97,7 @@ impl Fold {
 
     /// Takes in the dice on a stretch with this `score`. Gives `None` on overflow.
     #[inline]
-    pub(crate) fn step(&self, partial: Partial, score: i64, shown: &Shown) -> Option<Partial> {
+    pub(super) fn step(&self, partial: Partial, score: i64, shown: &Shown) -> Option<Partial> {
         if let Some(pattern) = self.pattern {
             return Some(pattern.step(Progress::from_bits(partial), shown, &self.ranks).to_bits());
         }
@@ -106,7 +107,7 @@ impl Fold {
 
     /// What each die not yet revealed will add, if that no longer depends on its face.
     #[inline]
-    pub(crate) fn rest(&self, place: usize, revealed: u32, faces: &[i64]) -> Option<i64> {
+    pub(super) fn rest(&self, place: usize, revealed: u32, faces: &[i64]) -> Option<i64> {
         if revealed >= self.ranks.reach() {
             return Some(0);
         }
@@ -114,9 +115,9 @@ impl Fold {
         (end == faces.len() && (self.pattern.is_none() || score == 0)).then_some(score)
     }
 
-    /// The query, given the score of the `rest`. Gives `None` on overflow.
+    /// The answer, given the score of the `rest`. Gives `None` on overflow.
     #[inline]
-    pub(crate) fn finish(&self, partial: Partial, rest: i64, revealed: u32) -> Option<i64> {
+    pub(super) fn finish(&self, partial: Partial, rest: i64, revealed: u32) -> Option<i64> {
         if self.pattern.is_some() {
             return Some(Progress::from_bits(partial).size());
         }
@@ -125,14 +126,14 @@ impl Fold {
     }
 
     /// Whether any of the dice revealed before `place` may have counted.
-    pub(crate) fn has_begun(&self, place: usize, revealed: u32) -> bool {
+    pub(super) fn has_begun(&self, place: usize, revealed: u32) -> bool {
         let scoreless =
             self.stretches.first().filter(|(_, score)| *score == 0).map_or(0, |(end, _)| *end);
         place > scoreless && self.ranks.within(0..revealed) > 0
     }
 
     /// How many faces must be revealed to know it, if the dice in order fall on these `places`.
-    pub(crate) fn reach(&self, places: &[usize]) -> usize {
+    pub(in crate::solve::plan) fn reach(&self, places: &[usize]) -> usize {
         let by_rank =
             (self.ranks.reach() as usize).checked_sub(1).map_or(0, |last| places[last] + 1);
         let by_face = match self.stretches[..] {

@@ -1,4 +1,4 @@
-//! Revealing one hidden roll as far as a question needs, and no further.
+//! Revealing one hidden roll as far as a query needs, and no further.
 
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
@@ -11,12 +11,12 @@ use super::note::Note;
 use super::tracker::Tracker;
 use super::{Reveal, State};
 use crate::solve::plan::interner::Interner;
-use crate::vm::{Hiding, QueryId};
+use crate::solve::plan::symbols::{QueryId, Symbols};
 
 /// How many faces are revealed, and which dice are left.
 type Frontier = (u32, Left);
 
-pub(crate) struct PartialRoll<W> {
+pub(in crate::solve::plan) struct PartialRoll<W> {
     handful: Handful<W>,
     sorted: Order,
     order: Order,
@@ -34,7 +34,7 @@ pub(crate) struct PartialRoll<W> {
 
 impl<W: Weight> PartialRoll<W> {
     /// The function sees the roll `sorted` one way, and it is revealed in `order`.
-    pub(crate) fn new(
+    pub(in crate::solve::plan) fn new(
         handful: &Handful<W>,
         sorted: Order,
         order: Order,
@@ -57,23 +57,17 @@ impl<W: Weight> PartialRoll<W> {
         })
     }
 
-    pub(crate) fn fold(&mut self, query: QueryId, hiding: &Hiding) -> Rc<Fold> {
-        self.folds.resize_with(hiding.queries.len(), || None);
+    pub(in crate::solve::plan) fn fold(&mut self, query: QueryId, symbols: &Symbols) -> Rc<Fold> {
+        self.folds.resize_with(self.folds.len().max(query as usize + 1), || None);
         let new = || {
-            Fold::new(
-                &hiding.queries[query as usize],
-                &self.handful,
-                self.sweep.faces(),
-                self.sorted,
-                self.order,
-            )
-            .into()
+            Fold::new(&symbols[query], &self.handful, self.sweep.faces(), self.sorted, self.order)
+                .into()
         };
         self.folds[query as usize].get_or_insert_with(new).clone()
     }
 
     /// Where in the sweep the dice of `roll` fall, in order.
-    pub(crate) fn places(&self, roll: &[i64]) -> Vec<usize> {
+    pub(in crate::solve::plan) fn places(&self, roll: &[i64]) -> Vec<usize> {
         let descending = self.order == Order::HighestFirst;
         let place = |face: &i64| {
             self.sweep
@@ -85,17 +79,17 @@ impl<W: Weight> PartialRoll<W> {
         places
     }
 
-    pub(crate) fn place(&self, state: State) -> u32 {
+    pub(super) fn place(&self, state: State) -> u32 {
         self.states.get(state).0.0
     }
 
-    pub(crate) fn settle(&self, state: State) -> W {
+    pub(super) fn settle(&self, state: State) -> W {
         let ((place, left), _) = self.states.get(state);
         self.sweep.settle(place as usize, left)
     }
 
     /// The state with only what the `tracker` needs of it, unless it has forgotten the answer.
-    pub(crate) fn admit(&mut self, state: State, tracker: &mut Tracker) -> Option<State> {
+    pub(super) fn admit(&mut self, state: State, tracker: &mut Tracker) -> Option<State> {
         let (frontier @ (place, left), remembered) = self.states.get(state);
         let (place, revealed) = (place as usize, self.handful.dice() - self.sweep.count(left));
         if tracker.is_lost(place, revealed, remembered) {
@@ -113,12 +107,12 @@ impl<W: Weight> PartialRoll<W> {
         })
     }
 
-    pub(crate) fn words(&self) -> usize {
+    pub(super) fn words(&self) -> usize {
         self.states.words() + self.dealt_words
     }
 
-    /// Answers the question if `state` can, or else reveals the next stretch of faces.
-    pub(crate) fn steps(
+    /// Answers the query if `state` can, or else reveals the next stretch of faces.
+    pub(super) fn steps(
         &mut self,
         state: State,
         tracker: &mut Tracker,

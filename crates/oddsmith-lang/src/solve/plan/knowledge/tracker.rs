@@ -8,11 +8,11 @@ use oddsmith_dice::{DiceError, Shown};
 use super::fold::{Fold, Partial};
 use super::note::{Note, face, trim_faces};
 use crate::solve::plan::live_queries::LiveQuery;
-use crate::vm::QueryId;
+use crate::solve::plan::symbols::QueryId;
 
-pub(crate) struct Tracker {
+pub(in crate::solve::plan) struct Tracker {
     fold: Rc<Fold>,
-    /// What the live says of it, if it is on that.
+    /// How long it is wanted, if it was foreseen.
     live: Option<LiveQuery>,
     /// The ranks of the single positions that are wanted, ascending. They can be many, and a run of
     /// like dice covers them with one note.
@@ -25,7 +25,7 @@ pub(crate) struct Tracker {
     /// Whether every wanted rank is transient, so that only the last face is remembered.
     transient_ranks: bool,
     /// How many dice must be revealed to know all that is wanted.
-    pub(crate) dice_wanted: u32,
+    pub(super) dice_wanted: u32,
     stretch: Stretch,
     /// The state being stepped from: its faces, and a slot for each query that it has or may gain.
     faces: Vec<Note>,
@@ -49,7 +49,7 @@ struct Slot {
 }
 
 impl Tracker {
-    pub(crate) fn new(
+    pub(super) fn new(
         query: QueryId,
         ahead: &[LiveQuery],
         mut fold: impl FnMut(QueryId) -> Rc<Fold>,
@@ -89,7 +89,7 @@ impl Tracker {
     }
 
     /// Whether the answer depends on something that was forgotten on the way to this state.
-    pub(crate) fn is_lost(&self, place: usize, revealed: u32, notes: &[Note]) -> bool {
+    pub(super) fn is_lost(&self, place: usize, revealed: u32, notes: &[Note]) -> bool {
         match (self.live, self.fold.rank()) {
             (None, _) => self.fold.has_begun(place, revealed),
             (Some(_), Some(asked)) => asked < revealed && face(notes, asked).is_none(),
@@ -100,12 +100,12 @@ impl Tracker {
     }
 
     /// Whether [`Self::is_lost`] may come to need the true place of a roll with no dice left.
-    pub(crate) fn minds_place(&self) -> bool {
+    pub(super) fn minds_place(&self) -> bool {
         self.any_transient
     }
 
     /// Takes up the `notes` of the next state to step from, less those that are no longer wanted.
-    pub(crate) fn recall(&mut self, notes: &[Note]) {
+    pub(super) fn recall(&mut self, notes: &[Note]) {
         self.faces.clear();
         self.slots.clear();
         for note in notes {
@@ -126,7 +126,7 @@ impl Tracker {
     }
 
     /// Whether the answer is known once so many faces and dice are revealed.
-    pub(crate) fn is_answered(&self, place: usize, revealed: u32, faces: &[i64]) -> bool {
+    pub(super) fn is_answered(&self, place: usize, revealed: u32, faces: &[i64]) -> bool {
         self.fold.rank().map_or_else(
             || self.fold.rest(place, revealed, faces).is_some(),
             |rank| rank < revealed,
@@ -134,7 +134,7 @@ impl Tracker {
     }
 
     /// Writes those of a state's notes that can still matter, so that more states are merged.
-    pub(crate) fn tidy(
+    pub(super) fn tidy(
         &mut self,
         place: usize,
         revealed: u32,
@@ -164,7 +164,7 @@ impl Tracker {
     }
 
     /// Gets ready to reveal the faces from `place`, and says up to where.
-    pub(crate) fn look_ahead(&mut self, place: usize, revealed: u32, faces: &[i64]) -> usize {
+    pub(super) fn look_ahead(&mut self, place: usize, revealed: u32, faces: &[i64]) -> usize {
         self.forget_transient(place);
         if self.stretch.places.start != place || self.stretch.places.is_empty() {
             self.stretch = Stretch { places: place..faces.len(), scores: Vec::new() };
@@ -187,7 +187,7 @@ impl Tracker {
     /// Writes the `notes` that hold once these dice are `shown` and the sweep is at `place`. Gives
     /// the answer if it is then known.
     #[inline(always)]
-    pub(crate) fn step(
+    pub(super) fn step(
         &self,
         shown: &Shown,
         place: usize,

@@ -7,21 +7,18 @@ use std::sync::Arc;
 
 use oddsmith_dice::Order;
 
-use crate::builtin::Builtin;
-use crate::ir::{Instruction, Register, Routine};
-use crate::operator::{Binary, Comparison, Operation};
-use crate::syntax::Kind;
-use crate::value::Value;
+use super::{Instruction, Register, Routine};
+use crate::ops::{Arithmetic, Comparison, Kind, Operand, Operation, Reads, Test, Value};
 
 /// After so many rounds, a bound that is still moving is taken to be going on for ever.
 const PATIENT_ROUNDS: u32 = 4;
 
 /// What matters of a register's value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Demand {
+pub(crate) struct Demand {
     /// A number past either bound acts as that bound does.
     low: i64,
-    pub(super) high: i64,
+    pub(crate) high: i64,
     members: Members,
 }
 
@@ -48,8 +45,8 @@ impl Demand {
         Self { low, high, members: Members::Best(usize::MAX) }
     }
 
-    /// What it takes to be compared with `number`.
-    fn against(comparison: Comparison, number: i64) -> Self {
+    /// What it takes to be put to a test.
+    fn against(Test(comparison, number): Test) -> Self {
         let (below, above) = (number.saturating_sub(1), number.saturating_add(1));
         match comparison {
             Comparison::Less | Comparison::AtLeast => Self::between(below, number),
@@ -78,7 +75,7 @@ impl Demand {
 
     /// Replaces a value with the one that stands for all those that act alike.
     #[inline]
-    pub(super) fn simplify<P>(self, value: &mut Value<P>, order: Order) {
+    pub(crate) fn simplify(self, value: &mut Value, order: Order) {
         match (value, self.members) {
             (Value::Number(number), _) if self.low <= self.high => {
                 *number = self.low.max(*number).min(self.high)
@@ -98,11 +95,11 @@ impl Demand {
 
 /// The demand on each register, worked backwards from the result until nothing changes.
 /// `constant` gives the values of those registers that are the same in every run.
-pub(super) fn demands<'a, P: 'a>(
+pub(crate) fn demands<'a>(
     routine: &Routine,
-    constant: impl Fn(Register) -> Option<&'a Value<P>>,
+    constant: impl Fn(Register) -> Option<&'a Value>,
 ) -> Vec<Demand> {
-    let mut demands = vec![Demand::NOTHING; routine.registers.len()];
+    let mut demands = vec![Demand::NOTHING; routine.constants.len()];
     for round in 0.. {
         let before = demands.clone();
         for instruction in routine.code.iter().rev() {
@@ -110,7 +107,7 @@ pub(super) fn demands<'a, P: 'a>(
             if let Instruction::Call(site) = instruction {
                 demands[site.to as usize] = demands[site.to as usize].and(Demand::SUM);
             }
-            for (index, register) in instruction.reads().into_iter().enumerate() {
+            for (index, register) in instruction.reads(routine.inputs).into_iter().enumerate() {
                 let demand = on_operand(instruction, index, &demands, &constant);
                 demands[register as usize] = demands[register as usize].and(demand);
             }
@@ -127,68 +124,57 @@ pub(super) fn demands<'a, P: 'a>(
 }
 
 /// What an instruction needs of the operand with this `index` among those that it reads.
-fn on_operand<'a, P: 'a>(
+fn on_operand<'a>(
     instruction: &Instruction,
     index: usize,
     demands: &[Demand],
-    constant: impl Fn(Register) -> Option<&'a Value<P>>,
+    constant: impl Fn(Register) -> Option<&'a Value>,
 ) -> Demand {
-    let (operation, operands, result) = match instruction {
-        Instruction::Copy { to, .. } => return demands[*to as usize],
-        Instruction::Check(..) => return Demand::NOTHING,
-        Instruction::Unless(..) => return Demand::TRUTH,
-        Instruction::Return(_) => return Demand::ANY_ORDER,
-        Instruction::Sequence { to, items }
-            if items.iter().all(|item| item.parts().count() == 1) =>
-        {
-            return Demand { members: demands[*to as usize].members, ..Demand::EVERYTHING };
+    match instruction {
+        Instruction::Copy { to, .. } => demands[*to as usize],
+        Instruction::Check(..) | Instruction::Roll(_) => Demand::NOTHING,
+        Instruction::Apply { operation, operands, to } => {
+            let other = if operands.len() == 2 { constant(operands[1 - index]) } else { None };
+            by_operation(operation, Operand { index, other }, demands[*to as usize])
         }
-        Instruction::Call(site) if let Some(parameters) = &site.inlined => {
-            return match parameters.get(index).map(|parameter| demands[*parameter as usize]) {
-                // A helper reads the variables that it inherits for itself.
-                None => Demand::NOTHING,
-                Some(demand) if matches!(site.kinds[index], Kind::Any | Kind::Sequence) => demand,
-                Some(demand) => demand.and(Demand::SUM),
-            };
-        }
-        _ => match instruction.operation() {
-            Some((operation, operands, to)) => (operation, operands, demands[to as usize]),
-            None => return Demand::EVERYTHING,
-        },
-    };
-    let other = constant(operands[operands.len() - 1 - index]);
-    match (operation, other, index) {
-        (Operation::Binary(Binary::Compare(how)), Some(Value::Number(number)), 0) => {
-            Demand::against(how, *number)
-        }
-        (Operation::Binary(Binary::Compare(how)), Some(Value::Number(number)), _) => {
-            Demand::against(how.flipped(), *number)
-        }
-        (Operation::Binary(Binary::Add), Some(Value::Number(addend)), _) => {
-            result.before_adding(*addend)
-        }
-        (Operation::Not | Operation::Binary(Binary::And), ..) => Demand::TRUTH,
-        // Beside the empty die, `|` gives back its other side.
-        (Operation::Binary(Binary::Or), ..) | (Operation::Builtin(Builtin::Extreme(_)), ..) => {
-            let passed_on = Demand::between(result.low, result.high);
-            if operation == Operation::Binary(Binary::Or) {
-                passed_on.and(Demand::TRUTH)
-            } else {
-                passed_on
+        Instruction::Unless { .. } => Demand::TRUTH,
+        Instruction::Return(_) => Demand::ANY_ORDER,
+        Instruction::Call(site) if let Some(inlined) = &site.inlined => {
+            // The body reads its free variables for itself.
+            let Some(parameter) = inlined.parameters.get(index) else { return Demand::NOTHING };
+            match site.kinds[index] {
+                None | Some(Kind::Sequence) => demands[*parameter as usize],
+                Some(Kind::Number | Kind::Dice) => demands[*parameter as usize].and(Demand::SUM),
             }
         }
-        (Operation::Select, Some(positions), 1) if let Some(positions) = positions.members() => {
-            let last = positions
-                .iter()
-                .max()
-                .map_or(0, |last| usize::try_from(*last.max(&0)).unwrap_or(usize::MAX));
-            Demand { members: Members::First(last), ..Demand::EVERYTHING }
+        // To need everything is never wrong.
+        _ => Demand::EVERYTHING,
+    }
+}
+
+/// What an operation needs of an operand, to meet the demand on its `result`.
+fn by_operation(operation: &Operation, operand: Operand, result: Demand) -> Demand {
+    let passed_on = Demand::between(result.low, result.high);
+    let of_members = |members| Demand { members, ..Demand::EVERYTHING };
+    match (operation.arithmetic(), operand.other) {
+        (Some(Arithmetic::Compare(how)), Some(&Value::Number(number))) => {
+            Demand::against(how.test(operand, number))
         }
-        (Operation::Builtin(Builtin::Sort), ..) if let Members::First(count) = result.members => {
-            Demand { members: Members::Best(count), ..Demand::EVERYTHING }
-        }
-        (Operation::Builtin(builtin), ..) if !builtin.ignores_order() => Demand::EVERYTHING,
-        (Operation::Binary(Binary::Compare(_)) | Operation::Select, ..) => Demand::EVERYTHING,
-        _ => Demand::ANY_ORDER,
+        (Some(Arithmetic::Add), Some(&Value::Number(addend))) => result.before_adding(addend),
+        (Some(Arithmetic::Highest | Arithmetic::Lowest), _) => passed_on,
+        // Beside the empty die, `|` gives back its other side.
+        (Some(Arithmetic::Or), _) => passed_on.and(Demand::TRUTH),
+        _ => match (operation.reads(operand), result.members) {
+            (Reads::Truth, _) => Demand::TRUTH,
+            (Reads::Statistic(ref statistic), _) if let Some(positions) = statistic.positions() => {
+                let last = positions.iter().fold(0, |last, position| last.max(*position));
+                of_members(Members::First(last.try_into().unwrap_or(usize::MAX)))
+            }
+            (Reads::Spliced, members) => of_members(members),
+            (Reads::Sorted, Members::First(count)) => of_members(Members::Best(count)),
+            (Reads::Total | Reads::Length | Reads::Statistic(_), _)
+            | (Reads::Sorted | Reads::Members, _) => Demand::ANY_ORDER,
+            (Reads::Reversed | Reads::Whole, _) => Demand::EVERYTHING,
+        },
     }
 }

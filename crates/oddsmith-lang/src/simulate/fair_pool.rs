@@ -6,13 +6,13 @@ use std::ops::Range;
 use oddsmith_dice::{FairDie, Keep, Stream};
 
 use super::Recipe;
-use crate::making::{Making, Outlined};
+use crate::ops::DiceOp;
 
 /// The most dice that are sorted here.
 const MOST_SORTED: usize = 16;
 
 #[derive(Clone)]
-pub(super) struct Plain {
+pub(super) struct FairPool {
     pub(super) count: usize,
     low: i64,
     die: FairDie,
@@ -20,29 +20,28 @@ pub(super) struct Plain {
     kept: Range<usize>,
 }
 
-impl Plain {
-    pub(super) fn of(making: &Making<Recipe>) -> Option<Self> {
-        match making {
-            &Making::Fair { low, high }
-                if low.unsigned_abs().max(high.unsigned_abs()) < 1 << 48 =>
-            {
+impl FairPool {
+    pub(super) fn of(op: &DiceOp) -> Option<Self> {
+        let fair = |dice| Recipe::of(dice).fair.as_ref();
+        match op {
+            &DiceOp::Fair(low, high) if low.unsigned_abs().max(high.unsigned_abs()) < 1 << 48 => {
                 Some(Self { count: 1, low, die: FairDie::new(high.abs_diff(low) + 1), kept: 0..1 })
             }
-            Making::Repeat { count: 1, die } => die.plain().cloned(),
-            &Making::Repeat { count: count @ ..=1024, ref die } => {
-                let die = die.plain().filter(|die| die.is_single())?;
+            DiceOp::Repeat(1, die) => fair(die).cloned(),
+            &DiceOp::Repeat(count @ ..=1024, ref die) => {
+                let die = fair(die).filter(|die| die.is_single())?;
                 Some(Self { count: count as usize, kept: 0..count as usize, ..*die })
             }
-            Making::Keep(pool, keep) => {
-                // A total of plain dice is one die, and keeping doesn't look inside it.
-                let is_its_dice = |plain: &&Self| pool.outline().sizes.1 == plain.kept.len() as u64;
-                let plain =
-                    pool.plain().filter(is_its_dice).filter(|plain| plain.count <= MOST_SORTED)?;
+            DiceOp::Keep(pool, keep) => {
+                // A total of fair dice is one die, and keeping doesn't look inside it.
+                let is_its_dice = |fair: &&Self| pool.outline().sizes.1 == fair.kept.len() as u64;
+                let fair =
+                    fair(pool).filter(is_its_dice).filter(|fair| fair.count <= MOST_SORTED)?;
                 let (window, start) =
-                    (Keep::window(&[*keep], plain.kept.len() as u64), plain.kept.start);
+                    (Keep::window(&[*keep], fair.kept.len() as u64), fair.kept.start);
                 Some(Self {
                     kept: start + window.start as usize..start + window.end as usize,
-                    ..*plain
+                    ..*fair
                 })
             }
             _ => None,

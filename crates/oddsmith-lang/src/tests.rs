@@ -6,8 +6,12 @@ mod styles;
 use oddsmith_dice::{Odds, Stream, Unlimited, Ways, Weight, Weights};
 
 use self::author::Author;
-use super::Strategy;
+use crate::solve::Strategy;
 use crate::{Program, Severity};
+
+const ENUMERATED: Strategy = Strategy { fewest_rolls: f64::INFINITY, ..Strategy::QUICKEST };
+const PLANNED: Strategy =
+    Strategy { fewest_rolls: 0.0, patience: f64::INFINITY, ..Strategy::QUICKEST };
 
 /// A program's outputs, and how it failed.
 fn outcome<W: Weight>(program: &Program, strategy: Strategy) -> (Vec<Odds>, Option<Severity>) {
@@ -38,10 +42,10 @@ fn plans_equal_enumeration_for_generated_functions() {
         let source = Author(Stream::new(seed, 0)).program();
         let program =
             Program::parse(&source).unwrap_or_else(|mistake| panic!("{mistake}: {source}"));
-        let plain = outcome::<Ways>(&program, Strategy::Plain);
-        assert_eq!(outcome::<Ways>(&program, Strategy::Eager), plain, "{source}");
-        assert_eq!(outcome::<Ways>(&program, Strategy::Quickest), plain, "{source}");
-        let rounded = program.work_out::<f64>(Strategy::Eager, &Unlimited::default());
+        let plain = outcome::<Ways>(&program, ENUMERATED);
+        assert_eq!(outcome::<Ways>(&program, PLANNED), plain, "{source}");
+        assert_eq!(outcome::<Ways>(&program, Strategy::QUICKEST), plain, "{source}");
+        let rounded = program.work_out::<f64>(PLANNED, &Unlimited::default());
         assert_close(&rounded.outputs, &plain.0, &source);
         planned += u64::from(
             rounded.explanations.iter().any(|note| note.message().contains("dynamic programming")),
@@ -60,8 +64,8 @@ fn plans_equal_enumeration_for_real_programs() {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();
         let (name, program) =
             (case["id"].to_string(), Program::parse(case["program"].as_str().unwrap()).unwrap());
-        let (plain, failure) = outcome::<f64>(&program, Strategy::Plain);
-        let (planned, planned_failure) = outcome::<f64>(&program, Strategy::Eager);
+        let (plain, failure) = outcome::<f64>(&program, ENUMERATED);
+        let (planned, planned_failure) = outcome::<f64>(&program, PLANNED);
         assert_eq!(planned_failure, failure, "{name}");
         assert_close(&planned, &plain, &name);
     }

@@ -1,0 +1,59 @@
+//! The functions that are defined at one point of a program.
+
+use std::sync::{Arc, OnceLock};
+
+use super::free_variables::{FreeVariables, Uses};
+use super::{CallSite, Register};
+use crate::syntax::{FunctionId, Shape, Tree, Variable};
+
+/// The function that each shape has been defined as.
+pub(crate) type FunctionTable = Vec<Option<FunctionId>>;
+
+#[derive(Debug)]
+pub(crate) struct Definitions {
+    pub(crate) tree: Arc<Tree>,
+    table: FunctionTable,
+    uses: Arc<[Uses]>,
+    free_variables: Vec<OnceLock<FreeVariables>>,
+}
+
+impl Definitions {
+    /// Those at the start of a program, which are none.
+    pub(crate) fn new(tree: &Arc<Tree>) -> Self {
+        let (table, uses) = (vec![None; tree.shapes.len()], tree.functions.iter().map(Uses::of));
+        Self { tree: tree.clone(), table, uses: uses.collect(), free_variables: Vec::new() }
+    }
+
+    /// Those at another point of the same program.
+    pub(crate) fn with(&self, table: FunctionTable) -> Self {
+        let free_variables = self.uses.iter().map(|_| OnceLock::new()).collect();
+        Self { tree: self.tree.clone(), table, uses: self.uses.clone(), free_variables }
+    }
+
+    pub(crate) fn get(&self, shape: Shape) -> Option<FunctionId> {
+        self.table[shape.0]
+    }
+
+    pub(super) fn uses(&self, function: FunctionId) -> &Uses {
+        &self.uses[function.0]
+    }
+
+    pub(super) fn free_variables(&self, function: FunctionId) -> &FreeVariables {
+        let callee = |shape| self.get(shape).map(|function| (function, self.uses(function)));
+        self.free_variables[function.0]
+            .get_or_init(|| self.uses(function).free_variables(function, callee))
+    }
+
+    /// A call with these arguments, from a caller that keeps each variable in this `register`.
+    pub(crate) fn call(
+        &self,
+        function: FunctionId,
+        mut inputs: Vec<Register>,
+        to: Register,
+        register: impl FnMut(Variable) -> Register,
+    ) -> CallSite {
+        inputs.extend(self.free_variables(function).variables.iter().copied().map(register));
+        let kinds = self.tree.functions[function.0].parameters.iter().map(|(_, kind)| *kind);
+        CallSite { function, inputs, kinds: kinds.collect(), inlined: None, to, after: 0 }
+    }
+}

@@ -1,0 +1,146 @@
+//! The instructions, and how values and control flow through each.
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::diagnostic::Diagnostic;
+use crate::ops::{Kind, Operation};
+use crate::syntax::{Command, FunctionId, Shape, Variable};
+
+/// An index into a frame, which holds variables, constants and intermediate results alike.
+pub(crate) type Register = u32;
+/// An index into a routine's instructions.
+pub(crate) type Address = u32;
+
+#[derive(Debug)]
+pub(crate) enum Instruction {
+    Copy {
+        to: Register,
+        from: Register,
+    },
+    /// Fails if the variable has no value.
+    Check(Register, Variable),
+    Apply {
+        operation: Operation,
+        operands: Vec<Register>,
+        to: Register,
+    },
+    /// Asks for a roll of whichever of these hold dice: the total for a number, or each die for a
+    /// sequence. A function with parameters `:n` or `:s` starts with it.
+    Roll(Vec<(Register, Kind)>),
+    Jump(Address),
+    /// `mentions` are the condition's variables, so that an error can say which holds dice.
+    Unless {
+        condition: Register,
+        target: Address,
+        mentions: Vec<(Variable, Register)>,
+    },
+    /// Starts a loop from its counter up to its bound, or jumps past it.
+    EnterRange(Loop, Address),
+    /// Starts a loop over its bound, or jumps past it. The counter then counts the laps.
+    EnterSequence(Loop, Address),
+    /// Jumps back to the body, unless that was the last lap.
+    Next(Loop, Address),
+    Call(CallSite),
+    /// A call at the top level, whose callee depends on which definitions have run.
+    CallByName {
+        shape: Shape,
+        arguments: Vec<Register>,
+        to: Register,
+    },
+    /// The end of an inlined function, reached without a result.
+    NoResult {
+        to: Register,
+    },
+    Return(Option<Register>),
+    Command(Command<Register>),
+    /// A call that fits no function.
+    Undefined(Shape),
+    Fail(Diagnostic),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Loop {
+    pub(crate) variable: Register,
+    pub(crate) counter: Register,
+    pub(crate) bound: Register,
+}
+
+#[derive(Debug)]
+pub(crate) struct CallSite {
+    pub(crate) function: FunctionId,
+    /// The arguments, then the function's free variables.
+    pub(crate) inputs: Vec<Register>,
+    /// The kind of each parameter.
+    pub(crate) kinds: Vec<Option<Kind>>,
+    /// A copy of the function's body. A call that expands over dice doesn't use it.
+    pub(crate) inlined: Option<Inlined>,
+    pub(crate) to: Register,
+    /// Where to go on with the result.
+    pub(crate) after: Address,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Inlined {
+    pub(crate) parameters: Vec<Register>,
+    pub(crate) body: Address,
+    /// For a tail call from within the body: the register that counts how many are then open.
+    pub(crate) counter: Option<Register>,
+}
+
+/// A way to leave an instruction: where to, and which registers it has then written.
+pub(super) type Edge = (Address, SmallVec<[Register; 2]>);
+
+impl Instruction {
+    /// The registers that it reads, in a routine with so many `inputs`.
+    pub(crate) fn reads(&self, inputs: usize) -> SmallVec<[Register; 4]> {
+        match self {
+            Self::Copy { from: one, .. }
+            | Self::Check(one, _)
+            | Self::Unless { condition: one, .. }
+            | Self::EnterSequence(Loop { bound: one, .. }, _)
+            | Self::Return(Some(one)) => smallvec![*one],
+            Self::Apply { operands: all, .. } | Self::Call(CallSite { inputs: all, .. }) => {
+                SmallVec::from_slice(all)
+            }
+            Self::Roll(rolls) => rolls.iter().map(|(register, _)| *register).collect(),
+            Self::EnterRange(lap, _) | Self::Next(lap, _) => smallvec![lap.counter, lap.bound],
+            // There is no telling which variables the callee will read.
+            Self::CallByName { arguments, .. } => {
+                arguments.iter().copied().chain(0..inputs as Register).collect()
+            }
+            Self::Command(command) => {
+                let shown = command.shown().map(|(variable, _)| variable.0 as Register);
+                command.operand().copied().into_iter().chain(shown).collect()
+            }
+            Self::Jump(_)
+            | Self::NoResult { .. }
+            | Self::Return(None)
+            | Self::Undefined(_)
+            | Self::Fail(_) => smallvec![],
+        }
+    }
+
+    /// Every way to leave it, given its address.
+    pub(super) fn edges(&self, at: Address) -> SmallVec<[Edge; 2]> {
+        let (next, to) = (at + 1, |target| (target, smallvec![]));
+        let lap = |body, lap: Loop| (body, smallvec![lap.variable, lap.counter]);
+        match *self {
+            Self::Copy { to, .. }
+            | Self::Apply { to, .. }
+            | Self::CallByName { to, .. }
+            | Self::NoResult { to } => smallvec![(next, smallvec![to])],
+            Self::Check(..) | Self::Roll(_) | Self::Command(_) => smallvec![to(next)],
+            Self::Jump(target) => smallvec![to(target)],
+            Self::Unless { target, .. } => smallvec![to(next), to(target)],
+            Self::EnterRange(it, exit) | Self::EnterSequence(it, exit) => {
+                smallvec![lap(next, it), to(exit)]
+            }
+            Self::Next(it, body) => smallvec![lap(body, it), to(next)],
+            Self::Call(ref site) => {
+                let inlined = site.inlined.iter().map(|it| (it.body, it.parameters[..].into()));
+                inlined.chain([(site.after, smallvec![site.to])]).collect()
+            }
+            Self::Return(_) | Self::Undefined(_) | Self::Fail(_) => smallvec![],
+        }
+    }
+}

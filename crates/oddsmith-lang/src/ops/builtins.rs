@@ -1,0 +1,132 @@
+//! The built-in functions.
+
+use oddsmith_dice::Keep;
+use oddsmith_dice::Order::{HighestFirst, LowestFirst};
+use oddsmith_dice::Pattern::{Contains, LargestSet, LongestStraight, SetsOf};
+
+use super::Arithmetic::{Highest, Lowest, Other};
+use super::Rule::{Arithmetic, Binary, Pattern, PatternOf, Unary, Variadic};
+use super::arithmetic::fitting;
+use super::{
+    Change, Comparison, Context, Definition, Dice, DiceOp, Operand, Reads, Rule, Score, Statistic,
+    Syntax, Test, Value, matches,
+};
+use crate::diagnostic::Result;
+
+/// The extra rolls of `[explode]`, unless the program sets their number.
+const EXPLODE_DEPTH: u64 = 2;
+
+pub(super) static ALL: &[Definition] = &[
+    builtin("absolute N", Unary(absolute, Reads::Total)),
+    builtin("highest N of DICE", Variadic(highest, Reads::Total)),
+    builtin("highest N of A and B", Variadic(highest, Reads::Total)),
+    builtin("highest N of A and B and C", Variadic(highest, Reads::Total)),
+    builtin("highest of A and B", Arithmetic(Highest)),
+    builtin("lowest N of DICE", Variadic(lowest, Reads::Total)),
+    builtin("lowest N of A and B", Variadic(lowest, Reads::Total)),
+    builtin("lowest N of A and B and C", Variadic(lowest, Reads::Total)),
+    builtin("lowest of A and B", Arithmetic(Lowest)),
+    builtin("middle N of DICE", Variadic(middle, Reads::Total)),
+    builtin("ROLL contains N", PatternOf(0, Contains)),
+    builtin("count VALUES in ROLL", Binary(count, count_reads)),
+    builtin("maximum of DICE", Unary(maximum, Reads::Total)),
+    builtin("explode DICE", Unary(explode, Reads::Total)),
+    builtin("sort ROLL", Unary(sort, Reads::Sorted)),
+    builtin("reverse ROLL", Unary(reverse, Reads::Reversed)),
+    builtin("largest set in ROLL", Pattern(LargestSet)),
+    builtin("longest straight in ROLL", Pattern(LongestStraight)),
+    builtin("sets of N in ROLL", PatternOf(1, SetsOf)),
+];
+
+const fn builtin(name: &'static str, rule: Rule) -> Definition {
+    Definition { name, syntax: Syntax::Call, rule }
+}
+
+fn absolute(cx: &mut Context, value: &Value) -> Result<Value> {
+    Other(|number, _| fitting(number.checked_abs())).call(cx, value, &Value::Number(0))
+}
+
+fn highest(cx: &mut Context, arguments: &[&Value]) -> Result<Value> {
+    kept(cx, arguments, |count| Keep::First(HighestFirst, count))
+}
+
+fn lowest(cx: &mut Context, arguments: &[&Value]) -> Result<Value> {
+    kept(cx, arguments, |count| Keep::First(LowestFirst, count))
+}
+
+fn middle(cx: &mut Context, arguments: &[&Value]) -> Result<Value> {
+    kept(cx, arguments, |count| Keep::Middle(HighestFirst, count))
+}
+
+/// The total of as many dice as the first argument says, from all the others together.
+fn kept(cx: &mut Context, arguments: &[&Value], keep: fn(u64) -> Keep) -> Result<Value> {
+    let pool = match &arguments[1..] {
+        [pool] => cx.pool(pool)?,
+        pools => cx.join(pools)?,
+    };
+    cx.for_each_number(arguments[0], |cx, count| {
+        let kept = match count {
+            ..1 if pool.is_empty() => Value::Number(0),
+            _ => Value::Dice(cx.make(DiceOp::Keep(pool.clone(), keep(count.max(0) as u64)))?),
+        };
+        cx.die(&kept).map(Value::Dice)
+    })
+}
+
+fn count(cx: &mut Context, values: &Value, roll: &Value) -> Result<Value> {
+    match (values.members(), roll.members()) {
+        (Some(values), Some(roll)) => Ok(Value::Number(matches(values, roll))),
+        (Some(values), None) => cx.read(roll, among(values)),
+        (None, Some(roll)) => cx.read(values, among(roll)),
+        (None, None) => {
+            let op = DiceOp::Matches(cx.pool(values)?, cx.pool(roll)?);
+            cx.make(op).map(Value::Dice)
+        }
+    }
+}
+
+fn count_reads(operand: Operand) -> Reads {
+    let other = operand.other.and_then(Value::members);
+    other.map_or(Reads::Members, |members| Reads::Statistic(among(members)))
+}
+
+fn among(members: &[i64]) -> Statistic {
+    Statistic::Count(Score::members(members))
+}
+
+fn maximum(cx: &mut Context, value: &Value) -> Result<Value> {
+    let pool = cx.pool(value)?;
+    top(cx, &pool).map(Value::Number)
+}
+
+fn explode(cx: &mut Context, value: &Value) -> Result<Value> {
+    let (die, depth) = (cx.die(value)?, cx.settings.explode_depth.unwrap_or(EXPLODE_DEPTH));
+    let rules = vec![(Test(Comparison::Equal, top(cx, &die)?), depth)];
+    cx.make(DiceOp::EachDie(die, Change::Explode { rules, compound: true })).map(Value::Dice)
+}
+
+fn top(cx: &Context, pool: &Dice) -> Result<i64> {
+    Ok(pool.form().totals(&cx.meter)?.last().copied().unwrap_or(0))
+}
+
+fn sort(cx: &mut Context, roll: &Value) -> Result<Value> {
+    let order = cx.settings.order;
+    rearranged(cx, roll, |members| order.sort(members))
+}
+
+fn reverse(cx: &mut Context, roll: &Value) -> Result<Value> {
+    match roll.members() {
+        Some([]) => Ok(Value::Number(0)),
+        _ => rearranged(cx, roll, <[i64]>::reverse),
+    }
+}
+
+/// Over dice the call expands, and then only the sum of its result counts.
+fn rearranged(cx: &mut Context, roll: &Value, rule: impl FnOnce(&mut [i64])) -> Result<Value> {
+    let Some(roll) = roll.members() else { return cx.die(roll).map(Value::Dice) };
+    cx.sequence(|members, _| {
+        members.extend_from_slice(roll);
+        rule(members);
+        Ok(())
+    })
+}

@@ -1,0 +1,136 @@
+//! Dice as a value, whichever backend made them.
+
+use std::any::Any;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, OnceLock};
+
+use oddsmith_dice::{Die, Meter, Weight};
+
+use super::Test;
+use crate::diagnostic::Result;
+
+/// A die or a pool. It is cheap to copy and to compare.
+#[derive(Clone)]
+pub(crate) struct Dice(Arc<Shared>);
+
+struct Shared {
+    outline: Outline,
+    form: Box<dyn Form>,
+    fingerprint: OnceLock<u64>,
+}
+
+/// What is known about dice without working out or rolling them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Outline {
+    /// The fewest and the most dice.
+    pub(crate) sizes: (u64, u64),
+    /// How many groups of like dice there are.
+    pub(crate) groups: u32,
+    /// How many steps of keeping lie behind it, one on top of another.
+    pub(crate) trims: u32,
+    pub(crate) exploding: bool,
+    pub(crate) empty: bool,
+}
+
+/// How one backend keeps dice. Its answers are exact, even in a simulation.
+pub(crate) trait Form: Any + Send + Sync {
+    /// The possible totals, lowest first.
+    fn totals(&self, meter: &Meter) -> Result<&[i64]>;
+
+    /// The die of each group.
+    fn groups(&self, meter: &Meter) -> Result<Vec<&dyn Faces>>;
+
+    /// How many dice it is and their number of sides, if it is as plain as `3d6`.
+    fn standard(&self, meter: &Meter) -> Option<(u64, u64)>;
+
+    /// Roughly how many machine words it keeps alive.
+    fn words(&self) -> usize;
+
+    fn fingerprint(&self) -> u64;
+
+    /// Whether the `other` dice are known to roll the same.
+    fn is_like(&self, other: &Dice) -> bool;
+}
+
+/// A single die, whatever its weights are counted in.
+pub(crate) trait Faces {
+    fn values(&self) -> &[i64];
+
+    /// How often it must explode before going further is all but impossible.
+    fn natural_depth(&self, test: Test) -> u64;
+}
+
+impl<W: Weight> Faces for Die<W> {
+    fn values(&self) -> &[i64] {
+        self.values()
+    }
+
+    fn natural_depth(&self, test: Test) -> u64 {
+        self.natural_depth(|face| test.passes(face))
+    }
+}
+
+impl Outline {
+    pub(crate) const DIE: Self =
+        Self { sizes: (1, 1), groups: 1, trims: 0, exploding: false, empty: false };
+
+    pub(crate) fn empty(size: u64) -> Self {
+        Self { sizes: (size, size), empty: true, ..Self::DIE }
+    }
+}
+
+impl Dice {
+    pub(crate) fn new(form: impl Form, outline: Outline) -> Self {
+        Self(Arc::new(Shared { outline, form: Box::new(form), fingerprint: OnceLock::new() }))
+    }
+
+    pub(crate) fn outline(&self) -> &Outline {
+        &self.0.outline
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.outline.empty
+    }
+
+    pub(crate) fn form(&self) -> &dyn Form {
+        &*self.0.form
+    }
+
+    /// Its form, for the backend that made it.
+    #[inline]
+    pub(crate) fn downcast<F: Form>(&self) -> &F {
+        (self.form() as &dyn Any).downcast_ref().expect("a machine's dice are its backend's")
+    }
+
+    /// Tells it from all other dice that are alive, but not from its clones.
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
+    fn fingerprint(&self) -> u64 {
+        *self.0.fingerprint.get_or_init(|| self.form().fingerprint())
+    }
+}
+
+impl PartialEq for Dice {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.fingerprint(), self.outline()) == (other.fingerprint(), other.outline())
+                && self.form().is_like(other)
+    }
+}
+
+impl Eq for Dice {}
+
+impl Hash for Dice {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.fingerprint());
+    }
+}
+
+impl fmt::Debug for Dice {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.outline().fmt(formatter)
+    }
+}

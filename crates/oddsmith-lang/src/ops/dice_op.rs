@@ -1,0 +1,147 @@
+//! The ways to make dice from other dice. They are all that a backend has to know.
+
+use oddsmith_dice::{Keep, Order};
+use smallvec::{SmallVec, smallvec};
+
+use super::{Arithmetic, Dice, Outline, Sequence, Statistic, Test, Value};
+use crate::diagnostic::Result;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum DiceOp {
+    /// The die without outcomes, and what `#` says of it.
+    Empty(u64),
+    /// The fair die from one face up to another.
+    Fair(i64, i64),
+    Faces(Sequence),
+
+    // These give pools.
+    /// So many dice, each the total of these.
+    Repeat(u64, Dice),
+    Join(Vec<Dice>),
+    EachDie(Dice, Change),
+    Keep(Dice, Keep),
+
+    // These give one die.
+    /// The total of as many of the second as the first shows.
+    RepeatRandom(Dice, Dice),
+    Arithmetic(Arithmetic, Term, Term),
+    /// A statistic of one roll, sorted in this order.
+    Read(Dice, Statistic, Order),
+    /// How many pairs of a die from each pool agree.
+    Matches(Dice, Dice),
+    /// The case for whatever the first shows. They are sorted.
+    Switch(Dice, Vec<(i64, Dice)>),
+}
+
+/// What happens to each die of a pool.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Change {
+    Negate,
+    Clamp {
+        low: i64,
+        high: i64,
+    },
+    Reroll {
+        test: Test,
+        once: bool,
+    },
+    /// `rules` has a test and a depth for each group of the pool.
+    Explode {
+        rules: Vec<(Test, u64)>,
+        compound: bool,
+    },
+}
+
+/// A value in arithmetic, where a sequence stands for its sum.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Term {
+    Number(i64),
+    Dice(Dice),
+}
+
+impl Term {
+    pub(super) fn of(value: &Value) -> Result<Self> {
+        match value {
+            Value::Dice(dice) => Ok(Self::Dice(dice.clone())),
+            _ => value.number("this").map(Self::Number),
+        }
+    }
+}
+
+/// The dice that an operation is made from, by shared or by mutable reference.
+macro_rules! parts {
+    ($op:expr) => {
+        match $op {
+            DiceOp::Empty(_)
+            | DiceOp::Fair(..)
+            | DiceOp::Faces(_)
+            | DiceOp::Arithmetic(_, Term::Number(_), Term::Number(_)) => smallvec![],
+            DiceOp::Repeat(_, part)
+            | DiceOp::EachDie(part, _)
+            | DiceOp::Keep(part, _)
+            | DiceOp::Read(part, ..)
+            | DiceOp::Arithmetic(_, Term::Dice(part), Term::Number(_))
+            | DiceOp::Arithmetic(_, Term::Number(_), Term::Dice(part)) => smallvec![part],
+            DiceOp::RepeatRandom(left, right)
+            | DiceOp::Matches(left, right)
+            | DiceOp::Arithmetic(_, Term::Dice(left), Term::Dice(right)) => smallvec![left, right],
+            DiceOp::Join(pools) => pools.into_iter().collect(),
+            DiceOp::Switch(selector, cases) => {
+                cases.into_iter().map(|(_, case)| case).chain([selector]).collect()
+            }
+        }
+    };
+}
+
+impl DiceOp {
+    pub(crate) fn parts(&self) -> SmallVec<[&Dice; 2]> {
+        parts!(self)
+    }
+
+    pub(crate) fn parts_mut(&mut self) -> SmallVec<[&mut Dice; 2]> {
+        parts!(self)
+    }
+
+    /// The outline of its result, given that no part is the empty die.
+    pub(super) fn outline(&self) -> Outline {
+        match self {
+            Self::Empty(size) => Outline::empty(*size),
+            Self::Repeat(count, _) => Outline { sizes: (*count, *count), ..Outline::DIE },
+            Self::Join(pools) => {
+                let nothing = Outline { sizes: (0, 0), groups: 0, ..Outline::DIE };
+                pools.iter().map(Dice::outline).fold(nothing, |all, one| Outline {
+                    sizes: (
+                        all.sizes.0.saturating_add(one.sizes.0),
+                        all.sizes.1.saturating_add(one.sizes.1),
+                    ),
+                    groups: all.groups.saturating_add(one.groups),
+                    trims: all.trims.max(one.trims),
+                    exploding: all.exploding || one.exploding,
+                    empty: false,
+                })
+            }
+            Self::EachDie(pool, change) => match (change, *pool.outline()) {
+                (Change::Explode { compound: false, .. }, outline) => {
+                    Outline { sizes: (outline.sizes.0, u64::MAX), exploding: true, ..outline }
+                }
+                (Change::Explode { compound: true, .. }, outline)
+                | (Change::Negate | Change::Clamp { .. } | Change::Reroll { .. }, outline) => {
+                    outline
+                }
+            },
+            Self::Keep(pool, keep) => {
+                let Outline { sizes: (fewest, most), trims, .. } = *pool.outline();
+                let [fewest, most] = [fewest, most].map(|dice| Keep::window(&[*keep], dice));
+                let sizes = (fewest.end - fewest.start, most.end - most.start);
+                Outline { sizes, trims: trims + 1, ..*pool.outline() }
+            }
+            Self::Fair(..)
+            | Self::Faces(_)
+            | Self::RepeatRandom(..)
+            | Self::Arithmetic(..)
+            | Self::Read(..)
+            | Self::Matches(..)
+            | Self::Switch(..) => Outline::DIE,
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! The operators.
+
+use oddsmith_dice::Order;
+
+use super::Arithmetic::{Add, And, Compare, Multiply, Or, Other, Subtract};
+use super::Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
+use super::Rule::{Arithmetic, Binary, Unary};
+use super::arithmetic::fitting;
+use super::{
+    Change, Context, Definition, DiceOp, Operand, Reads, Rule, Statistic, Syntax, Term, Value,
+};
+use crate::diagnostic::{Diagnostic, Result};
+
+pub(super) static ALL: &[Definition] = &[
+    prefix("-", Unary(negate, Reads::Total)),
+    prefix("!", Unary(not, Reads::Truth)),
+    prefix("#", Unary(length, Reads::Length)),
+    infix("d", 7, Binary(dice, |it| if it.index == 0 { Reads::Total } else { Reads::Members })),
+    infix("@", 6, Binary(select, select_reads)),
+    infix("^", 5, Arithmetic(Other(power))),
+    infix("*", 4, Arithmetic(Multiply)),
+    infix("/", 4, Arithmetic(Other(|a, b| if b == 0 { Ok(0) } else { fitting(a.checked_div(b)) }))),
+    infix("+", 3, Arithmetic(Add)),
+    infix("-", 3, Arithmetic(Subtract)),
+    infix("=", 2, Arithmetic(Compare(Equal))),
+    infix("!=", 2, Arithmetic(Compare(Unequal))),
+    infix("<", 2, Arithmetic(Compare(Less))),
+    infix("<=", 2, Arithmetic(Compare(AtMost))),
+    infix(">", 2, Arithmetic(Compare(Greater))),
+    infix(">=", 2, Arithmetic(Compare(AtLeast))),
+    infix("&", 1, Arithmetic(And)),
+    infix("|", 1, Arithmetic(Or)),
+];
+
+const fn prefix(name: &'static str, rule: Rule) -> Definition {
+    Definition { name, syntax: Syntax::Prefix, rule }
+}
+
+const fn infix(name: &'static str, level: u8, rule: Rule) -> Definition {
+    Definition { name, syntax: Syntax::Infix(level), rule }
+}
+
+fn negate(cx: &mut Context, value: &Value) -> Result<Value> {
+    match Term::of(value)? {
+        Term::Number(number) => fitting(number.checked_neg()).map(Value::Number),
+        Term::Dice(pool) => cx.make(DiceOp::EachDie(pool, Change::Negate)).map(Value::Dice),
+    }
+}
+
+fn not(cx: &mut Context, value: &Value) -> Result<Value> {
+    match Term::of(value)? {
+        Term::Number(number) => Ok(Value::Number((number == 0).into())),
+        Term::Dice(_) => Compare(Equal).operate(cx, value, &Value::Number(0)),
+    }
+}
+
+fn length(_: &mut Context, value: &Value) -> Result<Value> {
+    Ok(Value::Number(match value {
+        Value::Number(number) => digits(*number, Order::LowestFirst).len() as i64,
+        Value::Sequence(members) => members.len() as i64,
+        Value::Dice(pool) => match pool.outline().sizes {
+            (fewest, most) if fewest == most => fitting(most.try_into().ok())?,
+            _ => {
+                return Err(Diagnostic::error(
+                    "this pool has no fixed number of dice, as explosions add to it",
+                )
+                .with_help("`!!` adds each new roll to its own die, and so keeps the number"));
+            }
+        },
+    }))
+}
+
+fn dice(cx: &mut Context, count: &Value, faces: &Value) -> Result<Value> {
+    let die = match *faces {
+        Value::Number(sides @ 1..) => cx.make(DiceOp::Fair(1, sides))?,
+        Value::Number(sides @ ..=-1) => cx.make(DiceOp::Fair(sides, -1))?,
+        _ => cx.faces(faces)?,
+    };
+    let op = match Term::of(count)? {
+        Term::Dice(count) if count.is_empty() || die.is_empty() => DiceOp::Empty(1),
+        Term::Dice(count) => DiceOp::RepeatRandom(count, die),
+        Term::Number(1) => return Ok(Value::Dice(die)),
+        Term::Number(0) if !die.is_empty() => DiceOp::Fair(0, 0),
+        Term::Number(count @ 0..) => DiceOp::Repeat(count.unsigned_abs(), die),
+        Term::Number(count) => {
+            DiceOp::EachDie(cx.make(DiceOp::Repeat(count.unsigned_abs(), die))?, Change::Negate)
+        }
+    };
+    cx.make(op).map(Value::Dice)
+}
+
+fn select(cx: &mut Context, positions: &Value, from: &Value) -> Result<Value> {
+    let Some(positions) = positions.members() else {
+        return Err(Diagnostic::error("the position before `@` can't be dice").with_help(
+            "the position comes first, as in `1@3d6`; for a random one, pass the die to a parameter `N:n`",
+        ));
+    };
+    let picked = Statistic::at(positions);
+    match from {
+        Value::Number(number) => Ok(Value::Number(picked.of(&digits(*number, cx.settings.order))?)),
+        // A position that isn't there gives 0, even if the one die that is there is empty.
+        Value::Dice(die)
+            if die.is_empty() && die.outline().sizes == (1, 1) && !positions.contains(&1) =>
+        {
+            cx.pool(&Value::Number(0)).map(Value::Dice)
+        }
+        Value::Sequence(_) | Value::Dice(_) => cx.read(from, picked),
+    }
+}
+
+fn select_reads(operand: Operand) -> Reads {
+    match (operand.index, operand.other.and_then(Value::members)) {
+        (0, _) => Reads::Members,
+        (_, Some(positions)) => Reads::Statistic(Statistic::at(positions)),
+        (_, None) => Reads::Whole,
+    }
+}
+
+/// A power, cut toward zero.
+fn power(base: i64, exponent: i64) -> Result<i64> {
+    match (base, exponent) {
+        (_, 0) | (1, _) => Ok(1),
+        (0, ..0) => Err(Diagnostic::error(format!("0 to the power {exponent} divides by zero"))),
+        (-1, _) => Ok(if exponent % 2 == 0 { 1 } else { -1 }),
+        (0, _) | (_, ..0) => Ok(0),
+        _ => fitting(exponent.try_into().ok().and_then(|exponent| base.checked_pow(exponent))),
+    }
+}
+
+/// A number's digits, each with its sign.
+fn digits(number: i64, order: Order) -> Vec<i64> {
+    let rest =
+        std::iter::successors(Some(number), |rest| Some(rest / 10).filter(|rest| *rest != 0));
+    let mut digits: Vec<i64> = rest.map(|rest| rest % 10).collect();
+    if order == Order::HighestFirst {
+        digits.reverse();
+    }
+    digits
+}

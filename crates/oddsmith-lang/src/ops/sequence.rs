@@ -1,0 +1,84 @@
+//! Sequences in braces.
+
+use std::ops::RangeInclusive;
+
+use oddsmith_dice::text::grouped;
+
+use super::{Context, Reads, Value};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::limits::MOST_MEMBERS;
+
+/// The part that an expression plays between the braces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    /// It is an item by itself.
+    Item,
+    /// It starts a range, which the next ends.
+    From,
+    To,
+    /// It says how often the item or range before it stands there.
+    Times,
+}
+
+impl Part {
+    pub(super) fn reads(self) -> Reads {
+        match self {
+            Self::Item => Reads::Spliced,
+            Self::From | Self::To | Self::Times => Reads::Total,
+        }
+    }
+}
+
+pub(super) fn build(cx: &mut Context, parts: &[Part], operands: &[&Value]) -> Result<Value> {
+    cx.sequence(|members, cx| {
+        let mut start = 0;
+        for (index, (part, operand)) in parts.iter().zip(operands).enumerate() {
+            let before = members.len();
+            match (part, operand) {
+                (Part::Item, Value::Number(number)) => members.push(*number),
+                (Part::Item, Value::Sequence(inner)) => members.extend_from_slice(inner),
+                (Part::Item, Value::Dice(dice)) => members.extend(dice.form().totals(&cx.meter)?),
+                (Part::From, _) => {}
+                (Part::To, _) => members.extend(range(operands[index - 1], operand)?),
+                (Part::Times, _) => repeat(members, start, operand.number("the count after `:`")?)?,
+            }
+            start = before;
+            // An item may yet be repeated no times.
+            if parts.get(index + 1) != Some(&Part::Times) {
+                admit(members.len() as u128)?;
+            }
+            cx.meter.spend(members.len().abs_diff(before))?;
+        }
+        Ok(())
+    })
+}
+
+pub(crate) fn range(first: &Value, last: &Value) -> Result<RangeInclusive<i64>> {
+    let (first, last) = (first.number("the start of a range")?, last.number("the end of a range")?);
+    if first <= last {
+        admit(u128::from(last.abs_diff(first)) + 1)?;
+    }
+    Ok(first..=last)
+}
+
+/// Makes the members from `start` on stand there so many `times`.
+fn repeat(members: &mut Vec<i64>, start: usize, times: i64) -> Result<()> {
+    let once = members.len() - start;
+    let length = admit(start as u128 + once as u128 * times.max(0) as u128)?;
+    members.truncate(length);
+    while members.len() < length {
+        members.extend_from_within(start..start + once);
+    }
+    Ok(())
+}
+
+#[inline]
+fn admit(length: u128) -> Result<usize> {
+    if length > MOST_MEMBERS.into() {
+        let limit = grouped(MOST_MEMBERS);
+        return Err(Diagnostic::limit(format!(
+            "this sequence is longer than the limit of {limit} members"
+        )));
+    }
+    Ok(length as usize)
+}

@@ -1,0 +1,117 @@
+//! The numbers that can be read from a roll.
+
+use std::sync::Arc;
+
+use oddsmith_dice::{DiceError, Pattern};
+
+use super::{Comparison, Sequence, Test};
+
+/// A number that can be read from a sequence, from a pool, or bit by bit in a plan.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Statistic {
+    Total,
+    Count(Score),
+    /// The member at a position, counted from 1.
+    Position(i64),
+    /// The sum of several.
+    Positions(Sequence),
+    Pattern(Pattern),
+}
+
+impl Statistic {
+    pub(crate) fn at(positions: &[i64]) -> Self {
+        match positions {
+            [position] => Self::Position(*position),
+            _ => Self::Positions(Arc::new(positions.to_vec())),
+        }
+    }
+
+    /// The positions that it picks, if the order of a roll matters to it.
+    pub(crate) fn positions(&self) -> Option<&[i64]> {
+        match self {
+            Self::Position(position) => Some(std::slice::from_ref(position)),
+            Self::Positions(positions) => Some(positions),
+            Self::Total | Self::Count(_) | Self::Pattern(_) => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn of(&self, roll: &[i64]) -> Result<i64, DiceError> {
+        match self {
+            Self::Total => sum(roll.iter().copied()),
+            Self::Count(score) => Ok(score.count(roll)),
+            Self::Position(position) => Ok(member(roll, *position)),
+            Self::Positions(positions) => pick(roll, positions),
+            Self::Pattern(pattern) => Ok(pattern.in_roll(roll)),
+        }
+    }
+}
+
+/// What each die adds to a count.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Score {
+    Tests {
+        success: Test,
+        failure: Option<Test>,
+    },
+    /// One for each of these that it equals. They are sorted.
+    Members(Sequence),
+}
+
+impl Score {
+    pub(super) fn test(success: Test) -> Self {
+        Self::Tests { success, failure: None }
+    }
+
+    pub(crate) fn members(members: &[i64]) -> Self {
+        if let [face] = members {
+            return Self::test(Test(Comparison::Equal, *face));
+        }
+        let mut members = members.to_vec();
+        members.sort_unstable();
+        Self::Members(Arc::new(members))
+    }
+
+    #[inline]
+    pub(crate) fn of(&self, face: i64) -> i64 {
+        match self {
+            Self::Tests { success, failure } => {
+                i64::from(success.passes(face))
+                    - i64::from(failure.is_some_and(|test| test.passes(face)))
+            }
+            Self::Members(members) => {
+                let from = members.partition_point(|member| *member < face);
+                members[from..].partition_point(|member| *member == face) as i64
+            }
+        }
+    }
+
+    fn count(&self, faces: &[i64]) -> i64 {
+        faces.iter().map(|face| self.of(*face)).sum()
+    }
+}
+
+/// How many pairs of a member from each agree.
+pub(crate) fn matches(values: &[i64], roll: &[i64]) -> i64 {
+    if values.len() > 64 {
+        return Score::members(values).count(roll);
+    }
+    values.iter().map(|value| Test(Comparison::Equal, *value).count(roll)).sum()
+}
+
+/// The member at `position`, counted from 1, or 0 if there is none.
+#[inline]
+pub(crate) fn member(members: &[i64], position: i64) -> i64 {
+    let index = usize::try_from(position.wrapping_sub(1)).ok();
+    index.and_then(|index| members.get(index)).map_or(0, |member| *member)
+}
+
+/// The sum of the members at `positions`.
+pub(crate) fn pick(members: &[i64], positions: &[i64]) -> Result<i64, DiceError> {
+    sum(positions.iter().map(|position| member(members, *position)))
+}
+
+/// A sum that overflows only if its result does.
+fn sum(terms: impl Iterator<Item = i64>) -> Result<i64, DiceError> {
+    terms.map(i128::from).sum::<i128>().try_into().or(Err(DiceError::Overflow))
+}

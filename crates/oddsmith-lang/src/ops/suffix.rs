@@ -1,0 +1,163 @@
+//! What table notation's suffixes do to a pool.
+
+use oddsmith_dice::text::grouped;
+use oddsmith_dice::{Keep, Order};
+
+use super::{Change, Comparison, Context, Dice, DiceOp, Score, Statistic, Test, Value};
+use crate::diagnostic::{Diagnostic, NEGLIGIBLE_CUT, Result};
+
+/// Table notation that follows a pool. Its numbers are further operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Suffix {
+    Reroll {
+        once: bool,
+        test: Comparison,
+    },
+    /// Without a test, a die explodes on its top face.
+    Explode {
+        compound: bool,
+        test: Option<Comparison>,
+    },
+    Minimum,
+    Maximum,
+    Keep(Order),
+    Drop(Order),
+    Count {
+        success: Comparison,
+        failure: Option<Comparison>,
+    },
+}
+
+/// Suffixes come in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stage {
+    EachDie,
+    Keeping,
+    Counting,
+}
+
+impl Suffix {
+    pub(crate) fn stage(self) -> Stage {
+        match self {
+            Self::Reroll { .. } | Self::Explode { .. } | Self::Minimum | Self::Maximum => {
+                Stage::EachDie
+            }
+            Self::Keep(_) | Self::Drop(_) => Stage::Keeping,
+            Self::Count { .. } => Stage::Counting,
+        }
+    }
+
+    pub(super) fn apply(self, cx: &mut Context, operands: &[&Value]) -> Result<Dice> {
+        let pool = match operands[0] {
+            Value::Dice(pool) if pool.is_empty() => return Ok(pool.clone()),
+            Value::Dice(pool) => pool.clone(),
+            Value::Number(_) => {
+                return Err(Diagnostic::error("a suffix follows dice, and this is a number")
+                    .with_help("dice look like `4d6kh3`; to multiply, write `*`"));
+            }
+            Value::Sequence(_) => {
+                return Err(Diagnostic::error("a suffix follows dice, and this is a sequence")
+                    .with_help(
+                        "pick from a sequence with `{1..3}@ROLL`, and count in it with `ROLL >= 8`",
+                    ));
+            }
+        };
+        if self.stage() == Stage::EachDie && pool.outline().trims > 0 {
+            return Err(Diagnostic::error("some of these dice were already dropped")
+                .with_help("what changes each die comes before keeping, as in `4d6ro1kh3`"));
+        }
+        let amount = |index: usize| operands[index].number("the amount in a suffix");
+        let mut test = |comparison, index| noted(cx, &pool, Test(comparison, amount(index)?));
+        let op = match self {
+            Self::Keep(order) => DiceOp::Keep(pool, Keep::First(order, amount(1)?.max(0) as u64)),
+            Self::Drop(order) => DiceOp::Keep(pool, Keep::AllBut(order, amount(1)?.max(0) as u64)),
+            Self::Minimum => {
+                DiceOp::EachDie(pool, Change::Clamp { low: amount(1)?, high: i64::MAX })
+            }
+            Self::Maximum => {
+                DiceOp::EachDie(pool, Change::Clamp { low: i64::MIN, high: amount(1)? })
+            }
+            Self::Count { success, failure } => {
+                let success = test(success, 1)?;
+                let failure = failure.map(|failure| test(failure, 2)).transpose()?;
+                let count = Statistic::Count(Score::Tests { success, failure });
+                DiceOp::Read(pool, count, cx.settings.order)
+            }
+            Self::Reroll { once, test: comparison } => {
+                let test = test(comparison, 1)?;
+                if !once {
+                    let groups = pool.form().groups(&cx.meter)?;
+                    groups.into_iter().try_for_each(|die| ends(die.values(), test, "reroll"))?;
+                }
+                DiceOp::EachDie(pool, Change::Reroll { test, once })
+            }
+            Self::Explode { compound, test: comparison } => {
+                let test = comparison.map(|comparison| test(comparison, 1)).transpose()?;
+                let rules = explosion_rules(cx, &pool, test)?;
+                DiceOp::EachDie(pool, Change::Explode { rules, compound })
+            }
+        };
+        cx.make(op)
+    }
+}
+
+/// Notes which faces a strict test covers, as Roll20 reads `<` as `<=`.
+fn noted(cx: &mut Context, pool: &Dice, test @ Test(comparison, amount): Test) -> Result<Test> {
+    let sign = match comparison {
+        Comparison::Less => '<',
+        Comparison::Greater => '>',
+        _ => return Ok(test),
+    };
+    let groups = pool.form().groups(&cx.meter)?;
+    cx.diagnostics.remark(cx.span, "strict", || {
+        let faces = groups.into_iter().flat_map(|die| die.values()).copied();
+        let mut faces: Vec<i64> = faces.filter(|face| test.passes(*face)).collect();
+        faces.sort_unstable();
+        faces.dedup();
+        let covered = match faces[..] {
+            [] => "no face".to_owned(),
+            [face] => format!("only the face {face}"),
+            [low, high] => format!("the faces {low} and {high}"),
+            [low, .., high] => format!("the faces {low} to {high}"),
+        };
+        Diagnostic::note(format!("`{sign}{amount}` covers {covered}"))
+            .with_help(format!("to include {amount}, as Roll20 does, write `{sign}={amount}`"))
+    });
+    Ok(test)
+}
+
+/// For each group of the pool, when a die explodes and how often it may.
+fn explosion_rules(cx: &mut Context, pool: &Dice, test: Option<Test>) -> Result<Vec<(Test, u64)>> {
+    if pool.outline().exploding {
+        return Err(Diagnostic::error("these dice already explode")
+            .with_help("give one explosion a test that covers every face, such as `!>=5`"));
+    }
+    let (chosen, mut rules) = (cx.settings.explode_depth, Vec::new());
+    for die in pool.form().groups(&cx.meter)? {
+        let test = test.unwrap_or(Test(Comparison::Equal, *die.values().last().unwrap_or(&0)));
+        ends(die.values(), test, "explode")?;
+        rules.push((test, chosen.unwrap_or_else(|| die.natural_depth(test))));
+    }
+    let depths = || rules.iter().map(|(_, depth)| *depth);
+    if let (Some(fewest), Some(most @ 1..)) = (depths().min(), depths().max()) {
+        let (topic, why) = match chosen {
+            Some(_) => ("cut", r#"as "explode depth" says"#),
+            None => (NEGLIGIBLE_CUT, "where the chance of going further is below 1e-15"),
+        };
+        cx.diagnostics.remark(cx.span, topic, || {
+            let times = if fewest == most { grouped(most) } else { format!("{fewest} to {most}") };
+            Diagnostic::note(format!(
+                "explosions are cut after {times} extra rolls of a die, {why}"
+            ))
+        });
+    }
+    Ok(rules)
+}
+
+fn ends(faces: &[i64], test: Test, verb: &str) -> Result<()> {
+    if faces.iter().all(|face| test.passes(*face)) {
+        return Err(Diagnostic::error(format!("every face would {verb}, for ever"))
+            .with_help("change the test so that some face stands"));
+    }
+    Ok(())
+}

@@ -1,0 +1,78 @@
+//! Dice that are worked out.
+
+use std::hash::BuildHasher;
+use std::sync::{Arc, OnceLock};
+
+use oddsmith_dice::{DiceError, Die, Meter, Pool, Weight};
+use rustc_hash::FxBuildHasher;
+
+use crate::diagnostic::Result;
+use crate::ops::{Dice, Faces, Form, Outline};
+
+/// A pool's total is worked out when first needed, as `[highest 3 of 1000d100]` never needs it.
+pub(crate) struct Distribution<W> {
+    pub(super) pool: Pool<W>,
+    total: OnceLock<Arc<Die<W>>>,
+}
+
+impl<W: Weight> Distribution<W> {
+    pub(super) fn dice(pool: Pool<W>, outline: Outline) -> Dice {
+        Dice::new(Self { pool, total: OnceLock::new() }, outline)
+    }
+
+    pub(super) fn die(die: Die<W>) -> Dice {
+        let outline = if die.is_empty() { Outline::empty(0) } else { Outline::DIE };
+        Self::dice(Pool::of(1, Arc::new(die)), outline)
+    }
+
+    pub(crate) fn of(dice: &Dice) -> &Self {
+        dice.downcast()
+    }
+
+    pub(crate) fn total(&self, meter: &Meter) -> Result<&Arc<Die<W>>, DiceError> {
+        if let Some((1, die)) = self.pool.alike() {
+            return Ok(die);
+        }
+        if let Some(total) = self.total.get() {
+            return Ok(total);
+        }
+        let total = self.pool.score(&|face| face, meter)?;
+        Ok(self.total.get_or_init(|| Arc::new(total)))
+    }
+}
+
+impl<W: Weight> Form for Distribution<W> {
+    fn totals(&self, meter: &Meter) -> Result<&[i64]> {
+        Ok(self.total(meter)?.values())
+    }
+
+    fn groups(&self, _: &Meter) -> Result<Vec<&dyn Faces>> {
+        Ok(self.pool.dice().into_iter().map(|die| die as _).collect())
+    }
+
+    fn standard(&self, _: &Meter) -> Option<(u64, u64)> {
+        let (count, die) = self.pool.alike()?;
+        let sides = die.values().len() as f64;
+        // Rounding must not make one arithmetic call a die fair, and the other not.
+        let is_fair = (1..).zip(die.outcomes()).all(|(face, (value, weight))| {
+            value == face && (weight.share_of(die.total()) * sides - 1.0).abs() < 1e-12
+        });
+        (is_fair && !die.is_empty()).then_some((count, sides as u64))
+    }
+
+    fn words(&self) -> usize {
+        let total = self.total.get().map_or(0, |total| total.words());
+        match self.pool.alike() {
+            Some((_, die)) => total + die.words(),
+            None => total + self.pool.dice().into_iter().map(Die::words).sum::<usize>(),
+        }
+    }
+
+    fn fingerprint(&self) -> u64 {
+        FxBuildHasher.hash_one(&self.pool)
+    }
+
+    fn is_like(&self, other: &Dice) -> bool {
+        self.pool == Self::of(other).pool
+    }
+}

@@ -1,0 +1,143 @@
+//! Working out each dice operation.
+
+use std::sync::Arc;
+
+use oddsmith_dice::{DiceError, Die, Keep, Meter, Mixture, Order, Pattern, Pool, Rolls, Weight};
+
+use super::Distribution;
+use crate::diagnostic::Result;
+use crate::ops::{Arithmetic, Change, DiceOp, Score, Statistic, Term};
+
+pub(super) fn work_out<W: Weight>(op: &DiceOp, meter: &Meter) -> Result<Pool<W>> {
+    let pool = |dice| &Distribution::<W>::of(dice).pool;
+    let total = |dice| Distribution::<W>::of(dice).total(meter);
+    let die = match op {
+        DiceOp::Empty(_) => Die::empty(),
+        DiceOp::Fair(low, high) => Die::fair(*low, *high, meter)?,
+        DiceOp::Faces(faces) => Die::with_faces(faces),
+        DiceOp::Repeat(count, die) => return Ok(Pool::of(*count, total(die)?.clone())),
+        DiceOp::Join(pools) => return Ok(Pool::join(pools.iter().map(pool))),
+        DiceOp::EachDie(dice, change) => return Ok(changed(pool(dice), change, meter)?),
+        DiceOp::Keep(dice, keep) => return Ok(pool(dice).keeping(*keep)),
+        DiceOp::RepeatRandom(count, die) => random_sum(total(count)?, total(die)?, meter)?,
+        DiceOp::Arithmetic(rule, left, right) => match (left, right) {
+            (Term::Dice(a), Term::Dice(b)) => combined(*rule, total(a)?, total(b)?, meter)?,
+            (Term::Dice(a), Term::Number(b)) => total(a)?.map(|a| rule.of(a, *b))?,
+            (Term::Number(a), Term::Dice(b)) => total(b)?.map(|b| rule.of(*a, b))?,
+            (Term::Number(a), Term::Number(b)) => Die::certain(rule.of(*a, *b)?),
+        },
+        DiceOp::Read(dice, Statistic::Total, _) => return Ok(Pool::of(1, total(dice)?.clone())),
+        DiceOp::Read(dice, Statistic::Count(score), _) => {
+            pool(dice).score(&|face| score.of(face), meter)?
+        }
+        DiceOp::Read(dice, Statistic::Position(at), order) => {
+            pool(dice).pick(&[*at], *order, meter)?
+        }
+        DiceOp::Read(dice, Statistic::Positions(at), order) => {
+            pool(dice).pick(at, *order, meter)?
+        }
+        // A count needn't sort the dice, so it suits pools of any size.
+        DiceOp::Read(dice, Statistic::Pattern(Pattern::Contains(wanted)), _) => {
+            let count = pool(dice).score(&|face| (face == *wanted).into(), meter)?;
+            count.map(|count| Arithmetic::Lowest.of(count, 1))?
+        }
+        DiceOp::Read(dice, Statistic::Pattern(pattern), _) => pool(dice).find(*pattern, meter)?,
+        DiceOp::Matches(values, roll) => matches(pool(values), pool(roll), meter)?,
+        DiceOp::Switch(selector, cases) => {
+            let mut mixture = Mixture::default();
+            for ((_, weight), (_, case)) in total(selector)?.outcomes().zip(cases) {
+                mixture.add_die(total(case)?, weight)?;
+            }
+            mixture.finish()?
+        }
+    };
+    Ok(Pool::of(1, Arc::new(die)))
+}
+
+fn changed<W: Weight>(
+    pool: &Pool<W>,
+    change: &Change,
+    meter: &Meter,
+) -> Result<Pool<W>, DiceError> {
+    match change {
+        Change::Negate => pool.negated(),
+        Change::Clamp { low, high } => pool.clamped(*low, *high),
+        Change::Reroll { test, once } => pool.rerolled(|face| test.passes(face), *once),
+        Change::Explode { rules, compound } => {
+            let rules = rules.iter().map(|(test, depth)| (|face| test.passes(face), *depth));
+            pool.exploded(rules, *compound, meter)
+        }
+    }
+}
+
+/// Going through every pair of outcomes is always right. Some rules have a quicker way.
+fn combined<W: Weight>(
+    rule: Arithmetic,
+    left: &Arc<Die<W>>,
+    right: &Arc<Die<W>>,
+    meter: &Meter,
+) -> Result<Die<W>> {
+    let pairs = |left: &Die<W>, right: &Die<W>| left.combine(right, meter, |a, b| rule.of(a, b));
+    let truth = |die: &Die<W>| die.map(|value| Arithmetic::Or.of(value, 0));
+    let extreme = |order| {
+        let both = Pool::join(&[left, right].map(|die| Pool::of(1, die.clone())));
+        both.keeping(Keep::First(order, 1)).score(&|face| face, meter)
+    };
+    let large = left.values().len().min(right.values().len()) > 64;
+    Ok(match rule {
+        Arithmetic::Add => left.plus(right, meter)?,
+        Arithmetic::Subtract if right.values()[0] > i64::MIN => {
+            left.plus(&right.map(|value| rule.of(0, value))?, meter)?
+        }
+        Arithmetic::Compare(how) => left.compare(right, |ordering| how.accepts(ordering).into())?,
+        Arithmetic::Highest if large => extreme(Order::HighestFirst)?,
+        Arithmetic::Lowest if large => extreme(Order::LowestFirst)?,
+        Arithmetic::And | Arithmetic::Or => pairs(&truth(left)?, &truth(right)?)?,
+        _ => pairs(left, right)?,
+    })
+}
+
+/// The total of a random `count` of dice. Each sum builds on the one before.
+fn random_sum<W: Weight>(count: &Die<W>, die: &Die<W>, meter: &Meter) -> Result<Die<W>, DiceError> {
+    let mut counts: Vec<_> = count.outcomes().collect();
+    counts.sort_by_key(|(count, _)| count.unsigned_abs());
+    if let Some((most, _)) = counts.last() {
+        die.admit_sum(most.unsigned_abs(), meter)?;
+    }
+    let (mut mixture, mut sum, mut summed) = (Mixture::default(), Die::certain(0), 0);
+    for (done, (count, weight)) in (1..).zip(&counts) {
+        sum = sum.plus(&die.sum_of(count.unsigned_abs() - summed, meter)?, meter)?;
+        summed = count.unsigned_abs();
+        match count {
+            0.. => mixture.add_die(&sum, weight)?,
+            _ => mixture.add_die(
+                &sum.map(|value| value.checked_neg().ok_or(DiceError::Overflow))?,
+                weight,
+            )?,
+        }
+        meter.spend(sum.words())?;
+        if sum.words() > 100_000 {
+            meter.budget().progress(done * done, (counts.len() as u64).pow(2));
+        }
+    }
+    mixture.finish()
+}
+
+/// `[count VALUES in ROLL]` with dice for both.
+fn matches<W: Weight>(
+    values: &Pool<W>,
+    roll: &Pool<W>,
+    meter: &Meter,
+) -> Result<Die<W>, DiceError> {
+    let rolls = Rolls::new(values, Order::LowestFirst, meter)?;
+    let (mut mixture, mut cursor) = (Mixture::default(), rolls.at(0));
+    loop {
+        let (values, weight) = cursor.get();
+        let score = Score::members(values);
+        mixture.add_die(&roll.score(&|face| score.of(face), meter)?, weight)?;
+        meter.spend(256)?;
+        if cursor.advance() {
+            return mixture.finish();
+        }
+    }
+}

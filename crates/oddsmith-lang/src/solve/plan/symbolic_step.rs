@@ -1,0 +1,230 @@
+//! Carrying out an instruction that reads a symbol.
+//!
+//! Reading a roll gives a pending query. The frame pauses to ask it when its value is first needed,
+//! or at once in a loop, so that a pass over the roll asks in the order in which it reads.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::Halt;
+use super::symbolic_frame::SymbolicFrame;
+use super::symbols::{HiddenRoll, Query, QueryId, Symbol};
+use crate::diagnostic::Obstacle;
+use crate::ir::{Address, Instruction, Loop, Register};
+use crate::ops::{Arithmetic, Operand, Operation, Passing, Reads, Score, Statistic, Value};
+use crate::vm::{Exit, Machine, Slot};
+
+/// Why a symbolic run stopped.
+pub(super) enum Pause {
+    Return(Option<Value>),
+    /// It needs the answer to a query, and then goes on from this address.
+    Query(QueryId, Address),
+}
+
+type Stepped = Result<ControlFlow<Pause, Address>, Halt>;
+
+impl SymbolicFrame<'_> {
+    /// Takes over where the machine stopped, and goes on until it needs an answer.
+    pub(super) fn resume(&mut self, machine: &mut Machine, mut exit: Exit) -> Result<Pause, Halt> {
+        loop {
+            let stepped = match exit {
+                Exit::Return(result) => return Ok(Pause::Return(result)),
+                Exit::Ask(question) => self.needs_whole_roll(question.resume - 1),
+                Exit::Yield(at) => self.step(machine, at),
+            };
+            match stepped? {
+                Continue(at) => exit = machine.run(&mut self.frame, at)?,
+                Break(pause) => return Ok(pause),
+            }
+        }
+    }
+
+    fn step(&mut self, machine: &mut Machine, at: Address) -> Stepped {
+        let routine = self.frame.routine;
+        let instruction = &routine.code[at as usize];
+        if self.add_to_pending(instruction).is_some() {
+            return Ok(Continue(at + 1));
+        }
+        let reads = instruction.reads(routine.inputs);
+        for register in &reads {
+            if let Some(Symbol::Pending(query, _)) = self.symbol(*register) {
+                return Ok(Break(Pause::Query(query, at)));
+            }
+        }
+        match *instruction {
+            Instruction::Apply { ref operation, to, .. } => {
+                self.apply(machine, at, operation, &reads, to)
+            }
+            Instruction::EnterRange(..) | Instruction::Return(_) => {
+                self.with_totals(machine, at, &reads)
+            }
+            Instruction::EnterSequence(lap, exit) if let Some(roll) = self.roll(lap.bound) => {
+                Ok(self.next_lap(lap, roll, 0, at + 1).unwrap_or(Continue(exit)))
+            }
+            Instruction::Next(lap, body)
+                if let Some((roll, done)) =
+                    self.roll(lap.bound).zip(self.frame[lap.counter].as_number()) =>
+            {
+                Ok(self.next_lap(lap, roll, done, body).unwrap_or(Continue(at + 1)))
+            }
+            Instruction::Call(ref site) => {
+                let is_whole = |index: &usize| self.frame.passing(site, *index) == Passing::AsItIs;
+                let summed = |register: &Register| {
+                    !(0..reads.len()).filter(is_whole).any(|index| reads[index] == *register)
+                };
+                let summed: Vec<_> = reads.iter().copied().filter(summed).collect();
+                self.with_totals(machine, at, &summed)
+            }
+            // Enumeration is never wrong.
+            _ => self.needs_whole_roll(at),
+        }
+    }
+
+    /// A count can be added to while it is pending, so `HITS: HITS + 1` doesn't run ahead of a pass.
+    fn add_to_pending(&mut self, instruction: &Instruction) -> Option<()> {
+        let Instruction::Apply { operation, operands, to } = instruction else { return None };
+        let (rule, pending, number) = match (operation.arithmetic()?, &operands[..]) {
+            (rule @ Arithmetic::Add, &[left, right]) if self.symbol(left).is_none() => {
+                (rule, right, left)
+            }
+            (rule @ (Arithmetic::Add | Arithmetic::Subtract), &[left, right]) => {
+                (rule, left, right)
+            }
+            _ => return None,
+        };
+        let Symbol::Pending(query, added) = self.symbol(pending)? else { return None };
+        let Statistic::Count(_) = self.symbols[query].statistic else { return None };
+        let added = rule.of(added.into(), self.frame[number].as_number()?).ok()?.try_into().ok()?;
+        self.frame[*to] = self.symbols.slot(Symbol::Pending(query, added));
+        Some(())
+    }
+
+    fn apply(
+        &mut self,
+        machine: &mut Machine,
+        at: Address,
+        operation: &Operation,
+        operands: &[Register],
+        to: Register,
+    ) -> Stepped {
+        let reads = (0..operands.len()).filter_map(|index| {
+            let other =
+                if operands.len() == 2 { self.frame[operands[1 - index]].value() } else { None };
+            Some((self.roll(operands[index])?, operation.reads(Operand { index, other })))
+        });
+        let mut reads = reads.filter(|(_, reads)| !matches!(reads, Reads::Total | Reads::Truth));
+        let Some((roll, reads)) = reads.next() else {
+            return self.with_totals(machine, at, operands);
+        };
+        let mut facing =
+            |reversed| self.symbols.slot(Symbol::Roll(HiddenRoll { reversed, ..roll }));
+        self.frame[to] = match reads {
+            Reads::Statistic(statistic) => return Ok(self.read(roll, statistic, to, at + 1, at)),
+            Reads::Length => Slot::number(roll.size.into()),
+            Reads::Sorted => facing(false),
+            Reads::Reversed => facing(!roll.reversed),
+            Reads::Spliced if operands.len() == 1 => facing(roll.reversed),
+            Reads::Spliced | Reads::Members | Reads::Whole | Reads::Total | Reads::Truth => {
+                return self.needs_whole_roll(at);
+            }
+        };
+        Ok(Continue(at + 1))
+    }
+
+    fn next_lap(
+        &mut self,
+        lap: Loop,
+        roll: HiddenRoll,
+        done: i64,
+        body: Address,
+    ) -> Option<ControlFlow<Pause, Address>> {
+        (done < roll.size.into()).then(|| {
+            self.frame[lap.counter].set(done + 1);
+            self.read(roll, Statistic::Position(done + 1), lap.variable, body, body)
+        })
+    }
+
+    /// Puts a statistic of a roll in a register, for the instruction `at`.
+    fn read(
+        &mut self,
+        roll: HiddenRoll,
+        mut statistic: Statistic,
+        to: Register,
+        next: Address,
+        at: Address,
+    ) -> ControlFlow<Pause, Address> {
+        if let Some(positions) = statistic.positions() {
+            let size = i64::from(roll.size);
+            let positions = positions.iter().filter(|position| (1..=size).contains(position));
+            let positions = positions.map(|it| if roll.reversed { size + 1 - it } else { *it });
+            let positions: SmallVec<[_; 4]> = positions.collect();
+            if positions.is_empty() {
+                self.frame[to].set(0);
+                return Continue(next);
+            }
+            statistic = Statistic::at(&positions);
+        }
+        // A count that only grows needn't go past the number from which all act alike.
+        let cap = match statistic {
+            Statistic::Count(Score::Members(_) | Score::Tests { failure: None, .. }) => {
+                self.demands[to as usize].high.max(1)
+            }
+            _ => i64::MAX,
+        };
+        let query = self.symbols.query(Query { unknown: roll.unknown, statistic, cap });
+        self.frame[to] = self.symbols.slot(Symbol::Pending(query, 0));
+        if self.frame.routine.origins[at as usize].in_loop {
+            Break(Pause::Query(query, next))
+        } else {
+            Continue(next)
+        }
+    }
+
+    /// Has the machine take a step that needs only the totals of the rolls in these `registers`.
+    /// A sequence of just the total stands in for each.
+    fn with_totals(
+        &mut self,
+        machine: &mut Machine,
+        at: Address,
+        registers: &[Register],
+    ) -> Stepped {
+        let mut rolls = SmallVec::<[_; 2]>::new();
+        for &register in registers {
+            let Some(roll) = self.roll(register) else { continue };
+            let Some(total) = roll.total else {
+                return Ok(Break(Pause::Query(self.symbols.total(roll.unknown), at)));
+            };
+            rolls.push((register, self.frame[register].clone(), Arc::new(vec![total])));
+        }
+        for (register, _, total) in &rolls {
+            self.frame[*register] = Slot::Value(Value::Sequence(total.clone()));
+        }
+        let flow = machine.step(&mut self.frame, at)?;
+        for (register, symbol, total) in rolls {
+            if let Slot::Value(Value::Sequence(held)) = &self.frame[register]
+                && Arc::ptr_eq(held, &total)
+            {
+                self.frame[register] = symbol;
+            }
+        }
+        match flow {
+            Continue(next) => Ok(Continue(next)),
+            Break(Exit::Return(result)) => Ok(Break(Pause::Return(result))),
+            Break(Exit::Ask(_) | Exit::Yield(_)) => self.needs_whole_roll(at),
+        }
+    }
+
+    fn symbol(&self, register: Register) -> Option<Symbol> {
+        self.symbols.get(&self.frame[register])
+    }
+
+    fn roll(&self, register: Register) -> Option<HiddenRoll> {
+        if let Symbol::Roll(roll) = self.symbol(register)? { Some(roll) } else { None }
+    }
+
+    fn needs_whole_roll(&self, at: Address) -> Stepped {
+        Err(Halt::Blocked(Obstacle::NeedsWholeRoll(self.span(at))))
+    }
+}

@@ -1,0 +1,98 @@
+//! The functions and settings in force at one point of a program, lowered as they are needed.
+
+use std::sync::{Arc, OnceLock};
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::Slot;
+use super::fast_path::Opcode;
+use crate::ir::{Definitions, FunctionTable, Routine};
+use crate::ops::Settings;
+use crate::syntax::{FunctionId, Tree};
+
+/// How many libraries are remembered, for a loop that switches between a few.
+const MOST_REMEMBERED: usize = 16;
+
+pub(crate) struct Library {
+    /// Tells it from the program's other libraries.
+    pub(crate) number: u64,
+    pub(crate) settings: Settings,
+    pub(super) definitions: Definitions,
+    code: Vec<OnceLock<Box<Code>>>,
+}
+
+/// A routine that is ready to run.
+pub(super) struct Code {
+    pub(super) routine: Routine,
+    pub(super) opcodes: Vec<Opcode>,
+    /// What a frame starts with, before it is given its inputs.
+    pub(super) slots: Vec<Slot>,
+}
+
+impl Code {
+    pub(super) fn new(routine: Routine) -> Self {
+        let opcodes = (0..routine.code.len()).map(|at| Opcode::of(&routine.code[at..])).collect();
+        let slots = routine.constants.iter().map(|it| it.clone().map_or(Slot::Unset, Slot::Value));
+        Self { slots: slots.collect(), opcodes, routine }
+    }
+}
+
+impl Library {
+    pub(super) fn code(&self, function: FunctionId) -> &Code {
+        self.code[function.0]
+            .get_or_init(|| Box::new(Code::new(Routine::function(&self.definitions, function))))
+    }
+}
+
+/// Follows a program's definitions and settings as it runs.
+pub(super) struct Libraries {
+    pub(super) start: Definitions,
+    current: (FunctionTable, Settings),
+    remembered: IndexMap<(FunctionTable, Settings), Arc<Library>, FxBuildHasher>,
+    /// The library for `current`, once it has been looked up.
+    in_force: Option<Arc<Library>>,
+    made: u64,
+}
+
+impl Libraries {
+    pub(super) fn new(tree: &Arc<Tree>) -> Self {
+        Self {
+            start: Definitions::new(tree),
+            current: (vec![None; tree.shapes.len()], Settings::default()),
+            remembered: IndexMap::default(),
+            in_force: None,
+            made: 0,
+        }
+    }
+
+    pub(super) fn define(&mut self, function: FunctionId) {
+        self.current.0[self.start.tree.functions[function.0].shape.0] = Some(function);
+        self.in_force = None;
+    }
+
+    pub(super) fn settings(&mut self) -> &mut Settings {
+        self.in_force = None;
+        &mut self.current.1
+    }
+
+    pub(super) fn in_force(&mut self) -> &Arc<Library> {
+        self.in_force.get_or_insert_with(|| {
+            if let Some(library) = self.remembered.get(&self.current) {
+                return library.clone();
+            }
+            if self.remembered.len() == MOST_REMEMBERED {
+                self.remembered.shift_remove_index(0);
+            }
+            self.made += 1;
+            let library = Arc::new(Library {
+                number: self.made,
+                settings: self.current.1,
+                definitions: self.start.with(self.current.0.clone()),
+                code: self.start.tree.functions.iter().map(|_| OnceLock::new()).collect(),
+            });
+            self.remembered.insert(self.current.clone(), library.clone());
+            library
+        })
+    }
+}
