@@ -64,12 +64,19 @@ fn kept(cx: &mut Context, arguments: &[&Value], keep: fn(u64) -> Keep) -> Result
         [pool] => cx.pool(pool)?,
         pools => cx.join(pools)?,
     };
-    cx.for_each_number(arguments[0], |cx, count| {
-        let kept = match count {
-            ..1 if pool.is_empty() => Value::Number(0),
-            _ => Value::Dice(cx.make(DiceOp::Keep(pool.clone(), keep(count.max(0) as u64)))?),
+    if pool.is_empty() {
+        // All runs are left out but those that keep no dice.
+        let counts = cx.pool(arguments[0])?;
+        let keeps_none = counts.form().totals(&cx.meter)?.first().is_some_and(|least| *least < 1);
+        return if keeps_none {
+            cx.pool(&Value::Number(0)).map(Value::Dice)
+        } else {
+            cx.empty_die()
         };
-        cx.die(&kept).map(Value::Dice)
+    }
+    cx.for_each_number(arguments[0], |cx, count| {
+        let kept = cx.make(DiceOp::Keep(pool.clone(), keep(count.max(0) as u64)))?;
+        cx.die(&Value::Dice(kept)).map(Value::Dice)
     })
 }
 

@@ -56,6 +56,11 @@ fn maximum_is_the_largest_total_as_a_number() {
 }
 
 #[test]
+fn only_the_runs_that_keep_none_of_the_empty_die_count() {
+    gives("output [highest 0 of d{}] output [highest d{0, 1} of d{}]", &[0, 0]);
+}
+
+#[test]
 fn explode_rolls_the_whole_pool_again_on_its_largest_total() {
     let exploded = |throws: usize| {
         let rolls = rolls(&vec![vec![2, 3, 3, 4]; throws]);
