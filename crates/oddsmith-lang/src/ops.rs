@@ -143,7 +143,7 @@ impl Operation {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn apply(&self, cx: &mut Context, operands: &[&Value]) -> Result<Value> {
         let rule = match self {
             Self::Defined(definition) => &definition.rule,

@@ -26,11 +26,12 @@ impl Backend for Simulated {
 }
 
 impl Solver for Simulated {
-    fn answer(&self, machine: &mut Machine, frame: &mut Frame, _: Question) -> Result<Dice> {
+    fn answer(&self, machine: &mut Machine, frame: &mut Frame, question: Question) -> Result<Dice> {
         machine.cx.diagnostics.explain(frame.call.span, Explanation::Simulated);
         // The body hasn't run, so there is no telling how deep it goes.
         machine.deepest = u32::MAX;
-        Recipe::dice(Procedure::Expansion(Expansion::of(frame.call)), Outline::DIE, frame.call.span)
+        let expansion = Procedure::Expansion(Expansion::new(frame.call, question));
+        Recipe::dice(expansion, Outline::DIE, frame.call.span)
     }
 
     fn resolve(&self, machine: &mut Machine, answer: Dice) -> Result<Dice> {

@@ -6,6 +6,7 @@
 mod call;
 mod fast_path;
 mod frame;
+mod laps;
 mod library;
 mod memo;
 mod mistakes;
@@ -18,7 +19,7 @@ use std::ops::ControlFlow;
 use oddsmith_dice::Budget;
 use smallvec::SmallVec;
 
-pub(crate) use self::call::Purpose;
+pub(crate) use self::call::{Purpose, passing};
 pub(crate) use self::frame::{Call, Frame};
 pub(crate) use self::library::Library;
 use self::memo::Memo;
@@ -79,8 +80,11 @@ impl<'a> Machine<'a> {
     #[inline]
     pub(crate) fn run(&mut self, frame: &mut Frame, mut at: Address) -> Result<Exit> {
         loop {
-            self.deepest = self.deepest.max(frame.deepest_from(at));
-            at = fast_path::run(frame, at, &self.cx.meter)
+            let deepest = frame.deepest_from(at);
+            self.deepest = self.deepest.max(deepest);
+            self.cx.settings = frame.call.library.settings;
+            let has_room = deepest <= self.cx.settings.function_depth;
+            at = fast_path::run(frame, at, has_room, &mut self.cx)
                 .map_err(|stop| Diagnostic::from(stop).at(self.cx.span))?;
             if let Instruction::Return(Some(result)) = frame.routine.code[at as usize]
                 && let Slot::Value(result) = &frame[result]

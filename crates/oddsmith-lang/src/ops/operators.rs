@@ -56,7 +56,7 @@ fn not(cx: &mut Context, value: &Value) -> Result<Value> {
 
 fn length(_: &mut Context, value: &Value) -> Result<Value> {
     Ok(Value::Number(match value {
-        Value::Number(number) => digits(*number, Order::LowestFirst).len() as i64,
+        Value::Number(number) => i64::from(number.unsigned_abs().checked_ilog10().unwrap_or(0)) + 1,
         Value::Sequence(members) => members.len() as i64,
         Value::Dice(pool) => match pool.outline().sizes {
             (fewest, most) if fewest == most => fitting(most.try_into().ok())?,

@@ -53,6 +53,7 @@ pub(super) fn build(cx: &mut Context, parts: &[Part], operands: &[&Value]) -> Re
     })
 }
 
+#[inline]
 pub(crate) fn range(first: &Value, last: &Value) -> Result<RangeInclusive<i64>> {
     let (first, last) = (first.number("the start of a range")?, last.number("the end of a range")?);
     if first <= last {

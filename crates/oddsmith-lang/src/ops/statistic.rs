@@ -86,8 +86,12 @@ impl Score {
         }
     }
 
+    #[inline]
     fn count(&self, faces: &[i64]) -> i64 {
-        faces.iter().map(|face| self.of(*face)).sum()
+        match self {
+            Self::Tests { success, failure: None } => success.count(faces),
+            _ => faces.iter().map(|face| self.of(*face)).sum(),
+        }
     }
 }
 

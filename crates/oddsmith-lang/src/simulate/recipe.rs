@@ -14,7 +14,7 @@ use crate::limits::MOST_RECIPE_DEPTH;
 use crate::ops::{Dice, DiceOp, Faces, Form, Outline, Value};
 use crate::solve::{Exact, Strategy};
 use crate::syntax::FunctionId;
-use crate::vm::{Call, Library, Machine, Purpose, Slot};
+use crate::vm::{Call, Library, Machine, Purpose, Question, Slot};
 
 /// For the little that rolling can't tell, such as `[maximum of DICE]`.
 static EXACT: Exact<f64> = Exact::new(Strategy::QUICKEST);
@@ -37,12 +37,13 @@ pub(super) enum Procedure {
     Expansion(Expansion),
 }
 
-/// A call that has asked for a roll. It is made again for each trial.
+/// A call that has asked for a roll. Each trial answers it anew.
 pub(super) struct Expansion {
     library: Arc<Library>,
     function: FunctionId,
     inputs: Vec<Slot>,
     open: u32,
+    pub(super) question: Question,
 }
 
 impl Recipe {
@@ -168,12 +169,15 @@ impl Budget for Spell<'_> {
 }
 
 impl Expansion {
-    pub(super) fn of(Call { library, function, inputs, open, .. }: Call) -> Self {
-        Self { library: library.clone(), function, inputs: inputs.to_vec(), open }
+    pub(super) fn new(
+        Call { library, function, inputs, open, .. }: Call,
+        question: Question,
+    ) -> Self {
+        Self { library: library.clone(), function, inputs: inputs.to_vec(), open, question }
     }
 
     pub(super) fn call(&self, span: Span) -> Call<'_> {
-        let Self { ref library, function, ref inputs, open } = *self;
+        let Self { ref library, function, ref inputs, open, .. } = *self;
         Call { library, function, inputs, open, span }
     }
 

@@ -56,7 +56,7 @@ pub(crate) fn parse(source: &str) -> Result<Tree> {
         next: 0,
         nesting: 0,
         in_function: false,
-        context: Context::Statement,
+        enclosure: Enclosure::Statement,
         grammars: FxHashMap::default(),
         tree: Tree { source: source.to_owned(), ..Tree::default() },
     };
@@ -71,7 +71,7 @@ struct Parser<'a> {
     survey: Survey<'a>,
     nesting: usize,
     in_function: bool,
-    context: Context,
+    enclosure: Enclosure,
     /// How the call that starts at each token was read, so that trying an outer call both ways
     /// doesn't try every inner one both ways again.
     grammars: FxHashMap<usize, expression::Grammar>,
@@ -80,7 +80,7 @@ struct Parser<'a> {
 
 /// The innermost brackets, which decide what may end an expression.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Context {
+enum Enclosure {
     Statement,
     Brackets,
     /// A call read as AnyDice would, without suffixes. It notes if one might have been meant.
@@ -140,15 +140,15 @@ impl<'a> Parser<'a> {
         advice::unexpected(self.source, &self.tokens, self.next, wanted)
     }
 
-    /// Parses something one level deeper, in a `context` of its own.
+    /// Parses something one level deeper, in a `enclosure` of its own.
     fn nested<T>(
         &mut self,
-        context: Context,
+        enclosure: Enclosure,
         parse: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let outer = std::mem::replace(&mut self.context, context);
+        let outer = std::mem::replace(&mut self.enclosure, enclosure);
         let parsed = self.deeper(parse);
-        self.context = outer;
+        self.enclosure = outer;
         parsed
     }
 

@@ -21,14 +21,12 @@ pub(crate) enum Purpose {
     Run,
 }
 
-impl Frame<'_> {
-    /// What a call does with the input that has this `index`.
-    #[inline]
-    pub(crate) fn passing(&self, site: &CallSite, index: usize) -> Passing {
-        match (site.kinds.get(index), self[site.inputs[index]].kind()) {
-            (Some(parameter), Some(argument)) => Passing::of(*parameter, argument),
-            _ => Passing::AsItIs,
-        }
+/// What a call does with the input that has this `index`.
+#[inline]
+pub(crate) fn passing(slots: &[Slot], site: &CallSite, index: usize) -> Passing {
+    match (site.kinds.get(index), slots[site.inputs[index] as usize].kind()) {
+        (Some(parameter), Some(argument)) => Passing::of(*parameter, argument),
+        _ => Passing::AsItIs,
     }
 }
 
@@ -39,15 +37,15 @@ impl Machine<'_> {
             frame[site.to] = Slot::Value(self.cut_short()?);
             return Ok(Continue(site.after));
         }
-        let any =
-            |passing| (0..site.kinds.len()).any(|index| frame.passing(site, index) == passing);
+        let passing = |index| passing(&frame.slots, site, index);
+        let any = |wanted| (0..site.kinds.len()).any(|index| passing(index) == wanted);
         let (expands, summed) = (any(Passing::Rolled), any(Passing::Summed));
         let (span, open) = (self.cx.span, frame.open_at(at) + 1);
         let inlined =
             site.inlined.as_ref().filter(|_| !expands && !summed && open <= MOST_OPEN_CALLS);
         let mut inputs = SmallVec::<[_; 4]>::new();
         for (index, input) in site.inputs.iter().enumerate() {
-            inputs.push(match (&frame[*input], frame.passing(site, index)) {
+            inputs.push(match (&frame[*input], passing(index)) {
                 (Slot::Value(value), passing) => Slot::Value(self.cx.pass(value, passing)?),
                 (Slot::Symbol(..), passing) if inlined.is_none() || passing != Passing::AsItIs => {
                     return Ok(Break(Exit::Yield(at)));

@@ -2,12 +2,12 @@
 //!
 //! It has no rules of its own. Whatever it can't do at once, it leaves to `Machine::step`.
 
-use oddsmith_dice::{Meter, Stop};
+use oddsmith_dice::Stop;
 
-use super::frame::next_lap;
-use super::{Frame, Slot};
-use crate::ir::{Address, Instruction, Loop, Register};
-use crate::ops::{Arithmetic, Comparison, Value, member, pick};
+use super::laps::{first_lap, next_lap};
+use super::{Frame, Slot, passing};
+use crate::ir::{Address, CallSite, Inlined, Instruction, Loop, Register};
+use crate::ops::{Arithmetic, Comparison, Context, Passing, Value, member, pick, range};
 
 /// Longer sequences are left to the general step, which counts their cost.
 const SHORT: usize = 256;
@@ -24,14 +24,21 @@ pub(super) enum Opcode {
     Add(Operands),
     Subtract(Operands),
     Compare(Comparison, Operands),
-    /// A comparison, and the `Unless` after it that tests it.
+    /// A comparison that only the `Unless` after it reads.
     CompareUnless(Comparison, Operands, Address),
     Operator(Arithmetic, Operands),
     Builtin(Arithmetic, Operands),
     Select(Operands),
+    /// Any other operation.
+    Apply {
+        is_call: bool,
+    },
     Jump(Address),
     Unless(Register, Address),
+    EnterRange(Loop, Address),
     Next(Loop, Address),
+    /// An inlined call, other than a tail call.
+    EnterCall,
     General,
 }
 
@@ -58,37 +65,46 @@ impl Opcode {
                     (Some(Arithmetic::Subtract), _) => Self::Subtract(operands),
                     (
                         Some(Arithmetic::Compare(how)),
-                        &Instruction::Unless { condition, target, .. },
-                    ) if condition == to => Self::CompareUnless(how, operands, target),
+                        Instruction::Unless { condition, target, mentions },
+                    ) if *condition == to && mentions.iter().all(|it| it.1 != to) => {
+                        Self::CompareUnless(how, operands, *target)
+                    }
                     (Some(Arithmetic::Compare(how)), _) => Self::Compare(how, operands),
                     (Some(rule), _) => Self::Operator(rule, operands),
                     (None, _) if operation.is_named("@") => Self::Select(operands),
-                    (None, _) => Self::General,
+                    (None, _) => Self::Apply { is_call: operation.is_call() },
                 }
             }
+            Instruction::Apply { ref operation, .. } => {
+                Self::Apply { is_call: operation.is_call() }
+            }
+            Instruction::EnterRange(lap, exit) => Self::EnterRange(lap, exit),
             Instruction::Jump(target) => Self::Jump(target),
             Instruction::Unless { condition, target, .. } => Self::Unless(condition, target),
             Instruction::Next(lap, body) => Self::Next(lap, body),
+            Instruction::Call(CallSite {
+                inlined: Some(Inlined { counter: None, .. }), ..
+            }) => Self::EnterCall,
             _ => Self::General,
         }
     }
 }
 
 /// Runs from `at` up to the first instruction that needs the general step, and gives its address.
-pub(super) fn run(frame: &mut Frame, mut at: Address, meter: &Meter) -> Result<Address, Stop> {
-    let has_room = frame.deepest_from(at) <= frame.call.library.settings.function_depth;
-    let (opcodes, slots) = (frame.opcodes, &mut frame.slots[..]);
+/// It `has_room` if no call on the way can be too deep.
+#[inline(never)]
+pub(super) fn run(
+    frame: &mut Frame,
+    mut at: Address,
+    has_room: bool,
+    cx: &mut Context,
+) -> Result<Address, Stop> {
+    let (routine, opcodes, slots) = (frame.routine, frame.opcodes, &mut frame.slots[..]);
     loop {
         let next = at + 1;
         let after = match opcodes[at as usize] {
             Opcode::Copy { to, from } => {
-                match slots[from as usize] {
-                    Slot::Value(Value::Number(number)) => slots[to as usize].set(number),
-                    ref other => {
-                        let copy = other.clone();
-                        slots[to as usize].replace(copy);
-                    }
-                }
+                copy(slots, from, to);
                 Some(next)
             }
             Opcode::Check(register) => slots[register as usize].kind().and(Some(next)),
@@ -96,20 +112,32 @@ pub(super) fn run(frame: &mut Frame, mut at: Address, meter: &Meter) -> Result<A
             Opcode::Subtract(it) => it.arithmetic(slots, Arithmetic::Subtract).and(Some(next)),
             Opcode::Operator(rule, it) => it.arithmetic(slots, rule).and(Some(next)),
             Opcode::Builtin(rule, it) if has_room => it.arithmetic(slots, rule).and(Some(next)),
-            Opcode::Compare(how, it) => it.compare(slots, how).and(Some(next)),
+            Opcode::Compare(how, it) => {
+                it.compare(slots, how).map(|count| slots[it.to as usize].set(count)).and(Some(next))
+            }
             Opcode::CompareUnless(how, it, target) => {
                 it.compare(slots, how).map(|holds| if holds != 0 { next + 1 } else { target })
             }
             Opcode::Select(it) => it.select(slots).and(Some(next)),
+            Opcode::Apply { is_call } if has_room || !is_call => {
+                cx.span = routine.origins[at as usize].span;
+                apply(slots, &routine.code[at as usize], cx).and(Some(next))
+            }
             Opcode::Jump(target) => Some(target),
             Opcode::Unless(condition, target) => slots[condition as usize]
                 .as_number()
                 .map(|holds| if holds != 0 { next } else { target }),
+            Opcode::EnterRange(lap, exit) => {
+                enter_range(slots, lap).map(|more| if more { next } else { exit })
+            }
             Opcode::Next(lap, body) => {
-                meter.spend((next - body) as usize)?;
+                cx.meter.spend((next - body) as usize)?;
                 next_lap(slots, lap).map(|more| if more { body } else { next })
             }
-            Opcode::Builtin(..) | Opcode::General => None,
+            Opcode::EnterCall if has_room => enter_call(slots, &routine.code[at as usize]),
+            Opcode::Builtin(..) | Opcode::Apply { .. } | Opcode::EnterCall | Opcode::General => {
+                None
+            }
         };
         match after {
             Some(after) => at = after,
@@ -118,37 +146,93 @@ pub(super) fn run(frame: &mut Frame, mut at: Address, meter: &Meter) -> Result<A
     }
 }
 
-/// Each of these stores its result and gives it, or else changes nothing.
+// From here on, whatever gives `None` has changed nothing.
 impl Operands {
     #[inline(always)]
-    fn apply(self, slots: &mut [Slot], rule: impl Fn(&Slot, &Slot) -> Option<i64>) -> Option<i64> {
-        let result = rule(&slots[self.left as usize], &slots[self.right as usize])?;
+    fn get(self, slots: &[Slot]) -> (&Slot, &Slot) {
+        (&slots[self.left as usize], &slots[self.right as usize])
+    }
+
+    #[inline(always)]
+    fn arithmetic(self, slots: &mut [Slot], rule: Arithmetic) -> Option<()> {
+        let (left, right) = self.get(slots);
+        let result = rule.of(left.as_number()?, right.as_number()?).ok()?;
         slots[self.to as usize].set(result);
-        Some(result)
+        Some(())
     }
 
     #[inline(always)]
-    fn arithmetic(self, slots: &mut [Slot], rule: Arithmetic) -> Option<i64> {
-        self.apply(slots, |left, right| rule.of(left.as_number()?, right.as_number()?).ok())
+    fn compare(self, slots: &[Slot], how: Comparison) -> Option<i64> {
+        match self.get(slots) {
+            (Slot::Value(a @ Value::Number(_)), Slot::Value(b @ Value::Number(_))) => how.of(a, b),
+            (left, right) => how.of(short(left)?, short(right)?),
+        }
     }
 
     #[inline(always)]
-    fn compare(self, slots: &mut [Slot], how: Comparison) -> Option<i64> {
-        self.arithmetic(slots, Arithmetic::Compare(how))
-            .or_else(|| self.apply(slots, |left, right| how.of(short(left)?, short(right)?)))
-    }
-
-    #[inline(always)]
-    fn select(self, slots: &mut [Slot]) -> Option<i64> {
-        self.apply(slots, |positions, from| match (positions.as_number(), from.value()?) {
-            (Some(position), Value::Sequence(members)) => Some(member(members, position)),
-            (None, Value::Sequence(members)) => pick(members, short(positions)?.members()?).ok(),
-            _ => None,
-        })
+    fn select(self, slots: &mut [Slot]) -> Option<()> {
+        let (positions, Slot::Value(Value::Sequence(members))) = self.get(slots) else {
+            return None;
+        };
+        let picked = match positions.as_number() {
+            Some(position) => member(members, position),
+            None => pick(members, short(positions)?.members()?).ok()?,
+        };
+        slots[self.to as usize].set(picked);
+        Some(())
     }
 }
 
 #[inline(always)]
 fn short(slot: &Slot) -> Option<&Value> {
     slot.value().filter(|value| value.members().is_some_and(|members| members.len() <= SHORT))
+}
+
+#[inline(always)]
+fn copy(slots: &mut [Slot], from: Register, to: Register) {
+    match slots[from as usize].as_number() {
+        Some(number) => slots[to as usize].set(number),
+        None => {
+            let copy = slots[from as usize].clone();
+            slots[to as usize].replace(copy);
+        }
+    }
+}
+
+#[inline(never)]
+fn apply(slots: &mut [Slot], instruction: &Instruction, cx: &mut Context) -> Option<()> {
+    let Instruction::Apply { operation, operands, to } = instruction else { return None };
+    let mut values = [&Value::Number(0); 4];
+    let values = values.get_mut(..operands.len())?;
+    for (value, operand) in values.iter_mut().zip(operands) {
+        *value = short(&slots[*operand as usize])?;
+    }
+    let result = operation.apply(cx, values).ok()?;
+    match (&mut slots[*to as usize], result) {
+        (slot, Value::Number(number)) => slot.set(number),
+        (Slot::Value(Value::Sequence(old)), Value::Sequence(new)) => {
+            cx.recycle(std::mem::replace(old, new));
+        }
+        (slot, result) => slot.replace(Slot::Value(result)),
+    }
+    Some(())
+}
+
+#[inline(never)]
+fn enter_range(slots: &mut [Slot], lap: Loop) -> Option<bool> {
+    let (first, last) = (short(&slots[lap.counter as usize])?, short(&slots[lap.bound as usize])?);
+    Some(first_lap(slots, lap, range(first, last).ok()?))
+}
+
+/// Enters an inlined function, if its arguments suit it as they are.
+#[inline(never)]
+fn enter_call(slots: &mut [Slot], call: &Instruction) -> Option<Address> {
+    let Instruction::Call(site @ CallSite { inlined: Some(inlined), .. }) = call else {
+        return None;
+    };
+    let suits = (0..site.kinds.len()).all(|index| passing(slots, site, index) == Passing::AsItIs);
+    suits.then(|| {
+        site.inputs.iter().zip(&inlined.parameters).for_each(|(from, to)| copy(slots, *from, *to));
+        inlined.body
+    })
 }

@@ -3,14 +3,11 @@
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use super::fast_path::Opcode;
 use super::library::Code;
 use super::{Library, Slot};
 use crate::diagnostic::Span;
-use crate::ir::{Address, Loop, Register, Routine};
-use crate::ops::Value;
+use crate::ir::{Address, Register, Routine};
 use crate::syntax::FunctionId;
 
 /// A call, with all that its result depends on.
@@ -54,16 +51,6 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// The values in some registers, unless one is a symbol.
-    #[inline]
-    pub(super) fn values(&self, registers: &[Register]) -> Option<SmallVec<[&Value; 4]>> {
-        let mut values = SmallVec::new();
-        for register in registers {
-            values.push(self[*register].value()?);
-        }
-        Some(values)
-    }
-
     /// The most calls that can be open before the next that isn't inlined, or is a tail call.
     #[inline]
     pub(super) fn deepest_from(&self, at: Address) -> u32 {
@@ -84,21 +71,6 @@ impl<'a> Frame<'a> {
     pub(super) fn may_call_at(&self, at: Address) -> bool {
         self.open_at(at) < self.call.library.settings.function_depth
     }
-}
-
-/// Starts a loop's next lap and says if there is one, unless the loop is over a symbol.
-#[inline(always)]
-pub(super) fn next_lap(slots: &mut [Slot], lap: Loop) -> Option<bool> {
-    let counter = slots[lap.counter as usize].as_number()?;
-    let next = match &slots[lap.bound as usize] {
-        Slot::Value(Value::Number(last)) => (counter < *last).then(|| counter + 1),
-        Slot::Value(Value::Sequence(members)) => members.get(counter as usize).copied(),
-        _ => return None,
-    };
-    let Some(next) = next else { return Some(false) };
-    slots[lap.counter as usize].set(counter + 1);
-    slots[lap.variable as usize].set(next);
-    Some(true)
 }
 
 impl Index<Register> for Frame<'_> {

@@ -23,7 +23,7 @@ const CHANCES_FOR_A_MATCH: u64 = 8;
 pub(super) struct Memo {
     /// Indices into `entries`.
     table: HashTable<u32>,
-    entries: Vec<Entry>,
+    entries: Vec<Remembered>,
     /// The inputs of each entry in turn.
     inputs: Vec<Slot>,
     words: usize,
@@ -33,7 +33,7 @@ pub(super) struct Memo {
     lookups: Vec<(u64, u64)>,
 }
 
-struct Entry {
+struct Remembered {
     hash: u64,
     library: u64,
     function: FunctionId,
@@ -87,7 +87,7 @@ impl Memo {
             let (library, function, first_input) =
                 (call.library.number, call.function, self.inputs.len());
             self.inputs.extend_from_slice(call.inputs);
-            self.entries.push(Entry {
+            self.entries.push(Remembered {
                 hash,
                 library,
                 function,

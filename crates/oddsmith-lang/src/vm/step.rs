@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use smallvec::SmallVec;
 
-use super::frame::next_lap;
+use super::laps::{first_lap, next_lap};
 use super::{Exit, Frame, Machine, Question, Slot, Wanted, mistakes};
 use crate::diagnostic::{Explanation, Result};
 use crate::ir::{Address, CallSite, Instruction, Register};
@@ -14,10 +14,10 @@ use crate::ops::{Kind, Operation, Value, range};
 pub(super) type Flow = ControlFlow<Exit, Address>;
 
 impl Machine<'_> {
-    /// Carries out the one instruction `at`.
+    /// Carries out the one instruction `at`, where [`Self::run`] has stopped.
     pub(crate) fn step(&mut self, frame: &mut Frame, at: Address) -> Result<Flow> {
         let span = frame.routine.origins[at as usize].span;
-        (self.cx.span, self.cx.settings) = (span, frame.call.library.settings);
+        self.cx.span = span;
         self.execute(frame, at).map_err(|fault| fault.at(span))
     }
 
@@ -56,13 +56,12 @@ impl Machine<'_> {
             Instruction::EnterRange(lap, exit) => {
                 let ends = frame[lap.counter].value().zip(frame[lap.bound].value());
                 let Some((first, last)) = ends else { return yielded() };
-                let (first, last) = range(first, last)?.into_inner();
-                if first > last {
-                    return Ok(Continue(exit));
-                }
-                frame[lap.counter].set(first);
-                frame[lap.bound].set(last);
-                frame[lap.variable].set(first);
+                let range = range(first, last)?;
+                return Ok(Continue(if first_lap(&mut frame.slots, lap, range) {
+                    at + 1
+                } else {
+                    exit
+                }));
             }
             Instruction::EnterSequence(lap, exit) => {
                 if let Some(value @ (Value::Number(_) | Value::Dice(_))) = frame[lap.bound].value()
@@ -109,22 +108,26 @@ impl Machine<'_> {
         operands: &[Register],
         to: Register,
     ) -> Result<Flow> {
-        let result = if operation.is_call() && !frame.may_call_at(at) {
-            self.cut_short()?
-        } else {
-            let Some(operands) = frame.values(operands) else { return Ok(Break(Exit::Yield(at))) };
-            if operation.is_call() && operands.iter().any(|operand| operand.dice().is_some()) {
-                self.cx.diagnostics.explain(self.cx.span, Explanation::Builtin);
-            }
-            let lengths = operands.iter().filter_map(|operand| operand.members()).map(<[_]>::len);
-            self.cx.meter.spend(lengths.sum())?;
-            operation.apply(&mut self.cx, &operands)?
-        };
-        if let Slot::Value(Value::Sequence(old)) =
-            std::mem::replace(&mut frame[to], Slot::Value(result))
-        {
-            self.cx.recycle(old);
+        if operation.is_call() && !frame.may_call_at(at) {
+            frame[to] = Slot::Value(self.cut_short()?);
+            return Ok(Continue(at + 1));
         }
+        let (mut values, mut length) = (SmallVec::<[_; 4]>::new(), 0);
+        for operand in operands {
+            let Slot::Value(value) = &frame[*operand] else { return Ok(Break(Exit::Yield(at))) };
+            match value {
+                Value::Sequence(members) => length += members.len(),
+                Value::Dice(_) if operation.is_call() => {
+                    self.cx.diagnostics.explain(self.cx.span, Explanation::Builtin);
+                }
+                Value::Number(_) | Value::Dice(_) => {}
+            }
+            values.push(value);
+        }
+        self.cx.meter.spend(length)?;
+        let result = operation.apply(&mut self.cx, &values)?;
+        drop(values);
+        frame[to] = Slot::Value(result);
         Ok(Continue(at + 1))
     }
 

@@ -7,7 +7,7 @@ use crate::diagnostic::{Result, Retry};
 use crate::limits::MOST_TRIES;
 use crate::ops::{Kind, Value};
 use crate::simulate::recipe::{Expansion, Procedure, Recipe};
-use crate::vm::{Exit, Frame, Machine, Slot, Wanted};
+use crate::vm::{Exit, Frame, Machine, Question, Slot, Wanted};
 
 /// After so many runs without a result, it is time to ask whether there can be one.
 const SUSPICIOUS_TRIES: u32 = 40;
@@ -41,13 +41,18 @@ impl Roller<'_, '_> {
     }
 
     /// Runs a call over again until it gives a result, which scales up the runs that do.
-    pub(super) fn expansion(&mut self, recipe: &Recipe, call: &Expansion) -> Result<Option<i64>> {
+    pub(super) fn expansion(
+        &mut self,
+        recipe: &Recipe,
+        expansion: &Expansion,
+    ) -> Result<Option<i64>> {
         if recipe.witness.get() == Some(&None) {
             return Ok(None);
         }
         let (untouched, first_throw, probing) = (self.stream.clone(), self.throws(), self.probing);
+        let mut frame = Frame::new(expansion.call(recipe.span));
         for tries in 1..=MOST_TRIES {
-            if let Some(result) = self.run(&mut Frame::new(call.call(recipe.span)), probing)? {
+            if let Some(result) = self.run(&mut frame, &expansion.question, probing)? {
                 return Ok(Some(result));
             }
             self.reject(first_throw..self.throws());
@@ -63,21 +68,12 @@ impl Roller<'_, '_> {
         Err(too_many_tries("a result"))
     }
 
-    fn run(&mut self, frame: &mut Frame, probing: bool) -> Result<Option<i64>> {
+    fn run(&mut self, frame: &mut Frame, first: &Question, probing: bool) -> Result<Option<i64>> {
         self.machine.cx.meter.spend(frame.slots.len())?;
         frame.rewind();
-        let mut exit = self.machine.run(frame, 0)?;
+        let mut exit = self.answer(frame, first)?;
         while let Exit::Ask(question) = &exit {
-            for Wanted { register, kind, dice } in &question.rolls {
-                frame[*register] = Slot::Value(if *kind == Kind::Sequence {
-                    let mut roll = self.faces(dice)?;
-                    frame.call.library.settings.order.sort(&mut roll);
-                    Value::sequence(roll)
-                } else {
-                    Value::Number(self.total(Recipe::of(dice))?)
-                });
-            }
-            exit = self.machine.run(frame, question.resume)?;
+            exit = self.answer(frame, question)?;
         }
         // Whatever was rolled again, a result that is a die needs only its witness.
         self.probing = probing;
@@ -91,5 +87,20 @@ impl Roller<'_, '_> {
                 Ok(None)
             }
         }
+    }
+
+    /// Rolls the dice that a frame has asked for, and runs it on.
+    #[inline]
+    fn answer(&mut self, frame: &mut Frame, question: &Question) -> Result<Exit> {
+        for Wanted { register, kind, dice } in &question.rolls {
+            frame[*register] = Slot::Value(if *kind == Kind::Sequence {
+                let mut roll = self.faces(dice)?;
+                frame.call.library.settings.order.sort(&mut roll);
+                Value::sequence(roll)
+            } else {
+                Value::Number(self.total(Recipe::of(dice))?)
+            });
+        }
+        self.machine.run(frame, question.resume)
     }
 }

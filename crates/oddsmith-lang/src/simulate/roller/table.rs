@@ -205,7 +205,7 @@ enum Makeup<'a> {
 }
 
 impl<'a> Makeup<'a> {
-    #[inline]
+    #[inline(always)]
     fn of(pool: &'a Recipe) -> Self {
         let Procedure::Made(op) = &pool.procedure else { return Self::Alike(1, pool) };
         match op {

@@ -13,7 +13,7 @@ use super::symbols::{QueryId, Symbols};
 use super::{Fuel, Halt, Unknown};
 use crate::diagnostic::Span;
 use crate::ir::Address;
-use crate::vm::Machine;
+use crate::vm::{Machine, Slot};
 
 /// What enumeration spends on a roll, and on each query about it, in rough nanoseconds.
 const ROLL_COST: f64 = 30.0;
@@ -140,7 +140,11 @@ impl Trace {
             let roll = &kept[usize::from(symbols[query].unknown)];
             let answer = symbols[query].statistic.of(roll)?;
             machine.cx.meter.spend(roll.len() + frame.slots.len())?;
-            frame.slots.iter_mut().for_each(|slot| *slot = symbols.told(slot, query, answer));
+            for slot in &mut frame.slots {
+                if let Slot::Symbol(_, symbol) = *slot {
+                    symbols.tell(slot, symbol, query, answer);
+                }
+            }
         }
     }
 }

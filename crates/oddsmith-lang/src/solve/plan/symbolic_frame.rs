@@ -97,12 +97,14 @@ impl<'a> SymbolicFrame<'a> {
     }
 
     /// Puts a situation that was saved back in the frame, and tells it the answer to a `query`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn restore(&mut self, (at, saved): (Address, &[Slot]), query: QueryId, answer: i64) {
         for (&register, slot) in self.telling[at as usize].iter().flatten().zip(saved) {
-            match slot.as_number() {
-                Some(number) => self.frame[register].set(number),
-                None => self.frame[register] = self.symbols.told(slot, query, answer),
+            let held = &mut self.frame[register];
+            match *slot {
+                Slot::Value(Value::Number(number)) => held.set(number),
+                Slot::Symbol(_, symbol) => self.symbols.tell(held, symbol, query, answer),
+                _ => held.clone_from(slot),
             }
         }
     }

@@ -14,7 +14,7 @@ use super::symbols::{HiddenRoll, Query, QueryId, Symbol};
 use crate::diagnostic::Obstacle;
 use crate::ir::{Address, Instruction, Loop, Register};
 use crate::ops::{Arithmetic, Operand, Operation, Passing, Reads, Score, Statistic, Value};
-use crate::vm::{Exit, Machine, Slot};
+use crate::vm::{Exit, Machine, Slot, passing};
 
 /// Why a symbolic run stopped.
 pub(super) enum Pause {
@@ -70,7 +70,8 @@ impl SymbolicFrame<'_> {
                 Ok(self.next_lap(lap, roll, done, body).unwrap_or(Continue(at + 1)))
             }
             Instruction::Call(ref site) => {
-                let is_whole = |index: &usize| self.frame.passing(site, *index) == Passing::AsItIs;
+                let is_whole =
+                    |index: &usize| passing(&self.frame.slots, site, *index) == Passing::AsItIs;
                 let summed = |register: &Register| {
                     !(0..reads.len()).filter(is_whole).any(|index| reads[index] == *register)
                 };

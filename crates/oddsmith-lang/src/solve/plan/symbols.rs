@@ -69,19 +69,22 @@ impl Symbols {
         }
     }
 
-    /// What a slot becomes once `query` is known to be `answer`.
-    #[inline]
-    pub(super) fn told(&mut self, slot: &Slot, query: QueryId, answer: i64) -> Slot {
-        match (self.get(slot), &self[query]) {
-            (Some(Symbol::Pending(pending, added)), _) if pending == query => {
-                Slot::number(answer + i64::from(added))
+    /// Puts in a slot what a `symbol` becomes, once `query` is known to be `answer`.
+    #[inline(always)]
+    pub(super) fn tell(&mut self, slot: &mut Slot, symbol: u32, query: QueryId, answer: i64) {
+        match self.symbols[symbol as usize] {
+            Symbol::Pending(it, added) if it == query => slot.set(answer + i64::from(added)),
+            Symbol::Pending(..) => *slot = Slot::Symbol(Kind::Number, symbol),
+            Symbol::Roll(roll) => {
+                *slot = match self[query] {
+                    Query { unknown, statistic: Statistic::Total, .. }
+                        if unknown == roll.unknown =>
+                    {
+                        self.slot(Symbol::Roll(HiddenRoll { total: Some(answer), ..roll }))
+                    }
+                    _ => Slot::Symbol(Kind::Sequence, symbol),
+                }
             }
-            (Some(Symbol::Roll(roll)), Query { unknown, statistic: Statistic::Total, .. })
-                if roll.unknown == *unknown =>
-            {
-                self.slot(Symbol::Roll(HiddenRoll { total: Some(answer), ..roll }))
-            }
-            _ => slot.clone(),
         }
     }
 

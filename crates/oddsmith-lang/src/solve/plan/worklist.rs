@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use oddsmith_dice::Weight;
 use rustc_hash::FxBuildHasher;
 
@@ -29,14 +29,10 @@ pub(super) struct Wait {
 }
 
 /// Where a run has got to.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash)]
 enum Target {
-    Waiting {
-        layer: u32,
-        situation: u32,
-    },
-    /// An index among the endings.
-    Ended(u32),
+    Waiting { layer: u32, situation: u32 },
+    Ended(Option<Value>),
 }
 
 #[derive(Default)]
@@ -47,10 +43,9 @@ pub(super) struct Worklist<W: Weight> {
     rows: u64,
     pub(super) results: Results<W>,
 
-    // These hold while one layer is being answered.
-    targets: IndexSet<Target, FxBuildHasher>,
-    /// Each result that has been reached, and its weight.
-    endings: IndexMap<Option<Value>, (W, W::Carry), FxBuildHasher>,
+    // The rest hold while one layer is being answered.
+    /// The targets, with the weight that has reached each of those that are endings.
+    targets: IndexMap<Target, (W, W::Carry), FxBuildHasher>,
     /// Where the machine has first yielded, and the target that each run went on to from there. Most
     /// runs meet one that has gone before, and are spared the symbolic steps.
     yields: Situations,
@@ -93,15 +88,12 @@ impl<W: Weight> Worklist<W> {
                 let (situation, _) = symbolic.save(at, &mut self.layers[layer].situations);
                 Target::Waiting { layer: layer as u32, situation }
             }
-            Pause::Return(result) => {
-                let ending = self.endings.entry(result);
-                let target = Target::Ended(ending.index() as u32);
-                ending.or_default();
-                target
-            }
+            Pause::Return(result) => Target::Ended(result),
         };
-        let (number, is_new) = self.targets.insert_full(target);
-        Ok((number as u32, is_new))
+        let (known, target) = (self.targets.len(), self.targets.entry(target));
+        let number = target.index();
+        target.or_default();
+        Ok((number as u32, number == known))
     }
 
     /// Sends a row's cells to their targets. `settle` gives the factor for those that have ended.
@@ -111,12 +103,12 @@ impl<W: Weight> Worklist<W> {
         let mut factor = None;
         row.drain(
             #[inline(always)]
-            |target, cell| match self.targets[target as usize] {
-                Target::Waiting { layer, situation } => {
+            |target, cell| match self.targets.get_index_mut(target as usize).expect("it was run to")
+            {
+                (&Target::Waiting { layer, situation }, _) => {
                     self.layers[layer as usize].push(self.rows, states, situation, cell)
                 }
-                Target::Ended(ending) => {
-                    let (weight, carry) = &mut self.endings[ending as usize];
+                (Target::Ended(_), (weight, carry)) => {
                     weight.add_carefully(&cell.times(factor.get_or_insert_with(&settle)), carry);
                 }
             },
@@ -125,10 +117,11 @@ impl<W: Weight> Worklist<W> {
 
     /// Finishes with one layer, and gives the next.
     pub(super) fn next(&mut self, machine: &Machine) -> Result<Option<(Wait, Layer<W>)>, Halt> {
-        for (result, (weight, _)) in self.endings.drain(..) {
-            self.results.add(result.as_ref(), &weight, &machine.cx.meter)?;
+        for (target, (weight, _)) in self.targets.drain(..) {
+            if let Target::Ended(result) = target {
+                self.results.add(result.as_ref(), &weight, &machine.cx.meter)?;
+            }
         }
-        self.targets.clear();
         self.yields.clear();
         self.yield_targets.clear();
         let next = self.waits.pop_first();

@@ -1,6 +1,6 @@
 //! Operators, atoms and calls.
 
-use super::{Context, Parser};
+use super::{Enclosure, Parser};
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::ops::{Operation, Part};
 use crate::syntax::lexer::{Gap, Lexeme, Token};
@@ -38,7 +38,7 @@ impl Parser<'_> {
     /// Whether a line end separates bare expressions at this point.
     fn line_ends_here(&self) -> bool {
         let bare =
-            !self.survey.has_output && !self.in_function && self.context == Context::Statement;
+            !self.survey.has_output && !self.in_function && self.enclosure == Enclosure::Statement;
         bare && self.peek().gap == Gap::LineEnd
     }
 
@@ -134,7 +134,7 @@ impl Parser<'_> {
             Lexeme::OpenParen => {
                 self.advance();
                 let mut parts =
-                    self.nested(Context::Brackets, |parser| parser.list(Self::expression))?;
+                    self.nested(Enclosure::Brackets, |parser| parser.list(Self::expression))?;
                 self.close(first, Lexeme::CloseParen, ')')?;
                 if parts.len() == 1 {
                     return Ok(Expression { span: self.since(first.span), ..parts.remove(0) });
@@ -145,7 +145,7 @@ impl Parser<'_> {
                 self.advance();
                 let items = match self.peek().lexeme {
                     Lexeme::CloseBrace => Vec::new(),
-                    _ => self.nested(Context::Brackets, |parser| parser.list(Self::item))?,
+                    _ => self.nested(Enclosure::Brackets, |parser| parser.list(Self::item))?,
                 };
                 self.close(first, Lexeme::CloseBrace, '}')?;
                 sequence(items.into_iter().flatten())
@@ -181,26 +181,28 @@ impl Parser<'_> {
     /// Reads a call as AnyDice would if a function fits that, and otherwise with suffixes.
     fn call(&mut self) -> Result<Atom> {
         let start = self.next;
-        let plain = Context::PlainCall { passed_suffix: false };
+        let plain = Enclosure::PlainCall { passed_suffix: false };
         match self.grammars.get(&start).cloned() {
             Some(Grammar::AnyDice) => return self.call_in(plain).0,
-            Some(Grammar::WithSuffixes) => return self.call_in(Context::Brackets).0,
+            Some(Grammar::WithSuffixes) => return self.call_in(Enclosure::Brackets).0,
             Some(Grammar::Mistaken(mistake)) => {
                 return self.call_in(plain).0.map(|_| Atom::Mistake(mistake));
             }
             Some(Grammar::Neither(mistake)) => return Err(mistake),
             None => {}
         }
-        let (as_anydice, context) = self.call_in(plain);
+        let (as_anydice, enclosure) = self.call_in(plain);
         let end = self.next;
         let (grammar, call) = match as_anydice {
-            Ok(call) if context == plain || self.is_defined(&call) => (Grammar::AnyDice, Ok(call)),
-            Err(mistake) if context == plain || mistake.severity() == Severity::Limit => {
+            Ok(call) if enclosure == plain || self.is_defined(&call) => {
+                (Grammar::AnyDice, Ok(call))
+            }
+            Err(mistake) if enclosure == plain || mistake.severity() == Severity::Limit => {
                 (Grammar::Neither(mistake.clone()), Err(mistake))
             }
             as_anydice => {
                 self.next = start;
-                match self.call_in(Context::Brackets).0 {
+                match self.call_in(Enclosure::Brackets).0 {
                     Ok(call) => (Grammar::WithSuffixes, Ok(call)),
                     Err(mistake) if as_anydice.is_ok() => {
                         self.next = end;
@@ -220,9 +222,9 @@ impl Parser<'_> {
         self.survey.shapes.contains(name) || Operation::builtin(name).is_some()
     }
 
-    /// Parses a call in `context`, and says what that had become by the end.
-    fn call_in(&mut self, context: Context) -> (Result<Atom>, Context) {
-        let outer = std::mem::replace(&mut self.context, context);
+    /// Parses a call in `enclosure`, and says what that had become by the end.
+    fn call_in(&mut self, enclosure: Enclosure) -> (Result<Atom>, Enclosure) {
+        let outer = std::mem::replace(&mut self.enclosure, enclosure);
         let call = self.deeper(|parser| {
             let open = parser.advance();
             let (mut parts, mut arguments) = (Vec::new(), Vec::new());
@@ -240,7 +242,7 @@ impl Parser<'_> {
             }
             Ok(Atom::Call(parser.shape(parts.join(" ")), arguments))
         });
-        (call, std::mem::replace(&mut self.context, outer))
+        (call, std::mem::replace(&mut self.enclosure, outer))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use oddsmith_dice::Order;
 
-use super::{Context, Parser};
+use super::{Enclosure, Parser};
 use crate::diagnostic::{Diagnostic, Result, Span, nearest};
 use crate::ops::Kind;
 use crate::syntax::lexer::{Gap, Lexeme, Token};
@@ -24,7 +24,7 @@ impl Parser<'_> {
     fn block(&mut self) -> Result<Vec<Statement>> {
         let open = self.expect(Lexeme::OpenBrace, "`{`")?;
         let statements =
-            self.nested(Context::Statement, |parser| parser.statements(Lexeme::CloseBrace))?;
+            self.nested(Enclosure::Statement, |parser| parser.statements(Lexeme::CloseBrace))?;
         self.close(open, Lexeme::CloseBrace, '}')?;
         Ok(statements)
     }

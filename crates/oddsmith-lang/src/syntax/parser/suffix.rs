@@ -2,7 +2,7 @@
 
 use oddsmith_dice::Order::{HighestFirst, LowestFirst};
 
-use super::{Context, Parser};
+use super::{Enclosure, Parser};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ops::{Comparison, Operation, Part, Suffix};
 use crate::syntax::lexer::{Gap, Lexeme};
@@ -30,8 +30,8 @@ impl Parser<'_> {
         let follows = token.gap == Gap::None
             && (token.lexeme == Lexeme::Bang
                 || token.lexeme == Lexeme::Word && split(token.text).is_some());
-        match &mut self.context {
-            Context::PlainCall { passed_suffix } => {
+        match &mut self.enclosure {
+            Enclosure::PlainCall { passed_suffix } => {
                 *passed_suffix |= follows;
                 false
             }

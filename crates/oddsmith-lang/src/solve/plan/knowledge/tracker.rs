@@ -27,9 +27,9 @@ pub(in crate::solve::plan) struct Tracker {
     /// How many dice must be revealed to know all that is wanted.
     pub(super) dice_wanted: u32,
     stretch: Stretch,
-    /// The state being stepped from: its faces, and a slot for each query that it has or may gain.
+    /// The state being stepped from: its faces, and each query that it has or may gain.
     faces: Vec<Note>,
-    slots: Vec<Slot>,
+    accumulators: Vec<Accumulator>,
 }
 
 /// Faces that no tracked query tells apart, and so are revealed together.
@@ -40,7 +40,7 @@ struct Stretch {
     scores: Vec<(usize, i64)>,
 }
 
-struct Slot {
+struct Accumulator {
     /// An index among the tracked queries.
     index: usize,
     partial: Partial,
@@ -66,7 +66,7 @@ impl Tracker {
             dice_wanted: 0,
             stretch: Stretch::default(),
             faces: Vec::new(),
-            slots: Vec::new(),
+            accumulators: Vec::new(),
         };
         let unforeseen =
             live.is_none().then_some(LiveQuery { query, later: false, transient: false });
@@ -107,17 +107,21 @@ impl Tracker {
     /// Takes up the `notes` of the next state to step from, less those that are no longer wanted.
     pub(super) fn recall(&mut self, notes: &[Note]) {
         self.faces.clear();
-        self.slots.clear();
+        self.accumulators.clear();
         for note in notes {
             match *note {
                 Note::Face { .. } => self.faces.push(*note),
-                Note::Query(query, partial) => self
-                    .slots
-                    .extend(self.index(query).map(|index| Slot { index, partial, score: 0 })),
+                Note::Query(query, partial) => {
+                    self.accumulators.extend(self.index(query).map(|index| Accumulator {
+                        index,
+                        partial,
+                        score: 0,
+                    }))
+                }
             }
         }
         if let Some(asked) = self.asked {
-            slot(&mut self.slots, asked);
+            accumulator(&mut self.accumulators, asked);
         }
     }
 
@@ -146,8 +150,8 @@ impl Tracker {
         }
         notes.clone_from(&self.faces);
         trim_faces(notes, &self.ranks, None, revealed);
-        let begun = self.slots.iter().filter(|slot| slot.partial != 0);
-        notes.extend(begun.map(|slot| Note::Query(self.tracked[slot.index].0.query, slot.partial)));
+        let begun = self.accumulators.iter().filter(|it| it.partial != 0);
+        notes.extend(begun.map(|it| Note::Query(self.tracked[it.index].0.query, it.partial)));
     }
 
     /// Forgets what is wanted only until the face at `place` is revealed.
@@ -156,8 +160,8 @@ impl Tracker {
             self.faces.clear();
         }
         if self.any_transient {
-            self.slots.retain(|slot| {
-                let (live, fold) = &self.tracked[slot.index];
+            self.accumulators.retain(|it| {
+                let (live, fold) = &self.tracked[it.index];
                 !live.transient || fold.scored_until().is_none_or(|end| place < end)
             });
         }
@@ -175,7 +179,7 @@ impl Tracker {
             }
         }
         for &(index, score) in &self.stretch.scores {
-            slot(&mut self.slots, index).score = score;
+            accumulator(&mut self.accumulators, index).score = score;
         }
         if self.ranks.last().is_some_and(|last| *last >= revealed) {
             place + 1
@@ -198,7 +202,7 @@ impl Tracker {
         notes.clear();
         let mut answer =
             if self.ranks.is_empty() { None } else { self.note_faces(shown, recurs, notes) };
-        for &Slot { index, mut partial, score } in &self.slots {
+        for &Accumulator { index, mut partial, score } in &self.accumulators {
             let (live, fold) = &self.tracked[index];
             if score != 0 {
                 partial = fold.step(partial, score, shown).ok_or(DiceError::Overflow)?;
@@ -232,12 +236,12 @@ impl Tracker {
     }
 }
 
-/// The slot for the tracked query with this `index`, which is added if there is none.
+/// The accumulator for the tracked query with this `index`, which is added if there is none.
 #[inline]
-fn slot(slots: &mut Vec<Slot>, index: usize) -> &mut Slot {
-    let at = slots.partition_point(|slot| slot.index < index);
-    if slots.get(at).is_none_or(|slot| slot.index != index) {
-        slots.insert(at, Slot { index, partial: 0, score: 0 });
+fn accumulator(accumulators: &mut Vec<Accumulator>, index: usize) -> &mut Accumulator {
+    let at = accumulators.partition_point(|it| it.index < index);
+    if accumulators.get(at).is_none_or(|it| it.index != index) {
+        accumulators.insert(at, Accumulator { index, partial: 0, score: 0 });
     }
-    &mut slots[at]
+    &mut accumulators[at]
 }
