@@ -1,22 +1,122 @@
-//! Plans, memoisation and threads, held equal to going through every roll in order.
+//! Every way of solving, held to a reference interpreter on generated programs.
 
 mod author;
+mod reference;
 mod styles;
 
-use oddsmith_dice::{Odds, Stream, Unlimited, Ways, Weight, Weights};
+use dashu_ratio::RBig;
+use oddsmith_dice::{Odds, Unlimited, Ways, Weights};
 
-use self::author::Author;
+use self::reference::Chances;
+use crate::diagnostic::Retry;
 use crate::solve::Strategy;
-use crate::{Program, Severity};
+use crate::{Answer, Diagnostic, Method, Program, syntax};
 
 const ENUMERATED: Strategy = Strategy { fewest_rolls: f64::INFINITY, ..Strategy::QUICKEST };
-const PLANNED: Strategy =
-    Strategy { fewest_rolls: 0.0, patience: f64::INFINITY, ..Strategy::QUICKEST };
+const THREADED: Strategy = Strategy { block: 5, ..ENUMERATED };
+const PLANNED: Strategy = Strategy { fewest_rolls: 0.0, patience: f64::INFINITY, block: 4096 };
+const BUDGET: &Unlimited = &Unlimited { threads: 2 };
+const TRIALS: u64 = 2000;
 
-/// A program's outputs, and how it failed.
-fn outcome<W: Weight>(program: &Program, strategy: Strategy) -> (Vec<Odds>, Option<Severity>) {
-    let answer = program.work_out::<W>(strategy, &Unlimited { threads: 2 });
-    (answer.outputs, answer.failure.map(|failure| failure.severity()))
+#[test]
+fn functions_that_read_rolls_agree_with_the_reference() {
+    let notes = check_programs(author::READERS, 500);
+    for (topic, fewest) in [("dynamic programming", 250), ("an earlier run", 3), ("cut short", 10)]
+    {
+        assert!(notes.iter().filter(|it| it.contains(topic)).count() >= fewest, "{topic}");
+    }
+}
+
+#[test]
+fn dice_and_recursion_agree_with_the_reference() {
+    let notes = check_programs(author::ROLLERS, 500);
+    for (topic, fewest) in [("cut short", 50), ("scaled up", 50), ("explosions are cut", 20)] {
+        assert!(notes.iter().filter(|it| it.contains(topic)).count() >= fewest, "{topic}");
+    }
+}
+
+/// Gives all that was said about each program, to show what they covered.
+fn check_programs(template: &str, count: u64) -> Vec<String> {
+    let (mut notes, mut failures) = (Vec::new(), 0);
+    for seed in 0..count {
+        let source = &author::program(template, seed);
+        let program = Program::parse(source).unwrap_or_else(|it| panic!("{it}: {source}"));
+        let (expected, fails) = reference::run(&syntax::parse(source).unwrap());
+        let planned = program.work_out::<Ways>(PLANNED, BUDGET);
+        let check = |way: &str, answer: &Answer| {
+            let (outputs, failure) = (&answer.outputs, &answer.failure);
+            let context = format!("{way}, seed {seed}, {failure:?}: {source}");
+            assert_eq!((outputs.len(), failure.is_some()), (expected.len(), fails), "{context}");
+            for ((odds, expected), twin) in outputs.iter().zip(&expected).zip(&planned.outputs) {
+                assert!(agree(odds, expected), "{odds:?}, not {expected:?}, {context}");
+                assert_eq!(odds.label, twin.label, "{context}");
+            }
+        };
+        check("planned", &planned);
+        check("enumerated", &program.work_out::<Ways>(ENUMERATED, BUDGET));
+        check("threaded", &program.work_out::<Ways>(THREADED, BUDGET));
+        check("planned in floating point", &program.work_out::<f64>(PLANNED, BUDGET));
+        check("rounded", &program.odds(Method::Rounded, BUDGET));
+        let said = planned.remarks.iter().chain(&planned.explanations).map(Diagnostic::message);
+        let said: String = said.collect();
+        // A simulation may miss a rare mistake, and refuses runs that depend on their order.
+        let simulated = program.odds(Method::Simulated { rolls: TRIALS, seed }, BUDGET);
+        let refused =
+            simulated.failure.as_ref().and_then(Diagnostic::retry) == Some(Retry::InOrder);
+        if !(fails || refused && said.contains("an earlier run")) {
+            check("simulated", &simulated);
+        }
+        failures += u64::from(fails);
+        notes.push(said);
+    }
+    assert!(failures < count / 5, "{failures} of {count} programs are mistakes");
+    notes
+}
+
+fn agree(odds: &Odds, expected: &Chances<i64>) -> bool {
+    let chances = expected.0.values().map(|chance| chance.to_f64().value());
+    match &odds.weights {
+        Weights::Exact(ways) => {
+            let weights = ways.iter().cloned().map(RBig::from);
+            Chances::from_iter(odds.values.iter().copied().zip(weights)) == *expected
+        }
+        Weights::Rounded(rounded) => {
+            odds.values.iter().eq(expected.0.keys()) && close(rounded, chances)
+        }
+        Weights::Sampled(counts) => {
+            let count = |value| odds.values.binary_search(value).map_or(0, |at| counts[at]);
+            let cells: Vec<_> = expected.0.keys().map(count).zip(chances).collect();
+            odds.values.iter().all(|value| expected.0.contains_key(value)) && fits(&cells)
+        }
+    }
+}
+
+fn close(actual: &[f64], expected: impl Iterator<Item = f64>) -> bool {
+    actual
+        .iter()
+        .zip(expected)
+        .all(|(it, expected)| (it - expected).abs() <= 1e-11 * expected + 1e-290)
+}
+
+/// Pearson's chi-square test of counts against chances. A right sample fails it less than once in
+/// ten million times.
+fn fits(cells: &[(u64, f64)]) -> bool {
+    // Neighbours are pooled until each expects enough for the test to hold.
+    let mut pooled: Vec<(f64, f64)> = Vec::new();
+    let mut open = (0.0, 0.0);
+    for (count, chance) in cells {
+        open = (open.0 + *count as f64, open.1 + chance * TRIALS as f64);
+        if open.1 >= 50.0 {
+            pooled.push(std::mem::take(&mut open));
+        }
+    }
+    if let Some(last) = pooled.last_mut() {
+        *last = (last.0 + open.0, last.1 + open.1);
+    }
+    let chi_square: f64 = pooled.iter().map(|(seen, due)| (seen - due).powi(2) / due).sum();
+    // The bound of Laurent and Massart, with e^-17 in the tail.
+    let freedom = pooled.len().saturating_sub(1) as f64;
+    chi_square <= freedom + 2.0 * (17.0 * freedom).sqrt() + 2.0 * 17.0
 }
 
 fn assert_close(actual: &[Odds], expected: &[Odds], name: &str) {
@@ -24,34 +124,12 @@ fn assert_close(actual: &[Odds], expected: &[Odds], name: &str) {
     for (actual, expected) in actual.iter().zip(expected) {
         assert_eq!(actual.values, expected.values, "{name}");
         let (Weights::Rounded(actual), Weights::Rounded(expected)) =
-            (&actual.weights, expected.clone().rounded().weights)
+            (&actual.weights, &expected.weights)
         else {
             panic!("{name} isn't in floating point");
         };
-        let close = |(actual, expected): (&f64, f64)| {
-            (actual - expected).abs() <= 1e-11 * expected + 1e-290
-        };
-        assert!(actual.iter().zip(expected).all(close), "{name}");
+        assert!(close(actual, expected.iter().copied()), "{name}");
     }
-}
-
-#[test]
-fn plans_equal_enumeration_for_generated_functions() {
-    let (count, mut planned) = (1000, 0);
-    for seed in 0..count {
-        let source = Author(Stream::new(seed, 0)).program();
-        let program =
-            Program::parse(&source).unwrap_or_else(|mistake| panic!("{mistake}: {source}"));
-        let plain = outcome::<Ways>(&program, ENUMERATED);
-        assert_eq!(outcome::<Ways>(&program, PLANNED), plain, "{source}");
-        assert_eq!(outcome::<Ways>(&program, Strategy::QUICKEST), plain, "{source}");
-        let rounded = program.work_out::<f64>(PLANNED, &Unlimited::default());
-        assert_close(&rounded.outputs, &plain.0, &source);
-        planned += u64::from(
-            rounded.explanations.iter().any(|note| note.message().contains("dynamic programming")),
-        );
-    }
-    assert!(planned > count / 2, "only {planned} of {count} functions had a plan");
 }
 
 #[test]
@@ -62,11 +140,9 @@ fn plans_equal_enumeration_for_real_programs() {
     assert!(!cases.is_empty());
     for line in cases.lines() {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();
-        let (name, program) =
-            (case["id"].to_string(), Program::parse(case["program"].as_str().unwrap()).unwrap());
-        let (plain, failure) = outcome::<f64>(&program, ENUMERATED);
-        let (planned, planned_failure) = outcome::<f64>(&program, PLANNED);
-        assert_eq!(planned_failure, failure, "{name}");
-        assert_close(&planned, &plain, &name);
+        let program = Program::parse(case["program"].as_str().unwrap()).unwrap();
+        let [planned, plain] = [PLANNED, ENUMERATED].map(|it| program.work_out::<f64>(it, BUDGET));
+        assert_eq!(planned.failure, plain.failure, "{}", case["id"]);
+        assert_close(&planned.outputs, &plain.outputs, &case["id"].to_string());
     }
 }

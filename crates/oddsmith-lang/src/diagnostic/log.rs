@@ -59,7 +59,7 @@ impl Diagnostics {
     pub(crate) fn explain(&mut self, call: Span, explanation: Explanation) {
         let largest =
             self.explanations.entry((call, discriminant(&explanation))).or_insert(explanation);
-        if explanation.rolls() > largest.rolls() {
+        if explanation.rolls() >= largest.rolls() {
             *largest = explanation;
         }
     }

@@ -5,6 +5,7 @@ mod builtins;
 mod examples;
 mod expect;
 mod functions;
+mod layers;
 mod limits;
 mod messages;
 mod notation;
