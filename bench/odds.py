@@ -21,7 +21,7 @@ from process import BENCH, Run, argument_parser, build_release, run
 from scorecard import Scorecard
 
 EXPECTED = answers.expected_outputs()
-PARTS = ["default", "exact", "threads", "startup", "simulation"]
+PARTS = ["default", "exact", "answers", "threads", "startup", "simulation"]
 ARITHMETICS = {"default": [], "exact": ["--exact"]}
 # Eurydice, an AnyDice in Rust, beats Icepool on these, so they have a higher target.
 EURYDICE_WINS = {"keep_highest", "middle_dice", "roll_and_keep", "raises_both_ends"}
@@ -82,11 +82,13 @@ class Bench:
                 self.scorecard.at_least("--exact, least where Eurydice beats it", ratio, 8, name)
         peak, where = max(peaks)
         self.scorecard.at_most("peak memory, MB", peak, 500, where)
-        # Last, because reading large answers raises this process's peak, and so its children's.
+
+    def check_answers(self) -> None:
         for question in self.questions:
-            for name in arithmetics:
-                outputs = self.outputs(question, *ARITHMETICS[name])
+            for name, options in ARITHMETICS.items():
+                outputs = self.outputs(question, *options)
                 answers.check(f"{name}, {question}", outputs, EXPECTED[question])
+        print(f"{len(self.questions)} questions are answered rightly, with and without --exact")
 
     def score_ratios(self, name: str, ratios: dict[str, float], mean: int, least: int) -> None:
         what, count = f"{name}, times Icepool", f"{len(ratios)} of {len(EXPECTED)} questions"
@@ -145,6 +147,9 @@ def main() -> int:
     bench = Bench(oddsmith, args.repeats, args.questions or list(EXPECTED), Scorecard())
     if arithmetics := [name for name in ARITHMETICS if name in parts]:
         bench.race(arithmetics)
+    # After the race, as reading large answers raises this process's peak, and so its children's.
+    if arithmetics or "answers" in parts:
+        bench.check_answers()
     if "threads" in parts:
         bench.threads()
     if "startup" in parts:
