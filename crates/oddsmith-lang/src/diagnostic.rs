@@ -7,7 +7,7 @@ use std::fmt;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use oddsmith_dice::text::{Layout, printable};
+use oddsmith_dice::text::{Layout, grouped, printable};
 use oddsmith_dice::{DiceError, Stop};
 
 pub(crate) use self::explanation::{Explanation, Obstacle};
@@ -102,6 +102,12 @@ impl Diagnostic {
     #[cold]
     pub(crate) fn limit(message: impl Into<String>) -> Self {
         Self::new(Severity::Limit, message.into())
+    }
+
+    /// Says that `what` is past one of the fixed limits, of so many `units`.
+    #[cold]
+    pub(crate) fn past_limit(what: &str, limit: impl fmt::Display, units: &str) -> Self {
+        Self::limit(format!("{what} the limit of {} {units}", grouped(limit)))
     }
 
     pub(crate) fn warning(message: impl Into<String>) -> Self {

@@ -117,9 +117,9 @@ impl Operation {
         })
     }
 
-    /// The first operator with this symbol, for the parser to use where none is written.
-    pub(crate) fn operator(symbol: &'static str) -> Self {
-        Self::Defined(operators::ALL.iter().find(|it| it.name == symbol).expect("it is defined"))
+    /// The first operator with this symbol.
+    pub(crate) fn operator(symbol: &str) -> Option<Self> {
+        operators::ALL.iter().find(|it| it.name == symbol).map(Self::Defined)
     }
 
     /// The built-in with this shape, such as `highest _ of _`.

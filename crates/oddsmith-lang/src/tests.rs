@@ -2,7 +2,6 @@
 
 mod author;
 mod reference;
-mod styles;
 
 use dashu_ratio::RBig;
 use oddsmith_dice::{Odds, Unlimited, Ways, Weights};
@@ -81,7 +80,8 @@ fn agree(odds: &Odds, expected: &Chances<i64>) -> bool {
             Chances::from_iter(odds.values.iter().copied().zip(weights)) == *expected
         }
         Weights::Rounded(rounded) => {
-            odds.values.iter().eq(expected.0.keys()) && close(rounded, chances)
+            let is_close = |(it, due): (&f64, f64)| (it - due).abs() <= 1e-11 * due + 1e-290;
+            odds.values.iter().eq(expected.0.keys()) && rounded.iter().zip(chances).all(is_close)
         }
         Weights::Sampled(counts) => {
             let count = |value| odds.values.binary_search(value).map_or(0, |at| counts[at]);
@@ -89,13 +89,6 @@ fn agree(odds: &Odds, expected: &Chances<i64>) -> bool {
             odds.values.iter().all(|value| expected.0.contains_key(value)) && fits(&cells)
         }
     }
-}
-
-fn close(actual: &[f64], expected: impl Iterator<Item = f64>) -> bool {
-    actual
-        .iter()
-        .zip(expected)
-        .all(|(it, expected)| (it - expected).abs() <= 1e-11 * expected + 1e-290)
 }
 
 /// Pearson's chi-square test of counts against chances. A right sample fails it less than once in
@@ -119,19 +112,6 @@ fn fits(cells: &[(u64, f64)]) -> bool {
     chi_square <= freedom + 2.0 * (17.0 * freedom).sqrt() + 2.0 * 17.0
 }
 
-fn assert_close(actual: &[Odds], expected: &[Odds], name: &str) {
-    assert_eq!(actual.len(), expected.len(), "{name}");
-    for (actual, expected) in actual.iter().zip(expected) {
-        assert_eq!(actual.values, expected.values, "{name}");
-        let (Weights::Rounded(actual), Weights::Rounded(expected)) =
-            (&actual.weights, &expected.weights)
-        else {
-            panic!("{name} isn't in floating point");
-        };
-        assert!(close(actual, expected.iter().copied()), "{name}");
-    }
-}
-
 #[test]
 #[ignore = "needs ODDSMITH_CASES, the path of a file of programs"]
 fn plans_equal_enumeration_for_real_programs() {
@@ -142,7 +122,19 @@ fn plans_equal_enumeration_for_real_programs() {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();
         let program = Program::parse(case["program"].as_str().unwrap()).unwrap();
         let [planned, plain] = [PLANNED, ENUMERATED].map(|it| program.work_out::<f64>(it, BUDGET));
-        assert_eq!(planned.failure, plain.failure, "{}", case["id"]);
-        assert_close(&planned.outputs, &plain.outputs, &case["id"].to_string());
+        let id = &case["id"];
+        assert_eq!(
+            (planned.outputs.len(), planned.failure),
+            (plain.outputs.len(), plain.failure),
+            "{id}"
+        );
+        for (planned, plain) in planned.outputs.into_iter().zip(plain.outputs) {
+            let Weights::Rounded(chances) = plain.weights else { panic!("{id} isn't rounded") };
+            let chances = chances.into_iter().map(|chance| RBig::try_from(chance).unwrap());
+            assert!(
+                agree(&planned, &Chances(plain.values.into_iter().zip(chances).collect())),
+                "{id}"
+            );
+        }
     }
 }

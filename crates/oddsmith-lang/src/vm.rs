@@ -6,10 +6,12 @@
 mod call;
 mod fast_path;
 mod frame;
+mod interner;
 mod laps;
 mod library;
 mod memo;
 mod mistakes;
+mod opcode;
 mod slot;
 mod step;
 mod top_level;
@@ -21,6 +23,7 @@ use smallvec::SmallVec;
 
 pub(crate) use self::call::{Purpose, passing};
 pub(crate) use self::frame::{Call, Frame};
+pub(crate) use self::interner::Interner;
 pub(crate) use self::library::Library;
 use self::memo::Memo;
 pub(crate) use self::slot::Slot;

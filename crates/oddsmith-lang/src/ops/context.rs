@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use oddsmith_dice::text::grouped;
 use oddsmith_dice::{Budget, Meter, Order};
 use rustc_hash::FxHashMap;
 
@@ -71,10 +70,7 @@ impl<'a> Context<'a> {
         }
         let outline = op.outline();
         if outline.groups > MOST_GROUPS {
-            let limit = grouped(MOST_GROUPS);
-            return Err(Diagnostic::limit(format!(
-                "this pool has more than the limit of {limit} parts"
-            )));
+            return Err(Diagnostic::past_limit("this pool has more than", MOST_GROUPS, "parts"));
         }
         if outline.trims as usize > MOST_NESTING {
             return Err(Diagnostic::limit(format!(

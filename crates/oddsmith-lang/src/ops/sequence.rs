@@ -2,8 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use oddsmith_dice::text::grouped;
-
 use super::{Context, Reads, Value};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::MOST_MEMBERS;
@@ -76,10 +74,11 @@ fn repeat(members: &mut Vec<i64>, start: usize, times: i64) -> Result<()> {
 #[inline]
 fn admit(length: u128) -> Result<usize> {
     if length > MOST_MEMBERS.into() {
-        let limit = grouped(MOST_MEMBERS);
-        return Err(Diagnostic::limit(format!(
-            "this sequence is longer than the limit of {limit} members"
-        )));
+        return Err(Diagnostic::past_limit(
+            "this sequence is longer than",
+            MOST_MEMBERS,
+            "members",
+        ));
     }
     Ok(length as usize)
 }

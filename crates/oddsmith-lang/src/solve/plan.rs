@@ -9,7 +9,6 @@
 //! real rolls give the first list. If a pass asks for something that was forgotten, that joins the
 //! list and the pass starts again, so a poor profile can cost time but never accuracy.
 
-mod interner;
 mod knowledge;
 mod layer;
 mod live_queries;

@@ -4,7 +4,7 @@ use logos::Logos;
 
 use super::advice;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ops::Comparison;
+use crate::ops::{Comparison, Operation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Logos)]
 #[logos(skip r"[\s\u{200b}-\u{200f}\u{2060}\u{feff}\u{ad}]+")]
@@ -34,8 +34,8 @@ pub(super) enum Lexeme {
     Star,
     #[regex("[/÷]")]
     Slash,
-    /// An operator that no hint has to tell from the others.
-    #[regex(r"[#@^]")]
+    /// An operator that no hint has to tell from the others, in any sign that is still free.
+    #[regex("[#@^~$`]", |lexer| Operation::operator(lexer.slice()).is_some())]
     Symbol,
     #[token("&")]
     Ampersand,

@@ -30,20 +30,20 @@ mod suffix;
 
 use rustc_hash::FxHashMap;
 
-use oddsmith_dice::text::grouped;
-
 use super::lexer::{self, Lexeme, Token};
 use super::survey::Survey;
 use super::{Shape, Tree, Variable, advice};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::limits::{MOST_NESTING, MOST_SOURCE_BYTES};
+use crate::ops::Operation;
 
 pub(crate) fn parse(source: &str) -> Result<Tree> {
     if source.len() > MOST_SOURCE_BYTES {
-        let limit = grouped(MOST_SOURCE_BYTES);
-        return Err(Diagnostic::limit(format!(
-            "the program is longer than the limit of {limit} bytes"
-        )));
+        return Err(Diagnostic::past_limit(
+            "the program is longer than",
+            MOST_SOURCE_BYTES,
+            "bytes",
+        ));
     }
     let tokens = lexer::tokens(source)?;
     if tokens.len() == 1 && !source.contains('\\') {
@@ -62,6 +62,11 @@ pub(crate) fn parse(source: &str) -> Result<Tree> {
     };
     parser.tree.statements = parser.statements(Lexeme::End)?;
     Ok(parser.tree)
+}
+
+/// An operator that the grammar has a rule of its own for.
+fn implied(symbol: &str) -> Operation {
+    Operation::operator(symbol).expect("it is in the table")
 }
 
 struct Parser<'a> {
@@ -140,7 +145,7 @@ impl<'a> Parser<'a> {
         advice::unexpected(self.source, &self.tokens, self.next, wanted)
     }
 
-    /// Parses something one level deeper, in a `enclosure` of its own.
+    /// Parses something one level deeper, in an `enclosure` of its own.
     fn nested<T>(
         &mut self,
         enclosure: Enclosure,

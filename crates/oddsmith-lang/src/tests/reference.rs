@@ -2,8 +2,10 @@
 //!
 //! It takes the tree from the parser, and shares nothing else with what it checks.
 
+mod builtins;
 mod chances;
-mod rules;
+mod notation;
+mod operators;
 mod value;
 
 use std::collections::HashMap;
@@ -134,7 +136,7 @@ impl Interpreter<'_> {
         }
         let Some(function) = self.functions.get(&shape).copied() else {
             let name = &self.tree.shapes[shape.0];
-            let kinds = rules::parameters(name)?;
+            let kinds = builtins::parameters(name)?;
             return self.expand(kinds, arguments, |it, values| it.builtin(name, &values).map(Some));
         };
         let kinds = function.parameters.iter().map(|(_, kind)| *kind);

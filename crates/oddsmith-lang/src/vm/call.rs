@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use oddsmith_dice::text::grouped;
 use smallvec::SmallVec;
 
 use super::step::Flow;
@@ -83,14 +82,14 @@ impl Machine<'_> {
     /// The result of a call, if it has one: remembered, or else worked out and remembered.
     pub(crate) fn invoke(&mut self, call: Call, purpose: Purpose) -> Result<Option<Value>> {
         if call.open > MOST_OPEN_CALLS {
-            let limit = grouped(MOST_OPEN_CALLS);
-            return Err(Diagnostic::limit(format!(
-                "more than the limit of {limit} calls are open at once"
-            ))
+            return Err(Diagnostic::past_limit(
+                "more than",
+                MOST_OPEN_CALLS,
+                "calls are open at once",
+            )
             .with_help(r#"give the recursion a way to end, or lower "maximum function depth""#));
         }
-        let hash = self.memo.hash(call);
-        let recalled = self.memo.recall(hash, call);
+        let recalled = self.memo.recall(call);
         if purpose == Purpose::Run {
             self.memo.count_run(call.function, recalled.is_some());
         }
@@ -104,7 +103,7 @@ impl Machine<'_> {
         let result = self.finish(&mut frame, 0);
         let deepest = self.deepest;
         self.deepest = deepest.max(outer);
-        result.inspect(|result| self.memo.remember(hash, call, result.clone(), deepest))
+        result.inspect(|result| self.memo.remember(call, result.clone(), deepest))
     }
 
     /// Whether to invoke each run of a frame, so that it is remembered. That is how a recursion such

@@ -5,90 +5,13 @@
 use oddsmith_dice::Stop;
 
 use super::laps::{first_lap, next_lap};
+use super::opcode::{Opcode, Operands};
 use super::{Frame, Slot, passing};
-use crate::ir::{Address, CallSite, Inlined, Instruction, Loop, Register};
+use crate::ir::{Address, CallSite, Instruction, Loop, Register};
 use crate::ops::{Arithmetic, Comparison, Context, Passing, Value, member, pick, range};
 
 /// Longer sequences are left to the general step, which counts their cost.
 const SHORT: usize = 256;
-
-/// An instruction, decoded ahead so that one jump finds it.
-#[derive(Clone, Copy, Debug)]
-#[repr(u8)]
-pub(super) enum Opcode {
-    Copy {
-        to: Register,
-        from: Register,
-    },
-    Check(Register),
-    Add(Operands),
-    Subtract(Operands),
-    Compare(Comparison, Operands),
-    /// A comparison that only the `Unless` after it reads.
-    CompareUnless(Comparison, Operands, Address),
-    Operator(Arithmetic, Operands),
-    Builtin(Arithmetic, Operands),
-    Select(Operands),
-    /// Any other operation.
-    Apply {
-        is_call: bool,
-    },
-    Jump(Address),
-    Unless(Register, Address),
-    EnterRange(Loop, Address),
-    Next(Loop, Address),
-    /// An inlined call, other than a tail call.
-    EnterCall,
-    General,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Operands {
-    to: Register,
-    left: Register,
-    right: Register,
-}
-
-impl Opcode {
-    /// The opcode for the first of these instructions.
-    pub(super) fn of(code: &[Instruction]) -> Self {
-        match code[0] {
-            Instruction::Copy { to, from } => Self::Copy { to, from },
-            Instruction::Check(register, _) => Self::Check(register),
-            Instruction::Apply { ref operation, ref operands, to }
-                if let [left, right] = operands[..] =>
-            {
-                let operands = Operands { to, left, right };
-                match (operation.arithmetic(), &code[1]) {
-                    (Some(rule), _) if operation.is_call() => Self::Builtin(rule, operands),
-                    (Some(Arithmetic::Add), _) => Self::Add(operands),
-                    (Some(Arithmetic::Subtract), _) => Self::Subtract(operands),
-                    (
-                        Some(Arithmetic::Compare(how)),
-                        Instruction::Unless { condition, target, mentions },
-                    ) if *condition == to && mentions.iter().all(|it| it.1 != to) => {
-                        Self::CompareUnless(how, operands, *target)
-                    }
-                    (Some(Arithmetic::Compare(how)), _) => Self::Compare(how, operands),
-                    (Some(rule), _) => Self::Operator(rule, operands),
-                    (None, _) if operation.is_named("@") => Self::Select(operands),
-                    (None, _) => Self::Apply { is_call: operation.is_call() },
-                }
-            }
-            Instruction::Apply { ref operation, .. } => {
-                Self::Apply { is_call: operation.is_call() }
-            }
-            Instruction::EnterRange(lap, exit) => Self::EnterRange(lap, exit),
-            Instruction::Jump(target) => Self::Jump(target),
-            Instruction::Unless { condition, target, .. } => Self::Unless(condition, target),
-            Instruction::Next(lap, body) => Self::Next(lap, body),
-            Instruction::Call(CallSite {
-                inlined: Some(Inlined { counter: None, .. }), ..
-            }) => Self::EnterCall,
-            _ => Self::General,
-        }
-    }
-}
 
 /// Runs from `at` up to the first instruction that needs the general step, and gives its address.
 /// It `has_room` if no call on the way can be too deep.
@@ -135,9 +58,7 @@ pub(super) fn run(
                 next_lap(slots, lap).map(|more| if more { body } else { next })
             }
             Opcode::EnterCall if has_room => enter_call(slots, &routine.code[at as usize]),
-            Opcode::Builtin(..) | Opcode::Apply { .. } | Opcode::EnterCall | Opcode::General => {
-                None
-            }
+            _ => None,
         };
         match after {
             Some(after) => at = after,

@@ -3,8 +3,8 @@
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use super::fast_path::Opcode;
 use super::library::Code;
+use super::opcode::Opcode;
 use super::{Library, Slot};
 use crate::diagnostic::Span;
 use crate::ir::{Address, Register, Routine};

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::Slot;
-use super::fast_path::Opcode;
+use super::opcode::Opcode;
 use crate::ir::{Definitions, FunctionTable, Routine};
 use crate::ops::Settings;
 use crate::syntax::{FunctionId, Tree};

@@ -26,7 +26,7 @@ pub(super) fn stale_variable(tree: &Tree, variable: Variable) -> Diagnostic {
     .with_retry(Retry::InOrder)
 }
 
-pub(super) fn sequence_condition(tree: &Tree, span: Span) -> Diagnostic {
+pub(super) fn sequence_in_if(tree: &Tree, span: Span) -> Diagnostic {
     let condition = span.quote(&tree.source);
     Diagnostic::error("the condition of an `if` must be a number, and this is a sequence")
         .with_help(format!(
@@ -35,7 +35,7 @@ pub(super) fn sequence_condition(tree: &Tree, span: Span) -> Diagnostic {
 }
 
 /// A condition that is dice, because these of its variables are.
-pub(super) fn dice_condition(
+pub(super) fn dice_in_if(
     tree: &Tree,
     span: Span,
     variables: impl Iterator<Item = Variable>,

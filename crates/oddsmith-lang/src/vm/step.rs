@@ -25,31 +25,30 @@ impl Machine<'_> {
         self.cx.meter.spend(16)?;
         let (routine, definitions) = (frame.routine, &frame.call.library.definitions);
         let (tree, span) = (&*definitions.tree, self.cx.span);
-        let yielded = || Ok(Break(Exit::Yield(at)));
-        match routine.code[at as usize] {
-            Instruction::Copy { to, from } => frame[to] = frame[from].clone(),
+        let (next, yielded) = (at + 1, || Ok(Break(Exit::Yield(at))));
+        Ok(Continue(match routine.code[at as usize] {
+            Instruction::Copy { to, from } => {
+                frame[to] = frame[from].clone();
+                next
+            }
             Instruction::Check(register, variable) => match frame[register] {
+                Slot::Value(_) | Slot::Symbol(..) => next,
                 Slot::Unset => return Err(mistakes::unset_variable(tree, variable)),
                 Slot::Stale => return Err(mistakes::stale_variable(tree, variable)),
-                Slot::Value(_) | Slot::Symbol(..) => {}
             },
             Instruction::Apply { ref operation, ref operands, to } => {
                 return self.apply(frame, at, operation, operands, to);
             }
             Instruction::Roll(ref registers) => return self.ask(frame, at, registers),
-            Instruction::Jump(target) => return Ok(Continue(target)),
+            Instruction::Jump(target) => target,
             Instruction::Unless { condition, target, ref mentions } => {
+                let is_dice = |it: &&(_, Register)| frame[it.1].kind() == Some(Kind::Dice);
+                let dice = mentions.iter().filter(is_dice).map(|(variable, _)| *variable);
                 match frame[condition].value() {
-                    Some(Value::Number(0)) => return Ok(Continue(target)),
-                    Some(Value::Number(_)) => {}
-                    Some(Value::Sequence(_)) => {
-                        return Err(mistakes::sequence_condition(tree, span));
-                    }
-                    Some(Value::Dice(_)) => {
-                        let dice =
-                            mentions.iter().filter(|it| frame[it.1].kind() == Some(Kind::Dice));
-                        return Err(mistakes::dice_condition(tree, span, dice.map(|it| it.0)));
-                    }
+                    Some(Value::Number(0)) => target,
+                    Some(Value::Number(_)) => next,
+                    Some(Value::Sequence(_)) => return Err(mistakes::sequence_in_if(tree, span)),
+                    Some(Value::Dice(_)) => return Err(mistakes::dice_in_if(tree, span, dice)),
                     None => return yielded(),
                 }
             }
@@ -57,37 +56,34 @@ impl Machine<'_> {
                 let ends = frame[lap.counter].value().zip(frame[lap.bound].value());
                 let Some((first, last)) = ends else { return yielded() };
                 let range = range(first, last)?;
-                return Ok(Continue(if first_lap(&mut frame.slots, lap, range) {
-                    at + 1
-                } else {
-                    exit
-                }));
+                if first_lap(&mut frame.slots, lap, range) { next } else { exit }
             }
             Instruction::EnterSequence(lap, exit) => {
-                if let Some(value @ (Value::Number(_) | Value::Dice(_))) = frame[lap.bound].value()
-                {
-                    return Err(mistakes::bad_loop(tree, span, value));
+                if let Some(it @ (Value::Number(_) | Value::Dice(_))) = frame[lap.bound].value() {
+                    return Err(mistakes::bad_loop(tree, span, it));
                 }
                 frame[lap.counter].set(0);
                 let Some(more) = next_lap(&mut frame.slots, lap) else { return yielded() };
-                return Ok(Continue(if more { at + 1 } else { exit }));
+                if more { next } else { exit }
             }
             Instruction::Next(lap, body) => {
                 let Some(more) = next_lap(&mut frame.slots, lap) else { return yielded() };
-                return Ok(Continue(if more { body } else { at + 1 }));
+                if more { body } else { next }
             }
             Instruction::Call(ref site) => return self.call(frame, at, site),
             Instruction::CallByName { shape, ref arguments, to } => {
                 if let Some(function) = definitions.get(shape) {
-                    let site =
-                        definitions.call(function, arguments.clone(), to, |it| it.0 as Register);
-                    return self.call(frame, at, &CallSite { after: at + 1, ..site });
+                    let site = definitions.call(function, arguments.clone(), to, |it| it.0 as _);
+                    return self.call(frame, at, &CallSite { after: next, ..site });
                 }
                 let builtin = Operation::builtin(&tree.shapes[shape.0]);
                 let builtin = builtin.ok_or_else(|| mistakes::undefined_function(tree, shape))?;
                 return self.apply(frame, at, &builtin, arguments, to);
             }
-            Instruction::NoResult { to } => frame[to] = Slot::Value(self.no_result(span)?),
+            Instruction::NoResult { to } => {
+                frame[to] = Slot::Value(self.no_result(span)?);
+                next
+            }
             Instruction::Return(None) => return Ok(Break(Exit::Return(None))),
             Instruction::Return(Some(result)) => {
                 let Some(result) = frame[result].value() else { return yielded() };
@@ -96,8 +92,7 @@ impl Machine<'_> {
             Instruction::Command(_) => return yielded(),
             Instruction::Undefined(shape) => return Err(mistakes::undefined_function(tree, shape)),
             Instruction::Fail(ref mistake) => return Err(mistake.clone()),
-        }
-        Ok(Continue(at + 1))
+        }))
     }
 
     fn apply(

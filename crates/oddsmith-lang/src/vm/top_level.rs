@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use oddsmith_dice::Meter;
-use oddsmith_dice::text::grouped;
 
 use super::library::{Code, Libraries};
 use super::{Call, Exit, Frame, Machine, Slot};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Instruction, Register, Routine};
 use crate::limits::{MOST_LABEL_BYTES, MOST_OUTPUTS};
-use crate::ops::{Dice, Value};
+use crate::ops::{Context, Dice, Value};
 use crate::syntax::{Command, FunctionId, LabelPart, Tree};
 
 /// An output that has been reached, and has yet to be worked out or rolled.
@@ -21,6 +20,8 @@ pub(crate) struct Output {
     pub(crate) dice: Dice,
 }
 
+type Show<'a> = &'a mut dyn FnMut(&mut Machine, Output) -> Result<()>;
+
 /// A frame that outlives the libraries that it runs with.
 struct TopLevel {
     libraries: Libraries,
@@ -30,11 +31,7 @@ struct TopLevel {
 
 impl Machine<'_> {
     /// Runs a whole program, and has each output shown as it is reached. Gives their number.
-    pub(crate) fn run_program(
-        &mut self,
-        tree: &Arc<Tree>,
-        show: &mut dyn FnMut(&mut Self, Output) -> Result<()>,
-    ) -> Result<usize> {
+    pub(crate) fn run_program(&mut self, tree: &Arc<Tree>, show: Show) -> Result<usize> {
         let libraries = Libraries::new(tree);
         let Code { ref routine, ref opcodes, slots } =
             Code::new(Routine::top_level(&libraries.start));
@@ -44,10 +41,7 @@ impl Machine<'_> {
             while let Instruction::Command(command) = &routine.code[at as usize] {
                 let span = routine.origins[at as usize].span;
                 self.cx.span = span;
-                let output = top.carry_out(command, self).map_err(|fault| fault.at(span))?;
-                output
-                    .map_or(Ok(()), |output| show(self, output))
-                    .map_err(|fault| fault.at(span))?;
+                top.carry_out(command, self, show).map_err(|fault| fault.at(span))?;
                 at += 1;
             }
             let (library, function) = (top.libraries.in_force(), FunctionId(tree.functions.len()));
@@ -67,10 +61,12 @@ impl TopLevel {
         &mut self,
         command: &Command<Register>,
         machine: &mut Machine,
-    ) -> Result<Option<Output>> {
+        show: Show,
+    ) -> Result<()> {
         match *command {
             Command::Output { value, ref label } => {
-                return self.output(value, label.as_deref(), machine).map(Some);
+                let output = self.output(value, label.as_deref(), &mut machine.cx)?;
+                show(machine, output)?;
             }
             Command::Define(function) => self.libraries.define(function),
             Command::SetOrder(order) => self.libraries.settings().order = order,
@@ -83,7 +79,7 @@ impl TopLevel {
                 self.libraries.settings().explode_depth = Some(self.depth(depth)?);
             }
         }
-        Ok(None)
+        Ok(())
     }
 
     fn value(&self, register: usize) -> &Value {
@@ -101,14 +97,11 @@ impl TopLevel {
         &mut self,
         value: Register,
         label: Option<&[LabelPart]>,
-        Machine { cx, .. }: &mut Machine,
+        cx: &mut Context,
     ) -> Result<Output> {
         let number = self.outputs;
         if number == MOST_OUTPUTS {
-            let limit = grouped(MOST_OUTPUTS);
-            return Err(Diagnostic::limit(format!(
-                "there are more than the limit of {limit} outputs"
-            )));
+            return Err(Diagnostic::past_limit("there are more than", MOST_OUTPUTS, "outputs"));
         }
         self.outputs += 1;
         let label = match label {
@@ -127,10 +120,11 @@ impl TopLevel {
                 LabelPart::Value(variable, _) => label += &describe(self.value(variable.0), meter),
             }
             if label.len() > MOST_LABEL_BYTES {
-                return Err(Diagnostic::limit(format!(
-                    "its label is longer than the limit of {} bytes",
-                    grouped(MOST_LABEL_BYTES)
-                )));
+                return Err(Diagnostic::past_limit(
+                    "its label is longer than",
+                    MOST_LABEL_BYTES,
+                    "bytes",
+                ));
             }
         }
         Ok(label)
@@ -144,11 +138,8 @@ fn describe(value: &Value, meter: &Meter) -> String {
         Value::Number(number) => number.to_string(),
         Value::Sequence(members) => {
             let listed: Vec<_> = members.iter().take(MOST_LISTED).map(i64::to_string).collect();
-            format!(
-                "{{{}{}}}",
-                listed.join(","),
-                if members.len() > MOST_LISTED { ",…" } else { "" }
-            )
+            let more = if members.len() > MOST_LISTED { ",…" } else { "" };
+            format!("{{{}{more}}}", listed.join(","))
         }
         Value::Dice(pool) => match pool.form().standard(meter) {
             Some((1, sides)) => format!("d{sides}"),

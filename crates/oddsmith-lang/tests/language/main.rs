@@ -10,6 +10,7 @@ mod limits;
 mod messages;
 mod notation;
 mod operators;
+mod plans;
 mod properties;
 mod rolling;
 mod statements;

@@ -3,12 +3,11 @@
 use oddsmith_dice::{Order, Weight};
 
 use super::Unknown;
-use super::interner::Interner;
 use super::symbols::{HiddenRoll, QueryId, Symbol, Symbols};
 use crate::diagnostic::Span;
 use crate::ir::{Address, Demand, Register, demands};
 use crate::ops::Value;
-use crate::vm::{Frame, Question, Slot};
+use crate::vm::{Frame, Interner, Question, Slot};
 
 /// Places in a function, each with the values that can still matter there.
 pub(super) type Situations = Interner<Address, Slot>;

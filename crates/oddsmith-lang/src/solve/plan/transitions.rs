@@ -10,9 +10,9 @@ use indexmap::IndexSet;
 use oddsmith_dice::{DiceError, Meter, Weight};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::interner::Interner;
 use super::knowledge::{Knowledge, Reveal, State};
 use super::layer::Row;
+use crate::vm::Interner;
 
 /// Marks the end of a list of moves.
 const NO_MOVE: u32 = u32::MAX;

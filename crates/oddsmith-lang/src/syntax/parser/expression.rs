@@ -1,6 +1,6 @@
 //! Operators, atoms and calls.
 
-use super::{Enclosure, Parser};
+use super::{Enclosure, Parser, implied};
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::ops::{Operation, Part};
 use crate::syntax::lexer::{Gap, Lexeme, Token};
@@ -97,7 +97,7 @@ impl Parser<'_> {
             self.deeper(Self::unary)?
         };
         let span = count.span.to(faces.span);
-        Ok(count.then(Operation::operator("d"), vec![faces], span))
+        Ok(count.then(implied("d"), vec![faces], span))
     }
 
     fn unary(&mut self) -> Result<Expression> {

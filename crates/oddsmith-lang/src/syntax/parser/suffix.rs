@@ -2,7 +2,7 @@
 
 use oddsmith_dice::Order::{HighestFirst, LowestFirst};
 
-use super::{Enclosure, Parser};
+use super::{Enclosure, Parser, implied};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ops::{Comparison, Operation, Part, Suffix};
 use crate::syntax::lexer::{Gap, Lexeme};
@@ -185,7 +185,7 @@ impl Parser<'_> {
             _ => return Err(self.unexpected("a number, or an expression in parentheses")),
         };
         Ok(if negative {
-            amount.then(Operation::operator("-"), Vec::new(), self.since(first.span))
+            amount.then(implied("-"), Vec::new(), self.since(first.span))
         } else {
             amount
         })

@@ -10,8 +10,8 @@ use super::fold::Fold;
 use super::note::Note;
 use super::tracker::Tracker;
 use super::{Reveal, State};
-use crate::solve::plan::interner::Interner;
 use crate::solve::plan::symbols::{QueryId, Symbols};
+use crate::vm::Interner;
 
 /// How many faces are revealed, and which dice are left.
 type Frontier = (u32, Left);

@@ -2,10 +2,8 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use oddsmith_dice::{Budget, Stop};
-
-use super::assert_close;
-use crate::{Method, Program};
+use oddsmith_dice::{Budget, Event, Stop};
+use oddsmith_lang::{Method, Program};
 
 /// Ends a test that has fallen back on enumeration, by counting polls.
 #[derive(Default)]
@@ -26,7 +24,13 @@ fn assert_planned(functions: &str, arguments: &str, expected: &str) {
     let answer = Program::parse(&source).unwrap().odds(Method::Rounded, &Polls::default());
     assert_eq!(answer.failure, None, "{functions}");
     assert!(answer.explanations.iter().any(|note| note.message().contains("dynamic programming")));
-    assert_close(&answer.outputs[..1], &answer.outputs[1..], functions);
+    let [planned, direct] = &answer.outputs[..] else { panic!("{functions}") };
+    assert_eq!(planned.values, direct.values, "{functions}");
+    let chances = [planned, direct].map(|odds| odds.chances(Event::Exactly));
+    for &value in &direct.values {
+        let [planned, direct] = chances.each_ref().map(|it| it.at(value).probability());
+        assert!((planned - direct).abs() <= 1e-11 * direct, "at {value}: {functions}");
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use rustc_hash::FxHasher;
 
 /// Distinct entries in the order of their arrival, each a heading and a list. All the lists share
 /// one allocation, and looking one up makes none.
-pub(super) struct Interner<Heading, Item> {
+pub(crate) struct Interner<Heading, Item> {
     table: HashTable<u32>,
     entries: Vec<Entry<Heading>>,
     items: Vec<Item>,
@@ -29,7 +29,7 @@ impl<Heading, Item> Default for Interner<Heading, Item> {
 impl<Heading: Copy + Eq + Hash, Item: Clone + Eq + Hash> Interner<Heading, Item> {
     /// The entry's number, and whether it is new.
     #[inline]
-    pub(super) fn intern<'a>(
+    pub(crate) fn intern<'a>(
         &mut self,
         heading: Heading,
         list: impl Iterator<Item = &'a Item> + Clone,
@@ -56,23 +56,23 @@ impl<Heading: Copy + Eq + Hash, Item: Clone + Eq + Hash> Interner<Heading, Item>
     }
 
     #[inline]
-    pub(super) fn get(&self, number: u32) -> (Heading, &[Item]) {
+    pub(crate) fn get(&self, number: u32) -> (Heading, &[Item]) {
         let entry = &self.entries[number as usize];
         (entry.heading, &self.items[entry.start as usize..entry.end as usize])
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.entries.len()
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.table.clear();
         self.entries.clear();
         self.items.clear();
     }
 
     /// Roughly how many machine words it takes up.
-    pub(super) fn words(&self) -> usize {
+    pub(crate) fn words(&self) -> usize {
         self.entries.len() + (size_of_val(&self.entries[..]) + size_of_val(&self.items[..])) / 8
     }
 }

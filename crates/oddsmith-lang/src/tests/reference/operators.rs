@@ -1,0 +1,146 @@
+//! The operators, and what goes in braces and parentheses.
+
+use super::value::Heap;
+use super::value::Value::{self, Empty, Number, Pool, Sequence};
+use super::{Chances, Interpreter, Mistake, Result};
+use crate::ops::{Operation, Part};
+
+impl Interpreter<'_> {
+    pub(super) fn operate(&self, operation: &Operation, operands: &[Value]) -> Result<Value> {
+        let sign = match operation {
+            Operation::Defined(definition) => definition.name,
+            Operation::Suffix(suffix) => return self.suffix(*suffix, &operands[0], &operands[1..]),
+            Operation::Mix => return joined(operands),
+            Operation::Sequence(parts) => return sequence(parts, operands),
+        };
+        Ok(match (sign, operands) {
+            ("-", [Pool(heaps)]) => negated(heaps),
+            ("-", [value]) => infix("*", value, &Number(-1))?,
+            ("!", [value]) => infix("=", &infix("*", value, &Number(1))?, &Number(0))?,
+            ("#", [Number(n)]) => Number(n.unsigned_abs().to_string().len() as i64),
+            ("#", [Sequence(members)]) => Number(members.len() as i64),
+            ("#", [Empty(size)]) => Number(*size),
+            ("#", [pool]) => {
+                let sizes = Vec::from_iter(pool.rolls(true).map(Vec::len).0.into_keys());
+                if let [size] = sizes[..] { Number(size as i64) } else { return Err(Mistake) }
+            }
+            ("d", [count, faces]) => self.dice(count, faces)?,
+            ("@", [positions, from]) => {
+                let positions = positions.members()?;
+                let pick = |roll: &Vec<i64>| {
+                    let at = |position| (1..).zip(roll).find(|(at, _)| at == position);
+                    positions.iter().filter_map(at).map(|(_, face)| face).sum::<i64>()
+                };
+                match from {
+                    Number(n) => {
+                        let text = n.unsigned_abs().to_string();
+                        let mut digits = Vec::from_iter(text.bytes().map(|it| (it - b'0').into()));
+                        if !self.highest_first {
+                            digits.reverse();
+                        }
+                        Number(pick(&digits) * n.signum())
+                    }
+                    Sequence(members) => Number(pick(members)),
+                    Empty(1) if !positions.contains(&1) => Number(0).pool()?,
+                    _ => Value::die(from.rolls(self.highest_first).map(pick)),
+                }
+            }
+            (_, [left, right]) => infix(sign, left, right)?,
+            _ => return Err(Mistake),
+        })
+    }
+
+    fn dice(&self, count: &Value, faces: &Value) -> Result<Value> {
+        let one = match *faces {
+            Number(0) => faces.pool()?,
+            Number(sides) => Value::die(Chances::even((sides..=-1).chain(1..=sides))),
+            Sequence(_) => Value::die(faces.faces()?),
+            _ => faces.clone(),
+        };
+        let die = one.total()?;
+        let many = |count: i64| {
+            Pool(vec![Heap::of(die.map(|face| face * count.signum())); count.abs().max(1) as usize])
+        };
+        Ok(match (count, &one) {
+            (Empty(_), _) | (Pool(_), Empty(_)) => Empty(1),
+            (Pool(_), _) => Value::die(count.total()?.then(|n| many(*n).total().ok().unwrap())),
+            _ if count.number()? == 1 => one,
+            (_, Empty(_)) => Empty(0),
+            _ => many(count.number()?),
+        })
+    }
+}
+
+pub(super) fn joined(parts: &[Value]) -> Result<Value> {
+    let mut all = Vec::new();
+    for part in parts {
+        if let Pool(heaps) = part.pool()? {
+            all.extend(heaps);
+        }
+    }
+    Ok(if all.is_empty() { Empty(0) } else { Pool(all) })
+}
+
+fn sequence(parts: &[Part], operands: &[Value]) -> Result<Value> {
+    let mut items: Vec<Vec<i64>> = Vec::new();
+    for (part, operand) in parts.iter().zip(operands) {
+        let item = match part {
+            Part::Item if operand.is_dice() => operand.total()?.0.into_keys().collect(),
+            Part::Item => operand.members()?,
+            Part::From => vec![operand.number()?],
+            Part::To => (items.pop().unwrap()[0]..=operand.number()?).collect(),
+            Part::Times => items.pop().unwrap().repeat(operand.number()?.max(0) as usize),
+        };
+        items.push(item);
+    }
+    Ok(Sequence(items.concat()))
+}
+
+fn infix(sign: &str, left: &Value, right: &Value) -> Result<Value> {
+    let compares = matches!(sign, "=" | "!=" | "<" | "<=" | ">" | ">=");
+    let forgives = matches!(sign, "+" | "-" | "|");
+    match (left, right) {
+        (Empty(_), Empty(_)) => Ok(Empty(0)),
+        (Empty(_), Pool(heaps)) if sign == "-" => Ok(negated(heaps)),
+        (Empty(_), pool @ Pool(_)) | (pool @ Pool(_), Empty(_)) if forgives => Ok(pool.clone()),
+        (Empty(_), _) if forgives => infix(sign, &Number(0), right),
+        (_, Empty(_)) if forgives => infix(sign, left, &Number(0)),
+        _ if left.is_dice() || right.is_dice() => {
+            let right = right.total()?;
+            let results = left.total()?.then(|a| right.map(|b| arithmetic(sign, *a, *b)));
+            let results = results.into_iter().map(|(result, p)| Ok((result.ok_or(Mistake)?, p)));
+            results.collect::<Result<_>>().map(Value::die)
+        }
+        (Sequence(a), Sequence(b)) if compares => infix(sign, &Number(a.cmp(b) as i64), &Number(0)),
+        _ if compares => {
+            let (left, right) = (left.members()?, right.members()?);
+            let pairs = left.iter().flat_map(|a| right.iter().map(|b| arithmetic(sign, *a, *b)));
+            Ok(Number(pairs.flatten().sum()))
+        }
+        _ => arithmetic(sign, left.number()?, right.number()?).map(Number).ok_or(Mistake),
+    }
+}
+
+fn negated(heaps: &[Heap]) -> Value {
+    Pool(heaps.iter().map(|heap| heap.each_die(|face| Chances::even([-face]))).collect())
+}
+
+fn arithmetic(sign: &str, a: i64, b: i64) -> Option<i64> {
+    Some(match sign {
+        "+" => a.checked_add(b)?,
+        "-" => a.checked_sub(b)?,
+        "*" => a.checked_mul(b)?,
+        "/" => a.checked_div(b).unwrap_or(0),
+        "^" if b < 0 => 1i64.checked_div(a.saturating_pow(b.unsigned_abs() as u32))?,
+        "^" => a.checked_pow(b as u32)?,
+        "=" => (a == b).into(),
+        "!=" => (a != b).into(),
+        "<" => (a < b).into(),
+        "<=" => (a <= b).into(),
+        ">" => (a > b).into(),
+        ">=" => (a >= b).into(),
+        "&" => (a != 0 && b != 0).into(),
+        "|" => (a != 0 || b != 0).into(),
+        _ => panic!("the reference has no rule for `{sign}`"),
+    })
+}

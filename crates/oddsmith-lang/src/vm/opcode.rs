@@ -1,0 +1,80 @@
+//! Instructions as the inner loop takes them: decoded ahead, so that one jump finds each.
+
+use crate::ir::{Address, Instruction, Loop, Register};
+use crate::ops::{Arithmetic, Comparison};
+
+/// `Apply` is any operation without an opcode of its own, and `General` any such instruction.
+#[derive(Clone, Copy, Debug)]
+#[repr(u8)]
+pub(super) enum Opcode {
+    Copy { to: Register, from: Register },
+    Check(Register),
+    Add(Operands),
+    Subtract(Operands),
+    Compare(Comparison, Operands),
+    CompareUnless(Comparison, Operands, Address),
+    Operator(Arithmetic, Operands),
+    Builtin(Arithmetic, Operands),
+    Select(Operands),
+    Apply { is_call: bool },
+    Jump(Address),
+    Unless(Register, Address),
+    EnterRange(Loop, Address),
+    Next(Loop, Address),
+    EnterCall,
+    General,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Operands {
+    pub(super) to: Register,
+    pub(super) left: Register,
+    pub(super) right: Register,
+}
+
+impl Opcode {
+    /// The opcode for the first of these instructions.
+    pub(super) fn of(code: &[Instruction]) -> Self {
+        match code[0] {
+            Instruction::Copy { to, from } => Self::Copy { to, from },
+            Instruction::Check(register, _) => Self::Check(register),
+            Instruction::Apply { ref operation, ref operands, to } => {
+                let is_call = operation.is_call();
+                let [left, right] = operands[..] else { return Self::Apply { is_call } };
+                let operands = Operands { to, left, right };
+                match operation.arithmetic() {
+                    Some(rule) if is_call => Self::Builtin(rule, operands),
+                    Some(Arithmetic::Add) => Self::Add(operands),
+                    Some(Arithmetic::Subtract) => Self::Subtract(operands),
+                    Some(Arithmetic::Compare(how)) => Self::comparison(how, operands, &code[1]),
+                    Some(rule) => Self::Operator(rule, operands),
+                    None if operation.is_named("@") => Self::Select(operands),
+                    None => Self::Apply { is_call },
+                }
+            }
+            Instruction::Jump(target) => Self::Jump(target),
+            Instruction::Unless { condition, target, .. } => Self::Unless(condition, target),
+            Instruction::EnterRange(lap, exit) => Self::EnterRange(lap, exit),
+            Instruction::Next(lap, body) => Self::Next(lap, body),
+            // A tail call goes deeper with each lap, which only the general step follows.
+            Instruction::Call(ref site)
+                if site.inlined.as_ref().is_some_and(|it| it.counter.is_none()) =>
+            {
+                Self::EnterCall
+            }
+            _ => Self::General,
+        }
+    }
+
+    /// A comparison that only the `next` instruction tests does that one's job too.
+    fn comparison(how: Comparison, operands: Operands, next: &Instruction) -> Self {
+        match *next {
+            Instruction::Unless { condition, target, ref mentions }
+                if condition == operands.to && mentions.iter().all(|it| it.1 != condition) =>
+            {
+                Self::CompareUnless(how, operands, target)
+            }
+            _ => Self::Compare(how, operands),
+        }
+    }
+}
