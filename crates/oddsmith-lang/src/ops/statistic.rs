@@ -13,17 +13,17 @@ pub(crate) enum Statistic {
     Count(Score),
     /// The member at a position, counted from 1.
     Position(i64),
-    /// The sum of several.
+    /// The sum of several. They are sorted, so that a plan knows them in any order.
     Positions(Sequence),
     Pattern(Pattern),
 }
 
 impl Statistic {
     pub(crate) fn at(positions: &[i64]) -> Self {
-        match positions {
-            [position] => Self::Position(*position),
-            _ => Self::Positions(Arc::new(positions.to_vec())),
+        if let [position] = positions {
+            return Self::Position(*position);
         }
+        Self::Positions(sorted(positions))
     }
 
     /// The positions that it picks, if the order of a roll matters to it.
@@ -67,9 +67,7 @@ impl Score {
         if let [face] = members {
             return Self::test(Test(Comparison::Equal, *face));
         }
-        let mut members = members.to_vec();
-        members.sort_unstable();
-        Self::Members(Arc::new(members))
+        Self::Members(sorted(members))
     }
 
     #[inline]
@@ -113,6 +111,12 @@ pub(crate) fn member(members: &[i64], position: i64) -> i64 {
 /// The sum of the members at `positions`.
 pub(crate) fn pick(members: &[i64], positions: &[i64]) -> Result<i64, DiceError> {
     sum(positions.iter().map(|position| member(members, *position)))
+}
+
+fn sorted(members: &[i64]) -> Sequence {
+    let mut members = members.to_vec();
+    members.sort_unstable();
+    Arc::new(members)
 }
 
 /// A sum that overflows only if its result does.

@@ -92,3 +92,11 @@ fn a_million_equal_terms_add_up_without_drifting() {
         "(d10 > 1) + d90",
     );
 }
+
+#[test]
+fn positions_are_one_query_in_whatever_order_they_come() {
+    let source = "function: f R:s N:n { TOP: {1..N}@R result: [absolute R = 10] + TOP } [f 9d10 2]";
+    let answer = Program::parse(source).unwrap().odds(Method::Rounded, &Polls::default());
+    let [plan] = &answer.explanations[..] else { panic!("{:?}", answer.explanations) };
+    assert!(plan.message().ends_with("in place of 48,620 rolls"), "{plan}");
+}
