@@ -13,7 +13,8 @@ use self::recipe::{Expansion, Procedure, Recipe};
 use self::roller::Roller;
 pub use self::throw::{Fate, Roll, Throw};
 use crate::diagnostic::{Diagnostic, Explanation, Result};
-use crate::ops::{Backend, Context, Dice, DiceOp, Outline};
+use crate::ir::CallSite;
+use crate::ops::{Arithmetic, Backend, Context, Dice, DiceOp, Operation, Outline};
 use crate::vm::{Frame, Machine, Output, Question, Solver};
 
 /// The solver that puts everything off until an output is rolled.
@@ -34,14 +35,24 @@ impl Solver for Simulated {
         Recipe::dice(expansion, Outline::DIE, frame.call.span)
     }
 
-    fn resolve(&self, machine: &mut Machine, answer: Dice) -> Result<Dice> {
-        let recipe = Recipe::of(&answer);
-        match recipe.procedure {
-            Procedure::Expansion(_) if Roller::witness(machine, recipe)?.is_none() => {
-                machine.cx.make(DiceOp::Empty(0))
-            }
-            _ => Ok(answer),
-        }
+    /// Finding out takes a try at the whole call. Doing that at each level of a recursion would
+    /// square its cost, so it is left to the roller wherever the difference can wait.
+    fn resolve(
+        &self,
+        machine: &mut Machine,
+        frame: &Frame,
+        call: &CallSite,
+        die: Dice,
+    ) -> Result<Dice> {
+        use Arithmetic::{Add, Highest, Lowest, Multiply};
+        let can_wait = |it: &Operation| {
+            frame.is_rolled && matches!(it.arithmetic(), Some(Add | Multiply | Highest | Lowest))
+        };
+        let recipe = Recipe::of(&die);
+        let is_empty = matches!(recipe.procedure, Procedure::Expansion(_))
+            && !frame.routine.returns(call, can_wait)
+            && Roller::witness(machine, recipe)?.is_none();
+        if is_empty { machine.cx.make(DiceOp::Empty(0)) } else { Ok(die) }
     }
 }
 

@@ -77,8 +77,4 @@ impl<W: Weight> Solver for Exact<W> {
         }
         Ok(Distribution::die(results.mixture.finish()?))
     }
-
-    fn resolve(&self, _: &mut Machine, answer: Dice) -> Result<Dice> {
-        Ok(answer)
-    }
 }

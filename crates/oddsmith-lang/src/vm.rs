@@ -29,7 +29,7 @@ use self::memo::Memo;
 pub(crate) use self::slot::Slot;
 pub(crate) use self::top_level::Output;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Address, Instruction, Register};
+use crate::ir::{Address, CallSite, Instruction, Register};
 use crate::ops::{Backend, Context, Dice, Kind, Value};
 
 /// Whoever answers the machine's questions.
@@ -37,8 +37,11 @@ pub(crate) trait Solver: Backend {
     /// The die of all that a `frame` can go on to return, which has stopped to ask.
     fn answer(&self, machine: &mut Machine, frame: &mut Frame, question: Question) -> Result<Dice>;
 
-    /// An answer that is about to be looked at, or the empty die if that is what it comes to.
-    fn resolve(&self, machine: &mut Machine, answer: Dice) -> Result<Dice>;
+    /// The `die` that a frame has from a call, or the empty die if that is what it comes to. Only
+    /// a solver that puts its answers off has anything to find out.
+    fn resolve(&self, _: &mut Machine, _: &Frame, _: &CallSite, die: Dice) -> Result<Dice> {
+        Ok(die)
+    }
 }
 
 /// Why a frame stopped.

@@ -3,10 +3,12 @@
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
+use smallvec::SmallVec;
+
 use super::liveness::Liveness;
-use super::{Address, Instruction, Register};
+use super::{Address, CallSite, Instruction, Register};
 use crate::diagnostic::Span;
-use crate::ops::Value;
+use crate::ops::{Operation, Value};
 
 /// Its first registers are its inputs: its parameters, then its free variables.
 #[derive(Debug, Default)]
@@ -43,13 +45,23 @@ pub(crate) struct Origin {
 }
 
 impl Routine {
-    /// Whether all that it does from `at` on is to return this register.
-    pub(crate) fn returns(&self, at: Address, register: Register) -> bool {
-        match self.code[at as usize] {
-            Instruction::Jump(target) => self.returns(target, register),
-            Instruction::Return(result) => result == Some(register),
-            _ => false,
+    /// Whether a call's result goes straight on to be returned, `through` nothing but some operations.
+    pub(crate) fn returns(&self, call: &CallSite, through: impl Fn(&Operation) -> bool) -> bool {
+        let (mut at, mut holders) = (call.after, SmallVec::<[_; 4]>::from_elem(call.to, 1));
+        // Nobody writes a longer way to the result, and this must be quick.
+        for _ in 0..32 {
+            let instruction = &self.code[at as usize];
+            let reads_it = instruction.reads(self.inputs).iter().any(|it| holders.contains(it));
+            match instruction {
+                Instruction::Return(_) => return true,
+                _ if !reads_it => {}
+                Instruction::Apply { operation, to, .. } if through(operation) => holders.push(*to),
+                _ => return false,
+            }
+            let [(next, _)] = instruction.edges(at)[..] else { return false };
+            at = next;
         }
+        false
     }
 
     pub(crate) fn liveness(&self) -> &Liveness {

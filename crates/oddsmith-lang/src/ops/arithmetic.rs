@@ -39,13 +39,17 @@ impl Arithmetic {
         }
     }
 
+    /// Whether the empty die on just one side counts as 0, and doesn't make the result empty.
+    pub(crate) fn forgives_the_empty_die(self) -> bool {
+        matches!(self, Self::Add | Self::Subtract | Self::Or)
+    }
+
     /// As an operator.
     pub(super) fn operate(self, cx: &mut Context, left: &Value, right: &Value) -> Result<Value> {
         const ZERO: &Value = &Value::Number(0);
         let is_empty = |value: &Value| value.dice().is_some_and(Dice::is_empty);
-        let forgiving = matches!(self, Self::Add | Self::Subtract | Self::Or);
-        if forgiving && is_empty(left) != is_empty(right) {
-            // The empty die counts as 0, and a pool beside it stays a pool.
+        if self.forgives_the_empty_die() && is_empty(left) != is_empty(right) {
+            // A pool beside it stays a pool.
             return match (is_empty(left), left, right) {
                 (true, _, Value::Dice(pool)) if matches!(self, Self::Subtract) => {
                     cx.make(DiceOp::EachDie(pool.clone(), Change::Negate)).map(Value::Dice)

@@ -53,7 +53,7 @@ impl<'r, 'm> Roller<'r, 'm> {
         }
     }
 
-    /// The same for a part of a recipe, which is never the empty die.
+    /// The same for dice that are known to have outcomes.
     #[inline]
     fn total(&mut self, part: &Recipe) -> Result<i64> {
         self.outcome(part)?.ok_or_else(|| too_many_tries("a result"))
@@ -96,9 +96,13 @@ impl<'r, 'm> Roller<'r, 'm> {
                 let count = self.total(Recipe::of(count))?;
                 Arithmetic::Multiply.of(self.repeat(count.unsigned_abs(), die)?, count.signum())?
             }
-            DiceOp::Arithmetic(rule, left, right) => {
-                rule.of(self.term(left)?, self.term(right)?)?
-            }
+            DiceOp::Arithmetic(rule, left, right) => match (self.term(left)?, self.term(right)?) {
+                (Some(left), Some(right)) => rule.of(left, right)?,
+                (left, right) if left != right && rule.forgives_the_empty_die() => {
+                    rule.of(left.unwrap_or(0), right.unwrap_or(0))?
+                }
+                _ => return Ok(None),
+            },
             DiceOp::Read(pool, statistic, order) => {
                 self.read(Recipe::of(pool), statistic, *order)?
             }
@@ -110,10 +114,10 @@ impl<'r, 'm> Roller<'r, 'm> {
         }))
     }
 
-    fn term(&mut self, term: &Term) -> Result<i64> {
+    fn term(&mut self, term: &Term) -> Result<Option<i64>> {
         match term {
-            Term::Number(number) => Ok(*number),
-            Term::Dice(dice) => self.total(Recipe::of(dice)),
+            Term::Number(number) => Ok(Some(*number)),
+            Term::Dice(dice) => self.outcome(Recipe::of(dice)),
         }
     }
 

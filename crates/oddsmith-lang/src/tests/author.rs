@@ -32,11 +32,13 @@ pub(super) const ROLLERS: &str = r#"
     function: shifted N:n { if N = 2 { result: d{} } result: N + K }
     function: down N:n { if N < 1 | N > 4 { result: [absolute N] } result: 1 + [down N - d2] }
     function: again N:n { if N > 1 { result: N } result: [again d3] }
+    function: either N:n { W: [never N] result: N + W * [mostly d2] + [highest of [down N] and ¢] }
     function: ends of R:s { result: 1@R - #R@R }
     function: g V:d { result: ¤ }
     function: h V:n { W: ¤ result: [g W] }
+    function: k V:n { result: ¤ }
     V: ¢
-    loop K over {1, 2} { W: ¤ output W named "[W]" output [g V] output [h d2] © }
+    loop K over {1, 2} { W: ¤ output W named "[W]" output [g V] output [h d2] output [k d2] © }
     function: same X:n { result: X }
     output [g V]
 "#;
@@ -91,7 +93,7 @@ const DICE: &[&str] = &[
     "[highest ¢ of ¢ and ¢]", "[middle ± of ¤]", "[¤ contains ¢]", "[count ¢ in ¤]",
     "[count {1, ±} in ¤]", "[maximum of ¤]", "[explode ¢]", "[sort ¤]", "[reverse ¤]",
     "[largest set in ¤]", "[longest straight in ¤]", "[sets of ± in ¤]", "[never ¤]", "[mostly ¤]",
-    "[same ¤]", "[shifted ¤]", "[down ¤]", "[down ¢]", "[again ¤]", "[ends of ¤]",
+    "[same ¤]", "[shifted ¤]", "[down ¤]", "[down ¢]", "[again ¤]", "[ends of ¤]", "[either ¢]",
 ];
 #[rustfmt::skip]
 const SUFFIXES: &[&str] = &[

@@ -9,7 +9,7 @@ use super::{Call, Exit, Frame, Machine, Slot};
 use crate::diagnostic::{Diagnostic, Explanation, Result, Span};
 use crate::ir::{Address, CallSite, Inlined};
 use crate::limits::MOST_OPEN_CALLS;
-use crate::ops::{Passing, Value};
+use crate::ops::{Outline, Passing, Value};
 
 /// Why a function is invoked.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,13 +65,10 @@ impl Machine<'_> {
         }
         let library = frame.call.library;
         let call = Call { library, function: site.function, inputs: &inputs, open, span };
-        let mut result = self.invoke(call, Purpose::Call)?;
-        if let Some(Value::Dice(die)) = &mut result
-            && (summed || !frame.routine.returns(site.after, site.to))
-        {
-            *die = self.solver.resolve(self, die.clone())?;
-        }
-        frame[site.to] = Slot::Value(match result {
+        frame[site.to] = Slot::Value(match self.invoke(call, Purpose::Call)? {
+            Some(Value::Dice(die)) if *die.outline() == Outline::DIE => {
+                Value::Dice(self.solver.resolve(self, frame, site, die)?)
+            }
             Some(result) if summed => Value::Dice(self.cx.die(&result)?),
             Some(result) => result,
             None => self.no_result(library.code(site.function).routine.name)?,

@@ -29,12 +29,15 @@ pub(crate) struct Frame<'a> {
     pub(crate) routine: &'a Routine,
     pub(super) opcodes: &'a [Opcode],
     pub(crate) slots: Vec<Slot>,
+    /// Whether it is one trial of a simulation, so that its result will be rolled at once.
+    pub(crate) is_rolled: bool,
 }
 
 impl<'a> Frame<'a> {
     pub(crate) fn new(call: Call<'a>) -> Self {
         let Code { routine, opcodes, slots } = call.library.code(call.function);
-        Self { call, routine, opcodes, slots: [call.inputs, &slots[call.inputs.len()..]].concat() }
+        let slots = [call.inputs, &slots[call.inputs.len()..]].concat();
+        Self { call, routine, opcodes, slots, is_rolled: false }
     }
 
     /// Gets ready for another run, and hides what the last one left for it.

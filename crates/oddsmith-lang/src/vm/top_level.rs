@@ -46,7 +46,7 @@ impl Machine<'_> {
             }
             let (library, function) = (top.libraries.in_force(), FunctionId(tree.functions.len()));
             let call = Call { library, function, inputs: &[], open: 0, span: routine.name };
-            let mut frame = Frame { call, routine, opcodes, slots: top.slots };
+            let mut frame = Frame { call, routine, opcodes, slots: top.slots, is_rolled: false };
             (at, top.slots) = match self.run(&mut frame, at)? {
                 Exit::Yield(command) => (command, frame.slots),
                 Exit::Return(_) => return Ok(top.outputs),

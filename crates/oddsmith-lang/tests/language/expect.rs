@@ -1,13 +1,24 @@
 //! Running a program, and holding it to what is expected by every method.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use oddsmith_dice::{Event, Fraction, Odds, Unlimited};
+use oddsmith_dice::{Budget, Event, Fraction, Odds, Stop, Unlimited};
 use oddsmith_lang::{Answer, Diagnostic, Method, Program};
 
 const TRIALS: u64 = 2000;
 pub(crate) const SIMULATED: Method = Method::Simulated { rolls: TRIALS, seed: 1 };
 pub(crate) const METHODS: [Method; 3] = [Method::Rounded, Method::Exact, SIMULATED];
+
+/// Ends a test that has taken a far slower way than it should, by counting polls.
+#[derive(Default)]
+pub(crate) struct Polls(AtomicU32);
+
+impl Budget for Polls {
+    fn poll(&self) -> Result<(), Stop> {
+        if self.0.fetch_add(1, Relaxed) < 5000 { Ok(()) } else { Err(Stop::Time) }
+    }
+}
 
 #[track_caller]
 pub(crate) fn parse(source: &str) -> Program {

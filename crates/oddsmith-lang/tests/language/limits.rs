@@ -3,7 +3,9 @@
 use oddsmith_dice::{Budget, Event, Stop};
 use oddsmith_lang::{MOST_SOURCE_BYTES, Method, Severity};
 
-use crate::expect::{METHODS, SIMULATED, answer, failure, gives, only_output, parse, rolls_like};
+use crate::expect::{
+    METHODS, Polls, SIMULATED, answer, failure, gives, only_output, parse, rolls_like,
+};
 
 #[track_caller]
 fn assert_limit(source: &str, method: Method, mentions: &str) {
@@ -72,6 +74,15 @@ fn a_die_too_large_to_list_can_still_be_rolled() {
     let source = "d1000000000000 > 250000000000";
     let mean = only_output(source, SIMULATED).summary().unwrap().mean;
     assert!((mean - 0.75).abs() < 0.05, "{mean}");
+}
+
+#[test]
+fn a_simulated_recursion_costs_its_depth_and_not_the_square() {
+    let source = r#"set "maximum function depth" to 999
+        function: f N:n S:n { if N = 0 { result: 0 } result: 1 + [f N - 1 S + d1000000] }
+        output [f 900 0]"#;
+    let answer = parse(source).odds(Method::Simulated { rolls: 50, seed: 1 }, &Polls::default());
+    assert_eq!((answer.failure, &answer.outputs[0].values), (None, &vec![900]));
 }
 
 #[test]

@@ -1,19 +1,9 @@
 //! The ways that people write a pass, on pools with far too many rolls to enumerate.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-
-use oddsmith_dice::{Budget, Event, Stop};
+use oddsmith_dice::Event;
 use oddsmith_lang::{Method, Program};
 
-/// Ends a test that has fallen back on enumeration, by counting polls.
-#[derive(Default)]
-struct Polls(AtomicU32);
-
-impl Budget for Polls {
-    fn poll(&self) -> Result<(), Stop> {
-        if self.0.fetch_add(1, Relaxed) < 5000 { Ok(()) } else { Err(Stop::Time) }
-    }
-}
+use crate::expect::Polls;
 
 /// Holds `[f ARGUMENTS]` equal to an expression that needs no plan.
 #[track_caller]

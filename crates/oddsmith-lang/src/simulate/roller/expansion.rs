@@ -51,6 +51,7 @@ impl Roller<'_, '_> {
         }
         let (untouched, first_throw, probing) = (self.stream.clone(), self.throws(), self.probing);
         let mut frame = Frame::new(expansion.call(recipe.span));
+        frame.is_rolled = true;
         for tries in 1..=MOST_TRIES {
             if let Some(result) = self.run(&mut frame, &expansion.question, probing)? {
                 return Ok(Some(result));
