@@ -86,7 +86,8 @@ impl Machine<'_> {
             )
             .with_help(r#"give the recursion a way to end, or lower "maximum function depth""#));
         }
-        let recalled = self.memo.recall(call);
+        let ticket = self.memo.find(call);
+        let recalled = self.memo.recall(ticket, call);
         if purpose == Purpose::Run {
             self.memo.count_run(call.function, recalled.is_some());
         }
@@ -100,7 +101,7 @@ impl Machine<'_> {
         let result = self.finish(&mut frame, 0);
         let deepest = self.deepest;
         self.deepest = deepest.max(outer);
-        result.inspect(|result| self.memo.remember(call, result.clone(), deepest))
+        result.inspect(|result| self.memo.remember(ticket, call, result.clone(), deepest))
     }
 
     /// Whether to invoke each run of a frame, so that it is remembered. That is how a recursion such

@@ -33,8 +33,8 @@ pub(super) fn run(
             Opcode::Check(register) => slots[register as usize].kind().and(Some(next)),
             Opcode::Add(it) => it.arithmetic(slots, Arithmetic::Add).and(Some(next)),
             Opcode::Subtract(it) => it.arithmetic(slots, Arithmetic::Subtract).and(Some(next)),
-            Opcode::Operator(rule, it) => it.arithmetic(slots, rule).and(Some(next)),
-            Opcode::Builtin(rule, it) if has_room => it.arithmetic(slots, rule).and(Some(next)),
+            Opcode::Operator(it, rule) => it.arithmetic(slots, rule).and(Some(next)),
+            Opcode::Builtin(it, rule) if has_room => it.arithmetic(slots, rule).and(Some(next)),
             Opcode::Compare(how, it) => {
                 it.compare(slots, how).map(|count| slots[it.to as usize].set(count)).and(Some(next))
             }
@@ -42,6 +42,13 @@ pub(super) fn run(
                 it.compare(slots, how).map(|holds| if holds != 0 { next + 1 } else { target })
             }
             Opcode::Select(it) => it.select(slots).and(Some(next)),
+            Opcode::Length { to, of }
+                if let Slot::Value(Value::Sequence(it)) = &slots[of as usize] =>
+            {
+                let length = it.len();
+                slots[to as usize].set(length as i64);
+                Some(next)
+            }
             Opcode::Apply { is_call } if has_room || !is_call => {
                 cx.span = routine.origins[at as usize].span;
                 apply(slots, &routine.code[at as usize], cx).and(Some(next))
@@ -139,7 +146,7 @@ fn apply(slots: &mut [Slot], instruction: &Instruction, cx: &mut Context) -> Opt
     Some(())
 }
 
-#[inline(never)]
+#[inline(always)]
 fn enter_range(slots: &mut [Slot], lap: Loop) -> Option<bool> {
     let (first, last) = (short(&slots[lap.counter as usize])?, short(&slots[lap.bound as usize])?);
     Some(first_lap(slots, lap, range(first, last).ok()?))

@@ -22,10 +22,19 @@ pub(super) struct Memo {
     calls: Interner<(u64, FunctionId), Slot>,
     results: Vec<Remembered>,
     words: usize,
+    /// How often everything has been forgotten.
+    era: u64,
     /// The dice that are counted in `words`, as many entries may share them.
     counted: FxHashSet<usize>,
     /// For each function, how many of its runs were looked up and how many found.
     lookups: FxHashMap<FunctionId, (u64, u64)>,
+}
+
+/// A call's place in the memo, until everything is forgotten.
+#[derive(Clone, Copy)]
+pub(super) struct Ticket {
+    era: u64,
+    index: usize,
 }
 
 #[derive(Default)]
@@ -37,16 +46,19 @@ struct Remembered {
 }
 
 impl Memo {
-    fn entry(&mut self, call: Call) -> &mut Remembered {
-        let (number, is_new) =
+    pub(super) fn find(&mut self, call: Call) -> Ticket {
+        if self.words > MOST_WORDS {
+            *self = Self { era: self.era + 1, ..Self::default() };
+        }
+        let (index, is_new) =
             self.calls.intern((call.library.number, call.function), call.inputs.iter());
         self.results.extend(is_new.then(Remembered::default));
-        &mut self.results[number as usize]
+        Ticket { era: self.era, index: index as usize }
     }
 
     /// The call's result, and the most calls that working it out again would open.
-    pub(super) fn recall(&mut self, call: Call) -> Option<(Option<Value>, u32)> {
-        let (entry, depth) = (self.entry(call), call.library.settings.function_depth);
+    pub(super) fn recall(&self, ticket: Ticket, call: Call) -> Option<(Option<Value>, u32)> {
+        let (entry, depth) = (&self.results[ticket.index], call.library.settings.function_depth);
         match &entry.whole {
             Some((result, height)) if call.open + height <= depth => {
                 Some((result.clone(), call.open + height))
@@ -57,17 +69,23 @@ impl Memo {
         }
     }
 
-    pub(super) fn remember(&mut self, call: Call, result: Option<Value>, deepest: u32) {
-        if self.words > MOST_WORDS {
-            *self = Self::default();
+    pub(super) fn remember(
+        &mut self,
+        ticket: Ticket,
+        call: Call,
+        result: Option<Value>,
+        deepest: u32,
+    ) {
+        if ticket.era != self.era {
+            return;
         }
         let values = call.inputs.iter().filter_map(Slot::value).chain(&result);
         let held: usize = values.map(|value| self.new_words(value)).sum();
         self.words += 16 + 2 * call.inputs.len() + held;
         if deepest <= call.library.settings.function_depth {
-            self.entry(call).whole = Some((result, deepest - call.open));
+            self.results[ticket.index].whole = Some((result, deepest - call.open));
         } else {
-            self.entry(call).cut.push((call.open, result));
+            self.results[ticket.index].cut.push((call.open, result));
         }
     }
 

@@ -13,9 +13,10 @@ pub(super) enum Opcode {
     Subtract(Operands),
     Compare(Comparison, Operands),
     CompareUnless(Comparison, Operands, Address),
-    Operator(Arithmetic, Operands),
-    Builtin(Arithmetic, Operands),
+    Operator(Operands, Arithmetic),
+    Builtin(Operands, Arithmetic),
     Select(Operands),
+    Length { to: Register, of: Register },
     Apply { is_call: bool },
     Jump(Address),
     Unless(Register, Address),
@@ -40,14 +41,18 @@ impl Opcode {
             Instruction::Check(register, _) => Self::Check(register),
             Instruction::Apply { ref operation, ref operands, to } => {
                 let is_call = operation.is_call();
-                let [left, right] = operands[..] else { return Self::Apply { is_call } };
+                let (left, right) = match operands[..] {
+                    [left, right] => (left, right),
+                    [of] if operation.is_named("#") => return Self::Length { to, of },
+                    _ => return Self::Apply { is_call },
+                };
                 let operands = Operands { to, left, right };
                 match operation.arithmetic() {
-                    Some(rule) if is_call => Self::Builtin(rule, operands),
+                    Some(rule) if is_call => Self::Builtin(operands, rule),
                     Some(Arithmetic::Add) => Self::Add(operands),
                     Some(Arithmetic::Subtract) => Self::Subtract(operands),
                     Some(Arithmetic::Compare(how)) => Self::comparison(how, operands, &code[1]),
-                    Some(rule) => Self::Operator(rule, operands),
+                    Some(rule) => Self::Operator(operands, rule),
                     None if operation.is_named("@") => Self::Select(operands),
                     None => Self::Apply { is_call },
                 }
