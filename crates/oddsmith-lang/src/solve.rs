@@ -12,8 +12,8 @@ use oddsmith_dice::Weight;
 use oddsmith_dice::text::Percent;
 
 pub(crate) use self::distribution::Distribution;
-use self::enumerate::Runs;
-use crate::diagnostic::{Obstacle, Result, Retry};
+use self::plan::Halt;
+use crate::diagnostic::{Explanation, Obstacle, Result, Retry};
 use crate::ops::{Backend, Context, Dice, DiceOp, Outline};
 use crate::vm::{Frame, Machine, Question, Solver};
 
@@ -55,15 +55,21 @@ impl<W: Weight> Solver for Exact<W> {
     /// Runs are merged and reordered on the assumption that none reads what another left. Those
     /// variables are marked stale, so a run that does read one says so, and all are run again in order.
     fn answer(&self, machine: &mut Machine, frame: &mut Frame, question: Question) -> Result<Dice> {
-        let independently = self.plan(machine, frame, &question).and_then(|planned| {
-            planned.or_else(|why| self.enumerate(machine, frame, &question, Runs::Independent, why))
-        });
+        let independently = match plan::solve(machine, frame, &question, self.strategy) {
+            Ok(results) => Ok(results),
+            Err(Halt::Blocked(why)) => self.enumerate(machine, frame, &question, why),
+            Err(Halt::Fault(fault)) if fault.is_stop() => {
+                machine.cx.diagnostics.explain(frame.call.span, Explanation::Unfinished);
+                Err(fault)
+            }
+            Err(Halt::Fault(fault)) => Err(fault),
+        };
         let results = match independently {
             Err(fault)
                 if fault.retry() == Some(Retry::InOrder) && !frame.routine.carried.is_empty() =>
             {
                 let why = Obstacle::ReadsEarlierRun(fault.place().unwrap_or(frame.call.span));
-                self.enumerate(machine, &mut Frame::new(frame.call), &question, Runs::InOrder, why)?
+                self.enumerate(machine, &mut Frame::new(frame.call), &question, why)?
             }
             results => results?,
         };

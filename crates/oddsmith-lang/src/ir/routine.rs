@@ -48,7 +48,7 @@ impl Routine {
     /// Whether a call's result goes straight on to be returned, `through` nothing but some operations.
     pub(crate) fn returns(&self, call: &CallSite, through: impl Fn(&Operation) -> bool) -> bool {
         let (mut at, mut holders) = (call.after, SmallVec::<[_; 4]>::from_elem(call.to, 1));
-        // Nobody writes a longer way to the result, and this must be quick.
+        // It is asked at every call, so it looks only a little way ahead.
         for _ in 0..32 {
             let instruction = &self.code[at as usize];
             let reads_it = instruction.reads(self.inputs).iter().any(|it| holders.contains(it));

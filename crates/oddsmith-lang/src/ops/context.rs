@@ -14,7 +14,7 @@ const MOST_REMEMBERED_WORDS: usize = 4 << 20;
 
 /// A way to keep dice: worked out in full, or as recipes for rolling.
 pub(crate) trait Backend {
-    /// Makes dice from parts of its own making, none of which is the empty die.
+    /// Makes dice from parts that it made itself, none of which is the empty die.
     fn make(&self, op: &DiceOp, outline: Outline, cx: &Context) -> Result<Dice>;
 }
 

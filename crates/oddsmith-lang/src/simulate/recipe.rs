@@ -1,6 +1,6 @@
 //! How to roll some dice, without their odds.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
@@ -31,7 +31,6 @@ pub(super) struct Recipe {
     briefly: OnceLock<Option<Dice>>,
 }
 
-#[derive(PartialEq, Eq, Hash)]
 pub(super) enum Procedure {
     Made(DiceOp),
     Expansion(Expansion),
@@ -48,10 +47,11 @@ pub(super) struct Expansion {
 
 impl Recipe {
     pub(super) fn dice(procedure: Procedure, outline: Outline, span: Span) -> Result<Dice> {
-        let (parts, fair) = match &procedure {
-            Procedure::Made(op) => (op.parts(), FairPool::of(op)),
-            Procedure::Expansion(call) => {
-                (call.inputs.iter().filter_map(|input| input.value()?.dice()).collect(), None)
+        let (parts, fair, fingerprint) = match &procedure {
+            Procedure::Made(op) => (op.parts(), FairPool::of(op), FxBuildHasher.hash_one(op)),
+            Procedure::Expansion(Expansion { function, inputs, open, .. }) => {
+                let dice = inputs.iter().filter_map(|input| input.value()?.dice());
+                (dice.collect(), None, FxBuildHasher.hash_one((function, inputs, open)))
             }
         };
         let depth = parts.into_iter().map(|part| Self::of(part).depth).max().unwrap_or(0) + 1;
@@ -62,7 +62,6 @@ impl Recipe {
             ))
             .with_help("add many like dice with `d`, as in `1000d6`"));
         }
-        let fingerprint = FxBuildHasher.hash_one(&procedure);
         let (witness, exact, briefly) = Default::default();
         let recipe = Self { procedure, fair, span, witness, fingerprint, depth, exact, briefly };
         Ok(Dice::new(recipe, outline))
@@ -146,9 +145,11 @@ impl Form for Recipe {
         self.fingerprint
     }
 
-    /// Recipes share their parts, so comparing deep ones part by part could take for ever.
+    /// Recipes share their parts, so comparing deep ones part by part could take for ever. Like
+    /// calls need no comparing, as the memo gives them one recipe.
     fn is_like(&self, other: &Dice) -> bool {
-        self.depth < 8 && self.procedure == Self::of(other).procedure
+        let procedures = (&self.procedure, &Self::of(other).procedure);
+        self.depth < 8 && matches!(procedures, (Procedure::Made(a), Procedure::Made(b)) if a == b)
     }
 }
 
@@ -179,23 +180,5 @@ impl Expansion {
     pub(super) fn call(&self, span: Span) -> Call<'_> {
         let Self { ref library, function, ref inputs, open, .. } = *self;
         Call { library, function, inputs, open, span }
-    }
-
-    fn identity(&self) -> (u64, FunctionId, &[Slot], u32) {
-        (self.library.number, self.function, &self.inputs, self.open)
-    }
-}
-
-impl PartialEq for Expansion {
-    fn eq(&self, other: &Self) -> bool {
-        self.identity() == other.identity()
-    }
-}
-
-impl Eq for Expansion {}
-
-impl Hash for Expansion {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.identity().hash(state);
     }
 }

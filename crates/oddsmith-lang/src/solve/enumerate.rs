@@ -9,21 +9,12 @@ use crate::diagnostic::{Diagnostic, Explanation, Obstacle, Result};
 use crate::ops::Kind;
 use crate::vm::{Call, Frame, Machine, Purpose, Question, Slot, Wanted};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Runs {
-    /// None may read what another left.
-    Independent,
-    /// Each starts with the variables that the last one left.
-    InOrder,
-}
-
 impl<W: Weight> Exact<W> {
     pub(super) fn enumerate(
         &self,
         machine: &mut Machine,
         frame: &mut Frame,
         question: &Question,
-        runs: Runs,
         because: Obstacle,
     ) -> Result<Results<W>> {
         let (cx, call) = (&mut machine.cx, frame.call);
@@ -44,19 +35,19 @@ impl<W: Weight> Exact<W> {
         }
         cx.diagnostics.explain(call.span, Explanation::Enumerated { rolls: count as f64, because });
         let blocks = count.div_ceil(self.strategy.block);
-        let walk = Walk { solver: self, question, axes: &axes, runs, count, blocks };
+        let in_order = matches!(because, Obstacle::ReadsEarlierRun(_));
+        let walk = Walk { solver: self, question, axes: &axes, in_order, count, blocks };
         if blocks == 1 {
             return walk.block(machine, frame, 0);
         }
         // The outermost long walk has the threads and the progress bar. A recursive function lives
         // on remembered calls, which threads don't share.
         machine.nesting += 1;
-        let results =
-            if machine.nesting == 1 && runs == Runs::Independent && !frame.routine.recursive {
-                walk.in_parallel(machine, frame)
-            } else {
-                walk.in_turn(machine, frame)
-            };
+        let results = if machine.nesting == 1 && !in_order && !frame.routine.recursive {
+            walk.in_parallel(machine, frame)
+        } else {
+            walk.in_turn(machine, frame)
+        };
         machine.nesting -= 1;
         results
     }
@@ -68,7 +59,8 @@ struct Walk<'a, W> {
     question: &'a Question,
     /// The ways that each of the question's rolls can fall. The first changes fastest.
     axes: &'a [Rolls<W>],
-    runs: Runs,
+    /// Whether each run starts with the variables that the last one left.
+    in_order: bool,
     count: u64,
     blocks: u64,
 }
@@ -115,9 +107,10 @@ impl<W: Weight> Walk<'_, W> {
         let remember = machine.remembers_runs(frame);
         let (mut results, mut moved, mut others) = (Results::default(), digits.len(), W::of(1));
         for _ in 0..size.min(self.count - block * size) {
-            match self.runs {
-                Runs::Independent => frame.rewind(),
-                Runs::InOrder => frame.restore_parameters(),
+            if self.in_order {
+                frame.restore_parameters()
+            } else {
+                frame.rewind()
             }
             let changed = if routine.overwritten.is_empty() { moved } else { digits.len() };
             digits[..changed].iter_mut().for_each(|digit| digit.set(frame));

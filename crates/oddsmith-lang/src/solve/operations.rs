@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use oddsmith_dice::{DiceError, Die, Keep, Meter, Mixture, Order, Pattern, Pool, Rolls, Weight};
+use oddsmith_dice::{Die, Keep, Meter, Mixture, Order, Pattern, Pool, Rolls, Weight};
 
 use super::Distribution;
 use crate::diagnostic::Result;
@@ -17,7 +17,7 @@ pub(super) fn work_out<W: Weight>(op: &DiceOp, meter: &Meter) -> Result<Pool<W>>
         DiceOp::Faces(faces) => Die::with_faces(faces),
         DiceOp::Repeat(count, die) => return Ok(Pool::of(*count, total(die)?.clone())),
         DiceOp::Join(pools) => return Ok(Pool::join(pools.iter().map(pool))),
-        DiceOp::EachDie(dice, change) => return Ok(changed(pool(dice), change, meter)?),
+        DiceOp::EachDie(dice, change) => return changed(pool(dice), change, meter),
         DiceOp::Keep(dice, keep) => return Ok(pool(dice).keeping(*keep)),
         DiceOp::RepeatRandom(count, die) => random_sum(total(count)?, total(die)?, meter)?,
         DiceOp::Arithmetic(rule, left, right) => match (left, right) {
@@ -54,12 +54,8 @@ pub(super) fn work_out<W: Weight>(op: &DiceOp, meter: &Meter) -> Result<Pool<W>>
     Ok(Pool::of(1, Arc::new(die)))
 }
 
-fn changed<W: Weight>(
-    pool: &Pool<W>,
-    change: &Change,
-    meter: &Meter,
-) -> Result<Pool<W>, DiceError> {
-    match change {
+fn changed<W: Weight>(pool: &Pool<W>, change: &Change, meter: &Meter) -> Result<Pool<W>> {
+    Ok(match change {
         Change::Negate => pool.negated(),
         Change::Clamp { low, high } => pool.clamped(*low, *high),
         Change::Reroll { test, once } => pool.rerolled(|face| test.passes(face), *once),
@@ -67,7 +63,7 @@ fn changed<W: Weight>(
             let rules = rules.iter().map(|(test, depth)| (|face| test.passes(face), *depth));
             pool.exploded(rules, *compound, meter)
         }
-    }
+    }?)
 }
 
 /// Going through every pair of outcomes is always right. Some rules have a quicker way.
@@ -98,7 +94,7 @@ fn combined<W: Weight>(
 }
 
 /// The total of a random `count` of dice. Each sum builds on the one before.
-fn random_sum<W: Weight>(count: &Die<W>, die: &Die<W>, meter: &Meter) -> Result<Die<W>, DiceError> {
+fn random_sum<W: Weight>(count: &Die<W>, die: &Die<W>, meter: &Meter) -> Result<Die<W>> {
     let mut counts: Vec<_> = count.outcomes().collect();
     counts.sort_by_key(|(count, _)| count.unsigned_abs());
     if let Some((most, _)) = counts.last() {
@@ -110,25 +106,18 @@ fn random_sum<W: Weight>(count: &Die<W>, die: &Die<W>, meter: &Meter) -> Result<
         summed = count.unsigned_abs();
         match count {
             0.. => mixture.add_die(&sum, weight)?,
-            _ => mixture.add_die(
-                &sum.map(|value| value.checked_neg().ok_or(DiceError::Overflow))?,
-                weight,
-            )?,
+            _ => mixture.add_die(&sum.map(|value| Arithmetic::Subtract.of(0, value))?, weight)?,
         }
         meter.spend(sum.words())?;
         if sum.words() > 100_000 {
             meter.budget().progress(done * done, (counts.len() as u64).pow(2));
         }
     }
-    mixture.finish()
+    Ok(mixture.finish()?)
 }
 
 /// `[count VALUES in ROLL]` with dice for both.
-fn matches<W: Weight>(
-    values: &Pool<W>,
-    roll: &Pool<W>,
-    meter: &Meter,
-) -> Result<Die<W>, DiceError> {
+fn matches<W: Weight>(values: &Pool<W>, roll: &Pool<W>, meter: &Meter) -> Result<Die<W>> {
     let rolls = Rolls::new(values, Order::LowestFirst, meter)?;
     let (mut mixture, mut cursor) = (Mixture::default(), rolls.at(0));
     loop {
@@ -137,7 +126,7 @@ fn matches<W: Weight>(
         mixture.add_die(&roll.score(&|face| score.of(face), meter)?, weight)?;
         meter.spend(256)?;
         if cursor.advance() {
-            return mixture.finish();
+            return Ok(mixture.finish()?);
         }
     }
 }

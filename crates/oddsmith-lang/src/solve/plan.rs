@@ -29,7 +29,7 @@ use self::pass::Pass;
 use self::profile::Profile;
 use self::symbolic_frame::SymbolicFrame;
 use super::results::Results;
-use super::{Distribution, Exact, Strategy};
+use super::{Distribution, Strategy};
 use crate::diagnostic::{Diagnostic, Explanation, Obstacle, Result, Span};
 use crate::ops::{Dice, Kind};
 use crate::vm::{Frame, Machine, Question, Wanted};
@@ -56,7 +56,7 @@ enum Unknown<W> {
 type Cases<W> = Vec<(Unknown<W>, W)>;
 
 /// Why a plan ended early.
-enum Halt {
+pub(super) enum Halt {
     /// Enumeration may still succeed.
     Blocked(Obstacle),
     Fault(Diagnostic),
@@ -78,28 +78,7 @@ struct Fuel {
     culprit: Option<Span>,
 }
 
-impl<W: Weight> Exact<W> {
-    /// The frame's results, or else why its rolls have to be enumerated.
-    pub(super) fn plan(
-        &self,
-        machine: &mut Machine,
-        frame: &Frame,
-        question: &Question,
-    ) -> Result<Result<Results<W>, Obstacle>> {
-        match plan(machine, frame, question, self.strategy) {
-            Ok(results) => Ok(Ok(results)),
-            Err(Halt::Blocked(obstacle)) => Ok(Err(obstacle)),
-            Err(Halt::Fault(fault)) => {
-                if fault.is_stop() {
-                    machine.cx.diagnostics.explain(frame.call.span, Explanation::Unfinished);
-                }
-                Err(fault)
-            }
-        }
-    }
-}
-
-fn plan<W: Weight>(
+pub(super) fn solve<W: Weight>(
     machine: &mut Machine,
     frame: &Frame,
     question: &Question,

@@ -16,7 +16,7 @@ const MOST_REMEMBERED: usize = 16;
 
 pub(crate) struct Library {
     /// Tells it from the program's other libraries.
-    pub(crate) number: u64,
+    pub(super) number: u64,
     pub(crate) settings: Settings,
     pub(super) definitions: Definitions,
     code: Vec<OnceLock<Box<Code>>>,

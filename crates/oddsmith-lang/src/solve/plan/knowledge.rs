@@ -36,7 +36,7 @@ pub(super) struct Reveal<W> {
 }
 
 pub(super) enum Knowledge<W> {
-    /// An unknown of which only one query is wanted, and so can be revealed all at once.
+    /// An unknown with only one query, which can be revealed all at once.
     Whole(Whole<W>),
     /// A roll, and the query being put to it.
     Roll(Box<PartialRoll<W>>, Option<Tracker>),

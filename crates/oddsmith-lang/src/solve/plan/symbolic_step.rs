@@ -60,15 +60,11 @@ impl SymbolicFrame<'_> {
             Instruction::EnterRange(..) | Instruction::Return(_) => {
                 self.with_totals(machine, at, &reads)
             }
-            Instruction::EnterSequence(lap, exit) if let Some(roll) = self.roll(lap.bound) => {
-                Ok(self.next_lap(lap, roll, 0, at + 1).unwrap_or(Continue(exit)))
+            Instruction::EnterSequence(lap, exit) => {
+                self.frame[lap.counter].set(0);
+                self.next_lap(lap, at + 1, exit)
             }
-            Instruction::Next(lap, body)
-                if let Some((roll, done)) =
-                    self.roll(lap.bound).zip(self.frame[lap.counter].as_number()) =>
-            {
-                Ok(self.next_lap(lap, roll, done, body).unwrap_or(Continue(at + 1)))
-            }
+            Instruction::Next(lap, body) => self.next_lap(lap, body, at + 1),
             Instruction::Call(ref site) => {
                 let is_whole =
                     |index: &usize| passing(&self.frame.slots, site, *index) == Passing::AsItIs;
@@ -86,13 +82,10 @@ impl SymbolicFrame<'_> {
     /// A count can be added to while it is pending, so `HITS: HITS + 1` doesn't run ahead of a pass.
     fn add_to_pending(&mut self, instruction: &Instruction) -> Option<()> {
         let Instruction::Apply { operation, operands, to } = instruction else { return None };
-        let (rule, pending, number) = match (operation.arithmetic()?, &operands[..]) {
-            (rule @ Arithmetic::Add, &[left, right]) if self.symbol(left).is_none() => {
-                (rule, right, left)
-            }
-            (rule @ (Arithmetic::Add | Arithmetic::Subtract), &[left, right]) => {
-                (rule, left, right)
-            }
+        let rule = operation.arithmetic()?;
+        let (pending, number) = match (rule, &operands[..]) {
+            (Arithmetic::Add, &[left, right]) if self.symbol(left).is_none() => (right, left),
+            (Arithmetic::Add | Arithmetic::Subtract, &[left, right]) => (left, right),
             _ => return None,
         };
         let Symbol::Pending(query, added) = self.symbol(pending)? else { return None };
@@ -134,17 +127,14 @@ impl SymbolicFrame<'_> {
         Ok(Continue(at + 1))
     }
 
-    fn next_lap(
-        &mut self,
-        lap: Loop,
-        roll: HiddenRoll,
-        done: i64,
-        body: Address,
-    ) -> Option<ControlFlow<Pause, Address>> {
-        (done < roll.size.into()).then(|| {
-            self.frame[lap.counter].set(done + 1);
-            self.read(roll, Statistic::Position(done + 1), lap.variable, body, body)
-        })
+    fn next_lap(&mut self, lap: Loop, body: Address, exit: Address) -> Stepped {
+        match self.roll(lap.bound).zip(self.frame[lap.counter].as_number()) {
+            Some((roll, done)) if done < roll.size.into() => {
+                self.frame[lap.counter].set(done + 1);
+                Ok(self.read(roll, Statistic::Position(done + 1), lap.variable, body, body))
+            }
+            _ => Ok(Continue(exit)),
+        }
     }
 
     /// Puts a statistic of a roll in a register, for the instruction `at`.
