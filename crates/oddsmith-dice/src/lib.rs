@@ -10,6 +10,8 @@ mod meter;
 mod mixture;
 mod odds;
 pub mod one_roll;
+mod outcome;
+mod output;
 mod pool;
 mod stream;
 #[doc(hidden)]
@@ -21,9 +23,13 @@ pub use budget::{Budget, Stop, Unlimited};
 pub use die::Die;
 pub use estimate::Interval;
 pub use fraction::Fraction;
+#[doc(hidden)]
+pub use meter::admit_bits;
 pub use meter::{DiceError, MOST_OUTCOMES, MOST_SORTED_DICE, Meter};
 pub use mixture::Mixture;
 pub use odds::{Chance, Chances, Event, Odds, Summary, Weights};
+pub use outcome::{Name, Outcome};
+pub use output::Output;
 pub use pool::{
     Cursor, Deal, Handful, Keep, Left, Order, Pattern, Pool, Progress, Ranks, Rolls, Shown, Sweep,
 };

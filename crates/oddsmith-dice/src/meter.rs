@@ -86,6 +86,6 @@ impl<'a> Meter<'a> {
 }
 
 /// Checks that weights of so many bits may be built on.
-pub(crate) fn admit_bits(bits: u64) -> Result<(), DiceError> {
+pub fn admit_bits(bits: u64) -> Result<(), DiceError> {
     if bits > MOST_BITS { Err(DiceError::TooManyDigits) } else { Ok(()) }
 }

@@ -66,6 +66,18 @@ impl<W: Weight> Mixture<W> {
         self.left_out.as_ref().map_or(0.0, |part| part.share_of(&self.whole()))
     }
 
+    /// The share of the weight that wasn't, which keeps its accuracy where it is tiny.
+    #[doc(hidden)]
+    pub fn share_kept(&self) -> f64 {
+        weight::sum(self.histogram.entries().map(|(_, weight)| weight)).share_of(&self.whole())
+    }
+
+    /// The share of the whole that a part with this `weight` has.
+    #[doc(hidden)]
+    pub fn share(&self, weight: &W) -> f64 {
+        weight.times(&self.scale).share_of(&self.whole())
+    }
+
     /// The die of everything that wasn't left out, scaled up to 100%.
     pub fn finish(self) -> Result<Die<W>, DiceError> {
         let (values, weights) = self.histogram.into_columns();

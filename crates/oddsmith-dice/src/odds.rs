@@ -3,6 +3,8 @@
 mod chance;
 mod summary;
 
+use std::collections::BTreeMap;
+
 use dashu_int::UBig;
 
 use crate::weight::{self, Weight};
@@ -42,12 +44,38 @@ impl Odds {
         self
     }
 
+    /// The odds of `rule(value)`.
+    #[doc(hidden)]
+    pub fn map(&self, rule: impl Fn(i64) -> i64) -> Self {
+        let (values, weights) = self.weights.gathered(self.values.iter().map(|value| rule(*value)));
+        Self { label: self.label.clone(), values, weights }
+    }
+
     /// How many rolls an estimate rests on, or `None` if these odds were computed.
     pub fn trials(&self) -> Option<u64> {
         match &self.weights {
             Weights::Sampled(counts) => Some(counts.iter().sum()),
             Weights::Rounded(_) | Weights::Exact(_) => None,
         }
+    }
+}
+
+impl Weights {
+    /// Given a key for each, the distinct keys in order and the sum for each of them.
+    pub(crate) fn gathered<K: Ord>(&self, keys: impl Iterator<Item = K>) -> (Vec<K>, Self) {
+        let mut places = BTreeMap::<K, Vec<usize>>::new();
+        keys.enumerate().for_each(|(place, key)| places.entry(key).or_default().push(place));
+        let groups = places.values().map(|group| group.iter().copied());
+        let sums = match self {
+            Self::Rounded(all) => {
+                Self::Rounded(groups.map(|it| weight::sum(it.map(|at| &all[at]))).collect())
+            }
+            Self::Exact(all) => Self::Exact(groups.map(|it| it.map(|at| &all[at]).sum()).collect()),
+            Self::Sampled(all) => {
+                Self::Sampled(groups.map(|it| it.map(|at| all[at]).sum()).collect())
+            }
+        };
+        (places.into_keys().collect(), sums)
     }
 }
 

@@ -1,19 +1,23 @@
 //! Dice rolled together: groups of like dice, and which of them are kept.
 
+mod deck;
 mod explosion;
 mod handful;
 mod pattern;
 mod ranks;
+mod relabel;
 mod rolls;
 mod sweep;
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use self::deck::Deck;
 use self::explosion::Explosion;
 pub use self::handful::Handful;
 pub use self::pattern::{Pattern, Progress};
 pub use self::ranks::{Keep, Order, Ranks};
+use self::relabel::Projection;
 pub use self::rolls::{Cursor, Rolls};
 pub use self::sweep::{Deal, Left, Shown, Sweep};
 use crate::meter::MOST_SORTED_DICE;
@@ -42,12 +46,27 @@ enum Group<W> {
     },
     /// The dice that a smaller pool kept.
     Nested(Pool<W>),
+    Projected(Arc<Projection<W>>),
+    Hand {
+        count: u64,
+        deck: Arc<Deck<W>>,
+    },
 }
 
 impl<W: Weight> Pool<W> {
     /// `count` like dice.
     pub fn of(count: u64, die: Arc<Die<W>>) -> Self {
         Self { groups: vec![Group::Alike { count, die }], keeps: Vec::new() }
+    }
+
+    /// So many of these `cards`, which must be enough, dealt without replacement.
+    #[doc(hidden)]
+    pub fn hand(count: u64, cards: &[i64]) -> Self {
+        let deck = Deck::new(cards.iter().map(|card| (*card, 1)));
+        if count <= 1 {
+            return Self::of(count, deck.die);
+        }
+        Self { groups: vec![Group::Hand { count, deck: deck.into() }], keeps: Vec::new() }
     }
 
     /// All these pools' dice as one pool.
@@ -68,7 +87,8 @@ impl<W: Weight> Pool<W> {
     }
 
     /// The fewest and the most dice that it keeps.
-    fn sizes(&self) -> (u64, u64) {
+    #[doc(hidden)]
+    pub fn sizes(&self) -> (u64, u64) {
         let kept = |dice| {
             let window = Keep::window(&self.keeps, dice);
             window.end - window.start
@@ -81,11 +101,12 @@ impl<W: Weight> Pool<W> {
     fn rolled(&self) -> (u64, u64) {
         self.groups.iter().fold((0u64, 0u64), |(fewest, most), group| {
             let (least, greatest) = match group {
-                Group::Alike { count, .. } => (*count, *count),
+                Group::Alike { count, .. } | Group::Hand { count, .. } => (*count, *count),
                 Group::Exploding { count, explosion } => {
                     (*count, count.saturating_mul(explosion.most_dice()))
                 }
                 Group::Nested(pool) => pool.sizes(),
+                Group::Projected(projection) => projection.pool.sizes(),
             };
             (fewest.saturating_add(least), most.saturating_add(greatest))
         })
@@ -97,6 +118,8 @@ impl<W: Weight> Pool<W> {
             Group::Alike { die, .. } => vec![&**die],
             Group::Exploding { explosion, .. } => vec![explosion.fresh()],
             Group::Nested(pool) => pool.dice(),
+            Group::Projected(projection) => projection.dice.iter().collect(),
+            Group::Hand { deck, .. } => vec![&*deck.die],
         });
         dice.collect()
     }
@@ -108,10 +131,12 @@ impl<W: Weight> Pool<W> {
 
     /// The same pool with every face negated.
     pub fn negated(&self) -> Result<Self, DiceError> {
-        let negate = |die: &Die<W>| die.map(|face| face.checked_neg().ok_or(DiceError::Overflow));
+        if self.dice().iter().any(|die| die.values().first() == Some(&i64::MIN)) {
+            return Err(DiceError::Overflow);
+        }
         let groups = self.groups.iter().map(|group| match group {
             Group::Nested(pool) => Ok(Group::Nested(pool.negated()?)),
-            _ => group.with_dice(&|die, _| negate(die)),
+            _ => group.with_faces(&|face| -face),
         });
         let keeps = self.keeps.iter().map(|keep| keep.mirrored()).collect();
         Ok(Self { groups: groups.collect::<Result<_, _>>()?, keeps })
@@ -119,9 +144,7 @@ impl<W: Weight> Pool<W> {
 
     /// An untrimmed pool with every face moved into `low..=high`.
     pub fn clamped(&self, low: i64, high: i64) -> Result<Self, DiceError> {
-        self.with_groups(|group| {
-            group.with_dice(&|die, _| die.map(|face| Ok(face.clamp(low, high))))
-        })
+        self.relabelled(&|face| face.clamp(low, high))
     }
 
     /// An untrimmed pool whose dice are rerolled if they pass `test`: `once`, or until they don't.
@@ -164,6 +187,13 @@ impl<W: Weight> Pool<W> {
                     explosion.score(score, meter)?.sum_of(*count, meter)?
                 }
                 Group::Nested(pool) => pool.score(score, meter)?,
+                Group::Projected(it) => it.pool.score(&|face| score(it.face(face)), meter)?,
+                // Faces that score alike are revealed together.
+                Group::Hand { count, deck } => {
+                    let hand =
+                        Handful::new(vec![Like::cards(*count, deck.map(score).into())], &[])?;
+                    hand.score(&|face| face, |order| hand.kept(order), meter)?
+                }
             };
             sum.plus(&part, meter)
         })
@@ -235,13 +265,32 @@ impl<W: Weight> Hash for Pool<W> {
                 Group::Alike { count, die } => (count, die).hash(state),
                 Group::Exploding { count, explosion } => (count, explosion.fresh()).hash(state),
                 Group::Nested(pool) => pool.hash(state),
+                Group::Projected(projection) => projection.dice.hash(state),
+                Group::Hand { count, deck } => (count, &deck.die).hash(state),
             }
         }
     }
 }
 
-/// Groups of like dice.
-type Dice<W> = Vec<(u64, Arc<Die<W>>)>;
+/// So many like dice, or so many cards from one `deck`.
+#[derive(Clone)]
+struct Like<W> {
+    count: u64,
+    die: Arc<Die<W>>,
+    deck: Option<Arc<Deck<W>>>,
+}
+
+impl<W> Like<W> {
+    fn dice(count: u64, die: Arc<Die<W>>) -> Self {
+        Self { count, die, deck: None }
+    }
+
+    fn cards(count: u64, deck: Arc<Deck<W>>) -> Self {
+        Self { count, die: deck.die.clone(), deck: Some(deck) }
+    }
+}
+
+type Dice<W> = Vec<Like<W>>;
 type Change<'a, W> = &'a dyn Fn(&Die<W>, &Die<W>) -> Result<Die<W>, DiceError>;
 
 impl<W: Weight> Group<W> {
@@ -254,7 +303,7 @@ impl<W: Weight> Group<W> {
             Self::Exploding { count, explosion } => {
                 Self::Exploding { count: *count, explosion: explosion.with_dice(change)?.into() }
             }
-            Self::Nested(_) => self.clone(),
+            Self::Nested(_) | Self::Projected(_) | Self::Hand { .. } => self.clone(),
         })
     }
 
@@ -265,15 +314,26 @@ impl<W: Weight> Group<W> {
             {
                 Err(DiceError::TooManyDice)
             }
-            Self::Alike { count, die } => Ok(vec![(vec![(*count, die.clone())], W::of(1))]),
-            Self::Exploding { count, explosion } => explosion.choices(*count, meter),
-            Self::Nested(pool) => {
-                let rolls = rolls::list(pool, meter)?.into_iter();
-                let certain = |face: i64| (1, Arc::new(Die::certain(face)));
-                Ok(rolls
-                    .map(|(roll, weight)| (roll.into_iter().map(certain).collect(), weight))
-                    .collect())
+            Self::Alike { count, die } => {
+                Ok(vec![(vec![Like::dice(*count, die.clone())], W::of(1))])
             }
+            Self::Hand { count, deck } => {
+                Ok(vec![(vec![Like::cards(*count, deck.clone())], W::of(1))])
+            }
+            Self::Exploding { count, explosion } => explosion.choices(*count, meter),
+            Self::Nested(pool) => as_certain_dice(pool, |face| face, meter),
+            Self::Projected(it) => as_certain_dice(&it.pool, |face| it.face(face), meter),
         }
     }
+}
+
+/// Each roll of a pool, as dice that are sure to show its faces.
+fn as_certain_dice<W: Weight>(
+    pool: &Pool<W>,
+    face: impl Fn(i64) -> i64,
+    meter: &Meter,
+) -> Result<Vec<(Dice<W>, W)>, DiceError> {
+    let certain = |shown| Like::dice(1, Arc::new(Die::certain(face(shown))));
+    let rolls = rolls::list(pool, meter)?.into_iter();
+    Ok(rolls.map(|(roll, weight)| (roll.into_iter().map(certain).collect(), weight)).collect())
 }

@@ -87,6 +87,12 @@ pub(crate) enum Retry {
     Exactly,
     /// Fractions are too long.
     Rounded,
+    /// A loop without a last round was left too soon.
+    Further,
+    /// It is no failure in a run so rare that a loop may leave it out.
+    Without,
+    /// A simulation got nowhere, and exact work may say why.
+    Diagnose,
 }
 
 impl Diagnostic {
@@ -224,9 +230,11 @@ impl From<DiceError> for Diagnostic {
             DiceError::TooManyExplosions => {
                 Self::limit(message).with_help(r#"set "explode depth" to less"#)
             }
-            DiceError::Overflow => Self::error(message).with_help(
-                "values run from -9,223,372,036,854,775,808 to 9,223,372,036,854,775,807",
-            ),
+            DiceError::Overflow => Self::error(message)
+                .with_help(
+                    "values run from -9,223,372,036,854,775,808 to 9,223,372,036,854,775,807",
+                )
+                .with_retry(Retry::Without),
             DiceError::TooManyOutcomes | DiceError::TooManyDice => {
                 Self::limit(message).with_help("use fewer or smaller dice")
             }

@@ -14,9 +14,12 @@
 //! The modules are listed in the order in which a program flows through them, and each uses only
 //! those before it.
 
-// What everything else speaks in.
-mod diagnostic;
+// The fixed limits.
 mod limits;
+// Messages.
+mod diagnostic;
+// Names and records.
+mod outcome;
 // Each operator and built-in.
 mod ops;
 // From text to a tree.

@@ -6,10 +6,13 @@
 
 mod arithmetic;
 mod builtins;
+pub(crate) mod chance;
 mod context;
+mod cut;
 mod dice;
 mod dice_op;
 mod operators;
+mod record;
 mod sequence;
 mod statistic;
 mod suffix;
@@ -21,6 +24,7 @@ use oddsmith_dice::Pattern;
 
 pub(crate) use self::arithmetic::{Arithmetic, Comparison, Test};
 pub(crate) use self::context::{Backend, Context, Settings};
+pub(crate) use self::cut::Cut;
 pub(crate) use self::dice::{Dice, Faces, Form, Outline};
 pub(crate) use self::dice_op::{Change, DiceOp, Term};
 pub(crate) use self::sequence::{Part, range};
@@ -28,6 +32,7 @@ pub(crate) use self::statistic::{Score, Statistic, matches, member, pick};
 pub(crate) use self::suffix::Suffix;
 pub(crate) use self::value::{Kind, Passing, Sequence, Value};
 use crate::diagnostic::Result;
+use crate::outcome::Field;
 
 /// Anything that turns values into a value, other than a call of the program's own function.
 #[derive(Clone, Debug)]
@@ -38,6 +43,10 @@ pub(crate) enum Operation {
     Mix,
     /// `{1, 2..4:2}`, with the part that each operand plays.
     Sequence(Arc<[Part]>),
+    /// `(hits: 1, banes: 2)`, with the field that each operand fills.
+    Record(Arc<[Field]>),
+    /// `.hits`
+    Field(Field),
 }
 
 /// An operator or a built-in.
@@ -55,6 +64,8 @@ enum Syntax {
     /// A higher level binds tighter.
     Infix(u8),
     Call,
+    /// It is a step of some statement or keyword.
+    Implied,
 }
 
 /// What an operation gives, and what it [`Reads`] of a sequence. The first three kinds of rule
@@ -89,6 +100,8 @@ pub(crate) enum Reads {
     Reversed,
     /// Its members stand in the result as they are.
     Spliced,
+    /// The result is this field of each member.
+    Field(Field),
     /// Every member, in any order.
     Members,
     /// Every member, in order.
@@ -150,6 +163,8 @@ impl Operation {
             Self::Suffix(suffix) => return suffix.apply(cx, operands).map(Value::Dice),
             Self::Mix => return cx.join(operands).map(Value::Dice),
             Self::Sequence(parts) => return sequence::build(cx, parts, operands),
+            Self::Record(fields) => return record::build(cx, fields, operands),
+            Self::Field(field) => return record::field(cx, operands[0], *field),
         };
         match *rule {
             Rule::Arithmetic(rule) if self.is_call() => rule.call(cx, operands[0], operands[1]),
@@ -168,7 +183,8 @@ impl Operation {
     pub(crate) fn reads(&self, operand: Operand) -> Reads {
         let rule = match self {
             Self::Defined(definition) => &definition.rule,
-            Self::Suffix(_) | Self::Mix => return Reads::Total,
+            Self::Suffix(_) | Self::Mix | Self::Record(_) => return Reads::Total,
+            Self::Field(field) => return Reads::Field(*field),
             Self::Sequence(parts) => return parts[operand.index].reads(),
         };
         match *rule {

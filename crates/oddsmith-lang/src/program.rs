@@ -1,16 +1,17 @@
 //! A parsed program, and the ways to run it.
 
+use std::convert::identity;
 use std::ops::Range;
 use std::sync::Arc;
 use std::{panic, thread};
 
-use oddsmith_dice::{Budget, DEEP_STACK_BYTES, Odds, Ways, Weight};
+use oddsmith_dice::{Budget, DEEP_STACK_BYTES, Odds, Output, Ways, Weight};
 
-use crate::diagnostic::{Diagnostic, NEGLIGIBLE_CUT, Result, Retry, Severity};
-use crate::simulate::{self, Roll, Simulated};
-use crate::solve::{Distribution, Exact, Strategy};
+use crate::diagnostic::{Diagnostic, Result, Retry, Severity};
+use crate::simulate::{Roll, Rolled, Sampled, Simulated, Spell};
+use crate::solve::{Exact, Solved, Strategy};
 use crate::syntax::{self, Tree};
-use crate::vm::{Machine, Output, Solver};
+use crate::vm::{Machine, Outputs, Solver};
 
 /// A program whose syntax is right.
 #[derive(Clone, Debug)]
@@ -53,47 +54,62 @@ impl Program {
         syntax::parse(source).map(|tree| Self(Arc::new(tree)))
     }
 
-    /// The odds of each output.
-    pub fn odds(&self, method: Method, budget: &dyn Budget) -> Answer {
+    /// The odds of each output, which may have numbers, names or records as its outcomes.
+    pub fn outputs(&self, method: Method, budget: &dyn Budget) -> Answer<Output> {
         let deep = self.0.sets_function_depth;
         match method {
             Method::Rounded => with_stack(deep, || self.rounded(budget)),
             Method::Exact => with_stack(deep, || self.exact(budget)),
             Method::Simulated { rolls, seed } => with_stack(true, || {
-                self.run(&Simulated, budget, |machine, output, odds| {
-                    simulate::sample(machine, output, rolls, seed, odds)
-                })
+                let sampled = Sampled { outputs: Vec::new(), trials: rolls, seed };
+                self.diagnosed(self.run(&Simulated, sampled, |it| it.outputs, budget), budget)
             }),
         }
+    }
+
+    /// The same for outputs that are all numbers. The first that isn't is a failure.
+    pub fn odds(&self, method: Method, budget: &dyn Budget) -> Answer {
+        let Answer { outputs, remarks, explanations, mut failure } = self.outputs(method, budget);
+        let numbers = outputs.into_iter().map_while(|output| {
+            let refuse = |output: Box<Output>| {
+                let message = format!("the outcomes of \"{}\" aren't all numbers", output.label());
+                failure = Some(Diagnostic::error(message).with_help("call `Program::outputs`"));
+            };
+            output.into_numbers().map_err(refuse).ok()
+        });
+        Answer { outputs: numbers.collect(), remarks, explanations, failure }
     }
 
     /// Rolls each output so many `times` over, showing the dice.
     pub fn roll(&self, times: u64, seed: u64, budget: &dyn Budget) -> Answer<Roll> {
         with_stack(true, || {
-            self.run(&Simulated, budget, |machine, output, rolls| {
-                // No roll at the table will ever meet it.
-                machine.cx.diagnostics.retract(NEGLIGIBLE_CUT);
-                (0..times).try_for_each(|turn| {
-                    simulate::roll(machine, &output, turn, seed).map(|roll| rolls.push(roll))
-                })
-            })
+            let rolled = Rolled { rolls: Vec::new(), times, seed };
+            self.diagnosed(self.run(&Simulated, rolled, |it| it.rolls, budget), budget)
         })
     }
 
+    /// Rolling can't tell what is rare from what never happens, but a little exact work often can.
+    fn diagnosed<T>(&self, mut answer: Answer<T>, budget: &dyn Budget) -> Answer<T> {
+        if answer.retry() == Some(Retry::Diagnose) {
+            let cause = self.rounded(&Spell::of(budget)).failure;
+            answer.failure = cause.filter(|it| it.severity() == Severity::Error).or(answer.failure);
+        }
+        answer
+    }
+
     /// Floating point can't scale up what has underflowed, so then fractions are rounded instead.
-    fn rounded(&self, budget: &dyn Budget) -> Answer {
+    fn rounded(&self, budget: &dyn Budget) -> Answer<Output> {
         let first = self.work_out::<f64>(Strategy::QUICKEST, budget);
-        match first.failure.as_ref().and_then(Diagnostic::retry) {
-            Some(Retry::Exactly) => {
-                first.continued_by(self.work_out::<Ways>(Strategy::QUICKEST, budget))
-            }
+        match first.retry() {
+            Some(Retry::Exactly) => first
+                .continued_by(self.work_out::<Ways>(Strategy::QUICKEST, budget), Output::rounded),
             _ => first,
         }
     }
 
     /// A few lines that square a chance twenty times can have gigabytes of fractions. The odds
     /// themselves are still worth having.
-    fn exact(&self, budget: &dyn Budget) -> Answer {
+    fn exact(&self, budget: &dyn Budget) -> Answer<Output> {
         let mut first = self.work_out::<Ways>(Strategy::QUICKEST, budget);
         let Some(obstacle) = first.failure.take_if(|fault| fault.retry() == Some(Retry::Rounded))
         else {
@@ -105,30 +121,37 @@ impl Program {
         ))
         .at(obstacle.place().unwrap_or_default())
         .with_help("those outputs are worked out in floating point, which is right to 12 digits");
-        let mut answer = first.continued_by(self.work_out::<f64>(Strategy::QUICKEST, budget));
+        let mut answer =
+            first.continued_by(self.work_out::<f64>(Strategy::QUICKEST, budget), identity);
         answer.remarks.insert(0, warning);
         answer
     }
 
-    pub(crate) fn work_out<W: Weight>(&self, strategy: Strategy, budget: &dyn Budget) -> Answer {
-        self.run(&Exact::<W>::new(strategy), budget, |machine, output, odds| {
-            let die = Distribution::<W>::of(&output.dice).total(&machine.cx.meter)?;
-            machine.cx.meter.spend(die.words())?;
-            odds.push(die.to_odds(output.label));
-            Ok(())
-        })
+    pub(crate) fn work_out<W: Weight>(
+        &self,
+        strategy: Strategy,
+        budget: &dyn Budget,
+    ) -> Answer<Output> {
+        let solved = Solved::<W>::new(strategy);
+        let first = self.run(&Exact::<W>::new(strategy), solved, |it| it.outputs, budget);
+        match (first.retry(), strategy.further()) {
+            (Some(Retry::Further), Some(further)) => {
+                first.continued_by(self.work_out::<W>(further, budget), identity)
+            }
+            _ => first,
+        }
     }
 
-    /// Runs the program. `show` turns each output into results.
-    fn run<T>(
+    /// Runs the program, and takes the `results` out of whoever was given its `outputs`.
+    fn run<O: Outputs, T>(
         &self,
         solver: &dyn Solver,
+        mut outputs: O,
+        results: impl FnOnce(O) -> Vec<T>,
         budget: &dyn Budget,
-        mut show: impl FnMut(&mut Machine, Output, &mut Vec<T>) -> Result<()>,
     ) -> Answer<T> {
-        let (mut machine, mut outputs) = (Machine::new(solver, budget), Vec::new());
-        let ended =
-            machine.run_program(&self.0, &mut |machine, it| show(machine, it, &mut outputs));
+        let mut machine = Machine::new(solver, self.0.codebook(), budget);
+        let ended = machine.run_program(&self.0, &mut outputs);
         let (made, explanations) = machine.cx.diagnostics.finish(&self.0.source);
         let mut remarks = [&self.0.remarks[..], &made].concat();
         match &ended {
@@ -144,14 +167,18 @@ impl Program {
             }
             _ => {}
         }
-        Answer { outputs, remarks, explanations, failure: ended.err() }
+        Answer { outputs: results(outputs), remarks, explanations, failure: ended.err() }
     }
 }
 
-impl Answer {
-    /// Takes the outputs that it lacks, rounded, from a `second` run of the same program.
-    fn continued_by(mut self, second: Self) -> Self {
-        self.outputs.extend(second.outputs.into_iter().skip(self.outputs.len()).map(Odds::rounded));
+impl<T> Answer<T> {
+    fn retry(&self) -> Option<Retry> {
+        self.failure.as_ref().and_then(Diagnostic::retry)
+    }
+
+    /// Takes the outputs that it lacks from a `second` run of the same program, and `adapt`s them.
+    fn continued_by(mut self, second: Self, adapt: fn(T) -> T) -> Self {
+        self.outputs.extend(second.outputs.into_iter().skip(self.outputs.len()).map(adapt));
         Self { outputs: self.outputs, ..second }
     }
 }

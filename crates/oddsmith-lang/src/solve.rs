@@ -1,10 +1,17 @@
 //! Exact answers: dice as distributions, and questions answered in every way that they can be.
 
+mod axis;
+mod chain;
+mod codes;
 mod distribution;
 mod enumerate;
 mod operations;
+mod outputs;
 mod plan;
+mod ratio;
 mod results;
+mod runs;
+mod situation;
 
 use std::marker::PhantomData;
 
@@ -12,10 +19,20 @@ use oddsmith_dice::Weight;
 use oddsmith_dice::text::Percent;
 
 pub(crate) use self::distribution::Distribution;
+pub(crate) use self::outputs::Solved;
 use self::plan::Halt;
-use crate::diagnostic::{Explanation, Obstacle, Result, Retry};
-use crate::ops::{Backend, Context, Dice, DiceOp, Outline};
+use self::ratio::Ratio;
+use self::results::Results;
+use self::runs::{Front, Runner};
+use self::situation::Layout;
+use crate::diagnostic::{Diagnostic, Explanation, Obstacle, Result, Retry};
+use crate::limits::MOST_LOOP_CUT;
+use crate::ops::{Backend, Context, Cut, Dice, DiceOp, Outline};
 use crate::vm::{Frame, Machine, Question, Solver};
+
+/// A rare `given`, or many rolls of one result, can make much of what a loop leaves out. The program
+/// is then run again with the next of these.
+const TOLERANCES: [f64; 6] = [1e-16, 1e-20, 1e-32, 1e-64, 1e-128, 1e-280];
 
 /// The solver that works dice out, in the arithmetic `W`.
 pub(crate) struct Exact<W> {
@@ -32,11 +49,27 @@ pub(crate) struct Strategy {
     pub(crate) patience: f64,
     /// How many runs a thread takes at a time.
     pub(crate) block: u64,
+    /// The share of its runs that a loop with no last round leaves out.
+    pub(crate) tolerance: f64,
 }
 
 impl Strategy {
     pub(crate) const QUICKEST: Self =
-        Self { fewest_rolls: 1000.0, patience: 1.0 / 3.0, block: 4096 };
+        Self { fewest_rolls: 1000.0, patience: 1.0 / 3.0, block: 4096, tolerance: TOLERANCES[0] };
+
+    /// The same, but following loops further, if there is any further.
+    pub(crate) fn further(self) -> Option<Self> {
+        let tolerance = TOLERANCES.into_iter().find(|it| *it < self.tolerance)?;
+        Some(Self { tolerance, ..self })
+    }
+
+    /// Checks that loops have left out little enough of a result, or that nothing can be done.
+    fn admit(self, cut: Cut) -> Result<()> {
+        if cut.loops >= MOST_LOOP_CUT && self.further().is_some() {
+            return Err(Diagnostic::limit("a loop was left too soon").with_retry(Retry::Further));
+        }
+        Ok(())
+    }
 }
 
 impl<W> Exact<W> {
@@ -47,7 +80,8 @@ impl<W> Exact<W> {
 
 impl<W: Weight> Backend for Exact<W> {
     fn make(&self, op: &DiceOp, outline: Outline, cx: &Context) -> Result<Dice> {
-        Ok(Distribution::dice(operations::work_out::<W>(op, &cx.meter)?, outline))
+        let (pool, cut) = (operations::work_out::<W>(op, cx)?, operations::cut(op, &cx.meter)?);
+        Ok(Distribution::dice(pool, outline, cut, &cx.codebook))
     }
 }
 
@@ -55,16 +89,16 @@ impl<W: Weight> Solver for Exact<W> {
     /// Runs are merged and reordered on the assumption that none reads what another left. Those
     /// variables are marked stale, so a run that does read one says so, and all are run again in order.
     fn answer(&self, machine: &mut Machine, frame: &mut Frame, question: Question) -> Result<Dice> {
-        let independently = match plan::solve(machine, frame, &question, self.strategy) {
+        let independently = match plan::solve(machine, frame, &question, self.strategy, None) {
             Ok(results) => Ok(results),
             Err(Halt::Blocked(why)) => self.enumerate(machine, frame, &question, why),
             Err(Halt::Fault(fault)) if fault.is_stop() => {
                 machine.cx.diagnostics.explain(frame.call.span, Explanation::Unfinished);
                 Err(fault)
             }
-            Err(Halt::Fault(fault)) => Err(fault),
+            Err(halt) => Err(halt.into_fault()),
         };
-        let results = match independently {
+        let mut results = match independently {
             Err(fault)
                 if fault.retry() == Some(Retry::InOrder) && !frame.routine.carried.is_empty() =>
             {
@@ -73,14 +107,41 @@ impl<W: Weight> Solver for Exact<W> {
             }
             results => results?,
         };
+        results.rolled = question.rolls.iter().fold(Cut::NONE, |cut, it| cut.or(it.dice.cut()));
+        self.conclude(results, frame, &mut machine.cx)
+    }
+
+    fn play(&self, machine: &mut Machine, frame: &mut Frame) -> Result<Dice> {
+        frame.routine.admit_rolls()?;
+        machine.cx.diagnostics.explain(frame.call.span, Explanation::Followed);
+        let (layout, mut front) = (Layout::from(frame, 0), Front::default());
+        let mut runner = Runner::<W>::new(machine, frame, &layout, self.strategy);
+        runner.go(&mut front, 0, Ratio::one())?;
+        let ended = runner.finish(front)?;
+        let mut results = Results::default();
+        results.rolled = ended.cut;
+        for ((ending, _), weight) in ended.iter().zip(Ratio::in_common(&ended.chances)?) {
+            results.add(runs::result(ending), ending.0.cut.is_so(), &weight, &machine.cx)?;
+        }
+        self.conclude(results, frame, &mut machine.cx)
+    }
+}
+
+impl<W: Weight> Exact<W> {
+    /// The die of a call's `results`.
+    fn conclude(&self, results: Results<W>, frame: &Frame, cx: &mut Context) -> Result<Dice> {
         if results.unanswered {
-            machine.cx.diagnostics.no_result(frame.routine.name, || {
+            cx.diagnostics.no_result(frame.routine.name, || {
                 match Percent(results.mixture.share_left_out().max(f64::MIN_POSITIVE), 2) {
                     Percent(1.0.., _) => "that call gives the empty die".to_owned(),
                     share => format!("{share:#} of the rolls were left out and the rest scaled up"),
                 }
             });
         }
-        Ok(Distribution::die(results.mixture.finish()?))
+        let (die, cut) = results.finish()?;
+        if die.is_empty() {
+            self.strategy.admit(cut)?;
+        }
+        Ok(Distribution::die(die, cut, &cx.codebook))
     }
 }

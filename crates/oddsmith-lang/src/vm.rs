@@ -6,12 +6,14 @@
 mod call;
 mod fast_path;
 mod frame;
+mod heading;
 mod interner;
 mod laps;
 mod library;
 mod memo;
 mod mistakes;
 mod opcode;
+mod rounds;
 mod slot;
 mod step;
 mod top_level;
@@ -21,21 +23,28 @@ use std::ops::ControlFlow;
 use oddsmith_dice::Budget;
 use smallvec::SmallVec;
 
-pub(crate) use self::call::{Purpose, passing};
-pub(crate) use self::frame::{Call, Frame};
+pub(crate) use self::call::{Purpose, Returned, passing};
+pub(crate) use self::frame::{Call, CutShort, Frame};
+pub(crate) use self::heading::Heading;
 pub(crate) use self::interner::Interner;
 pub(crate) use self::library::Library;
 use self::memo::Memo;
+pub(crate) use self::mistakes::none_pass;
+pub(crate) use self::rounds::{LoopMistake, endless_loop, too_many_rounds, too_many_situations};
 pub(crate) use self::slot::Slot;
-pub(crate) use self::top_level::Output;
-use crate::diagnostic::{Diagnostic, Result};
+pub(crate) use self::top_level::{Outputs, Script, TopLevel};
+use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ir::{Address, CallSite, Instruction, Register};
 use crate::ops::{Backend, Context, Dice, Kind, Value};
+use crate::outcome::Codebook;
 
 /// Whoever answers the machine's questions.
 pub(crate) trait Solver: Backend {
     /// The die of all that a `frame` can go on to return, which has stopped to ask.
     fn answer(&self, machine: &mut Machine, frame: &mut Frame, question: Question) -> Result<Dice>;
+
+    /// The die of all that a function that rolls can return. Its `frame` has yet to start.
+    fn play(&self, machine: &mut Machine, frame: &mut Frame) -> Result<Dice>;
 
     /// The `die` that a frame has from a call, or the empty die if that is what it comes to. Only
     /// a solver that puts its answers off has anything to find out.
@@ -46,9 +55,11 @@ pub(crate) trait Solver: Backend {
 
 /// Why a frame stopped.
 pub(crate) enum Exit {
+    /// A run that is left out returns the empty die.
     Return(Option<Value>),
     Ask(Question),
-    /// This instruction is for whoever runs the frame: it is a command, or it reads a symbol.
+    /// This instruction is for whoever runs the frame: it is a command, it bounds a loop that chance
+    /// decides, or it reads a symbol.
     Yield(Address),
 }
 
@@ -59,6 +70,7 @@ pub(crate) struct Question {
 }
 
 /// Dice to be rolled into a register: their total for a number, or each die for a sequence.
+#[derive(Clone, PartialEq)]
 pub(crate) struct Wanted {
     pub(crate) register: Register,
     pub(crate) kind: Kind,
@@ -73,13 +85,22 @@ pub(crate) struct Machine<'a> {
     pub(crate) nesting: u32,
     /// The most calls that were open, or refused, since the innermost remembered call began.
     pub(crate) deepest: u32,
+    /// Where a run was last left out.
+    pub(crate) left_out_at: Span,
     memo: Memo,
 }
 
 impl<'a> Machine<'a> {
-    pub(crate) fn new(solver: &'a dyn Solver, budget: &'a dyn Budget) -> Self {
-        let cx = Context::new(solver, budget);
-        Self { cx, solver, nesting: 0, deepest: 0, memo: Memo::default() }
+    pub(crate) fn new(solver: &'a dyn Solver, codebook: Codebook, budget: &'a dyn Budget) -> Self {
+        let cx = Context::new(solver, codebook, budget);
+        Self {
+            cx,
+            solver,
+            nesting: 0,
+            deepest: 0,
+            left_out_at: Span::default(),
+            memo: Memo::default(),
+        }
     }
 
     /// Runs a frame from the instruction `at` until it stops.
@@ -111,9 +132,18 @@ impl<'a> Machine<'a> {
             Exit::Return(result) => Ok(result),
             Exit::Ask(question) => {
                 self.cx.span = frame.call.span;
-                Ok(Some(Value::Dice(self.solver.answer(self, frame, question)?)))
+                self.solver.answer(self, frame, question).map(|die| frame.conclude(die))
             }
-            Exit::Yield(_) => unreachable!("only the top level has commands, and plans symbols"),
+            Exit::Yield(_) => unreachable!("a function that doesn't roll has nothing to yield for"),
         }
+    }
+
+    /// Runs a function's frame from its start.
+    fn start(&mut self, frame: &mut Frame) -> Result<Option<Value>> {
+        if !frame.routine.rolls {
+            return self.finish(frame, 0);
+        }
+        self.cx.span = frame.call.span;
+        self.solver.play(self, frame).map(|die| frame.conclude(die))
     }
 }

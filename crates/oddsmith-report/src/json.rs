@@ -1,7 +1,8 @@
 //! JSON that is safe to print.
 
+use oddsmith_dice::Outcome;
 use oddsmith_dice::text::is_unprintable;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 /// One line of JSON, in which every control code is escaped, not only those that JSON forbids.
 ///
@@ -20,4 +21,18 @@ pub fn to_json(value: &impl Serialize) -> String {
         });
     }
     json + "\n"
+}
+
+/// An outcome as a number, a string or an object.
+pub struct OutcomeJson(pub Outcome);
+
+impl Serialize for OutcomeJson {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.0 {
+            Outcome::Number(number) => serializer.serialize_i64(*number),
+            Outcome::Record(fields) => serializer
+                .collect_map(fields.iter().map(|(name, it)| (name.as_str(), Self(it.clone())))),
+            name => serializer.collect_str(name),
+        }
+    }
 }

@@ -33,11 +33,15 @@ mod text;
 
 pub use cell::Cell;
 pub use chart::{Chart, Series, Span, SpanChart, Unit};
+#[doc(hidden)]
+pub use json::OutcomeJson;
 pub use json::to_json;
 pub use look::{Format, Look};
 pub use odds::{
     OddsChart, OddsOptions, TooManyCells, View, chance_in_full, odds_chart, odds_tables,
-    render_odds,
+    render_odds, render_outputs,
 };
+#[doc(hidden)]
+pub use odds::{named_pictures, numeric_odds, output_tables};
 pub use svg::stack_svgs;
 pub use table::Table;

@@ -2,17 +2,23 @@
 
 mod charts;
 mod details;
+mod item;
+mod joint;
 mod json;
 mod listing;
+mod named;
 mod rounding;
 mod summary;
 mod transposed;
 
+use std::borrow::Cow;
 use std::{iter, slice};
 
-use oddsmith_dice::{Chance, Event, Odds};
+use oddsmith_dice::{Chance, Event, Odds, Output};
 
-use crate::{Cell, Chart, Format, Look, SpanChart, Table, svg};
+use self::item::{Item, by_field, with_fields};
+use self::joint::Joint;
+use crate::{Cell, Chart, Format, Look, SpanChart, Table, stack_svgs, svg};
 
 pub use transposed::TooManyCells;
 
@@ -61,24 +67,70 @@ pub enum OddsChart {
     Summary(SpanChart),
 }
 
+type Tables<'a> = Box<dyn ExactSizeIterator<Item = Table> + 'a>;
+
 /// Shows the outputs of a program. Only a transposed table can be too large.
+pub fn render_outputs(outputs: &[Output], options: &OddsOptions) -> Result<String, TooManyCells> {
+    render(items(outputs), options)
+}
+
+/// The same for outputs that are all numbers.
 pub fn render_odds(outputs: &[Odds], options: &OddsOptions) -> Result<String, TooManyCells> {
+    render(items(outputs), options)
+}
+
+fn items<'a, T>(outputs: &'a [T]) -> Vec<Item<'a>>
+where
+    Item<'a>: From<&'a T>,
+{
+    outputs.iter().map(Item::from).collect()
+}
+
+fn render(items: Vec<Item>, options: &OddsOptions) -> Result<String, TooManyCells> {
     let OddsOptions { view, transpose, look } = *options;
     Ok(match (look.format, view.event()) {
-        (Format::Json, _) => json::document(outputs),
-        (Format::Svg, _) => match odds_chart(outputs, view) {
-            OddsChart::Chances(_, chart) if transpose => svg::heat_map(&chart),
-            OddsChart::Chances(_, chart) => svg::chart(&chart),
-            OddsChart::Summary(chart) => chart.to_svg(),
-        },
-        (Format::Csv, None) => summary::csv(outputs),
-        (Format::Csv, Some(event)) if transpose => transposed::csv(outputs, event)?,
-        (Format::Csv, Some(event)) => listing::csv(outputs, event),
+        (Format::Json, _) => json::document(&items),
+        (Format::Svg, _) => picture(&items, view, transpose),
+        (Format::Csv, None) => summary::csv(&by_field(&items)),
+        (Format::Csv, Some(event)) if transpose => transposed::csv(&by_field(&items), event)?,
+        (Format::Csv, Some(event)) => listing::csv(&with_fields(&items), event),
         (Format::Text | Format::Markdown, _) => {
-            let tables = odds_tables(outputs, view, transpose)?;
+            let tables = tables(items, view, transpose)?;
             tables.map(|table| table.render(look)).collect::<Vec<_>>().join("\n")
         }
     })
+}
+
+/// The pictures of names and records, above one chart of all that is numbers.
+fn picture(items: &[Item], view: View, transpose: bool) -> String {
+    let mut pictures = Vec::from_iter(named(items, view, transpose).into_iter().map(|it| it.1));
+    let numbers = Vec::from_iter(by_field(items).into_iter().filter(Item::is_numbers));
+    if pictures.is_empty() || !numbers.is_empty() {
+        pictures.push(match chart(&numbers, view) {
+            OddsChart::Chances(_, chart) if transpose => svg::heat_map(&chart),
+            OddsChart::Chances(_, chart) => svg::chart(&chart),
+            OddsChart::Summary(chart) => chart.to_svg(),
+        });
+    }
+    if pictures.len() == 1 { pictures.remove(0) } else { stack_svgs(&pictures) }
+}
+
+/// Names have no summary, so that view draws their chances.
+fn named(items: &[Item], view: View, transpose: bool) -> Vec<(String, String)> {
+    match view.event() {
+        Some(event) => named::pictures(items, event, transpose),
+        None => named::pictures(&by_field(items), Event::Exactly, false),
+    }
+}
+
+/// The title and the SVG of each picture of names or records.
+pub fn named_pictures(outputs: &[Output], view: View, transpose: bool) -> Vec<(String, String)> {
+    named(&items(outputs), view, transpose)
+}
+
+/// The outputs and fields that are numbers, which are drawn in one chart.
+pub fn numeric_odds(outputs: &[Output]) -> Vec<Cow<'_, Odds>> {
+    by_field(&items(outputs)).into_iter().filter(Item::is_numbers).map(|item| item.odds).collect()
 }
 
 /// The tables of a view, for a front end that lays them out itself. Each is made when it is taken.
@@ -87,24 +139,52 @@ pub fn odds_tables(
     view: View,
     transpose: bool,
 ) -> Result<Box<dyn ExactSizeIterator<Item = Table> + '_>, TooManyCells> {
+    tables(items(outputs), view, transpose)
+}
+
+/// The same for outcomes of any kind.
+pub fn output_tables(
+    outputs: &[Output],
+    view: View,
+    transpose: bool,
+) -> Result<Tables<'_>, TooManyCells> {
+    tables(items(outputs), view, transpose)
+}
+
+fn tables(items: Vec<Item<'_>>, view: View, transpose: bool) -> Result<Tables<'_>, TooManyCells> {
     Ok(match view.event() {
-        None => Box::new(iter::once(summary::table(outputs))),
-        Some(event) if transpose => Box::new(iter::once(transposed::table(outputs, event)?)),
-        Some(event) => Box::new(outputs.iter().map(move |odds| listing::table(odds, event))),
+        None => Box::new(iter::once(summary::table(&by_field(&items)))),
+        Some(event) if transpose => {
+            Box::new(iter::once(transposed::table(&by_field(&items), event)?))
+        }
+        Some(event) => {
+            // The one field of a record says all that the record does.
+            let items = with_fields(&items).into_iter().filter(|item| item.fields().len() != 1);
+            Box::new(Vec::from_iter(items).into_iter().map(move |item| {
+                match Joint::of(&item, event) {
+                    Some(joint) => joint.table(),
+                    None => listing::table(&item, event),
+                }
+            }))
+        }
     })
 }
 
 /// The chart of a view, for a front end that draws it itself.
 pub fn odds_chart(outputs: &[Odds], view: View) -> OddsChart {
+    chart(&items(outputs), view)
+}
+
+fn chart(items: &[Item], view: View) -> OddsChart {
     match view.event() {
-        Some(event) => OddsChart::Chances(event, charts::chances(outputs, event)),
-        None => OddsChart::Summary(charts::summary(outputs)),
+        Some(event) => OddsChart::Chances(event, charts::chances(items, event)),
+        None => OddsChart::Summary(charts::summary(items)),
     }
 }
 
 /// One of an output's chances on its own: a percentage, with its fraction or its 95% interval.
 pub fn chance_in_full(odds: &Odds, chance: &Chance) -> Cell {
-    let places = rounding::percent_places(slice::from_ref(odds), chance.probability());
+    let places = rounding::percent_places(slice::from_ref(&odds.into()), chance.probability());
     transposed::detailed(chance, places)
 }
 
@@ -118,8 +198,8 @@ fn caption(event: Event) -> &'static str {
 }
 
 /// Says that sampled outputs are estimates, and how good.
-fn estimate_note(outputs: &[Odds]) -> Option<String> {
-    let trials = || outputs.iter().filter_map(Odds::trials).filter(|&trials| trials > 0);
+fn estimate_note(outputs: &[Item]) -> Option<String> {
+    let trials = || outputs.iter().filter_map(|it| it.trials()).filter(|&trials| trials > 0);
     let (fewest, most) = trials().min().zip(trials().max())?;
     let at_least = if fewest < most { "at least " } else { "" };
     let rolls = if fewest == 1 { "roll" } else { "rolls" };

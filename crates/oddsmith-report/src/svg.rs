@@ -4,6 +4,7 @@ mod axis;
 mod canvas;
 mod grid;
 mod heat_map;
+mod matrix;
 mod plot;
 mod spans;
 mod stack;
@@ -12,6 +13,7 @@ use crate::Chart;
 
 pub(crate) use grid::table;
 pub(crate) use heat_map::heat_map;
+pub(crate) use matrix::{MOST_BAR_SERIES, Matrix, bars, matrix};
 pub(crate) use spans::spans;
 pub use stack::stack_svgs;
 

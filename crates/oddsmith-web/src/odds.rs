@@ -4,10 +4,11 @@ mod excerpt;
 mod message;
 mod picture;
 mod request;
+mod sketch;
 
-use oddsmith_dice::{Odds, Stop};
+use oddsmith_dice::{Output, Stop};
 use oddsmith_lang::{Answer, Diagnostic, Program, Severity};
-use oddsmith_report::{Format, OddsOptions, render_odds};
+use oddsmith_report::{Format, OddsOptions, render_outputs};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
@@ -17,6 +18,7 @@ use excerpt::Excerpt;
 use message::Message;
 use picture::Picture;
 use request::{FileFormat, Layout, Question};
+use sketch::Sketch;
 
 /// More remarks or explanations than this would be read by nobody.
 const MOST_MESSAGES: usize = 100;
@@ -32,7 +34,10 @@ pub struct OddsScene {
     too_large: bool,
     remarks: Vec<Message>,
     explanations: Vec<Message>,
-    picture: Picture,
+    /// The pictures of names and records.
+    sketches: Vec<Sketch>,
+    /// The chart of all that is numbers, if anything is.
+    picture: Option<Picture>,
     excerpt: Excerpt,
 }
 
@@ -40,7 +45,7 @@ pub struct OddsScene {
 #[wasm_bindgen]
 pub struct Calculation {
     source: String,
-    outcome: Result<Answer, Diagnostic>,
+    outcome: Result<Answer<Output>, Diagnostic>,
 }
 
 #[wasm_bindgen]
@@ -50,7 +55,8 @@ impl Calculation {
     pub fn new(question: &Ts<Question>) -> Result<Self, JsError> {
         let Question { program: source, method } = question.to_rust()?;
         let method = method.try_into()?;
-        let outcome = Program::parse(&source).map(|program| program.odds(method, &Watch::start()));
+        let outcome =
+            Program::parse(&source).map(|program| program.outputs(method, &Watch::start()));
         Ok(Self { source, outcome })
     }
 
@@ -71,7 +77,8 @@ impl Calculation {
             ),
             remarks: remarks.iter().take(MOST_MESSAGES).map(message).collect(),
             explanations: explanations.iter().take(MOST_MESSAGES).map(message).collect(),
-            picture: Picture::new(self.outputs(), view.into(), transpose),
+            sketches: Sketch::all(self.outputs(), view.into(), transpose),
+            picture: Picture::of(self.outputs(), view.into(), transpose),
             excerpt: Excerpt::new(self.outputs(), view.into(), transpose, cells),
         };
         Ok(scene.into_ts()?)
@@ -81,10 +88,10 @@ impl Calculation {
     pub fn file(&self, layout: &Ts<Layout>, format: &Ts<FileFormat>) -> Result<String, JsError> {
         let Layout { view, transpose } = layout.to_rust()?;
         let look = Format::from(format.to_rust()?).into();
-        Ok(render_odds(self.outputs(), &OddsOptions { view: view.into(), transpose, look })?)
+        Ok(render_outputs(self.outputs(), &OddsOptions { view: view.into(), transpose, look })?)
     }
 
-    fn outputs(&self) -> &[Odds] {
+    fn outputs(&self) -> &[Output] {
         self.outcome.as_ref().map_or(&[], |answer| &answer.outputs)
     }
 }

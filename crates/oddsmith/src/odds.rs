@@ -2,7 +2,7 @@
 
 use clap::{Args, ValueEnum};
 use oddsmith_lang::Method;
-use oddsmith_report::{OddsOptions, View, render_odds};
+use oddsmith_report::{OddsOptions, View, render_outputs};
 
 use crate::failure::Failure;
 use crate::options::{Limits, Seed};
@@ -43,7 +43,7 @@ pub(crate) struct Odds {
     #[arg(value_parser = quantity::count(1..=MOST_ROLLS), allow_negative_numbers = true)]
     simulate: Option<u64>,
 
-    /// Say how each call was solved
+    /// Say how each call, roll and loop was solved
     #[arg(long)]
     explain: bool,
 
@@ -83,7 +83,7 @@ impl Odds {
             ),
             None => (Method::Rounded, watch.advising("for an estimate, try --simulate 1M")),
         };
-        let answer = program.odds(method, &watch);
+        let answer = program.outputs(method, &watch);
         drop(watch);
 
         let options = OddsOptions {
@@ -92,7 +92,7 @@ impl Odds {
             look: self.output.look(),
         };
         let status =
-            source.deliver(&answer, &self.output, |outputs| Ok(render_odds(outputs, &options)?));
+            source.deliver(&answer, &self.output, |outputs| Ok(render_outputs(outputs, &options)?));
         if let (Method::Simulated { seed, .. }, false, Ok(())) =
             (method, self.seed.is_given(), &status)
         {
@@ -101,7 +101,10 @@ impl Odds {
         if self.explain && !matches!(status, Err(Failure::ClosedPipe)) {
             answer.explanations.iter().for_each(|explanation| source.show(explanation));
             if answer.explanations.is_empty() && answer.failure.is_none() {
-                tell("note", "no function was called, so there is nothing to explain");
+                tell(
+                    "note",
+                    "no function was called and nothing was rolled with `roll`, so there is nothing to explain",
+                );
             }
         }
         status

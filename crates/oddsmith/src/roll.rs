@@ -1,8 +1,9 @@
 //! `oddsmith roll`.
 
 use clap::Args;
+use oddsmith_dice::Outcome;
 use oddsmith_lang::{Fate, Throw};
-use oddsmith_report::{Cell, Format, Look, Table, to_json};
+use oddsmith_report::{Cell, Format, Look, OutcomeJson, Table, to_json};
 use serde_json::json;
 
 use crate::failure::Failure;
@@ -65,7 +66,11 @@ fn table(rolls: &[oddsmith_lang::Roll], look: Look) -> String {
         });
         let unlisted = (roll.unlisted > 0).then(|| format!("and {} more", roll.unlisted));
         let dice = kinds.chain(unlisted).collect::<Vec<_>>().join("; ");
-        let result = roll.value.map_or_else(|| Cell::Figure("none".to_owned()), Cell::Integer);
+        let result = match &roll.outcome {
+            Some(Outcome::Number(number)) => Cell::Integer(*number),
+            Some(outcome) => Cell::Text(outcome.to_string()),
+            None => Cell::Figure("none".to_owned()),
+        };
         table.push([Cell::Text(roll.label.clone()), result, Cell::Text(dice)]);
     }
     table.render(look)
@@ -78,8 +83,8 @@ fn describe(throw: &Throw) -> String {
         (throw.fate != Fate::Kept).then(|| name(throw.fate).to_owned()),
     ];
     match remarks.into_iter().flatten().collect::<Vec<_>>().join(", ") {
-        remarks if remarks.is_empty() => throw.face.to_string(),
-        remarks => format!("{} ({remarks})", throw.face),
+        remarks if remarks.is_empty() => throw.outcome.to_string(),
+        remarks => format!("{} ({remarks})", throw.outcome),
     }
 }
 
@@ -93,13 +98,15 @@ fn name(fate: Fate) -> &'static str {
 
 fn document(rolls: &[oddsmith_lang::Roll], seed: u64) -> String {
     let throw = |throw: &Throw| {
-        let Throw { die, face, fate, exploded, counts_as, .. } = throw;
-        let counts_as = counts_as.unwrap_or(*face);
+        let Throw { die, outcome, fate, exploded, counts_as, .. } = throw;
+        let [face, counts_as] =
+            [None, *counts_as].map(|it| OutcomeJson(it.map_or(outcome.clone(), Outcome::Number)));
         json!({"die": die, "face": face, "counts_as": counts_as, "fate": name(*fate), "exploded": exploded})
     };
     let rolls = rolls.iter().map(|roll| {
         let dice: Vec<_> = roll.throws.iter().map(throw).collect();
-        json!({"label": roll.label, "value": roll.value, "dice": dice, "unlisted": roll.unlisted})
+        let value = roll.outcome.clone().map(OutcomeJson);
+        json!({"label": roll.label, "value": value, "dice": dice, "unlisted": roll.unlisted})
     });
     to_json(&json!({"seed": seed.to_string(), "rolls": rolls.collect::<Vec<_>>()}))
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Change, Dice, Group, Pool};
+use super::{Change, Dice, Group, Like, Pool};
 use crate::meter::MOST_SORTED_DICE;
 use crate::{DiceError, Die, Meter, Mixture, Weight};
 
@@ -78,7 +78,8 @@ impl<W: Weight> Explosion<W> {
         let chain = self.chain(&Die::certain(base as i64), &Die::certain(1), meter)?;
         let choice = |(both, weight): (i64, &W)| {
             let (again, stop) = (both as u64 / base, both as u64 % base);
-            (vec![(again, self.again.0.clone()), (stop, self.stop.0.clone())], weight.clone())
+            let dice = [(again, &self.again.0), (stop, &self.stop.0)];
+            (dice.map(|(count, die)| Like::dice(count, die.clone())).into(), weight.clone())
         };
         Ok(chain.sum_of(count, meter)?.outcomes().map(choice).collect())
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Dice, Keep, Left, Order, Pattern, Progress, Ranks, Shown, Sweep};
+use super::{Deck, Dice, Keep, Left, Like, Order, Pattern, Progress, Ranks, Shown, Sweep};
 use crate::histogram::Histogram;
 use crate::meter::MOST_SORTED_DICE;
 use crate::{DiceError, Die, Meter, Mixture, Weight};
@@ -16,6 +16,8 @@ use crate::{DiceError, Die, Meter, Mixture, Weight};
 #[derive(Clone, Debug)]
 pub struct Handful<W> {
     groups: Vec<(u32, Arc<Die<W>>)>,
+    /// For each group, the deck that it is dealt from if it is cards.
+    pub(super) decks: Vec<Option<Arc<Deck<W>>>>,
     dice: u32,
     window: Range<u32>,
 }
@@ -24,19 +26,30 @@ type States<K, W> = IndexMap<K, Histogram<W>, FxBuildHasher>;
 
 impl<W: Weight> Handful<W> {
     pub(super) fn new(dice: Dice<W>, keeps: &[Keep]) -> Result<Self, DiceError> {
-        let total = dice.iter().fold(0u64, |total, (count, _)| total.saturating_add(*count));
+        let total = dice.iter().fold(0u64, |total, like| total.saturating_add(like.count));
         if total > MOST_SORTED_DICE {
             return Err(DiceError::TooManyDice);
         }
         let mut groups: Vec<(u32, Arc<Die<W>>)> = Vec::new();
-        for (count, die) in dice.into_iter().filter(|(count, _)| *count > 0) {
-            match groups.iter_mut().find(|(_, other)| *other == die) {
-                Some((alike, _)) => *alike += count as u32,
-                None => groups.push((count as u32, die)),
+        let mut decks = Vec::new();
+        for Like { count, die, deck } in dice.into_iter().filter(|like| like.count > 0) {
+            let is_alike =
+                |at: &usize| deck.is_none() && decks[*at] == deck && groups[*at].1 == die;
+            match (0..groups.len()).find(is_alike) {
+                Some(alike) => groups[alike].0 += count as u32,
+                None => {
+                    groups.push((count as u32, die));
+                    decks.push(deck);
+                }
             }
         }
         let window = Keep::window(keeps, total);
-        Ok(Self { groups, dice: total as u32, window: window.start as u32..window.end as u32 })
+        Ok(Self {
+            groups,
+            decks,
+            dice: total as u32,
+            window: window.start as u32..window.end as u32,
+        })
     }
 
     /// Its groups of like dice.

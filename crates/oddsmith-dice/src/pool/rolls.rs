@@ -6,7 +6,8 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Handful, Order, Pool, Shown};
+use super::deck::{Deck, Hands};
+use super::{Group, Handful, Order, Pool, Shown};
 use crate::{DiceError, Die, Meter, Mixture, Weight};
 
 /// With more dice than this, a binomial coefficient could overflow floating point.
@@ -30,6 +31,7 @@ enum Storage<W> {
         dice: usize,
         faces: Vec<(i64, W)>,
     },
+    Dealt(Hands),
     Listed(Vec<(Vec<i64>, W)>),
 }
 
@@ -39,8 +41,10 @@ impl<W: Weight> Handful<W> {
         let faces = self.groups().iter().flat_map(|(_, die)| die.values());
         let faces = faces.collect::<IndexSet<_, FxBuildHasher>>().len();
         let together = multisets(self.window(Order::HighestFirst).len(), faces);
-        let apart =
-            self.groups().iter().map(|(count, die)| multisets(*count as usize, die.values().len()));
+        let apart = self.groups().iter().zip(&self.decks).map(|((count, die), deck)| match deck {
+            Some(deck) => deck.hand_count(*count),
+            None => multisets(*count as usize, die.values().len()),
+        });
         together.min(apart.product())
     }
 }
@@ -52,6 +56,11 @@ impl<W: Weight> Rolls<W> {
             && (1..=MOST_STREAMED_DICE.into()).contains(&dice)
         {
             return Self::streamed(dice as usize, die, order);
+        }
+        if let ([Group::Hand { count, deck }], []) = (&pool.groups[..], &pool.keeps[..])
+            && let Some(rolls) = Self::dealt(*count as usize, deck, order)
+        {
+            return Ok(rolls);
         }
         let mut rolls = list(pool, meter)?;
         rolls.iter_mut().for_each(|(roll, _)| order.sort(roll));
@@ -70,6 +79,21 @@ impl<W: Weight> Rolls<W> {
         }
         let count = exact_multisets(dice, faces.len()).ok_or(DiceError::TooManyRolls)?;
         Ok(Self { storage: Storage::Streamed { dice, faces }, count })
+    }
+
+    /// Gives `None` if the hands are too many to count, or their weights could overflow.
+    fn dealt(size: usize, deck: &Deck<W>, order: Order) -> Option<Self> {
+        let cards = deck.copies.iter().sum::<u32>() as usize;
+        let is_modest = size <= MOST_STREAMED_DICE as usize
+            && multisets(size, cards - size + 1) < 1e200
+            && deck.hand_count(size as u32) < u64::MAX as f64;
+        let faces = match order {
+            _ if !is_modest => return None,
+            Order::HighestFirst => deck.cards().rev().collect(),
+            Order::LowestFirst => deck.cards().collect(),
+        };
+        let hands = Hands::new(size, faces);
+        Some(Self { count: hands.count()?, storage: Storage::Dealt(hands) })
     }
 
     /// How many there are.
@@ -100,6 +124,11 @@ impl<W: Weight> Rolls<W> {
             cursor.roll = vec![0; *dice];
             cursor.prefixes = vec![(W::of(1), 0); dice + 1];
             cursor.refill(0, faces);
+        } else if let Storage::Dealt(hands) = &self.storage {
+            cursor.places = hands.at(number);
+            cursor.roll = vec![0; hands.size];
+            cursor.prefixes = vec![(W::of(1), 0); hands.size + 1];
+            cursor.redeal(0, hands);
         }
         cursor
     }
@@ -121,7 +150,9 @@ impl<W: Weight> Cursor<'_, W> {
     #[inline]
     pub fn get(&self) -> (&[i64], &W) {
         match &self.rolls.storage {
-            Storage::Streamed { dice, .. } => (&self.roll, &self.prefixes[*dice].0),
+            Storage::Streamed { dice, .. } | Storage::Dealt(Hands { size: dice, .. }) => {
+                (&self.roll, &self.prefixes[*dice].0)
+            }
             Storage::Listed(rolls) => {
                 let (roll, weight) = &rolls[self.number as usize];
                 (roll, weight)
@@ -142,8 +173,27 @@ impl<W: Weight> Cursor<'_, W> {
             let (from, place) = movable.map_or((0, 0), |from| (from, self.places[from] + 1));
             self.places[from..].fill(place);
             self.refill(from, faces);
+        } else if let Storage::Dealt(hands) = &self.rolls.storage {
+            let from = hands.advance(&mut self.places);
+            self.redeal(from, hands);
         }
         wrapped
+    }
+
+    /// A hand's weight is `Π (copies choose run)`, built one card at a time in the same way.
+    fn redeal(&mut self, from: usize, hands: &Hands) {
+        for at in from..hands.size {
+            let (face, copies) = hands.faces[self.places[at]];
+            let run = self.run_at(at);
+            self.prefixes[at + 1] = (self.prefixes[at].0.times_ratio(copies + 1 - run, run), run);
+            self.roll[at] = face;
+        }
+    }
+
+    /// How many dice, up to the one `at` this index, show its face.
+    #[inline]
+    fn run_at(&self, at: usize) -> u32 {
+        if at > 0 && self.places[at - 1] == self.places[at] { self.prefixes[at].1 + 1 } else { 1 }
     }
 
     /// A roll's weight is `n! / Π run! × Π face`, built one die at a time so that neighbouring
@@ -153,8 +203,7 @@ impl<W: Weight> Cursor<'_, W> {
         let dice = self.places.len();
         for at in from..dice {
             let (face, weight) = &faces[self.places[at]];
-            let (prefix, run) = &self.prefixes[at];
-            let run = if at > 0 && self.places[at - 1] == self.places[at] { run + 1 } else { 1 };
+            let (prefix, run) = (&self.prefixes[at].0, self.run_at(at));
             self.prefixes[at + 1] =
                 (prefix.times(weight).times_ratio((dice - at) as u32, run), run);
             self.roll[at] = *face;

@@ -1,7 +1,8 @@
 //! Revealing a roll face by face.
 //!
 //! Given how many dice of each group are left, they are independent rolls over the faces that are
-//! left. So how many show the next face is binomial, and nothing else about the past matters.
+//! left. So how many show the next face is binomial, and nothing else about the past matters. Cards
+//! are a deal from the rest of their deck, which makes it hypergeometric.
 
 use std::ops::Range;
 
@@ -52,6 +53,8 @@ struct Group<W> {
     weights: Vec<W>,
     /// The weight of its faces from each on.
     rest: Vec<W>,
+    /// If it is cards: how many the deck has from each face on.
+    deck: Option<Vec<u32>>,
 }
 
 impl<W: Weight> Sweep<W> {
@@ -62,7 +65,7 @@ impl<W: Weight> Sweep<W> {
         order.sort(&mut faces);
         faces.dedup();
         let (mut groups, mut unit) = (Vec::new(), 1u64);
-        for (count, die) in handful.groups() {
+        for ((count, die), deck) in handful.groups().iter().zip(&handful.decks) {
             let mut outcomes: Vec<_> = die.outcomes().collect();
             if order == Order::HighestFirst {
                 outcomes.reverse();
@@ -81,7 +84,8 @@ impl<W: Weight> Sweep<W> {
                 rest.push(sum.clone());
             }
             rest.reverse();
-            groups.push(Group { count: *count, unit, places, weights, rest });
+            let deck = deck.as_ref().map(|deck| cards_from_each(&deck.copies, order));
+            groups.push(Group { count: *count, unit, places, weights, rest, deck });
             unit = unit.checked_mul(u64::from(*count) + 1).ok_or(DiceError::TooManyRolls)?;
         }
         Ok(Self { faces, groups, start: Left(unit - 1) })
@@ -115,10 +119,8 @@ impl<W: Weight> Sweep<W> {
 
     /// The factor for never revealing the dice `left` on the faces from `place` on.
     pub fn settle(&self, place: usize, left: Left) -> W {
-        let factors = self
-            .groups
-            .iter()
-            .map(|group| W::settle(group.digit(left), &group.rest[group.index(place)]));
+        let factors =
+            self.groups.iter().map(|group| group.settle(group.digit(left), group.index(place)));
         factors.fold(W::of(1), |product, factor| product.times(&factor))
     }
 
@@ -139,7 +141,7 @@ impl<W: Weight> Sweep<W> {
         let settled = |left: Left, dealt: usize| {
             let factors = self.groups.iter().enumerate().map(|(index, group)| {
                 let place = if index < dealt { places.end } else { places.start };
-                W::settle(group.digit(left), &group.rest[group.index(place)])
+                group.settle(group.digit(left), group.index(place))
             });
             factors.fold(W::of(1), |product, factor| product.times(&factor))
         };
@@ -149,11 +151,7 @@ impl<W: Weight> Sweep<W> {
             if dice == 0 || own.is_empty() {
                 continue;
             }
-            let (hit, miss) = (weight::sum(&group.weights[own.clone()]), &group.rest[own.end]);
-            let (fewest, chances) = match own.end < group.weights.len() {
-                true => (0, W::binomial(dice, &hit, miss, meter)?),
-                false => (dice, vec![W::settle(dice, &hit)]),
-            };
+            let (fewest, chances) = group.hits(dice, own.clone(), meter)?;
             let mut dealt = Vec::with_capacity(chances.len().min(enough as usize));
             for deal in &deals {
                 let wanted = (enough - deal.count).saturating_sub(fewest) as usize;
@@ -164,13 +162,7 @@ impl<W: Weight> Sweep<W> {
                     weight: deal.weight.times(chance),
                 }));
                 if !full.is_empty() {
-                    // Horner's rule settles one more missing die at each step.
-                    let one_miss = W::settle(1, miss);
-                    let tail = full.iter().fold(W::default(), |tail, chance| {
-                        let mut tail = tail.times(&one_miss);
-                        tail.add(chance);
-                        tail
-                    });
+                    let tail = group.settle_each(full, dice - fewest - short.len() as u32, own.end);
                     let others = settled(Left(deal.left.0 - u64::from(dice) * group.unit), index);
                     filled.get_or_insert_default().add(&deal.weight.times(&tail).times(&others));
                 }
@@ -183,7 +175,66 @@ impl<W: Weight> Sweep<W> {
     }
 }
 
-impl<W> Group<W> {
+/// The running sums of `copies`, which are lowest face first, from the end of a sweep to its start.
+fn cards_from_each(copies: &[u32], order: Order) -> Vec<u32> {
+    let mut cards = copies.to_vec();
+    if order == Order::HighestFirst {
+        cards.reverse();
+    }
+    cards.push(0);
+    (1..cards.len()).rev().for_each(|at| cards[at - 1] += cards[at]);
+    cards
+}
+
+impl<W: Weight> Group<W> {
+    /// The fewest of so many `dice` that can show its `own` next faces, and the weight of that and
+    /// of each larger number.
+    #[inline]
+    fn hits(
+        &self,
+        dice: u32,
+        own: Range<usize>,
+        meter: &Meter,
+    ) -> Result<(u32, Vec<W>), DiceError> {
+        if let Some(cards) = &self.deck {
+            let (hits, misses) = (cards[own.start] - cards[own.end], cards[own.end]);
+            return Ok((dice.saturating_sub(misses), W::hypergeometric(dice, hits, misses)));
+        }
+        let hit = weight::sum(&self.weights[own.clone()]);
+        Ok(match own.end < self.weights.len() {
+            true => (0, W::binomial(dice, &hit, &self.rest[own.end], meter)?),
+            false => (dice, vec![W::settle(dice, &hit)]),
+        })
+    }
+
+    /// The factor for never revealing so many `dice`, on its own faces from this `index` on.
+    #[inline]
+    fn settle(&self, dice: u32, index: usize) -> W {
+        match &self.deck {
+            Some(cards) => W::settle_cards(dice, cards[index]),
+            None => W::settle(dice, &self.rest[index]),
+        }
+    }
+
+    /// The sum of these `chances`, settled: the first leaves so many `dice`, and each one fewer.
+    #[inline]
+    fn settle_each(&self, chances: &[W], dice: u32, index: usize) -> W {
+        let mut sum = W::default();
+        if self.deck.is_some() {
+            for (chance, dice) in chances.iter().zip((0..=dice).rev()) {
+                sum.add_product(chance, &self.settle(dice, index));
+            }
+            return sum;
+        }
+        // The last chance leaves no dice, so Horner's rule settles one more at each step.
+        let one_miss = self.settle(1, index);
+        for chance in chances {
+            sum = sum.times(&one_miss);
+            sum.add(chance);
+        }
+        sum
+    }
+
     fn digit(&self, left: Left) -> u32 {
         (left.0 / self.unit % (u64::from(self.count) + 1)) as u32
     }

@@ -90,6 +90,28 @@ impl Weight for f64 {
         1.0
     }
 
+    /// Works outward from the mode too.
+    fn hypergeometric(cards: u32, hits: u32, misses: u32) -> Vec<Self> {
+        let (fewest, most) = (cards.saturating_sub(misses), cards.min(hits));
+        let mode = u64::from(cards + 1) * u64::from(hits + 1) / u64::from(hits + misses + 2);
+        let mode = (mode as u32).clamp(fewest, most);
+        let growth = |k: u32| {
+            f64::from(hits - k) * f64::from(cards - k)
+                / (f64::from(k + 1) * f64::from(misses + k + 1 - cards))
+        };
+        let (mut weights, at) =
+            (vec![1.0; (most - fewest + 1) as usize], |k| (k - fewest) as usize);
+        (mode..most).for_each(|k| weights[at(k + 1)] = weights[at(k)] * growth(k));
+        (fewest..mode).rev().for_each(|k| weights[at(k)] = weights[at(k + 1)] / growth(k));
+        Self::normalise(&mut weights);
+        weights
+    }
+
+    #[inline]
+    fn settle_cards(_cards: u32, _deck: u32) -> Self {
+        1.0
+    }
+
     /// Term by term, since an FFT would bury the tails in noise.
     fn convolve(long: &[Self], short: &[Self], meter: &Meter) -> Result<Vec<Self>, DiceError> {
         let mut product = vec![0.0; long.len() + short.len() - 1];

@@ -22,6 +22,24 @@ pub(crate) enum Explanation {
     /// The search for a plan was stopped.
     Unfinished,
     Simulated,
+    /// A `roll` or `draw` that so many runs took in every way, and the most ways.
+    Branched {
+        runs: u64,
+        ways: u64,
+    },
+    Chain {
+        situations: u64,
+        has_cycles: bool,
+    },
+    /// A loop with no last round.
+    Unending {
+        situations: u64,
+        rounds: u64,
+    },
+    /// A function that rolls.
+    Followed,
+    /// A top level that rolls.
+    Trials,
 }
 
 /// Why a call had no plan.
@@ -40,6 +58,8 @@ impl Explanation {
     pub(super) fn rolls(self) -> f64 {
         match self {
             Self::Planned { rolls, .. } | Self::Enumerated { rolls, .. } => rolls,
+            Self::Branched { runs, ways } => runs as f64 * ways as f64,
+            Self::Chain { situations, .. } | Self::Unending { situations, .. } => situations as f64,
             _ => 0.0,
         }
     }
@@ -53,6 +73,21 @@ impl Explanation {
             Self::Simulated => {
                 "simulated: its dice are rolled and it runs once for each trial".to_owned()
             }
+            Self::Trials => "simulated: from here the program runs once for each trial".to_owned(),
+            Self::Followed => "followed every run, and merged those that came to agree".to_owned(),
+            Self::Branched { runs, ways } => {
+                format!("{} went on in each of {}", counted(runs, "run"), counted(ways, "way"))
+            }
+            Self::Chain { situations, has_cycles } => format!(
+                "solved as a Markov chain of {}, {}",
+                counted(situations, "situation"),
+                if has_cycles { "with cycles" } else { "without cycles" }
+            ),
+            Self::Unending { situations, rounds } => format!(
+                "has no last round: {} were followed, over {}",
+                counted(rounds, "round"),
+                counted(situations, "situation")
+            ),
             Self::Unfinished => "was stopped while it tried dynamic programming".to_owned(),
             Self::Planned { rolls, states, passes } => format!(
                 "solved by dynamic programming: {} states in place of {} rolls{}",
@@ -91,4 +126,8 @@ impl Obstacle {
 
 fn roughly(count: f64) -> String {
     if count < 1e13 { grouped(count.round()) } else { format!("{count:.2e}") }
+}
+
+fn counted(count: u64, thing: &str) -> String {
+    format!("{} {thing}{}", grouped(count), if count == 1 { "" } else { "s" })
 }

@@ -3,12 +3,17 @@
 use std::mem::{Discriminant, discriminant};
 
 use indexmap::IndexMap;
+use oddsmith_dice::text::Percent;
 use rustc_hash::FxBuildHasher;
 
 use super::{Diagnostic, Explanation, Span};
+use crate::limits::MOST_LOOP_CUT;
 
 /// The topic of the note that explosions end where going further is all but impossible.
 pub(crate) const NEGLIGIBLE_CUT: &str = "negligible cut";
+
+/// Runs that are cut short more rarely than this change no digit that is shown.
+const HARMLESS_CUT: f64 = 1e-12;
 
 /// Remarks, each made once, and how each call was solved.
 #[derive(Debug, Default)]
@@ -16,6 +21,12 @@ pub(crate) struct Diagnostics {
     remarks: IndexMap<(Span, &'static str), Diagnostic, FxBuildHasher>,
     /// For each call in the source and each method that it took, its largest case.
     explanations: IndexMap<(Span, Discriminant<Explanation>), Explanation, FxBuildHasher>,
+    /// The first call that met the function depth, and that depth.
+    too_deep: Option<(Span, u32)>,
+    /// The largest share of any output's runs that it cut short.
+    most_cut: f64,
+    /// The loop that was last found to have no last round.
+    unending: Option<Span>,
 }
 
 impl Diagnostics {
@@ -34,15 +45,53 @@ impl Diagnostics {
     }
 
     pub(crate) fn cut_short(&mut self, call: Span, depth: u32) {
-        self.remark(Span::default(), "depth", || {
-            Diagnostic::warning(format!(
-                "results were cut short at the maximum function depth of {depth}"
+        self.too_deep.get_or_insert((call, depth));
+    }
+
+    /// Says that the function depth cut short this `share` of the runs of an output, or of a roll.
+    pub(crate) fn report_depth(&mut self, share: Option<f64>, output: Span) {
+        if share.is_some_and(|share| share <= self.most_cut) {
+            return;
+        }
+        self.most_cut = share.unwrap_or(1.0);
+        let (call, depth) = match self.too_deep {
+            Some((call, depth)) => (call, format!(" of {depth}")),
+            None => (output, String::new()),
+        };
+        let runs = match share {
+            None => "this roll was".to_owned(),
+            Some(1.0..) => "every run was".to_owned(),
+            Some(share @ ..1e-4) => format!("runs with a chance of up to {share:.1e} were"),
+            Some(share) => format!("up to {:#} of the runs were", Percent(share, 2)),
+        };
+        let message = format!("{runs} cut short at the maximum function depth{depth}");
+        let remark = match share {
+            Some(..HARMLESS_CUT) => Diagnostic::note(message),
+            _ => Diagnostic::warning(message).with_help(
+                "`while CONDITION { … }` repeats for as long as it takes, and has no depth;\n\
+                 or raise it with `set \"maximum function depth\" to …`",
+            ),
+        };
+        self.remarks.insert((Span::default(), "depth"), remark.at(call));
+    }
+
+    pub(crate) fn cut_loop(&mut self, condition: Span) {
+        self.unending = Some(condition);
+    }
+
+    /// Says that this `share` of the runs of an output were still in a loop when it was left.
+    pub(crate) fn report_loops(&mut self, share: f64, output: Span) {
+        let (span, is_tolerable) = (self.unending.unwrap_or(output), share < MOST_LOOP_CUT);
+        self.remark(span, if is_tolerable { "unending" } else { "unended" }, || match is_tolerable {
+            true => Diagnostic::note(
+                "this loop has no last round, so it was followed until under 1e-15 of the runs were left",
+            )
+            .with_help("those are left out, and what depends on the loop has no fractions"),
+            false => Diagnostic::warning(format!(
+                "this loop has no last round, and up to {:#} of the runs that count were left out",
+                Percent(share, 2)
             ))
-            .at(call)
-            .with_help(format!(
-                r#"to go deeper: set "maximum function depth" to {}"#,
-                u64::from(depth) * 2
-            ))
+            .with_help("they are too rare to follow further; make `given` ask for less"),
         });
     }
 
@@ -66,6 +115,8 @@ impl Diagnostics {
 
     /// Takes in the diagnostics of later work.
     pub(crate) fn append(&mut self, later: Self) {
+        self.too_deep = self.too_deep.or(later.too_deep);
+        self.unending = later.unending.or(self.unending);
         for (key, remark) in later.remarks {
             self.remarks.entry(key).or_insert(remark);
         }

@@ -2,8 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
+use fixedbitset::FixedBitSet;
+
 use super::free_variables::{FreeVariables, Uses};
 use super::{CallSite, Register};
+use crate::diagnostic::Diagnostic;
 use crate::syntax::{FunctionId, Shape, Tree, Variable};
 
 /// The function that each shape has been defined as.
@@ -32,6 +35,27 @@ impl Definitions {
 
     pub(crate) fn get(&self, shape: Shape) -> Option<FunctionId> {
         self.table[shape.0]
+    }
+
+    /// The variables that any function may read from its caller.
+    pub(super) fn all_free_variables(&self) -> impl Iterator<Item = Variable> {
+        let all: FixedBitSet = self.uses.iter().flat_map(|uses| uses.free.ones()).collect();
+        all.into_ones().map(Variable)
+    }
+
+    /// A warning for each function that draws from a deck that isn't its own.
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        self.uses.iter().flat_map(|uses| &uses.borrowed_decks).map(|(deck, span)| {
+            let deck = &self.tree.variables[deck.0];
+            Diagnostic::warning(format!(
+                "the caller's `{deck}` keeps the cards that are drawn here"
+            ))
+            .at(*span)
+            .with_help(format!(
+                "each call draws from a copy. If that is meant, start the function with \
+                     `{deck}: {deck}`; if not, draw in the caller and pass the cards in"
+            ))
+        })
     }
 
     pub(super) fn uses(&self, function: FunctionId) -> &Uses {

@@ -9,6 +9,7 @@ use oddsmith_dice::Order;
 
 use super::{Instruction, Register, Routine};
 use crate::ops::{Arithmetic, Comparison, Kind, Operand, Operation, Reads, Test, Value};
+use crate::outcome::FIRST_NUMBER;
 
 /// After so many rounds, a bound that is still moving is taken to be going on for ever.
 const PATIENT_ROUNDS: u32 = 4;
@@ -47,6 +48,9 @@ impl Demand {
 
     /// What it takes to be put to a test.
     fn against(Test(comparison, number): Test) -> Self {
+        if number < FIRST_NUMBER {
+            return Self::ANY_ORDER;
+        }
         let (below, above) = (number.saturating_sub(1), number.saturating_add(1));
         match comparison {
             Comparison::Less | Comparison::AtLeast => Self::between(below, number),
@@ -73,17 +77,42 @@ impl Demand {
         Self { low: self.low.min(other.low), high: self.high.max(other.high), members }
     }
 
-    /// Replaces a value with the one that stands for all those that act alike.
+    /// Whether it takes some numbers for others.
+    pub(crate) fn is_bounded(self) -> bool {
+        self.low <= self.high && (self.low, self.high) != (i64::MIN, i64::MAX)
+    }
+
+    /// The words for a value that stands for others too, or `None` if there are none.
+    pub(crate) fn qualify(self, value: &Value) -> Option<&'static str> {
+        match (value, self.members) {
+            (Value::Number(number), _) if self.is_bounded() && *number == self.high => {
+                Some(" or more")
+            }
+            (Value::Number(number), _) if self.is_bounded() && *number == self.low => {
+                Some(" or less")
+            }
+            (Value::Number(_), _) | (_, Members::None | Members::First(usize::MAX)) => Some(""),
+            (_, Members::Best(usize::MAX)) => Some(" in some order"),
+            (_, Members::First(_) | Members::Best(_)) => None,
+        }
+    }
+
+    /// Replaces a value with the one that stands for all those that act alike. What may be a code stays.
     #[inline]
     pub(crate) fn simplify(self, value: &mut Value, order: Order) {
         match (value, self.members) {
-            (Value::Number(number), _) if self.low <= self.high => {
+            (Value::Number(number @ FIRST_NUMBER..), _) if self.low <= self.high => {
                 *number = self.low.max(*number).min(self.high)
             }
             (Value::Sequence(members), Members::First(count)) if members.len() > count => {
                 Arc::make_mut(members).truncate(count);
             }
-            (Value::Sequence(members), Members::Best(count)) => {
+            (Value::Sequence(members), Members::Best(count))
+                if count == usize::MAX || members.iter().all(|member| *member >= FIRST_NUMBER) =>
+            {
+                if members.len() <= count && members.is_sorted_by(|a, b| is_in_order(a, b, order)) {
+                    return;
+                }
                 let members = Arc::make_mut(members);
                 order.sort(members);
                 members.truncate(count);
@@ -91,6 +120,10 @@ impl Demand {
             _ => {}
         }
     }
+}
+
+fn is_in_order(first: &i64, second: &i64, order: Order) -> bool {
+    if order == Order::HighestFirst { first >= second } else { first <= second }
 }
 
 /// The demand on each register, worked backwards from the result until nothing changes.
@@ -107,7 +140,7 @@ pub(crate) fn demands<'a>(
             if let Instruction::Call(site) = instruction {
                 demands[site.to as usize] = demands[site.to as usize].and(Demand::SUM);
             }
-            for (index, register) in instruction.reads(routine.inputs).into_iter().enumerate() {
+            for (index, register) in instruction.reads().into_iter().enumerate() {
                 let demand = on_operand(instruction, index, &demands, &constant);
                 demands[register as usize] = demands[register as usize].and(demand);
             }
@@ -174,7 +207,7 @@ fn by_operation(operation: &Operation, operand: Operand, result: Demand) -> Dema
             (Reads::Sorted, Members::First(count)) => of_members(Members::Best(count)),
             (Reads::Total | Reads::Length | Reads::Statistic(_), _)
             | (Reads::Sorted | Reads::Members, _) => Demand::ANY_ORDER,
-            (Reads::Reversed | Reads::Whole, _) => Demand::EVERYTHING,
+            (Reads::Reversed | Reads::Field(_) | Reads::Whole, _) => Demand::EVERYTHING,
         },
     }
 }

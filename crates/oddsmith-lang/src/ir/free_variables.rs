@@ -4,14 +4,18 @@ use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::diagnostic::Span;
 use crate::syntax::{Atom, Expression, Function, FunctionId, Shape, Statement, Variable};
 
 /// How one body uses variables, whichever functions are defined. Each set is of variables.
 #[derive(Debug, Default)]
 pub(super) struct Uses {
     /// Those that it may read before it assigns them.
-    free: FixedBitSet,
+    pub(super) free: FixedBitSet,
     pub(super) assigned: FixedBitSet,
+    /// The decks that it draws from, and where it first does so from one that may be its caller's.
+    pub(super) decks: FixedBitSet,
+    pub(super) borrowed_decks: IndexMap<Variable, Span, FxBuildHasher>,
     /// For each function that it calls, those that are its own at every such call.
     calls: IndexMap<Shape, FixedBitSet, FxBuildHasher>,
 }
@@ -59,6 +63,11 @@ impl Uses {
                     inside.grow_and_insert(variable.0);
                     self.block(body, inside);
                 }
+                Statement::While { condition, body, .. } => {
+                    self.expression(condition, &own);
+                    self.block(body, own.clone());
+                }
+                Statement::Given(condition) => self.expression(condition, &own),
                 Statement::Result(value) => {
                     self.expression(value, &own);
                     reached = false;
@@ -73,6 +82,14 @@ impl Uses {
         expression.visit_atoms(&mut |atom| match atom {
             Atom::Variable(variable) if !own.contains(variable.0) => {
                 self.free.grow_and_insert(variable.0)
+            }
+            Atom::Draw { deck, deck_span, .. } => {
+                self.assigned.grow_and_insert(deck.0);
+                self.decks.grow_and_insert(deck.0);
+                if !own.contains(deck.0) {
+                    self.free.grow_and_insert(deck.0);
+                    self.borrowed_decks.entry(*deck).or_insert(*deck_span);
+                }
             }
             Atom::Call(shape, _) => {
                 self.calls.entry(*shape).or_insert_with(|| own.clone()).intersect_with(own)

@@ -1,5 +1,7 @@
 //! The instructions, and how values and control flow through each.
 
+use std::sync::Arc;
+
 use smallvec::{SmallVec, smallvec};
 
 use crate::diagnostic::Diagnostic;
@@ -27,12 +29,15 @@ pub(crate) enum Instruction {
     /// Asks for a roll of whichever of these hold dice: the total for a number, or each die for a
     /// sequence. A function with parameters `:n` or `:s` starts with it.
     Roll(Vec<(Register, Kind)>),
+    /// Ends a run that `given` doesn't pass.
+    LeaveOut,
     Jump(Address),
     /// `mentions` are the condition's variables, so that an error can say which holds dice.
     Unless {
         condition: Register,
         target: Address,
         mentions: Vec<(Variable, Register)>,
+        keyword: &'static str,
     },
     /// Starts a loop from its counter up to its bound, or jumps past it.
     EnterRange(Loop, Address),
@@ -40,11 +45,21 @@ pub(crate) enum Instruction {
     EnterSequence(Loop, Address),
     /// Jumps back to the body, unless that was the last lap.
     Next(Loop, Address),
+    /// Starts a round of a `while` that goes the same way for every run, and counts it.
+    Round(Register),
+    /// Starts a round of a `while` that chance decides. Whoever answers the rolls keeps track.
+    Head,
+    /// Stands where a run can no longer go round such a loop: after it, or on the way to a result.
+    Leave {
+        for_good: bool,
+    },
     Call(CallSite),
     /// A call at the top level, whose callee depends on which definitions have run.
     CallByName {
         shape: Shape,
         arguments: Vec<Register>,
+        /// The variables that any function may read from its caller.
+        variables: Arc<[Register]>,
         to: Register,
     },
     /// The end of an inlined function, reached without a result.
@@ -91,11 +106,12 @@ pub(crate) struct Inlined {
 pub(super) type Edge = (Address, SmallVec<[Register; 2]>);
 
 impl Instruction {
-    /// The registers that it reads, in a routine with so many `inputs`.
-    pub(crate) fn reads(&self, inputs: usize) -> SmallVec<[Register; 4]> {
+    /// The registers that it reads.
+    pub(crate) fn reads(&self) -> SmallVec<[Register; 4]> {
         match self {
             Self::Copy { from: one, .. }
             | Self::Check(one, _)
+            | Self::Round(one)
             | Self::Unless { condition: one, .. }
             | Self::EnterSequence(Loop { bound: one, .. }, _)
             | Self::Return(Some(one)) => smallvec![*one],
@@ -104,15 +120,17 @@ impl Instruction {
             }
             Self::Roll(rolls) => rolls.iter().map(|(register, _)| *register).collect(),
             Self::EnterRange(lap, _) | Self::Next(lap, _) => smallvec![lap.counter, lap.bound],
-            // There is no telling which variables the callee will read.
-            Self::CallByName { arguments, .. } => {
-                arguments.iter().copied().chain(0..inputs as Register).collect()
+            Self::CallByName { arguments, variables, .. } => {
+                arguments.iter().chain(variables.iter()).copied().collect()
             }
             Self::Command(command) => {
                 let shown = command.shown().map(|(variable, _)| variable.0 as Register);
                 command.operand().copied().into_iter().chain(shown).collect()
             }
             Self::Jump(_)
+            | Self::LeaveOut
+            | Self::Head
+            | Self::Leave { .. }
             | Self::NoResult { .. }
             | Self::Return(None)
             | Self::Undefined(_)
@@ -128,8 +146,13 @@ impl Instruction {
             Self::Copy { to, .. }
             | Self::Apply { to, .. }
             | Self::CallByName { to, .. }
+            | Self::Round(to)
             | Self::NoResult { to } => smallvec![(next, smallvec![to])],
-            Self::Check(..) | Self::Roll(_) | Self::Command(_) => smallvec![to(next)],
+            Self::Check(..)
+            | Self::Roll(_)
+            | Self::Command(_)
+            | Self::Head
+            | Self::Leave { .. } => smallvec![to(next)],
             Self::Jump(target) => smallvec![to(target)],
             Self::Unless { target, .. } => smallvec![to(next), to(target)],
             Self::EnterRange(it, exit) | Self::EnterSequence(it, exit) => {
@@ -140,7 +163,7 @@ impl Instruction {
                 let inlined = site.inlined.iter().map(|it| (it.body, it.parameters[..].into()));
                 inlined.chain([(site.after, smallvec![site.to])]).collect()
             }
-            Self::Return(_) | Self::Undefined(_) | Self::Fail(_) => smallvec![],
+            Self::Return(_) | Self::LeaveOut | Self::Undefined(_) | Self::Fail(_) => smallvec![],
         }
     }
 }

@@ -16,7 +16,7 @@ pub(crate) struct Liveness {
 impl Liveness {
     /// Both analyses run backwards until nothing changes. They take memory in the square of the
     /// routine's length.
-    pub(super) fn of(code: &[Instruction], registers: usize, inputs: usize) -> Self {
+    pub(super) fn of(code: &[Instruction], registers: usize) -> Self {
         let length = code.len();
         let edges: Vec<_> =
             (0..).zip(code).map(|(at, instruction)| instruction.edges(at)).collect();
@@ -31,7 +31,7 @@ impl Liveness {
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for at in (0..length).rev() {
-                changed |= liveness.update(at, &code[at].reads(inputs), &edges[at]);
+                changed |= liveness.update(at, &code[at].reads(), &edges[at]);
             }
         }
         liveness
@@ -55,6 +55,19 @@ impl Liveness {
     /// The registers whose values on reaching `at` may yet be read.
     pub(crate) fn live(&self, at: Address) -> &FixedBitSet {
         &self.live[at as usize]
+    }
+
+    /// The registers that a run can write or roll from `at` on.
+    pub(crate) fn written_from(&self, code: &[Instruction], at: Address) -> FixedBitSet {
+        let mut written = FixedBitSet::with_capacity(self.written.len());
+        for later in self.ahead[at as usize].ones() {
+            let registers = match &code[later] {
+                roll @ Instruction::Roll(_) => roll.reads(),
+                other => other.edges(later as Address).into_iter().flat_map(|it| it.1).collect(),
+            };
+            written.extend(registers.into_iter().map(|register| register as usize));
+        }
+        written
     }
 
     pub(crate) fn reaches(&self, from: Address, to: Address) -> bool {

@@ -1,7 +1,10 @@
 //! Emitting a routine's instructions.
 
 mod call;
+mod chance;
 mod expression;
+
+use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
@@ -23,6 +26,13 @@ struct Lowering<'a> {
     /// The registers that surely have a value here, or `None` where nothing can arrive.
     set: Option<FixedBitSet>,
     loops_open: usize,
+    /// How many loops that chance decides a run may still go round.
+    chains_open: usize,
+    in_output: bool,
+    /// Whether the operand of a `roll` is being emitted.
+    in_roll: bool,
+    /// At the top level, the variables that a call may read.
+    shared: Arc<[Register]>,
     /// At the top level, the temporaries that this statement has taken and those that are free.
     /// Reusing them frees the dice that they hold.
     taken: Vec<Register>,
@@ -45,26 +55,51 @@ impl Routine {
         let parameters: Vec<_> =
             function.parameters.iter().map(|(variable, _)| *variable).collect();
         let mut lowering = Lowering::new(definitions, &parameters, &free.variables);
-        let assigned = definitions.uses(id).assigned.ones().map(Variable);
-        (lowering.routine.overwritten, lowering.routine.carried) = assigned
-            .filter_map(|variable| lowering.scope.variables.get(&variable).copied())
-            .partition(|register| (*register as usize) < parameters.len());
+        let uses = definitions.uses(id);
+        for variable in uses.assigned.ones() {
+            let Some(&input) = lowering.scope.variables.get(&Variable(variable)) else { continue };
+            let is_carried = input as usize >= parameters.len() && !uses.decks.contains(variable);
+            lowering.routine.carried.extend(is_carried.then_some(input));
+            lowering.routine.overwritten.extend((!is_carried || function.rolls).then_some(input));
+        }
         let kinds =
             (0..).zip(&function.parameters).filter_map(|(at, (_, kind))| Some((at, (*kind)?)));
         let rolls: Vec<_> = kinds.filter(|(_, kind)| *kind != Kind::Dice).collect();
         if !rolls.is_empty() {
             lowering.emit(Instruction::Roll(rolls), function.name);
         }
-        Self { recursive: free.recursive, ..lowering.body(&function.body, function.name) }
+        lowering.block(&function.body);
+        Self { recursive: free.recursive, rolls: function.rolls, ..lowering.finish(function.name) }
     }
 
     /// Each variable of the top level is the register of its own number.
     pub(crate) fn top_level(definitions: &Definitions) -> Self {
-        let variables: Vec<_> = (0..definitions.tree.variables.len()).map(Variable).collect();
-        let lowering =
-            Lowering { is_top_level: true, ..Lowering::new(definitions, &[], &variables) };
-        lowering.body(&definitions.tree.statements, Span::default())
+        let tree = &definitions.tree;
+        let variables: Vec<_> = (0..tree.variables.len()).map(Variable).collect();
+        let shared = definitions.all_free_variables().map(|it| it.0 as Register).collect();
+        let (settled, last) = settled_definitions(definitions).unzip();
+        let (before, after) = tree.statements.split_at(settled.unwrap_or(0));
+        let mut lowering =
+            Lowering { is_top_level: true, shared, ..Lowering::new(definitions, &[], &variables) };
+        lowering.block(before);
+        lowering.definitions = last.as_ref().unwrap_or(definitions);
+        lowering.block(after);
+        Self { rolls: tree.rolls, ..lowering.finish(Span::default()) }
     }
+}
+
+/// For a top level that rolls: how many statements it takes to define every function for good, and
+/// those definitions. Later calls can then be inlined, so that a plan sees into them.
+fn settled_definitions(definitions: &Definitions) -> Option<(usize, Definitions)> {
+    let tree = &definitions.tree;
+    let (mut table, mut defined, mut statements) = (vec![None; tree.shapes.len()], 0, 0);
+    for (count, statement) in (1..).zip(&tree.statements).filter(|_| tree.rolls) {
+        if let Statement::Command(Command::Define(function)) = *statement {
+            table[tree.functions[function.0].shape.0] = Some(function);
+            (defined, statements) = (defined + 1, count);
+        }
+    }
+    (tree.rolls && defined == tree.functions.len()).then(|| (statements, definitions.with(table)))
 }
 
 impl<'a> Lowering<'a> {
@@ -77,6 +112,10 @@ impl<'a> Lowering<'a> {
             scope: Scope::default(),
             set: Some((0..parameters.len()).collect()),
             loops_open: 0,
+            chains_open: 0,
+            in_output: false,
+            in_roll: false,
+            shared: Arc::default(),
             taken: Vec::new(),
             free: Vec::new(),
             inlining: Vec::new(),
@@ -84,12 +123,12 @@ impl<'a> Lowering<'a> {
         for variable in parameters.iter().chain(free) {
             let register = lowering.register(None);
             lowering.scope.variables.entry(*variable).or_insert(register);
+            lowering.routine.variables.insert(register, *variable);
         }
         lowering
     }
 
-    fn body(mut self, statements: &[Statement], name: Span) -> Routine {
-        self.block(statements);
+    fn finish(mut self, name: Span) -> Routine {
         self.emit(Instruction::Return(None), name);
         self.routine.loops.sort_by_key(|(body, _)| *body.start());
         Routine { name, ..self.routine }
@@ -104,6 +143,7 @@ impl<'a> Lowering<'a> {
         let known = self.scope.variables.get(&variable).copied();
         let register = known.unwrap_or_else(|| self.register(None));
         self.scope.variables.insert(variable, register);
+        self.routine.variables.insert(register, variable);
         register
     }
 
@@ -119,7 +159,8 @@ impl<'a> Lowering<'a> {
 
     fn emit(&mut self, instruction: Instruction, span: Span) -> Address {
         let level = self.inlining.len() as u32;
-        self.routine.origins.push(Origin { span, level, in_loop: self.loops_open > 0 });
+        let (in_loop, in_output) = (self.loops_open > 0, self.in_output);
+        self.routine.origins.push(Origin { span, level, in_loop, in_output, pitfall: None });
         self.routine.code.push(instruction);
         self.here() - 1
     }
@@ -138,6 +179,15 @@ impl<'a> Lowering<'a> {
     }
 
     fn block(&mut self, statements: &[Statement]) {
+        let chains_open = self.chains_open;
+        if chains_open > 0
+            && self.inlining.is_empty()
+            && let Some(Statement::Result(result)) =
+                statements.iter().find(|it| matches!(it, Statement::Result(_)))
+        {
+            self.emit(Instruction::Leave { for_good: true }, result.span);
+            self.chains_open = 0;
+        }
         for statement in statements {
             match statement {
                 Statement::Assign(variable, value) => {
@@ -147,14 +197,22 @@ impl<'a> Lowering<'a> {
                 }
                 Statement::If { arms, otherwise } => self.conditional(arms, otherwise),
                 Statement::Loop { variable, over, body } => self.repeat(*variable, over, body),
+                Statement::While { condition, body, is_chain } => {
+                    self.repeat_while(condition, body, *is_chain)
+                }
+                Statement::Given(condition) => self.given(condition),
                 Statement::Result(value) => self.result(value),
                 Statement::Command(command) => self.command(command),
             }
-            self.free.append(&mut self.taken);
+            if self.inlining.is_empty() {
+                self.free.append(&mut self.taken);
+            }
         }
+        self.chains_open = chains_open;
     }
 
     fn command(&mut self, command: &Command) {
+        self.in_output = matches!(command, Command::Output { .. });
         let lowered = match command {
             Command::Output { value, label } => {
                 Command::Output { value: self.compute(value, None), label: label.clone() }
@@ -167,6 +225,7 @@ impl<'a> Lowering<'a> {
         command.shown().for_each(|(variable, span)| _ = self.read(variable, span));
         let span = command.operand().map(|operand| operand.span);
         self.emit(Instruction::Command(lowered), span.unwrap_or_default());
+        self.in_output = false;
     }
 
     fn result(&mut self, value: &Expression) {
@@ -186,7 +245,7 @@ impl<'a> Lowering<'a> {
     fn conditional(&mut self, arms: &[(Expression, Vec<Statement>)], otherwise: &[Statement]) {
         let (mut ends, mut set_after) = (Vec::new(), None);
         for (index, (condition, body)) in arms.iter().enumerate() {
-            let skip = self.skip_unless(condition);
+            let skip = self.skip_unless(condition, "if");
             let set_before = self.set.clone();
             self.block(body);
             if self.set.is_some() && (index + 1 < arms.len() || !otherwise.is_empty()) {
@@ -200,14 +259,14 @@ impl<'a> Lowering<'a> {
         ends.into_iter().for_each(|end| self.land(end));
     }
 
-    fn skip_unless(&mut self, expression: &Expression) -> Address {
+    fn skip_unless(&mut self, expression: &Expression, keyword: &'static str) -> Address {
         let (condition, mut mentions) = (self.compute(expression, None), Vec::new());
         expression.visit_atoms(&mut |atom| {
             if let Atom::Variable(variable) = *atom {
                 mentions.push((variable, self.variable(variable)));
             }
         });
-        self.emit(Instruction::Unless { condition, target: 0, mentions }, expression.span)
+        self.emit(Instruction::Unless { condition, target: 0, mentions, keyword }, expression.span)
     }
 
     fn repeat(&mut self, variable: Variable, over: &Expression, body: &[Statement]) {

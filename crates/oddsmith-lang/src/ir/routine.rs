@@ -3,12 +3,15 @@
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::liveness::Liveness;
-use super::{Address, CallSite, Instruction, Register};
-use crate::diagnostic::Span;
+use super::{Address, CallSite, Instruction, Register, While};
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::limits::MOST_ROLLING_INSTRUCTIONS;
 use crate::ops::{Operation, Value};
+use crate::syntax::Variable;
 
 /// Its first registers are its inputs: its parameters, then its free variables.
 #[derive(Debug, Default)]
@@ -19,7 +22,9 @@ pub(crate) struct Routine {
     /// One for each register.
     pub(crate) constants: Vec<Option<Value>>,
     pub(crate) inputs: usize,
-    /// The parameters that it assigns to.
+    /// The registers that hold variables.
+    pub(crate) variables: FxHashMap<Register, Variable>,
+    /// The inputs that it assigns to, and that each run has afresh.
     pub(crate) overwritten: Vec<Register>,
     /// The free variables that it assigns to, which one run of an expansion leaves to the next.
     pub(crate) carried: Vec<Register>,
@@ -27,6 +32,10 @@ pub(crate) struct Routine {
     pub(crate) loops: Vec<(RangeInclusive<Address>, Register)>,
     /// Those of the loops that are tail calls.
     pub(crate) recursions: Vec<(RangeInclusive<Address>, Register)>,
+    /// Its `while` loops, by their first instruction.
+    pub(crate) whiles: FxHashMap<Address, While>,
+    /// Whether it has `roll`, `draw` or `given`.
+    pub(crate) rolls: bool,
     /// The most built-ins and inlined calls that it opens within each other.
     pub(crate) levels: u32,
     /// Whether it can end up calling itself.
@@ -42,6 +51,18 @@ pub(crate) struct Origin {
     /// How many inlined calls are open here.
     pub(crate) level: u32,
     pub(crate) in_loop: bool,
+    /// Whether it is a step towards an output, and so bears on no other.
+    pub(crate) in_output: bool,
+    pub(crate) pitfall: Option<Box<Pitfall>>,
+}
+
+/// An operation that is a mistake only for its place in the source.
+#[derive(Debug)]
+pub(crate) enum Pitfall {
+    /// It takes what stands here after `roll`, which can't be a sequence.
+    Rolled(Span),
+    /// It compares these sides after `roll`, which can't be dice and a sequence.
+    Compared([Span; 2], &'static str),
 }
 
 impl Routine {
@@ -51,7 +72,7 @@ impl Routine {
         // It is asked at every call, so it looks only a little way ahead.
         for _ in 0..32 {
             let instruction = &self.code[at as usize];
-            let reads_it = instruction.reads(self.inputs).iter().any(|it| holders.contains(it));
+            let reads_it = instruction.reads().iter().any(|it| holders.contains(it));
             match instruction {
                 Instruction::Return(_) => return true,
                 _ if !reads_it => {}
@@ -64,7 +85,17 @@ impl Routine {
         false
     }
 
+    /// Checks that its runs can be followed, which takes its liveness.
+    pub(crate) fn admit_rolls(&self) -> Result<()> {
+        if self.code.len() > MOST_ROLLING_INSTRUCTIONS {
+            let what = "the code around this `roll` is longer than";
+            return Err(Diagnostic::past_limit(what, MOST_ROLLING_INSTRUCTIONS, "steps")
+                .with_help("move the part that rolls into a function of its own"));
+        }
+        Ok(())
+    }
+
     pub(crate) fn liveness(&self) -> &Liveness {
-        self.liveness.get_or_init(|| Liveness::of(&self.code, self.constants.len(), self.inputs))
+        self.liveness.get_or_init(|| Liveness::of(&self.code, self.constants.len()))
     }
 }

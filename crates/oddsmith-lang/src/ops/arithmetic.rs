@@ -6,8 +6,9 @@ use std::cmp::Ordering;
 
 use oddsmith_dice::DiceError;
 
-use super::{Change, Context, Dice, DiceOp, Operand, Reads, Score, Statistic, Term, Value};
+use super::{Change, Context, Dice, DiceOp, Operand, Reads, Score, Statistic, Term, Value, record};
 use crate::diagnostic::Result;
+use crate::outcome::Codebook;
 
 /// An operation on two numbers. Those that some solver has a short cut for have a variant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,6 +40,15 @@ impl Arithmetic {
         }
     }
 
+    /// The same for outcomes of any kind.
+    #[inline]
+    pub(crate) fn of_any(self, codebook: &Codebook, left: i64, right: i64) -> Result<i64> {
+        if codebook.is_code(left.min(right)) {
+            return record::arithmetic(codebook, self, left, right);
+        }
+        codebook.admit(self.of(left, right)?)
+    }
+
     /// Whether the empty die on just one side counts as 0, and doesn't make the result empty.
     pub(crate) fn forgives_the_empty_die(self) -> bool {
         matches!(self, Self::Add | Self::Subtract | Self::Or)
@@ -64,10 +74,14 @@ impl Arithmetic {
         if let Self::Compare(comparison) = self
             && let Some(count) = comparison.of(left, right)
         {
+            let mut sides = [left, right].into_iter().filter_map(Value::members);
+            sides.try_for_each(|side| comparison.admit(&cx.codebook, side))?;
             return Ok(Value::Number(count));
         }
-        match (Term::of(left)?, Term::of(right)?) {
-            (Term::Number(left), Term::Number(right)) => self.of(left, right).map(Value::Number),
+        match (cx.term(left)?, cx.term(right)?) {
+            (Term::Number(left), Term::Number(right)) => {
+                self.of_any(&cx.codebook, left, right).map(Value::Number)
+            }
             (left, right) => cx.make(DiceOp::Arithmetic(self, left, right)).map(Value::Dice),
         }
     }
@@ -75,9 +89,9 @@ impl Arithmetic {
     /// As a function with two parameters `:n`, which gives a die unless it is given numbers.
     pub(super) fn call(self, cx: &mut Context, left: &Value, right: &Value) -> Result<Value> {
         if let (Value::Number(left), Value::Number(right)) = (left, right) {
-            return self.of(*left, *right).map(Value::Number);
+            return self.of_any(&cx.codebook, *left, *right).map(Value::Number);
         }
-        cx.make(DiceOp::Arithmetic(self, Term::of(left)?, Term::of(right)?)).map(Value::Dice)
+        cx.make(DiceOp::Arithmetic(self, cx.term(left)?, cx.term(right)?)).map(Value::Dice)
     }
 
     pub(super) fn reads(self, operand: Operand) -> Reads {
@@ -118,6 +132,29 @@ impl Comparison {
     #[inline]
     pub(crate) fn accepts(self, ordering: Ordering) -> bool {
         self as u8 >> (ordering as i8 + 1) & 1 == 1
+    }
+
+    pub(crate) fn needs_order(self) -> bool {
+        !matches!(self, Self::Equal | Self::Unequal)
+    }
+
+    pub(super) fn role(self) -> &'static str {
+        match self {
+            Self::Less => "each side of `<`",
+            Self::AtMost => "each side of `<=`",
+            Self::Greater => "each side of `>`",
+            Self::AtLeast => "each side of `>=`",
+            Self::Equal | Self::Unequal => "each side",
+        }
+    }
+
+    /// Checks that it can compare these values.
+    #[inline]
+    pub(crate) fn admit(self, codebook: &Codebook, values: &[i64]) -> Result<()> {
+        if codebook.is_used() && self.needs_order() {
+            values.iter().try_for_each(|value| codebook.number(*value, self.role()).map(drop))?;
+        }
+        Ok(())
     }
 
     /// Its result, unless either side is dice. Against a number, a sequence counts its members.

@@ -9,7 +9,7 @@ use super::Rule::{Arithmetic, Binary, Pattern, PatternOf, Unary, Variadic};
 use super::arithmetic::fitting;
 use super::{
     Change, Comparison, Context, Definition, Dice, DiceOp, Operand, Reads, Rule, Score, Statistic,
-    Syntax, Test, Value, matches,
+    Syntax, Test, Value, chance, matches,
 };
 use crate::diagnostic::Result;
 
@@ -36,6 +36,8 @@ pub(super) static ALL: &[Definition] = &[
     builtin("largest set in ROLL", Pattern(LargestSet)),
     builtin("longest straight in ROLL", Pattern(LongestStraight)),
     builtin("sets of N in ROLL", PatternOf(1, SetsOf)),
+    builtin("hand of N from DECK", Binary(chance::hand, chance::hand_reads)),
+    builtin("DECK without CARDS", Binary(chance::without, chance::without_reads)),
 ];
 
 const fn builtin(name: &'static str, rule: Rule) -> Definition {
@@ -75,6 +77,7 @@ fn kept(cx: &mut Context, arguments: &[&Value], keep: fn(u64) -> Keep) -> Result
         };
     }
     cx.for_each_number(arguments[0], |cx, count| {
+        let count = cx.codebook.number(count, "the number of dice to keep")?;
         let kept = cx.make(DiceOp::Keep(pool.clone(), keep(count.max(0) as u64)))?;
         cx.die(&Value::Dice(kept)).map(Value::Dice)
     })
@@ -113,27 +116,35 @@ fn explode(cx: &mut Context, value: &Value) -> Result<Value> {
 }
 
 fn top(cx: &Context, pool: &Dice) -> Result<i64> {
-    Ok(pool.form().totals(&cx.meter)?.last().copied().unwrap_or(0))
+    let totals = pool.form().totals(&cx.meter)?;
+    let highest = match cx.codebook.has_records() {
+        true => totals.iter().max_by(|a, b| cx.codebook.compare(**a, **b)),
+        false => totals.last(),
+    };
+    Ok(highest.copied().unwrap_or(0))
 }
 
 fn sort(cx: &mut Context, roll: &Value) -> Result<Value> {
-    let order = cx.settings.order;
-    rearranged(cx, roll, |members| order.sort(members))
+    rearranged(cx, roll, |members, cx| cx.codebook.sort(members, cx.settings.order))
 }
 
 fn reverse(cx: &mut Context, roll: &Value) -> Result<Value> {
     match roll.members() {
         Some([]) => Ok(Value::Number(0)),
-        _ => rearranged(cx, roll, <[i64]>::reverse),
+        _ => rearranged(cx, roll, |members, _| members.reverse()),
     }
 }
 
 /// Over dice the call expands, and then only the sum of its result counts.
-fn rearranged(cx: &mut Context, roll: &Value, rule: impl FnOnce(&mut [i64])) -> Result<Value> {
+fn rearranged(
+    cx: &mut Context,
+    roll: &Value,
+    rule: impl FnOnce(&mut [i64], &Context),
+) -> Result<Value> {
     let Some(roll) = roll.members() else { return cx.die(roll).map(Value::Dice) };
-    cx.sequence(|members, _| {
+    cx.sequence(|members, cx| {
         members.extend_from_slice(roll);
-        rule(members);
+        rule(members, cx);
         Ok(())
     })
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{Dice, DiceOp, Outline, Passing, Sequence, Statistic, Term, Value};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Span};
 use crate::limits::{MOST_GROUPS, MOST_NESTING};
+use crate::outcome::Codebook;
 
 /// The remembered dice are forgotten when they take up this many words.
 const MOST_REMEMBERED_WORDS: usize = 4 << 20;
@@ -35,6 +36,7 @@ impl Default for Settings {
 pub(crate) struct Context<'a> {
     backend: &'a dyn Backend,
     pub(crate) meter: Meter<'a>,
+    pub(crate) codebook: Codebook,
     pub(crate) diagnostics: Diagnostics,
     pub(crate) settings: Settings,
     /// What is being worked on.
@@ -46,10 +48,15 @@ pub(crate) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(crate) fn new(backend: &'a dyn Backend, budget: &'a dyn Budget) -> Self {
+    pub(crate) fn new(
+        backend: &'a dyn Backend,
+        codebook: Codebook,
+        budget: &'a dyn Budget,
+    ) -> Self {
         Self {
             backend,
             meter: Meter::new(budget),
+            codebook,
             diagnostics: Diagnostics::default(),
             settings: Settings::default(),
             span: Span::default(),
@@ -99,15 +106,42 @@ impl<'a> Context<'a> {
     pub(crate) fn pass(&mut self, argument: &Value, passing: Passing) -> Result<Value> {
         Ok(match passing {
             Passing::AsItIs | Passing::Rolled => argument.clone(),
-            Passing::Listed => Value::sequence(vec![argument.number("an argument")?]),
-            Passing::Summed => Value::Number(argument.number("an argument")?),
+            Passing::Listed => Value::sequence(vec![self.total(argument)?]),
+            Passing::Summed => Value::Number(self.total(argument)?),
             Passing::AsDie => Value::Dice(self.pool(argument)?),
         })
     }
 
+    /// A number, or the sum of a sequence of them. `role` names it if it is neither.
+    #[inline]
+    pub(crate) fn number(&self, value: &Value, role: &str) -> Result<i64> {
+        match self.term(value)? {
+            Term::Number(number) => self.codebook.number(number, role),
+            Term::Dice(_) => Err(Diagnostic::error(format!("{role} must be a number, not dice"))
+                .with_help("`(roll d6)` is one outcome, and the program goes on once for each")),
+        }
+    }
+
+    /// One outcome or the sum of a sequence, for a value that isn't dice.
+    #[inline]
+    pub(crate) fn total(&self, value: &Value) -> Result<i64> {
+        match value {
+            Value::Number(outcome) => Ok(*outcome),
+            _ => Statistic::Total.of_any(&self.codebook, value.members().unwrap_or_default()),
+        }
+    }
+
+    #[inline]
+    pub(super) fn term(&self, value: &Value) -> Result<Term> {
+        match value {
+            Value::Dice(dice) => Ok(Term::Dice(dice.clone())),
+            _ => self.total(value).map(Term::Number),
+        }
+    }
+
     /// `value` as a parameter `X:d` takes it.
     pub(crate) fn pool(&mut self, value: &Value) -> Result<Dice> {
-        match Term::of(value)? {
+        match self.term(value)? {
             Term::Dice(pool) => Ok(pool),
             Term::Number(number) => self.make(DiceOp::Fair(number, number)),
         }
@@ -139,7 +173,7 @@ impl<'a> Context<'a> {
     #[inline]
     pub(super) fn read(&mut self, roll: &Value, statistic: Statistic) -> Result<Value> {
         if let Some(members) = roll.members() {
-            return Ok(Value::Number(statistic.of(members)?));
+            return Ok(Value::Number(statistic.of_any(&self.codebook, members)?));
         }
         let pool = self.pool(roll)?;
         self.make(DiceOp::Read(pool, statistic, self.settings.order)).map(Value::Dice)

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use oddsmith_dice::{Die, Meter, Weight};
 
-use super::Test;
+use super::{Cut, Test};
 use crate::diagnostic::Result;
 
 /// A die or a pool. It is cheap to copy and to compare.
@@ -16,6 +16,7 @@ pub(crate) struct Dice(Arc<Shared>);
 
 struct Shared {
     outline: Outline,
+    cut: Cut,
     form: Box<dyn Form>,
     fingerprint: OnceLock<u64>,
 }
@@ -29,7 +30,11 @@ pub(crate) struct Outline {
     pub(crate) groups: u32,
     /// How many steps of keeping lie behind it, one on top of another.
     pub(crate) trims: u32,
+    /// How many of its dice only stand in for `0d6`.
+    pub(crate) stand_ins: u32,
     pub(crate) exploding: bool,
+    /// Whether any of it is cards.
+    pub(crate) dealt: bool,
     pub(crate) empty: bool,
 }
 
@@ -72,8 +77,15 @@ impl<W: Weight> Faces for Die<W> {
 }
 
 impl Outline {
-    pub(crate) const DIE: Self =
-        Self { sizes: (1, 1), groups: 1, trims: 0, exploding: false, empty: false };
+    pub(crate) const DIE: Self = Self {
+        sizes: (1, 1),
+        groups: 1,
+        trims: 0,
+        stand_ins: 0,
+        exploding: false,
+        dealt: false,
+        empty: false,
+    };
 
     pub(crate) fn empty(size: u64) -> Self {
         Self { sizes: (size, size), empty: true, ..Self::DIE }
@@ -81,16 +93,27 @@ impl Outline {
 }
 
 impl Dice {
-    pub(crate) fn new(form: impl Form, outline: Outline) -> Self {
-        Self(Arc::new(Shared { outline, form: Box::new(form), fingerprint: OnceLock::new() }))
+    pub(crate) fn new(form: impl Form, outline: Outline, cut: Cut) -> Self {
+        Self(Arc::new(Shared { outline, cut, form: Box::new(form), fingerprint: OnceLock::new() }))
     }
 
     pub(crate) fn outline(&self) -> &Outline {
         &self.0.outline
     }
 
+    /// The chance that a roll of it rests on a run that was cut short, as far as that is known.
+    #[inline]
+    pub(crate) fn cut(&self) -> Cut {
+        self.0.cut
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.outline.empty
+    }
+
+    /// Whether it is empty because runs met the function depth.
+    pub(crate) fn is_cut_to_nothing(&self) -> bool {
+        self.is_empty() && self.cut().depth > 0.0
     }
 
     pub(crate) fn form(&self) -> &dyn Form {
@@ -117,6 +140,7 @@ impl PartialEq for Dice {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
             || (self.fingerprint(), self.outline()) == (other.fingerprint(), other.outline())
+                && self.cut() == other.cut()
                 && self.form().is_like(other)
     }
 }

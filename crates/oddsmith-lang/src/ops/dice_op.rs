@@ -3,8 +3,9 @@
 use oddsmith_dice::{Keep, Order};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Arithmetic, Dice, Outline, Sequence, Statistic, Test, Value};
+use super::{Arithmetic, Dice, Outline, Sequence, Statistic, Test, Value, record};
 use crate::diagnostic::Result;
+use crate::outcome::{Codebook, Field};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum DiceOp {
@@ -13,10 +14,14 @@ pub(crate) enum DiceOp {
     /// The fair die from one face up to another.
     Fair(i64, i64),
     Faces(Sequence),
+    /// `0d6`: one die that shows 0.
+    StandIn,
 
     // These give pools.
     /// So many dice, each the total of these.
     Repeat(u64, Dice),
+    /// So many of these cards.
+    Hand(u64, Sequence),
     Join(Vec<Dice>),
     EachDie(Dice, Change),
     Keep(Dice, Keep),
@@ -50,6 +55,30 @@ pub(crate) enum Change {
         rules: Vec<(Test, u64)>,
         compound: bool,
     },
+    /// A record becomes this field of it.
+    Field(Field),
+    /// A value becomes the record that has it in this field.
+    Wrap(Field),
+}
+
+impl Change {
+    /// What a face becomes. For a change that rolls again, it only checks that it can.
+    #[inline]
+    pub(crate) fn of(&self, codebook: &Codebook, face: i64) -> Result<i64> {
+        let admit = |Test(how, amount): Test| how.admit(codebook, &[face, amount]).map(|()| face);
+        match *self {
+            Self::Negate => Arithmetic::Subtract.of_any(codebook, 0, face),
+            Self::Clamp { low, high } => {
+                Ok(codebook.number(face, "a face under `min` or `max`")?.clamp(low, high))
+            }
+            Self::Reroll { .. } | Self::Explode { .. } if !codebook.is_used() => Ok(face),
+            Self::Reroll { test, .. } => admit(test),
+            Self::Explode { compound: true, .. } => codebook.number(face, "a face under `!!`"),
+            Self::Explode { ref rules, .. } => rules.iter().try_fold(face, |_, it| admit(it.0)),
+            Self::Field(field) => codebook.field(face, field),
+            Self::Wrap(field) => Ok(codebook.code([(field, record::in_field(codebook, face)?)])),
+        }
+    }
 }
 
 /// A value in arithmetic, where a sequence stands for its sum.
@@ -59,11 +88,11 @@ pub(crate) enum Term {
     Dice(Dice),
 }
 
-impl Term {
-    pub(super) fn of(value: &Value) -> Result<Self> {
-        match value {
-            Value::Dice(dice) => Ok(Self::Dice(dice.clone())),
-            _ => value.number("this").map(Self::Number),
+impl From<Term> for Value {
+    fn from(term: Term) -> Self {
+        match term {
+            Term::Number(number) => Self::Number(number),
+            Term::Dice(dice) => Self::Dice(dice),
         }
     }
 }
@@ -75,6 +104,8 @@ macro_rules! parts {
             DiceOp::Empty(_)
             | DiceOp::Fair(..)
             | DiceOp::Faces(_)
+            | DiceOp::StandIn
+            | DiceOp::Hand(..)
             | DiceOp::Arithmetic(_, Term::Number(_), Term::Number(_)) => smallvec![],
             DiceOp::Repeat(_, part)
             | DiceOp::EachDie(part, _)
@@ -107,6 +138,10 @@ impl DiceOp {
         match self {
             Self::Empty(size) => Outline::empty(*size),
             Self::Repeat(count, _) => Outline { sizes: (*count, *count), ..Outline::DIE },
+            Self::StandIn => Outline { stand_ins: 1, ..Outline::DIE },
+            Self::Hand(count, _) => {
+                Outline { sizes: (*count, *count), dealt: true, ..Outline::DIE }
+            }
             Self::Join(pools) => {
                 let nothing = Outline { sizes: (0, 0), groups: 0, ..Outline::DIE };
                 pools.iter().map(Dice::outline).fold(nothing, |all, one| Outline {
@@ -116,7 +151,9 @@ impl DiceOp {
                     ),
                     groups: all.groups.saturating_add(one.groups),
                     trims: all.trims.max(one.trims),
+                    stand_ins: all.stand_ins.saturating_add(one.stand_ins),
                     exploding: all.exploding || one.exploding,
+                    dealt: all.dealt || one.dealt,
                     empty: false,
                 })
             }
@@ -125,9 +162,8 @@ impl DiceOp {
                     Outline { sizes: (outline.sizes.0, u64::MAX), exploding: true, ..outline }
                 }
                 (Change::Explode { compound: true, .. }, outline)
-                | (Change::Negate | Change::Clamp { .. } | Change::Reroll { .. }, outline) => {
-                    outline
-                }
+                | (Change::Negate | Change::Clamp { .. } | Change::Reroll { .. }, outline)
+                | (Change::Field(_) | Change::Wrap(_), outline) => outline,
             },
             Self::Keep(pool, keep) => {
                 let Outline { sizes: (fewest, most), trims, .. } = *pool.outline();

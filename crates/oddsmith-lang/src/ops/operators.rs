@@ -15,7 +15,7 @@ pub(super) static ALL: &[Definition] = &[
     prefix("-", Unary(negate, Reads::Total)),
     prefix("!", Unary(not, Reads::Truth)),
     prefix("#", Unary(length, Reads::Length)),
-    infix("d", 7, Binary(dice, |it| if it.index == 0 { Reads::Total } else { Reads::Members })),
+    infix("d", 7, Binary(dice, dice_reads)),
     infix("@", 6, Binary(select, select_reads)),
     infix("^", 5, Arithmetic(Other(power))),
     infix("*", 4, Arithmetic(Multiply)),
@@ -41,22 +41,31 @@ const fn infix(name: &'static str, level: u8, rule: Rule) -> Definition {
 }
 
 fn negate(cx: &mut Context, value: &Value) -> Result<Value> {
-    match Term::of(value)? {
-        Term::Number(number) => fitting(number.checked_neg()).map(Value::Number),
+    match cx.term(value)? {
+        Term::Number(number) => Change::Negate.of(&cx.codebook, number).map(Value::Number),
         Term::Dice(pool) => cx.make(DiceOp::EachDie(pool, Change::Negate)).map(Value::Dice),
     }
 }
 
 fn not(cx: &mut Context, value: &Value) -> Result<Value> {
-    match Term::of(value)? {
-        Term::Number(number) => Ok(Value::Number((number == 0).into())),
+    match cx.term(value)? {
+        Term::Number(number) => {
+            And.of_any(&cx.codebook, number, 1).map(|holds| Value::Number(1 - holds))
+        }
+        Term::Dice(_) if cx.codebook.is_used() => {
+            let holds = And.operate(cx, value, &Value::Number(1))?;
+            Compare(Equal).operate(cx, &holds, &Value::Number(0))
+        }
         Term::Dice(_) => Compare(Equal).operate(cx, value, &Value::Number(0)),
     }
 }
 
-fn length(_: &mut Context, value: &Value) -> Result<Value> {
+fn length(cx: &mut Context, value: &Value) -> Result<Value> {
     Ok(Value::Number(match value {
-        Value::Number(number) => i64::from(number.unsigned_abs().checked_ilog10().unwrap_or(0)) + 1,
+        Value::Number(number) => {
+            let number = cx.codebook.number(*number, "what `#` counts the digits of")?;
+            i64::from(number.unsigned_abs().checked_ilog10().unwrap_or(0)) + 1
+        }
         Value::Sequence(members) => members.len() as i64,
         Value::Dice(pool) => match pool.outline().sizes {
             (fewest, most) if fewest == most => fitting(most.try_into().ok())?,
@@ -70,41 +79,50 @@ fn length(_: &mut Context, value: &Value) -> Result<Value> {
     }))
 }
 
-fn dice(cx: &mut Context, count: &Value, faces: &Value) -> Result<Value> {
+pub(super) fn dice(cx: &mut Context, count: &Value, faces: &Value) -> Result<Value> {
     let die = match *faces {
         Value::Number(sides @ 1..) => cx.make(DiceOp::Fair(1, sides))?,
-        Value::Number(sides @ ..=-1) => cx.make(DiceOp::Fair(sides, -1))?,
+        Value::Number(sides @ ..=-1) if !cx.codebook.is_code(sides) => {
+            cx.make(DiceOp::Fair(sides, -1))?
+        }
         _ => cx.faces(faces)?,
     };
-    let op = match Term::of(count)? {
+    let op = match cx.term(count)? {
         Term::Dice(count) if count.is_empty() || die.is_empty() => DiceOp::Empty(1),
         Term::Dice(count) => DiceOp::RepeatRandom(count, die),
         Term::Number(1) => return Ok(Value::Dice(die)),
-        Term::Number(0) if !die.is_empty() => DiceOp::Fair(0, 0),
+        Term::Number(0) if !die.is_empty() => DiceOp::StandIn,
         Term::Number(count @ 0..) => DiceOp::Repeat(count.unsigned_abs(), die),
         Term::Number(count) => {
+            let count = cx.codebook.number(count, "the number of dice")?;
             DiceOp::EachDie(cx.make(DiceOp::Repeat(count.unsigned_abs(), die))?, Change::Negate)
         }
     };
     cx.make(op).map(Value::Dice)
 }
 
+pub(super) fn dice_reads(operand: Operand) -> Reads {
+    if operand.index == 0 { Reads::Total } else { Reads::Members }
+}
+
 fn select(cx: &mut Context, positions: &Value, from: &Value) -> Result<Value> {
     let Some(positions) = positions.members() else {
         return Err(Diagnostic::error("the position before `@` can't be dice").with_help(
-            "the position comes first, as in `1@3d6`; for a random one, pass the die to a parameter `N:n`",
+            "the position comes first, as in `1@3d6`; for a random one, write `(roll d6)@`",
         ));
     };
     let picked = Statistic::at(positions);
     match from {
-        Value::Number(number) => Ok(Value::Number(picked.of(&digits(*number, cx.settings.order))?)),
+        Value::Number(number) if !cx.codebook.is_code(*number) => {
+            picked.of_any(&cx.codebook, &digits(*number, cx.settings.order)).map(Value::Number)
+        }
         // A position that isn't there gives 0, even if the one die that is there is empty.
         Value::Dice(die)
             if die.is_empty() && die.outline().sizes == (1, 1) && !positions.contains(&1) =>
         {
             cx.pool(&Value::Number(0)).map(Value::Dice)
         }
-        Value::Sequence(_) | Value::Dice(_) => cx.read(from, picked),
+        Value::Number(_) | Value::Sequence(_) | Value::Dice(_) => cx.read(from, picked),
     }
 }
 

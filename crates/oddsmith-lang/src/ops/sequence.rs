@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use oddsmith_dice::Order;
+
 use super::{Context, Reads, Value};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::MOST_MEMBERS;
@@ -35,10 +37,17 @@ pub(super) fn build(cx: &mut Context, parts: &[Part], operands: &[&Value]) -> Re
             match (part, operand) {
                 (Part::Item, Value::Number(number)) => members.push(*number),
                 (Part::Item, Value::Sequence(inner)) => members.extend_from_slice(inner),
-                (Part::Item, Value::Dice(dice)) => members.extend(dice.form().totals(&cx.meter)?),
+                (Part::Item, Value::Dice(dice)) => {
+                    members.extend(dice.form().totals(&cx.meter)?);
+                    if cx.codebook.has_records() {
+                        cx.codebook.sort(&mut members[before..], Order::LowestFirst);
+                    }
+                }
                 (Part::From, _) => {}
-                (Part::To, _) => members.extend(range(operands[index - 1], operand)?),
-                (Part::Times, _) => repeat(members, start, operand.number("the count after `:`")?)?,
+                (Part::To, _) => members.extend(range(cx, operands[index - 1], operand)?),
+                (Part::Times, _) => {
+                    repeat(members, start, cx.number(operand, "the count after `:`")?)?
+                }
             }
             start = before;
             // An item may yet be repeated no times.
@@ -52,8 +61,9 @@ pub(super) fn build(cx: &mut Context, parts: &[Part], operands: &[&Value]) -> Re
 }
 
 #[inline]
-pub(crate) fn range(first: &Value, last: &Value) -> Result<RangeInclusive<i64>> {
-    let (first, last) = (first.number("the start of a range")?, last.number("the end of a range")?);
+pub(crate) fn range(cx: &Context, first: &Value, last: &Value) -> Result<RangeInclusive<i64>> {
+    let first = cx.number(first, "the start of a range")?;
+    let last = cx.number(last, "the end of a range")?;
     if first <= last {
         admit(u128::from(last.abs_diff(first)) + 1)?;
     }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use oddsmith_dice::{DiceError, Pattern};
 
-use super::{Comparison, Sequence, Test};
+use super::{Arithmetic, Comparison, Sequence, Test};
+use crate::diagnostic::Result;
+use crate::outcome::Codebook;
 
 /// A number that can be read from a sequence, from a pool, or bit by bit in a plan.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -32,6 +34,53 @@ impl Statistic {
             Self::Position(position) => Some(std::slice::from_ref(position)),
             Self::Positions(positions) => Some(positions),
             Self::Total | Self::Count(_) | Self::Pattern(_) => None,
+        }
+    }
+
+    /// Whether it adds faces up, which only numbers and records can be.
+    pub(crate) fn is_sum(&self) -> bool {
+        matches!(self, Self::Total | Self::Positions(_))
+    }
+
+    /// Checks that it makes sense of these `faces`, short of adding them up.
+    pub(crate) fn admit(&self, codebook: &Codebook, faces: &[i64]) -> Result<()> {
+        let numbers = |values: &[i64], role| {
+            values.iter().try_for_each(|value| codebook.number(*value, role).map(drop))
+        };
+        match self {
+            Self::Position(position) => numbers(&[*position], "a position"),
+            Self::Positions(positions) => numbers(positions, "a position"),
+            Self::Pattern(Pattern::SetsOf(size)) => numbers(&[*size], "the size of a set"),
+            Self::Pattern(Pattern::LongestStraight) => numbers(faces, "a face of a straight"),
+            Self::Count(Score::Tests { success, failure }) => {
+                [success].into_iter().chain(failure).try_for_each(|Test(how, amount)| {
+                    how.admit(codebook, faces).and(how.admit(codebook, &[*amount]))
+                })
+            }
+            Self::Total
+            | Self::Count(Score::Members(_))
+            | Self::Pattern(Pattern::LargestSet | Pattern::Contains(_)) => Ok(()),
+        }
+    }
+
+    /// Its value for a roll of outcomes of any kind.
+    #[inline]
+    pub(crate) fn of_any(&self, codebook: &Codebook, roll: &[i64]) -> Result<i64> {
+        if !codebook.is_used() {
+            return Ok(self.of(roll)?);
+        }
+        self.admit(codebook, roll)?;
+        let total = |mut terms: &mut dyn Iterator<Item = i64>| {
+            let first = terms.next().unwrap_or(0);
+            (&mut terms).try_fold(first, |sum, term| Arithmetic::Add.of_any(codebook, sum, term))
+        };
+        match self {
+            Self::Total => total(&mut roll.iter().copied()),
+            Self::Positions(positions) => {
+                let there = positions.iter().filter(|it| (1..=roll.len() as i64).contains(it));
+                total(&mut there.map(|position| member(roll, *position)))
+            }
+            Self::Count(_) | Self::Position(_) | Self::Pattern(_) => Ok(self.of(roll)?),
         }
     }
 

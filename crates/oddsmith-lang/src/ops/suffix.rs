@@ -2,6 +2,7 @@
 
 use oddsmith_dice::text::grouped;
 use oddsmith_dice::{Keep, Order};
+use smallvec::SmallVec;
 
 use super::{Change, Comparison, Context, Dice, DiceOp, Score, Statistic, Test, Value};
 use crate::diagnostic::{Diagnostic, NEGLIGIBLE_CUT, Result};
@@ -47,6 +48,16 @@ impl Suffix {
         }
     }
 
+    /// How each of its amounts is compared with a face, if it is.
+    fn tests(self) -> [Option<Comparison>; 2] {
+        match self {
+            Self::Reroll { test, .. } => [Some(test), None],
+            Self::Explode { test, .. } => [test, None],
+            Self::Count { success, failure } => [Some(success), failure],
+            Self::Minimum | Self::Maximum | Self::Keep(_) | Self::Drop(_) => [None; 2],
+        }
+    }
+
     pub(super) fn apply(self, cx: &mut Context, operands: &[&Value]) -> Result<Dice> {
         let pool = match operands[0] {
             Value::Dice(pool) if pool.is_empty() => return Ok(pool.clone()),
@@ -66,25 +77,34 @@ impl Suffix {
             return Err(Diagnostic::error("some of these dice were already dropped")
                 .with_help("what changes each die comes before keeping, as in `4d6ro1kh3`"));
         }
-        let amount = |index: usize| operands[index].number("the amount in a suffix");
-        let mut test = |comparison, index| noted(cx, &pool, Test(comparison, amount(index)?));
+        if matches!(self, Self::Reroll { .. } | Self::Explode { .. }) && pool.outline().dealt {
+            return Err(Diagnostic::error("a hand of cards can't be rerolled or exploded")
+                .with_help("to swap cards, `draw` a hand and then `draw` some more"));
+        }
+        let is_equality = |index: usize| self.tests()[index] == Some(Comparison::Equal);
+        let amounts = operands[1..].iter().enumerate().map(|(index, operand)| match operand {
+            Value::Number(outcome) if is_equality(index) => Ok(*outcome),
+            _ => cx.number(operand, "the amount in a suffix"),
+        });
+        let amounts = amounts.collect::<Result<SmallVec<[_; 2]>>>()?;
+        let mut test = |how, index: usize| noted(cx, &pool, Test(how, amounts[index]));
         let op = match self {
-            Self::Keep(order) => DiceOp::Keep(pool, Keep::First(order, amount(1)?.max(0) as u64)),
-            Self::Drop(order) => DiceOp::Keep(pool, Keep::AllBut(order, amount(1)?.max(0) as u64)),
+            Self::Keep(order) => DiceOp::Keep(pool, Keep::First(order, amounts[0].max(0) as u64)),
+            Self::Drop(order) => DiceOp::Keep(pool, Keep::AllBut(order, amounts[0].max(0) as u64)),
             Self::Minimum => {
-                DiceOp::EachDie(pool, Change::Clamp { low: amount(1)?, high: i64::MAX })
+                DiceOp::EachDie(pool, Change::Clamp { low: amounts[0], high: i64::MAX })
             }
             Self::Maximum => {
-                DiceOp::EachDie(pool, Change::Clamp { low: i64::MIN, high: amount(1)? })
+                DiceOp::EachDie(pool, Change::Clamp { low: i64::MIN, high: amounts[0] })
             }
             Self::Count { success, failure } => {
-                let success = test(success, 1)?;
-                let failure = failure.map(|failure| test(failure, 2)).transpose()?;
+                let success = test(success, 0)?;
+                let failure = failure.map(|failure| test(failure, 1)).transpose()?;
                 let count = Statistic::Count(Score::Tests { success, failure });
                 DiceOp::Read(pool, count, cx.settings.order)
             }
             Self::Reroll { once, test: comparison } => {
-                let test = test(comparison, 1)?;
+                let test = test(comparison, 0)?;
                 if !once {
                     let groups = pool.form().groups(&cx.meter)?;
                     groups.into_iter().try_for_each(|die| ends(die.values(), test, "reroll"))?;
@@ -92,7 +112,7 @@ impl Suffix {
                 DiceOp::EachDie(pool, Change::Reroll { test, once })
             }
             Self::Explode { compound, test: comparison } => {
-                let test = comparison.map(|comparison| test(comparison, 1)).transpose()?;
+                let test = comparison.map(|comparison| test(comparison, 0)).transpose()?;
                 let rules = explosion_rules(cx, &pool, test)?;
                 DiceOp::EachDie(pool, Change::Explode { rules, compound })
             }
@@ -134,7 +154,8 @@ fn explosion_rules(cx: &mut Context, pool: &Dice, test: Option<Test>) -> Result<
     }
     let (chosen, mut rules) = (cx.settings.explode_depth, Vec::new());
     for die in pool.form().groups(&cx.meter)? {
-        let test = test.unwrap_or(Test(Comparison::Equal, *die.values().last().unwrap_or(&0)));
+        let top = die.values().iter().copied().max_by(|a, b| cx.codebook.compare(*a, *b));
+        let test = test.unwrap_or(Test(Comparison::Equal, top.unwrap_or(0)));
         ends(die.values(), test, "explode")?;
         rules.push((test, chosen.unwrap_or_else(|| die.natural_depth(test))));
     }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Dice, Statistic};
-use crate::diagnostic::{Diagnostic, Result};
+use super::Dice;
 
 pub(crate) type Sequence = Arc<Vec<i64>>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Value {
+    /// A number, or the code of a name or a record.
     Number(i64),
     Sequence(Sequence),
     Dice(Dice),
@@ -60,19 +60,6 @@ impl Value {
             Self::Number(_) => Kind::Number,
             Self::Sequence(_) => Kind::Sequence,
             Self::Dice(_) => Kind::Dice,
-        }
-    }
-
-    /// A number, or the sum of a sequence. `role` names it if it is neither.
-    #[inline]
-    pub(crate) fn number(&self, role: &str) -> Result<i64> {
-        match self {
-            Self::Number(number) => Ok(*number),
-            Self::Sequence(members) => Ok(Statistic::Total.of(members)?),
-            Self::Dice(_) => Err(Diagnostic::error(format!("{role} must be a number, not dice"))
-                .with_help(
-                    "pass the dice to a function with a parameter `N:n`, which runs for each outcome",
-                )),
         }
     }
 

@@ -9,11 +9,13 @@ const USUAL: usize = 512;
 pub(super) struct Counts {
     usual: Box<[u64; USUAL]>,
     others: FxHashMap<i64, u64>,
+    /// How many trials met the function depth.
+    pub(super) cut: u64,
 }
 
 impl Default for Counts {
     fn default() -> Self {
-        Self { usual: Box::new([0; USUAL]), others: FxHashMap::default() }
+        Self { usual: Box::new([0; USUAL]), others: FxHashMap::default(), cut: 0 }
     }
 }
 
@@ -25,6 +27,11 @@ impl Counts {
             Some(usual) => *usual += count,
             None => *self.others.entry(value).or_default() += count,
         }
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        other.entries().for_each(|(value, count)| self.add(value, count));
+        self.cut += other.cut;
     }
 
     /// How many different values are outside the usual ones.

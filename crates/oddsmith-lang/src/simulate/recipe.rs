@@ -11,7 +11,8 @@ use rustc_hash::FxBuildHasher;
 use super::fair_pool::FairPool;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::limits::MOST_RECIPE_DEPTH;
-use crate::ops::{Dice, DiceOp, Faces, Form, Outline, Value};
+use crate::ops::{Context, Cut, Dice, DiceOp, Faces, Form, Outline, Value};
+use crate::outcome::Codebook;
 use crate::solve::{Exact, Strategy};
 use crate::syntax::FunctionId;
 use crate::vm::{Call, Library, Machine, Purpose, Question, Slot};
@@ -23,8 +24,8 @@ pub(super) struct Recipe {
     pub(super) procedure: Procedure,
     pub(super) fair: Option<FairPool>,
     pub(super) span: Span,
-    /// For an expansion, an outcome that it can have, or that it has none.
-    pub(super) witness: OnceLock<Option<i64>>,
+    pub(super) witness: OnceLock<Witness>,
+    codebook: Codebook,
     fingerprint: u64,
     depth: u32,
     exact: OnceLock<Dice>,
@@ -36,17 +37,29 @@ pub(super) enum Procedure {
     Expansion(Expansion),
 }
 
-/// A call that has asked for a roll. Each trial answers it anew.
+/// An outcome that an expansion can have, or that it has none.
+#[derive(Clone, Copy)]
+pub(super) enum Witness {
+    Outcome(i64),
+    Empty { is_cut: bool },
+}
+
+/// A call that has asked for a roll, or is yet to. Each trial answers it anew.
 pub(super) struct Expansion {
     library: Arc<Library>,
     function: FunctionId,
     inputs: Vec<Slot>,
     open: u32,
-    pub(super) question: Question,
+    pub(super) question: Option<Question>,
 }
 
 impl Recipe {
-    pub(super) fn dice(procedure: Procedure, outline: Outline, span: Span) -> Result<Dice> {
+    pub(super) fn dice(
+        procedure: Procedure,
+        outline: Outline,
+        cut: Cut,
+        cx: &Context,
+    ) -> Result<Dice> {
         let (parts, fair, fingerprint) = match &procedure {
             Procedure::Made(op) => (op.parts(), FairPool::of(op), FxBuildHasher.hash_one(op)),
             Procedure::Expansion(Expansion { function, inputs, open, .. }) => {
@@ -63,8 +76,10 @@ impl Recipe {
             .with_help("add many like dice with `d`, as in `1000d6`"));
         }
         let (witness, exact, briefly) = Default::default();
-        let recipe = Self { procedure, fair, span, witness, fingerprint, depth, exact, briefly };
-        Ok(Dice::new(recipe, outline))
+        let (span, codebook) = (cx.span, cx.codebook.clone());
+        let recipe =
+            Self { procedure, fair, span, witness, codebook, fingerprint, depth, exact, briefly };
+        Ok(Dice::new(recipe, outline, cut))
     }
 
     #[inline]
@@ -96,8 +111,7 @@ impl Recipe {
                 }
                 let result =
                     machine.invoke(Call { inputs, ..expansion.call(self.span) }, Purpose::Call);
-                result
-                    .and_then(|result| machine.cx.pool(&result.expect("an expansion gives a die")))
+                result.and_then(|it| machine.cx.pool(&it.result.expect("an expansion gives a die")))
             }
         };
         let exact = exact.map_err(|fault| fault.at(self.span))?;
@@ -105,13 +119,14 @@ impl Recipe {
     }
 
     fn worked_out(&self, budget: &dyn Budget) -> Result<&dyn Form> {
-        self.exactly(&mut Machine::new(&EXACT, budget)).map(Dice::form)
+        self.exactly(&mut Machine::new(&EXACT, self.codebook.clone(), budget)).map(Dice::form)
     }
 
     /// The same dice worked out, if a short spell of work does it.
     pub(super) fn briefly(&self, budget: &dyn Budget) -> Option<&dyn Form> {
-        let spell = Spell { budget, polls: AtomicU32::new(0) };
-        let work = || self.exactly(&mut Machine::new(&EXACT, &spell)).ok().cloned();
+        let spell = Spell::of(budget);
+        let work =
+            || self.exactly(&mut Machine::new(&EXACT, self.codebook.clone(), &spell)).ok().cloned();
         self.briefly.get_or_init(work).as_ref().map(Dice::form)
     }
 }
@@ -154,9 +169,15 @@ impl Form for Recipe {
 }
 
 /// A budget that ends after about a second's work.
-struct Spell<'a> {
+pub(crate) struct Spell<'a> {
     budget: &'a dyn Budget,
     polls: AtomicU32,
+}
+
+impl<'a> Spell<'a> {
+    pub(crate) fn of(budget: &'a dyn Budget) -> Self {
+        Self { budget, polls: AtomicU32::new(0) }
+    }
 }
 
 impl Budget for Spell<'_> {
@@ -172,7 +193,7 @@ impl Budget for Spell<'_> {
 impl Expansion {
     pub(super) fn new(
         Call { library, function, inputs, open, .. }: Call,
-        question: Question,
+        question: Option<Question>,
     ) -> Self {
         Self { library: library.clone(), function, inputs: inputs.to_vec(), open, question }
     }

@@ -7,18 +7,18 @@ use oddsmith_dice::text::grouped;
 use oddsmith_dice::{DiceError, Order, Stream};
 
 use self::table::Lying;
-use super::recipe::{Procedure, Recipe};
+use super::recipe::{Procedure, Recipe, Witness};
 use super::throw::{Fate, Record, Throws};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Retry};
 use crate::limits::{MOST_OPEN_CALLS, MOST_TRIES};
-use crate::ops::{Arithmetic, Dice, DiceOp, Statistic, Term, matches};
+use crate::ops::{Arithmetic, Change, Dice, DiceOp, Statistic, Term, matches};
 use crate::vm::Machine;
 
 /// Recipes within recipes that may be under way at once.
 const MOST_OPEN_RECIPES: u32 = 5 * MOST_OPEN_CALLS;
 
 pub(super) struct Roller<'r, 'm> {
-    machine: &'r mut Machine<'m>,
+    pub(super) machine: &'r mut Machine<'m>,
     stream: Stream,
     /// The dice of the pools under way, innermost last.
     table: Vec<Lying>,
@@ -27,19 +27,36 @@ pub(super) struct Roller<'r, 'm> {
     record: Option<Record>,
     /// Whether any possible outcome will do, so that an expansion can give its witness.
     probing: bool,
+    /// Whether a run has met the function depth since this was last cleared.
+    pub(super) is_cut: bool,
 }
 
 impl<'r, 'm> Roller<'r, 'm> {
     pub(super) fn new(machine: &'r mut Machine<'m>, stream: Stream) -> Self {
-        Self { machine, stream, table: Vec::new(), faces: Vec::new(), record: None, probing: false }
+        Self {
+            machine,
+            stream,
+            table: Vec::new(),
+            faces: Vec::new(),
+            record: None,
+            probing: false,
+            is_cut: false,
+        }
     }
 
     pub(super) fn recording(self) -> Self {
         Self { record: Some(Record::default()), ..self }
     }
 
-    pub(super) fn into_record(self) -> Record {
-        self.record.unwrap_or_default()
+    /// What has been thrown since this was last asked.
+    pub(super) fn take_record(&mut self) -> Record {
+        self.record.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// Forgets a trial that is over.
+    pub(super) fn start_afresh(&mut self) {
+        self.is_cut = false;
+        self.take_record();
     }
 
     /// Rolls a recipe that may be the empty die, and adds up its dice.
@@ -48,8 +65,20 @@ impl<'r, 'm> Roller<'r, 'm> {
         match (&recipe.fair, &recipe.procedure) {
             (Some(fair), _) if self.record.is_none() => Ok(Some(fair.total(&mut self.stream))),
             (_, Procedure::Made(op)) => self.within(recipe, |roller| roller.made(recipe, op)),
-            (_, Procedure::Expansion(_)) if self.probing => Self::witness(self.machine, recipe),
+            (_, Procedure::Expansion(_)) if self.probing => {
+                Self::witness(self.machine, recipe).map(|it| self.heed(it))
+            }
             (_, Procedure::Expansion(call)) => self.within(recipe, |it| it.expansion(recipe, call)),
+        }
+    }
+
+    fn heed(&mut self, witness: Witness) -> Option<i64> {
+        match witness {
+            Witness::Outcome(outcome) => Some(outcome),
+            Witness::Empty { is_cut } => {
+                self.is_cut |= is_cut;
+                None
+            }
         }
     }
 
@@ -79,6 +108,7 @@ impl<'r, 'm> Roller<'r, 'm> {
     fn made(&mut self, recipe: &Recipe, op: &DiceOp) -> Result<Option<i64>> {
         Ok(Some(match op {
             DiceOp::Empty(_) => return Ok(None),
+            DiceOp::StandIn => 0,
             DiceOp::Fair(low, high) if low == high && *low != 1 => *low,
             DiceOp::Fair(low, high) => {
                 let face = low.wrapping_add_unsigned(self.stream.below(high.abs_diff(*low) + 1));
@@ -89,17 +119,19 @@ impl<'r, 'm> Roller<'r, 'm> {
                 self.thrown(op, face)
             }
             DiceOp::Repeat(count, die) => self.repeat(*count, die)?,
-            DiceOp::Join(_) | DiceOp::EachDie(..) | DiceOp::Keep(..) => {
+            DiceOp::Hand(..) | DiceOp::Join(_) | DiceOp::EachDie(..) | DiceOp::Keep(..) => {
                 self.read(recipe, &Statistic::Total, Order::HighestFirst)?
             }
             DiceOp::RepeatRandom(count, die) => {
                 let count = self.total(Recipe::of(count))?;
-                Arithmetic::Multiply.of(self.repeat(count.unsigned_abs(), die)?, count.signum())?
+                self.machine.cx.codebook.number(count, "the number of dice")?;
+                let total = self.repeat(count.unsigned_abs(), die)?;
+                if count < 0 { Change::Negate.of(&self.machine.cx.codebook, total)? } else { total }
             }
             DiceOp::Arithmetic(rule, left, right) => match (self.term(left)?, self.term(right)?) {
-                (Some(left), Some(right)) => rule.of(left, right)?,
+                (Some(left), Some(right)) => rule.of_any(&self.machine.cx.codebook, left, right)?,
                 (left, right) if left != right && rule.forgives_the_empty_die() => {
-                    rule.of(left.unwrap_or(0), right.unwrap_or(0))?
+                    rule.of_any(&self.machine.cx.codebook, left.unwrap_or(0), right.unwrap_or(0))?
                 }
                 _ => return Ok(None),
             },
@@ -122,16 +154,23 @@ impl<'r, 'm> Roller<'r, 'm> {
     }
 
     fn repeat(&mut self, count: u64, die: &Dice) -> Result<i64> {
-        let (die, mut total) = (Recipe::of(die), 0i128);
+        let (die, mut total, mut coded) = (Recipe::of(die), 0i128, None);
         for _ in 0..count {
-            total += i128::from(self.total(die)?);
+            let (face, codebook) = (self.total(die)?, &self.machine.cx.codebook);
+            match coded {
+                _ if !codebook.is_used() => total += i128::from(face),
+                Some(sum) => coded = Some(Arithmetic::Add.of_any(codebook, sum, face)?),
+                None => coded = Some(face),
+            }
             self.machine.cx.meter.spend(die.fair.as_ref().map_or(1, |fair| fair.count))?;
         }
-        Ok(total.try_into().or(Err(DiceError::Overflow))?)
+        Ok(coded.or(total.try_into().ok()).ok_or(DiceError::Overflow)?)
     }
 
     fn thrown(&mut self, die: &DiceOp, face: i64) -> i64 {
-        self.note(|record| record.add(die, face));
+        if let Some(record) = &mut self.record {
+            record.add(die, face, &self.machine.cx.codebook);
+        }
         face
     }
 
@@ -154,7 +193,8 @@ impl<'r, 'm> Roller<'r, 'm> {
     }
 }
 
-fn too_many_tries(wanted: &str) -> Diagnostic {
+pub(super) fn too_many_tries(wanted: &str) -> Diagnostic {
     Diagnostic::limit(format!("{} rolls in a row ended without {wanted}", grouped(MOST_TRIES)))
         .with_help("that is too rare to simulate; ask for the exact odds")
+        .with_retry(Retry::Diagnose)
 }

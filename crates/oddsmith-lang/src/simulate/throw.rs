@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
+use oddsmith_dice::Outcome;
+
 use crate::ops::DiceOp;
+use crate::outcome::Codebook;
 
 /// The most throws of one roll that are recorded.
 const MOST_THROWS: usize = 1000;
@@ -13,22 +16,26 @@ const MOST_THROWS: usize = 1000;
 pub struct Roll {
     /// The output's label.
     pub label: String,
-    /// What it came to. The empty die has no value.
+    /// What it came to, if that is a number.
     pub value: Option<i64>,
+    /// What it came to, whatever that is. The empty die comes to nothing.
+    pub outcome: Option<Outcome>,
     /// The first thousand dice, in the order in which they were thrown.
     pub throws: Vec<Throw>,
     /// How many more there were.
     pub unlisted: u64,
 }
 
-/// One die, thrown once.
+/// One die, thrown once, or one card.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Throw {
-    /// The kind of die, such as `d6`.
+    /// The kind of die, such as `d6`, or `cards`.
     pub die: String,
-    /// What it showed.
+    /// What it showed, if that is a number, and otherwise 0.
     pub face: i64,
+    /// What it showed, whatever that is.
+    pub outcome: Outcome,
     /// Whether it counted.
     pub fate: Fate,
     /// Whether it earned another throw.
@@ -64,7 +71,7 @@ impl Record {
         self.throws.len()
     }
 
-    pub(super) fn add(&mut self, die: &DiceOp, face: i64) {
+    pub(super) fn add(&mut self, die: &DiceOp, face: i64, codebook: &Codebook) {
         if self.throws.len() == MOST_THROWS {
             self.unlisted += 1;
             return;
@@ -73,12 +80,22 @@ impl Record {
             DiceOp::Fair(1, high) => format!("d{high}"),
             DiceOp::Fair(low, high) => format!("d{{{low}..{high}}}"),
             DiceOp::Faces(faces) if **faces == [-1, 0, 1] => "dF".to_owned(),
-            DiceOp::Faces(faces) if faces.len() <= 12 => {
+            DiceOp::Faces(faces) if faces.len() <= 12 && !codebook.any_code(faces) => {
                 format!("d{{{}}}", faces.iter().map(i64::to_string).collect::<Vec<_>>().join(","))
             }
+            DiceOp::Hand(..) => "cards".to_owned(),
             _ => "d{…}".to_owned(),
         };
-        self.throws.push(Throw { die, face, fate: Fate::Kept, exploded: false, counts_as: None });
+        let outcome = codebook.outcome(face);
+        let face = outcome.number().unwrap_or(0);
+        self.throws.push(Throw {
+            die,
+            face,
+            outcome,
+            fate: Fate::Kept,
+            exploded: false,
+            counts_as: None,
+        });
     }
 
     /// Gives this fate to those of the `throws` that were still to count.
@@ -109,7 +126,13 @@ impl Record {
         self.throws[throws].iter_mut().filter(|throw| throw.fate == Fate::Kept)
     }
 
-    pub(super) fn into_roll(self, label: String, value: Option<i64>) -> Roll {
-        Roll { label, value, throws: self.throws, unlisted: self.unlisted }
+    pub(super) fn into_roll(self, label: String, outcome: Option<Outcome>) -> Roll {
+        Roll {
+            label,
+            value: outcome.as_ref().and_then(Outcome::number),
+            outcome,
+            throws: self.throws,
+            unlisted: self.unlisted,
+        }
     }
 }

@@ -3,40 +3,75 @@
 use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
 
-use oddsmith_dice::{DiceError, Die, Meter, Pool, Weight};
+use oddsmith_dice::{Die, Meter, Order, Pool, Weight};
 use rustc_hash::FxBuildHasher;
 
+use super::codes;
 use crate::diagnostic::Result;
-use crate::ops::{Dice, Faces, Form, Outline};
+use crate::ops::{Cut, Dice, Faces, Form, Outline, Statistic};
+use crate::outcome::Codebook;
 
 /// A pool's total is worked out when first needed, as `[highest 3 of 1000d100]` never needs it.
 pub(crate) struct Distribution<W> {
     pub(super) pool: Pool<W>,
     total: OnceLock<Arc<Die<W>>>,
+    codebook: Codebook,
 }
 
 impl<W: Weight> Distribution<W> {
-    pub(super) fn dice(pool: Pool<W>, outline: Outline) -> Dice {
-        Dice::new(Self { pool, total: OnceLock::new() }, outline)
+    pub(super) fn dice(pool: Pool<W>, outline: Outline, cut: Cut, codebook: &Codebook) -> Dice {
+        Dice::new(Self { pool, total: OnceLock::new(), codebook: codebook.clone() }, outline, cut)
     }
 
-    pub(super) fn die(die: Die<W>) -> Dice {
+    pub(super) fn die(die: Die<W>, cut: Cut, codebook: &Codebook) -> Dice {
         let outline = if die.is_empty() { Outline::empty(0) } else { Outline::DIE };
-        Self::dice(Pool::of(1, Arc::new(die)), outline)
+        Self::dice(Pool::of(1, Arc::new(die)), outline, cut, codebook)
     }
 
     pub(crate) fn of(dice: &Dice) -> &Self {
         dice.downcast()
     }
 
-    pub(crate) fn total(&self, meter: &Meter) -> Result<&Arc<Die<W>>, DiceError> {
+    /// Codes are the lowest faces, and those of records the highest of them.
+    fn codes(&self) -> impl Iterator<Item = i64> {
+        let dice = if self.codebook.is_used() { self.pool.dice() } else { Vec::new() };
+        let last = |die: &Die<W>| {
+            let codes = die.values().partition_point(|face| self.codebook.is_code(*face));
+            die.values()[..codes].last().copied()
+        };
+        dice.into_iter().filter_map(last)
+    }
+
+    pub(super) fn has_codes(&self) -> bool {
+        self.codes().next().is_some()
+    }
+
+    pub(super) fn has_records(&self) -> bool {
+        self.codes().any(|code| self.codebook.is_record(code))
+    }
+
+    pub(crate) fn total(&self, meter: &Meter) -> Result<&Arc<Die<W>>> {
         if let Some((1, die)) = self.pool.alike() {
             return Ok(die);
         }
         if let Some(total) = self.total.get() {
             return Ok(total);
         }
-        let total = self.pool.score(&|face| face, meter)?;
+        let total = match self.has_codes() {
+            true if self.pool.sizes().1 > 1 => codes::sum(
+                &self.pool,
+                &Statistic::Total,
+                Order::HighestFirst,
+                &self.codebook,
+                meter,
+            )?,
+            true => self.pool.score(&|face| face, meter)?,
+            false => {
+                let total = self.pool.score(&|face| face, meter)?;
+                total.values().first().map(|lowest| self.codebook.admit(*lowest)).transpose()?;
+                total
+            }
+        };
         Ok(self.total.get_or_init(|| Arc::new(total)))
     }
 }

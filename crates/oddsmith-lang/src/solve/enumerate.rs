@@ -1,13 +1,13 @@
 //! Answering a question with each combination of rolls in turn.
 
-use oddsmith_dice::{Cursor, DiceError, Pool, Rolls, Weight, run_blocks};
+use oddsmith_dice::{Cursor, DiceError, Weight, run_blocks};
 use smallvec::SmallVec;
 
+use super::Exact;
+use super::axis::Axis;
 use super::results::Results;
-use super::{Distribution, Exact};
 use crate::diagnostic::{Diagnostic, Explanation, Obstacle, Result};
-use crate::ops::Kind;
-use crate::vm::{Call, Frame, Machine, Purpose, Question, Slot, Wanted};
+use crate::vm::{Call, Frame, Machine, Purpose, Question, Returned, Slot, Wanted};
 
 impl<W: Weight> Exact<W> {
     pub(super) fn enumerate(
@@ -19,15 +19,10 @@ impl<W: Weight> Exact<W> {
     ) -> Result<Results<W>> {
         let (cx, call) = (&mut machine.cx, frame.call);
         let (mut axes, mut count) = (SmallVec::<[_; 2]>::new(), 1u64);
-        for Wanted { kind, dice, .. } in &question.rolls {
-            let (dice, order) = (Distribution::of(dice), call.library.settings.order);
-            let rolls = match kind {
-                Kind::Sequence => Rolls::new(&dice.pool, order, &cx.meter),
-                _ => Rolls::new(&Pool::of(1, dice.total(&cx.meter)?.clone()), order, &cx.meter),
-            };
-            let counted = rolls.and_then(|rolls| {
-                count = count.checked_mul(rolls.count()).ok_or(DiceError::TooManyRolls)?;
-                Ok(rolls)
+        for wanted in &question.rolls {
+            let counted = Axis::new(wanted, call.library.settings.order, cx).and_then(|axis| {
+                count = count.checked_mul(axis.rolls.count()).ok_or(DiceError::TooManyRolls)?;
+                Ok(axis)
             });
             let abandon =
                 |_: &_| cx.diagnostics.explain(call.span, Explanation::Abandoned(because));
@@ -41,9 +36,10 @@ impl<W: Weight> Exact<W> {
             return walk.block(machine, frame, 0);
         }
         // The outermost long walk has the threads and the progress bar. A recursive function lives
-        // on remembered calls, which threads don't share.
+        // on remembered calls, which threads don't share, and threads would number records by chance.
         machine.nesting += 1;
-        let results = if machine.nesting == 1 && !in_order && !frame.routine.recursive {
+        let is_alone = in_order || frame.routine.recursive || machine.cx.codebook.has_records();
+        let results = if machine.nesting == 1 && !is_alone {
             walk.in_parallel(machine, frame)
         } else {
             walk.in_turn(machine, frame)
@@ -58,7 +54,7 @@ struct Walk<'a, W> {
     solver: &'a Exact<W>,
     question: &'a Question,
     /// The ways that each of the question's rolls can fall. The first changes fastest.
-    axes: &'a [Rolls<W>],
+    axes: &'a [Axis<W>],
     /// Whether each run starts with the variables that the last one left.
     in_order: bool,
     count: u64,
@@ -79,8 +75,10 @@ impl<W: Weight> Walk<'_, W> {
 
     fn in_parallel(&self, machine: &mut Machine, frame: &Frame) -> Result<Results<W>> {
         let (budget, mut all, mut done) = (machine.cx.meter.budget(), Results::default(), 0);
+        let codebook = machine.cx.codebook.clone();
         let worker = || {
-            let (mut machine, mut frame) = (Machine::new(self.solver, budget), frame.clone());
+            let (mut machine, mut frame) =
+                (Machine::new(self.solver, codebook.clone(), budget), frame.clone());
             (machine.cx.span, machine.nesting) = (frame.call.span, 1);
             frame.slots.iter_mut().for_each(Slot::unshare);
             move |block| {
@@ -101,7 +99,7 @@ impl<W: Weight> Walk<'_, W> {
     fn block(&self, machine: &mut Machine, frame: &mut Frame, block: u64) -> Result<Results<W>> {
         let (routine, size) = (frame.routine, self.solver.strategy.block);
         let mut rest = block * size;
-        let start = |(wanted, rolls)| Digit::new(wanted, rolls, &mut rest);
+        let start = |(wanted, axis)| Digit::new(wanted, axis, &mut rest);
         let mut digits: SmallVec<[_; 2]> =
             self.question.rolls.iter().zip(self.axes).map(start).collect();
         let remember = machine.remembers_runs(frame);
@@ -119,13 +117,14 @@ impl<W: Weight> Walk<'_, W> {
                 others = weights.fold(W::of(1), |product, weight| product.times(weight));
             }
             let weight = digits[0].cursor.get().1.times(&others);
-            let result = if remember {
+            let Returned { result, is_cut } = if remember {
                 let call = Call { inputs: &frame.slots[..routine.inputs], ..frame.call };
                 machine.invoke(call, Purpose::Run)?
             } else {
-                machine.finish(frame, self.question.resume)?
+                let result = machine.finish(frame, self.question.resume)?;
+                Returned { result, is_cut: frame.cut.is_so() }
             };
-            results.add(result.as_ref(), &weight, &machine.cx.meter)?;
+            results.add(result.as_ref(), is_cut, &weight, &machine.cx)?;
             machine.cx.meter.spend(8 + routine.code.len())?;
             moved =
                 digits.iter_mut().position(|it| !it.cursor.advance()).map_or(0, |last| last + 1);
@@ -137,27 +136,21 @@ impl<W: Weight> Walk<'_, W> {
 /// Where one roll has got to, as the combinations are counted through.
 struct Digit<'a, W> {
     wanted: &'a Wanted,
+    axis: &'a Axis<W>,
     cursor: Cursor<'a, W>,
-    /// The roll before last. Copies of the last one linger in registers, but this one's storage is free.
     spare: Slot,
 }
 
 impl<'a, W: Weight> Digit<'a, W> {
     /// Takes its digit off the `number` of a combination.
-    fn new(wanted: &'a Wanted, rolls: &'a Rolls<W>, number: &mut u64) -> Self {
+    fn new(wanted: &'a Wanted, axis @ Axis { rolls, .. }: &'a Axis<W>, number: &mut u64) -> Self {
         let cursor = rolls.at(*number % rolls.count());
         *number /= rolls.count();
-        Self { wanted, cursor, spare: Slot::Unset }
+        Self { wanted, axis, cursor, spare: Slot::Unset }
     }
 
     #[inline]
     fn set(&mut self, frame: &mut Frame) {
-        let (roll, slot) = (self.cursor.get().0, &mut frame[self.wanted.register]);
-        if self.wanted.kind == Kind::Sequence {
-            std::mem::swap(slot, &mut self.spare);
-            slot.refill(roll);
-        } else {
-            slot.set(roll[0]);
-        }
+        self.axis.fill(&mut frame[self.wanted.register], self.cursor.get().0, &mut self.spare);
     }
 }

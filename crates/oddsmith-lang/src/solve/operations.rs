@@ -4,17 +4,60 @@ use std::sync::Arc;
 
 use oddsmith_dice::{Die, Keep, Meter, Mixture, Order, Pattern, Pool, Rolls, Weight};
 
-use super::Distribution;
+use super::{Distribution, codes};
 use crate::diagnostic::Result;
-use crate::ops::{Arithmetic, Change, DiceOp, Score, Statistic, Term};
+use crate::ops::{Arithmetic, Change, Context, Cut, DiceOp, Score, Statistic, Term};
 
-pub(super) fn work_out<W: Weight>(op: &DiceOp, meter: &Meter) -> Result<Pool<W>> {
+pub(super) fn work_out<W: Weight>(op: &DiceOp, cx: &Context) -> Result<Pool<W>> {
+    let Context { codebook, meter, .. } = cx;
+    if !codebook.is_used() {
+        return of_numbers(op, meter);
+    }
+    if let Some(pool) = codes::work_out(op, codebook, meter)? {
+        return Ok(pool);
+    }
+    let pool = of_numbers(op, meter)?;
+    let is_plain = |dice: &&_| !Distribution::<W>::of(dice).has_codes();
+    if !op.parts().is_empty() && op.parts().iter().all(is_plain) {
+        pool.faces().first().map(|lowest| codebook.admit(*lowest)).transpose()?;
+    }
+    Ok(pool)
+}
+
+/// How much of an operation's result rests on runs that were cut short.
+pub(super) fn cut(op: &DiceOp, meter: &Meter) -> Result<Cut> {
+    let once = op.parts().iter().fold(Cut::NONE, |cut, part| cut.or(part.cut()));
+    Ok(once.repeated(match op {
+        _ if once.is_none() => 0,
+        DiceOp::Repeat(count, _) => *count,
+        DiceOp::RepeatRandom(count, _) => {
+            count.form().totals(meter)?.iter().map(|it| it.unsigned_abs()).fold(1, u64::max)
+        }
+        DiceOp::EachDie(_, Change::Reroll { once: true, .. }) => 2,
+        DiceOp::EachDie(pool, Change::Reroll { test, .. }) => {
+            1 + pool
+                .form()
+                .groups(meter)?
+                .iter()
+                .map(|it| it.natural_depth(*test))
+                .fold(0, u64::max)
+        }
+        DiceOp::EachDie(_, Change::Explode { rules, .. }) => {
+            1 + rules.iter().map(|(_, depth)| *depth).fold(0, u64::max)
+        }
+        _ => 1,
+    }))
+}
+
+fn of_numbers<W: Weight>(op: &DiceOp, meter: &Meter) -> Result<Pool<W>> {
     let pool = |dice| &Distribution::<W>::of(dice).pool;
     let total = |dice| Distribution::<W>::of(dice).total(meter);
     let die = match op {
         DiceOp::Empty(_) => Die::empty(),
         DiceOp::Fair(low, high) => Die::fair(*low, *high, meter)?,
         DiceOp::Faces(faces) => Die::with_faces(faces),
+        DiceOp::StandIn => Die::certain(0),
+        DiceOp::Hand(count, cards) => return Ok(Pool::hand(*count, cards)),
         DiceOp::Repeat(count, die) => return Ok(Pool::of(*count, total(die)?.clone())),
         DiceOp::Join(pools) => return Ok(Pool::join(pools.iter().map(pool))),
         DiceOp::EachDie(dice, change) => return changed(pool(dice), change, meter),
@@ -63,6 +106,7 @@ fn changed<W: Weight>(pool: &Pool<W>, change: &Change, meter: &Meter) -> Result<
             let rules = rules.iter().map(|(test, depth)| (|face| test.passes(face), *depth));
             pool.exploded(rules, *compound, meter)
         }
+        Change::Field(_) | Change::Wrap(_) => unreachable!("a program with fields has codes"),
     }?)
 }
 
@@ -94,7 +138,7 @@ fn combined<W: Weight>(
 }
 
 /// The total of a random `count` of dice. Each sum builds on the one before.
-fn random_sum<W: Weight>(count: &Die<W>, die: &Die<W>, meter: &Meter) -> Result<Die<W>> {
+pub(super) fn random_sum<W: Weight>(count: &Die<W>, die: &Die<W>, meter: &Meter) -> Result<Die<W>> {
     let mut counts: Vec<_> = count.outcomes().collect();
     counts.sort_by_key(|(count, _)| count.unsigned_abs());
     if let Some((most, _)) = counts.last() {

@@ -8,10 +8,14 @@
 //! Knowledge keeps only the *live* queries: those known to be asked later. A few profiling runs on
 //! real rolls give the first list. If a pass asks for something that was forgotten, that joins the
 //! list and the pass starts again, so a poor profile can cost time but never accuracy.
+//!
+//! In a routine that rolls, a plan goes only as far as it has something hidden, and hands the runs
+//! back there. A further roll that it meets on the way becomes one more unknown.
 
 mod knowledge;
 mod layer;
 mod live_queries;
+mod onward;
 mod pass;
 mod profile;
 mod symbolic_frame;
@@ -22,16 +26,19 @@ mod worklist;
 
 use std::sync::Arc;
 
-use oddsmith_dice::{DiceError, Die, Handful, Meter, Weight};
+use oddsmith_dice::{Die, Handful, Weight};
 
 use self::knowledge::Knowledge;
+pub(super) use self::onward::Onward;
 use self::pass::Pass;
 use self::profile::Profile;
 use self::symbolic_frame::SymbolicFrame;
+use super::codes::Ranking;
 use super::results::Results;
+use super::situation::{Layout, Timestamp};
 use super::{Distribution, Strategy};
 use crate::diagnostic::{Diagnostic, Explanation, Obstacle, Result, Span};
-use crate::ops::{Dice, Kind};
+use crate::ops::{Context, Cut, Dice, Kind};
 use crate::vm::{Frame, Machine, Question, Wanted};
 
 /// Longer routines take too much memory to analyse.
@@ -49,7 +56,16 @@ enum Unknown<W> {
     Roll {
         handful: Handful<W>,
         pool: Option<Dice>,
+        /// If there are names or records among its faces, the handful has their ranks.
+        ranking: Option<Ranking>,
     },
+}
+
+/// A roll that is asked for, and when.
+#[derive(PartialEq)]
+pub(super) struct Ask {
+    time: Timestamp,
+    wanted: Wanted,
 }
 
 /// The unknowns that one roll may turn out to be, with their weights.
@@ -60,6 +76,15 @@ pub(super) enum Halt {
     /// Enumeration may still succeed.
     Blocked(Obstacle),
     Fault(Diagnostic),
+    /// It met a roll that it has no unknown for.
+    Unforeseen(Box<Ask>),
+}
+
+impl Halt {
+    pub(super) fn into_fault(self) -> Diagnostic {
+        let Self::Fault(fault) = self else { unreachable!("the caller has dealt with the others") };
+        fault
+    }
 }
 
 impl<E: Into<Diagnostic>> From<E> for Halt {
@@ -78,21 +103,44 @@ struct Fuel {
     culprit: Option<Span>,
 }
 
+/// With a way `onward`, each result is the number of a situation in which the runs are handed back.
 pub(super) fn solve<W: Weight>(
     machine: &mut Machine,
     frame: &Frame,
     question: &Question,
     strategy: Strategy,
+    onward: Option<Onward>,
 ) -> Result<Results<W>, Halt> {
     if let [Wanted { kind: Kind::Number, .. }] = question.rolls[..] {
         return Err(Halt::Blocked(Obstacle::NothingToMerge));
     }
-    let cases = question.rolls.iter().map(|wanted| unknowns::<W>(wanted, &machine.cx.meter));
+    let time = Timestamp::of(frame, question.resume - 1);
+    let ask = |wanted: &Wanted| Ask { time: time.clone(), wanted: wanted.clone() };
+    let mut asks: Vec<_> = question.rolls.iter().map(ask).collect();
+    loop {
+        match attempt(machine, frame, question, &asks, strategy, onward) {
+            Err(Halt::Unforeseen(ask)) => asks.push(*ask),
+            ended => return ended,
+        }
+    }
+}
+
+/// `asks` are the question's rolls, then those that are known to come later.
+fn attempt<W: Weight>(
+    machine: &mut Machine,
+    frame: &Frame,
+    question: &Question,
+    asks: &[Ask],
+    strategy: Strategy,
+    onward: Option<Onward>,
+) -> Result<Results<W>, Halt> {
+    let cases = asks.iter().map(|ask| unknowns::<W>(&ask.wanted, &machine.cx));
     let mut cases = cases.collect::<Result<Vec<_>, _>>()?;
-    let rolls: f64 = cases
-        .iter()
-        .map(|case| case.iter().map(|(unknown, _)| unknown.rolls()).sum::<f64>())
-        .product();
+    let count = |case: &Cases<W>| case.iter().map(|(unknown, _)| unknown.rolls()).sum::<f64>();
+    // A run takes few of the later rolls, so only the largest counts.
+    let (now, later) = cases.split_at(question.rolls.len());
+    let rolls =
+        now.iter().map(count).product::<f64>() * later.iter().map(count).fold(1.0, f64::max);
     if rolls < strategy.fewest_rolls {
         return Err(Halt::Blocked(Obstacle::FewRolls));
     }
@@ -100,27 +148,45 @@ pub(super) fn solve<W: Weight>(
         return Err(Halt::Blocked(Obstacle::TooLarge));
     }
 
+    let own_layout;
+    let (layout, span) = match onward {
+        Some(onward) => (onward.layout, frame.routine.origins[question.resume as usize - 1].span),
+        None => {
+            let mut varying = frame.routine.liveness().written.clone();
+            varying.extend(question.rolls.iter().map(|wanted| wanted.register as usize));
+            own_layout = Layout::new(frame, varying);
+            (&own_layout, frame.call.span)
+        }
+    };
+
     // Exploding pools are one of many handfuls, and each combination of those has its own plan.
     let mut fuel = None;
     let (mut all, mut picks) = (Results::default(), vec![0; cases.len()]);
     loop {
         let unknowns: Vec<_> =
             cases.iter().zip(&picks).map(|(case, pick)| case[*pick].0.clone()).collect();
-        let mut symbolic = SymbolicFrame::new(frame.clone(), question, &unknowns);
+        let mut symbolic = SymbolicFrame::new(
+            frame.clone(),
+            question,
+            (asks, &unknowns),
+            layout,
+            onward,
+            &machine.cx.codebook,
+        );
         let profile = Profile::take(machine, &mut symbolic, &unknowns, rolls)?;
         if fuel.is_none() && split_numbers(&mut cases, &profile.leading) {
             continue;
         }
         let fuel = fuel.get_or_insert_with(|| profile.fuel(rolls * strategy.patience));
         let results = complete(machine, &mut symbolic, &unknowns, profile, fuel)?;
-        all.unanswered |= results.unanswered;
         let weights = cases.iter().zip(&picks).map(|(case, pick)| &case[*pick].1);
         let weight = weights.fold(W::of(1), |product, weight| product.times(weight));
-        all.mixture.add_mixture(&results.mixture, &weight)?;
+        all.add_case(&results, &weight)?;
 
         let Some(axis) = (0..picks.len()).find(|axis| picks[*axis] + 1 < cases[*axis].len()) else {
             let plan = Explanation::Planned { rolls, states: fuel.states, passes: fuel.passes };
-            machine.cx.diagnostics.explain(frame.call.span, plan);
+            machine.cx.diagnostics.explain(span, plan);
+            all.rolled = asks.iter().fold(Cut::NONE, |cut, ask| cut.or(ask.wanted.dice.cut()));
             return Ok(all);
         };
         picks[..axis].fill(0);
@@ -168,14 +234,18 @@ fn complete<W: Weight>(
     }
 }
 
-fn unknowns<W: Weight>(wanted: &Wanted, meter: &Meter) -> Result<Cases<W>, DiceError> {
-    let dice = Distribution::of(&wanted.dice);
+fn unknowns<W: Weight>(wanted: &Wanted, cx: &Context) -> Result<Cases<W>> {
+    let (dice, meter) = (Distribution::<W>::of(&wanted.dice), &cx.meter);
     if wanted.kind == Kind::Number {
         return Ok(vec![(Unknown::Number(dice.total(meter)?.clone()), W::of(1))]);
     }
-    let handfuls = dice.pool.handfuls(meter)?;
+    let ranked = dice.has_codes().then(|| Ranking::of(&dice.pool, &cx.codebook)).transpose()?;
+    let (ranked, ranking) = ranked.unzip();
+    let handfuls = ranked.as_ref().unwrap_or(&dice.pool).handfuls(meter)?;
     let pool = (handfuls.len() == 1).then_some(&wanted.dice);
-    let case = |(handful, weight)| (Unknown::Roll { handful, pool: pool.cloned() }, weight);
+    let case = |(handful, weight)| {
+        (Unknown::Roll { handful, pool: pool.cloned(), ranking: ranking.clone() }, weight)
+    };
     Ok(handfuls.into_iter().map(case).collect())
 }
 

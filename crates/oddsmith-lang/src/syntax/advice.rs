@@ -6,8 +6,10 @@ use crate::diagnostic::{Diagnostic, Span, nearest};
 use crate::ops::Comparison::{Equal, Greater, Less, Unequal};
 use crate::ops::Definition;
 
-const KEYWORDS: [&str; 9] =
-    ["output", "function", "result", "loop", "over", "if", "else", "named", "set"];
+const KEYWORDS: [&str; 13] = [
+    "output", "function", "result", "loop", "over", "if", "else", "named", "set", "while", "given",
+    "roll", "draw",
+];
 
 pub(super) const CAPITAL_SUFFIX: &str = "suffixes are written in lower case: `4d6kh3`";
 
@@ -165,7 +167,10 @@ fn help_for_word(source: &str, before: Token, tokens: &[Token]) -> Option<String
         "else" => "`else` follows the `}` of an `if`".to_owned(),
         "elif" | "elseif" | "elsif" => "write `else if`".to_owned(),
         "return" => "a function gives its value with `result: …`".to_owned(),
-        "for" | "while" => "repeat with `loop N over {1..6} { … }`".to_owned(),
+        "for" => "repeat with `loop N over {1..6} { … }`".to_owned(),
+        "until" | "repeat" | "do" => "repeat with `while CONDITION { … }`".to_owned(),
+        "break" => "leave a loop by its condition, or in a function with `result: …`".to_owned(),
+        "roll" | "draw" => format!("keep what comes up in a variable: `X: {word} …`"),
         "and" | "or" | "not" => "write `&` for and, `|` for or, and `!` for not".to_owned(),
         "x" if before.lexeme == Lexeme::Number => "multiply with `*`".to_owned(),
         "vs" | "versus" | "against" => "compare with `>=`, as in `d20 + 5 >= 15`".to_owned(),

@@ -6,6 +6,8 @@
 //!            | VARIABLE ":" expression
 //!            | "if" expression block ("else" "if" expression block)* ("else" block)?
 //!            | "loop" VARIABLE "over" expression block
+//!            | "while" expression block
+//!            | "given" expression
 //!            | "function" ":" (WORD | VARIABLE (":" ("n" | "s" | "d" | "?"))?)* block
 //!            | "result" ":" expression
 //!            | "set" TEXT "to" (TEXT | expression)
@@ -13,9 +15,11 @@
 //! block      = "{" statement* "}"
 //! expression = dice (OPERATOR dice)*                           @  ^  * /  + -  comparisons  & |
 //! dice       = unary ("d" faces | suffix)*
-//! unary      = ("-" | "+" | "!" | "#") unary | "d" faces | atom
+//! unary      = ("-" | "+" | "!" | "#") unary | "d" faces | atom ("." WORD)*
+//!            | "roll" expression | "roll" "each" dice | "draw" expression? "from" VARIABLE
 //! faces      = unary | "%" | "F"
-//! atom       = NUMBER | VARIABLE | "(" expression ("," expression)* ")"
+//! atom       = NUMBER | TEXT | VARIABLE | "(" expression ("," expression)* ")"
+//!            | "(" WORD ":" expression ("," WORD ":" expression)* ")"
 //!            | "{" (item ("," item)*)? "}" | "[" (WORD | expression)* "]"
 //! item       = expression (".." expression)? (":" expression)?
 //! suffix     = ("k" | "kh" | "kl" | "dh" | "dl") amount? | ("min" | "max") amount
@@ -24,7 +28,9 @@
 //! amount     = NUMBER | "(" expression ")"
 //! ```
 
+mod chance;
 mod expression;
+mod record;
 mod statement;
 mod suffix;
 
@@ -36,6 +42,7 @@ use super::{Shape, Tree, Variable, advice};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::limits::{MOST_NESTING, MOST_SOURCE_BYTES};
 use crate::ops::Operation;
+use crate::outcome::Field;
 
 pub(crate) fn parse(source: &str) -> Result<Tree> {
     if source.len() > MOST_SOURCE_BYTES {
@@ -56,12 +63,23 @@ pub(crate) fn parse(source: &str) -> Result<Tree> {
         next: 0,
         nesting: 0,
         in_function: false,
+        seen: Seen::default(),
+        fields_read: Vec::new(),
         enclosure: Enclosure::Statement,
         grammars: FxHashMap::default(),
         tree: Tree { source: source.to_owned(), ..Tree::default() },
     };
     parser.tree.statements = parser.statements(Lexeme::End)?;
+    parser.tree.rolls = parser.seen.rolls;
+    parser.check_fields()?;
     Ok(parser.tree)
+}
+
+/// What has stood so far in a function, in a `while` or at the top level.
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    rolls: bool,
+    commands: bool,
 }
 
 /// An operator that the grammar has a rule of its own for.
@@ -76,6 +94,9 @@ struct Parser<'a> {
     survey: Survey<'a>,
     nesting: usize,
     in_function: bool,
+    seen: Seen,
+    /// Each field after a dot, to be checked once all the records are known.
+    fields_read: Vec<(Field, Span)>,
     enclosure: Enclosure,
     /// How the call that starts at each token was read, so that trying an outer call both ways
     /// doesn't try every inner one both ways again.

@@ -42,6 +42,10 @@ impl<'a> Survey<'a> {
                 (Lexeme::OpenBracket, _) => calls_open += 1,
                 (Lexeme::CloseBracket, _) => calls_open = calls_open.saturating_sub(1),
                 _ if calls_open > 0 => {}
+                // A field may be any word.
+                _ if before.lexeme == Lexeme::Dot && token.lexeme == Lexeme::Word => {}
+                (Lexeme::Word, _) if matches!(before.lexeme, Lexeme::OpenParen | Lexeme::Comma) => {
+                }
                 _ if token.is_word("output") => survey.has_output = true,
                 _ if token.is_word("function") && colon_follows => name = Some(Vec::new()),
                 (Lexeme::Variable, _)

@@ -1,5 +1,7 @@
 //! The syntax tree.
 
+use std::sync::Arc;
+
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use oddsmith_dice::Order;
@@ -7,6 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ops::{Kind, Operation};
+use crate::outcome::{Codebook, Field};
 
 pub(crate) type Names = IndexSet<String, FxBuildHasher>;
 
@@ -21,9 +24,29 @@ pub(crate) struct Tree {
     pub(crate) shapes: Names,
     /// The shapes that some function of the program has.
     pub(crate) defined: FixedBitSet,
+    /// The strings that are values, and the fields of records, each as they first stand.
+    pub(crate) names: Names,
+    pub(crate) fields: Names,
+    /// The fields of each record that is written out.
+    pub(crate) records: IndexSet<Arc<[Field]>, FxBuildHasher>,
+    /// The variables that are drawn from.
+    pub(crate) decks: FixedBitSet,
+    /// Whether the top level has `roll`, `draw` or `given`.
+    pub(crate) rolls: bool,
     /// What the parser had to say about a valid program.
     pub(crate) remarks: Vec<Diagnostic>,
     pub(crate) sets_function_depth: bool,
+}
+
+impl Tree {
+    pub(crate) fn has_codes(&self) -> bool {
+        !self.names.is_empty() || !self.fields.is_empty()
+    }
+
+    /// A codebook for one run.
+    pub(crate) fn codebook(&self) -> Codebook {
+        Codebook::new(self.names.iter(), self.fields.iter())
+    }
 }
 
 /// An index into [`Tree::variables`].
@@ -46,6 +69,8 @@ pub(crate) struct Function {
     pub(crate) name: Span,
     /// The offset at which its body ends.
     pub(crate) end: u32,
+    /// Whether its body has `roll`, `draw` or `given`, so that it gives one die.
+    pub(crate) rolls: bool,
 }
 
 #[derive(Debug)]
@@ -60,6 +85,13 @@ pub(crate) enum Statement {
         over: Expression,
         body: Vec<Statement>,
     },
+    While {
+        condition: Expression,
+        body: Vec<Statement>,
+        /// Whether chance decides where its rounds lead: it rolls, and has no command.
+        is_chain: bool,
+    },
+    Given(Expression),
     /// Only in a function.
     Result(Expression),
     /// Only outside functions.
@@ -114,8 +146,18 @@ pub(crate) struct Expression {
 #[derive(Debug)]
 pub(crate) enum Atom {
     Number(i64),
+    /// An index into [`Tree::names`].
+    Name(usize),
     Variable(Variable),
-    /// A sequence in braces, or a mixed pool.
+    /// One outcome as a number, or each die as a sequence.
+    Roll(Kind, Box<Expression>),
+    /// So many cards, or one as a value.
+    Draw {
+        count: Option<Box<Expression>>,
+        deck: Variable,
+        deck_span: Span,
+    },
+    /// A sequence in braces, a mixed pool or a record.
     List(Operation, Vec<Expression>),
     Call(Shape, Vec<Expression>),
     /// A mistake that only counts if the program gets this far.
@@ -131,7 +173,7 @@ pub(crate) struct Step {
 }
 
 impl Step {
-    pub(super) fn is_negation(&self) -> bool {
+    pub(crate) fn is_negation(&self) -> bool {
         self.operands.is_empty() && self.operation.is_named("-")
     }
 }
@@ -164,7 +206,9 @@ impl Expression {
             Atom::List(_, parts) | Atom::Call(_, parts) => {
                 parts.iter().for_each(|part| part.visit_atoms(visit))
             }
-            Atom::Number(_) | Atom::Variable(_) | Atom::Mistake(_) => {}
+            Atom::Roll(_, part) => part.visit_atoms(visit),
+            Atom::Draw { count, .. } => count.iter().for_each(|count| count.visit_atoms(visit)),
+            Atom::Number(_) | Atom::Name(_) | Atom::Variable(_) | Atom::Mistake(_) => {}
         }
         self.steps
             .iter()

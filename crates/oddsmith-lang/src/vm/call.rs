@@ -20,6 +20,14 @@ pub(crate) enum Purpose {
     Run,
 }
 
+/// How a call ended.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Returned {
+    pub(crate) result: Option<Value>,
+    /// Whether it was cut short, in a way that its result doesn't show.
+    pub(crate) is_cut: bool,
+}
+
 /// What a call does with the input that has this `index`.
 #[inline]
 pub(crate) fn passing(slots: &[Slot], site: &CallSite, index: usize) -> Passing {
@@ -33,7 +41,7 @@ impl Machine<'_> {
     /// Makes a call, or enters its inlined body.
     pub(super) fn call(&mut self, frame: &mut Frame, at: Address, site: &CallSite) -> Result<Flow> {
         if !frame.may_call_at(at) {
-            frame[site.to] = Slot::Value(self.cut_short()?);
+            frame[site.to] = Slot::Value(self.cut_short(frame, at)?);
             return Ok(Continue(site.after));
         }
         let passing = |index| passing(&frame.slots, site, index);
@@ -60,24 +68,30 @@ impl Machine<'_> {
             return Ok(Continue(*body));
         }
 
-        if !expands {
+        let library = frame.call.library;
+        if !expands && !library.definitions.tree.functions[site.function.0].rolls {
             self.cx.diagnostics.explain(span, Explanation::OneRun);
         }
-        let library = frame.call.library;
         let call = Call { library, function: site.function, inputs: &inputs, open, span };
-        frame[site.to] = Slot::Value(match self.invoke(call, Purpose::Call)? {
+        let Returned { result, mut is_cut } = self.invoke(call, Purpose::Call)?;
+        frame[site.to] = Slot::Value(match result {
             Some(Value::Dice(die)) if *die.outline() == Outline::DIE => {
-                Value::Dice(self.solver.resolve(self, frame, site, die)?)
+                let die = self.solver.resolve(self, frame, site, die)?;
+                is_cut |= die.is_cut_to_nothing();
+                Value::Dice(die)
             }
             Some(result) if summed => Value::Dice(self.cx.die(&result)?),
             Some(result) => result,
             None => self.no_result(library.code(site.function).routine.name)?,
         });
+        if is_cut {
+            frame.cut_short(at);
+        }
         Ok(Continue(site.after))
     }
 
-    /// The result of a call, if it has one: remembered, or else worked out and remembered.
-    pub(crate) fn invoke(&mut self, call: Call, purpose: Purpose) -> Result<Option<Value>> {
+    /// How a call ends: remembered, or else worked out and remembered.
+    pub(crate) fn invoke(&mut self, call: Call, purpose: Purpose) -> Result<Returned> {
         if call.open > MOST_OPEN_CALLS {
             return Err(Diagnostic::past_limit(
                 "more than",
@@ -98,7 +112,8 @@ impl Machine<'_> {
         let mut frame = Frame::new(call);
         self.cx.meter.spend(32 + frame.slots.len())?;
         let outer = std::mem::replace(&mut self.deepest, call.open);
-        let result = self.finish(&mut frame, 0);
+        let result =
+            self.start(&mut frame).map(|result| Returned { result, is_cut: frame.cut.is_so() });
         let deepest = self.deepest;
         self.deepest = deepest.max(outer);
         result.inspect(|result| self.memo.remember(ticket, call, result.clone(), deepest))
@@ -113,7 +128,8 @@ impl Machine<'_> {
     }
 
     /// The value of a call that is made too deep.
-    pub(super) fn cut_short(&mut self) -> Result<Value> {
+    pub(super) fn cut_short(&mut self, frame: &mut Frame, at: Address) -> Result<Value> {
+        frame.cut_short(at);
         self.cx.diagnostics.cut_short(self.cx.span, self.cx.settings.function_depth);
         self.cx.empty_die()
     }

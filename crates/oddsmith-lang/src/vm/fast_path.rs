@@ -6,9 +6,11 @@ use oddsmith_dice::Stop;
 
 use super::laps::{first_lap, next_lap};
 use super::opcode::{Opcode, Operands};
+use super::rounds::is_checked;
 use super::{Frame, Slot, passing};
 use crate::ir::{Address, CallSite, Instruction, Loop, Register};
 use crate::ops::{Arithmetic, Comparison, Context, Passing, Value, member, pick, range};
+use crate::outcome::FIRST_NUMBER;
 
 /// Longer sequences are left to the general step, which counts their cost.
 const SHORT: usize = 256;
@@ -41,6 +43,9 @@ pub(super) fn run(
             Opcode::CompareUnless(how, it, target) => {
                 it.compare(slots, how).map(|holds| if holds != 0 { next + 1 } else { target })
             }
+            Opcode::Checked(it, rule) => it.checked(slots, rule).and(Some(next)),
+            Opcode::CheckedUnless(condition, target) => no_code(&slots[condition as usize])
+                .map(|holds| if holds != 0 { next } else { target }),
             Opcode::Select(it) => it.select(slots).and(Some(next)),
             Opcode::Length { to, of }
                 if let Slot::Value(Value::Sequence(it)) = &slots[of as usize] =>
@@ -58,11 +63,17 @@ pub(super) fn run(
                 .as_number()
                 .map(|holds| if holds != 0 { next } else { target }),
             Opcode::EnterRange(lap, exit) => {
-                enter_range(slots, lap).map(|more| if more { next } else { exit })
+                enter_range(slots, lap, cx).map(|more| if more { next } else { exit })
             }
             Opcode::Next(lap, body) => {
                 cx.meter.spend((next - body) as usize)?;
                 next_lap(slots, lap).map(|more| if more { body } else { next })
+            }
+            Opcode::Round(counter) => {
+                cx.meter.spend(32)?;
+                let round = slots[counter as usize].as_number().map(|done| done + 1);
+                let round = round.filter(|round| !is_checked(*round));
+                round.map(|round| slots[counter as usize].set(round)).and(Some(next))
             }
             Opcode::EnterCall if has_room => enter_call(slots, &routine.code[at as usize]),
             _ => None,
@@ -90,6 +101,14 @@ impl Operands {
     }
 
     #[inline(always)]
+    fn checked(self, slots: &mut [Slot], rule: Arithmetic) -> Option<()> {
+        let (left, right) = self.get(slots);
+        let result = rule.of(no_code(left)?, no_code(right)?).ok();
+        slots[self.to as usize].set(result.filter(|number| *number >= FIRST_NUMBER)?);
+        Some(())
+    }
+
+    #[inline(always)]
     fn compare(self, slots: &[Slot], how: Comparison) -> Option<i64> {
         match self.get(slots) {
             (Slot::Value(a @ Value::Number(_)), Slot::Value(b @ Value::Number(_))) => how.of(a, b),
@@ -109,6 +128,11 @@ impl Operands {
         slots[self.to as usize].set(picked);
         Some(())
     }
+}
+
+#[inline(always)]
+fn no_code(slot: &Slot) -> Option<i64> {
+    slot.as_number().filter(|number| *number >= FIRST_NUMBER)
 }
 
 #[inline(always)]
@@ -147,9 +171,9 @@ fn apply(slots: &mut [Slot], instruction: &Instruction, cx: &mut Context) -> Opt
 }
 
 #[inline(always)]
-fn enter_range(slots: &mut [Slot], lap: Loop) -> Option<bool> {
+fn enter_range(slots: &mut [Slot], lap: Loop, cx: &Context) -> Option<bool> {
     let (first, last) = (short(&slots[lap.counter as usize])?, short(&slots[lap.bound as usize])?);
-    Some(first_lap(slots, lap, range(first, last).ok()?))
+    Some(first_lap(slots, lap, range(cx, first, last).ok()?))
 }
 
 /// Enters an inlined function, if its arguments suit it as they are.

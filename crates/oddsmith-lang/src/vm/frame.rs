@@ -8,6 +8,7 @@ use super::opcode::Opcode;
 use super::{Library, Slot};
 use crate::diagnostic::Span;
 use crate::ir::{Address, Register, Routine};
+use crate::ops::{Dice, Value};
 use crate::syntax::FunctionId;
 
 /// A call, with all that its result depends on.
@@ -31,20 +32,75 @@ pub(crate) struct Frame<'a> {
     pub(crate) slots: Vec<Slot>,
     /// Whether it is one trial of a simulation, so that its result will be rolled at once.
     pub(crate) is_rolled: bool,
+    pub(crate) cut: CutShort,
+    /// For each `while` that has gone on for long, what the registers held at an earlier round.
+    pub(crate) earlier_rounds: Vec<(Address, Vec<Slot>)>,
+}
+
+/// Whether a run has met the function depth.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum CutShort {
+    #[default]
+    No,
+    /// It has, but only for the output that it is on the way to.
+    ForOneOutput,
+    Yes,
+}
+
+impl CutShort {
+    #[inline]
+    pub(crate) fn is_so(self) -> bool {
+        self != Self::No
+    }
+
+    /// What is left of it after a command.
+    pub(crate) fn lasting(self) -> Self {
+        if self == Self::Yes { self } else { Self::No }
+    }
 }
 
 impl<'a> Frame<'a> {
     pub(crate) fn new(call: Call<'a>) -> Self {
-        let Code { routine, opcodes, slots } = call.library.code(call.function);
-        let slots = [call.inputs, &slots[call.inputs.len()..]].concat();
-        Self { call, routine, opcodes, slots, is_rolled: false }
+        let code = call.library.code(call.function);
+        Self::with(call, code, [call.inputs, &code.slots[call.inputs.len()..]].concat())
+    }
+
+    pub(super) fn with(
+        call: Call<'a>,
+        Code { routine, opcodes, .. }: &'a Code,
+        slots: Vec<Slot>,
+    ) -> Self {
+        let (cut, earlier_rounds) = Default::default();
+        Self { call, routine, opcodes, slots, is_rolled: false, cut, earlier_rounds }
     }
 
     /// Gets ready for another run, and hides what the last one left for it.
     #[inline]
     pub(crate) fn rewind(&mut self) {
         self.restore_parameters();
+        self.cut = CutShort::No;
+        if !self.routine.rolls {
+            self.hide_carried();
+        }
+    }
+
+    #[inline]
+    pub(super) fn hide_carried(&mut self) {
         self.routine.carried.iter().for_each(|register| self[*register] = Slot::Stale);
+    }
+
+    /// Notes that the instruction `at` rests on a call that was cut short.
+    #[cold]
+    pub(crate) fn cut_short(&mut self, at: Address) {
+        let in_output = self.routine.origins[at as usize].in_output;
+        self.cut = self.cut.max(if in_output { CutShort::ForOneOutput } else { CutShort::Yes });
+    }
+
+    /// Ends with the `die` of all its runs. That knows how many were cut short, but an empty die
+    /// can vanish in a sum, and so the caller has to be told.
+    pub(super) fn conclude(&mut self, die: Dice) -> Option<Value> {
+        self.cut = if die.is_cut_to_nothing() { CutShort::Yes } else { CutShort::No };
+        Some(Value::Dice(die))
     }
 
     #[inline]

@@ -31,17 +31,26 @@ pub(super) struct Code {
 }
 
 impl Code {
-    pub(super) fn new(routine: Routine) -> Self {
-        let opcodes = (0..routine.code.len()).map(|at| Opcode::of(&routine.code[at..])).collect();
+    pub(super) fn new(routine: Routine, tree: &Tree) -> Self {
+        let opcode = if tree.has_codes() { Opcode::among_codes } else { Opcode::of };
+        let opcodes = (0..routine.code.len()).map(|at| opcode(&routine.code[at..])).collect();
         let slots = routine.constants.iter().map(|it| it.clone().map_or(Slot::Unset, Slot::Value));
         Self { slots: slots.collect(), opcodes, routine }
     }
 }
 
 impl Library {
+    pub(crate) fn tree(&self) -> &Tree {
+        &self.definitions.tree
+    }
+
     pub(super) fn code(&self, function: FunctionId) -> &Code {
-        self.code[function.0]
-            .get_or_init(|| Box::new(Code::new(Routine::function(&self.definitions, function))))
+        self.code[function.0].get_or_init(|| {
+            Box::new(Code::new(
+                Routine::function(&self.definitions, function),
+                &self.definitions.tree,
+            ))
+        })
     }
 }
 

@@ -5,7 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Call, Interner, Slot};
+use super::{Call, Interner, Returned, Slot};
 use crate::ops::Value;
 use crate::syntax::FunctionId;
 
@@ -40,9 +40,9 @@ pub(super) struct Ticket {
 #[derive(Default)]
 struct Remembered {
     /// The result, and how many calls it opened within itself.
-    whole: Option<(Option<Value>, u32)>,
+    whole: Option<(Returned, u32)>,
     /// Results that were cut short, by the number of calls that were open.
-    cut: Vec<(u32, Option<Value>)>,
+    cut: Vec<(u32, Returned)>,
 }
 
 impl Memo {
@@ -57,7 +57,7 @@ impl Memo {
     }
 
     /// The call's result, and the most calls that working it out again would open.
-    pub(super) fn recall(&self, ticket: Ticket, call: Call) -> Option<(Option<Value>, u32)> {
+    pub(super) fn recall(&self, ticket: Ticket, call: Call) -> Option<(Returned, u32)> {
         let (entry, depth) = (&self.results[ticket.index], call.library.settings.function_depth);
         match &entry.whole {
             Some((result, height)) if call.open + height <= depth => {
@@ -69,17 +69,11 @@ impl Memo {
         }
     }
 
-    pub(super) fn remember(
-        &mut self,
-        ticket: Ticket,
-        call: Call,
-        result: Option<Value>,
-        deepest: u32,
-    ) {
+    pub(super) fn remember(&mut self, ticket: Ticket, call: Call, result: Returned, deepest: u32) {
         if ticket.era != self.era {
             return;
         }
-        let values = call.inputs.iter().filter_map(Slot::value).chain(&result);
+        let values = call.inputs.iter().filter_map(Slot::value).chain(&result.result);
         let held: usize = values.map(|value| self.new_words(value)).sum();
         self.words += 16 + 2 * call.inputs.len() + held;
         if deepest <= call.library.settings.function_depth {

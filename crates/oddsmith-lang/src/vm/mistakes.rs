@@ -3,7 +3,8 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::diagnostic::{Diagnostic, Retry, Span, nearest};
+use crate::diagnostic::{Diagnostic, Result, Retry, Span, nearest};
+use crate::ir::Pitfall;
 use crate::ops::{Definition, Value};
 use crate::syntax::{Shape, Tree, Variable};
 
@@ -26,23 +27,29 @@ pub(super) fn stale_variable(tree: &Tree, variable: Variable) -> Diagnostic {
     .with_retry(Retry::InOrder)
 }
 
-pub(super) fn sequence_in_if(tree: &Tree, span: Span) -> Diagnostic {
+fn bad_condition(keyword: &str, found: &str) -> Diagnostic {
+    let article = if keyword == "if" { "an" } else { "a" };
+    Diagnostic::error(format!(
+        "the condition of {article} `{keyword}` must be a number, and this is {found}"
+    ))
+}
+
+pub(super) fn sequence_in_condition(tree: &Tree, span: Span, keyword: &str) -> Diagnostic {
     let condition = span.quote(&tree.source);
-    Diagnostic::error("the condition of an `if` must be a number, and this is a sequence")
-        .with_help(format!(
-            "compare it with a number: `{condition} >= 1` counts the members that pass"
-        ))
+    bad_condition(keyword, "a sequence").with_help(format!(
+        "compare it with a number: `{condition} >= 1` counts the members that pass"
+    ))
 }
 
 /// A condition that is dice, because these of its variables are.
-pub(super) fn dice_in_if(
+pub(super) fn dice_in_condition(
     tree: &Tree,
     span: Span,
+    keyword: &str,
     variables: impl Iterator<Item = Variable>,
 ) -> Diagnostic {
     let names: IndexSet<_, FxBuildHasher> = variables.map(|it| &tree.variables[it.0][..]).collect();
     let (condition, dice) = (span.quote(&tree.source), Vec::from_iter(names));
-    let error = Diagnostic::error("the condition of an `if` must be a number, and this is a die");
     let function = tree
         .functions
         .iter()
@@ -52,20 +59,75 @@ pub(super) fn dice_in_if(
             function.parameters.iter().any(|(variable, _)| tree.variables[variable.0] == **name)
         })
     };
-    if !dice.is_empty() && dice.iter().all(is_parameter) {
-        return error.with_help(format!(
-            "write `{}:n` in the function's name, and it runs once for each outcome",
+    let once =
+        Vec::from_iter(dice.iter().map(|name| format!("`{name}: roll {name}`"))).join(" and ");
+    bad_condition(keyword, "a die").with_help(match dice[..] {
+        [] => {
+            format!("a die has all its outcomes at once, so roll it: `{keyword} roll {condition}`")
+        }
+        _ if dice.iter().all(is_parameter) => format!(
+            "roll it first, with {once}; or write `{}:n` in the function's name",
             dice.join(":n` and `")
-        ));
-    }
-    let (parameters, test, arguments) = match dice[..] {
-        [] => ("TEST:n".to_owned(), "TEST".to_owned(), condition),
-        _ => (dice.join(":n and ") + ":n", condition, dice.join(" and ")),
+        ),
+        _ => format!(
+            "to keep one roll for the rest of the game, write {once} first;\n\
+             for a new roll just here, write `{keyword} roll {condition}`"
+        ),
+    })
+}
+
+/// Checks the operands of an instruction that has a pitfall.
+pub(super) fn avoid(tree: &Tree, pitfall: &Pitfall, operands: &[&Value]) -> Result<()> {
+    use Value::{Dice, Sequence};
+    let quote = |span: &Span| span.quote(&tree.source);
+    let (message, help) = match (pitfall, operands) {
+        (Pitfall::Rolled(span), [Sequence(_)]) => {
+            let faces = quote(span);
+            let die =
+                if faces.starts_with('{') { format!("d{faces}") } else { format!("d{{{faces}}}") };
+            (
+                "`roll` takes dice, and this is a sequence",
+                format!("for one of its members, write `roll {die}`"),
+            )
+        }
+        (Pitfall::Compared(sides, sign), [Dice(_), Sequence(_)] | [Sequence(_), Dice(_)]) => {
+            let side = |index: usize| match operands[index] {
+                Dice(_) => format!("(roll {})", quote(&sides[index])),
+                _ => quote(&sides[index]),
+            };
+            (
+                "dice are compared with the sum of a sequence, and `roll` comes only afterwards",
+                format!(
+                    "to compare one roll with each member, write `{} {sign} {}`; for the sum, add `+ 0` to the sequence",
+                    side(0),
+                    side(1)
+                ),
+            )
+        }
+        _ => return Ok(()),
     };
-    error.with_help(format!(
-        "a die has all its outcomes at once. A function with a `:n` parameter runs once for each:\n\n\
-         function: check {parameters} {{\n  if {test} {{ result: 1 }}\n  result: 0\n}}\noutput [check {arguments}]"
-    ))
+    Err(Diagnostic::error(message).with_help(help))
+}
+
+pub(super) fn rolled_sequence_as_output(tree: &Tree, span: Span) -> Diagnostic {
+    let sequence = span.quote(&tree.source);
+    let sequence = if sequence.contains(' ') { format!("({sequence})") } else { sequence };
+    Diagnostic::error("an output is one value from each run, and this is a sequence")
+        .with_help(format!("for its sum, write `{sequence} + 0`; to count in it, `{sequence} = 6`"))
+}
+
+/// At the top level, where the last run was left out.
+pub(crate) fn none_pass(span: Span) -> Diagnostic {
+    Diagnostic::error("no run gets past this, so there are no odds to give")
+        .at(span)
+        .with_help("`given` and `roll d{}` leave runs out: write one that some run can pass")
+}
+
+pub(super) fn no_last_outcome() -> Diagnostic {
+    Diagnostic::error(
+        "these dice come from a loop with no last round, so their outcomes can't be listed",
+    )
+    .with_help("count the rounds, and add `& ROUNDS < 100` to the loop's condition")
 }
 
 /// A loop over `value`, which isn't a sequence.
@@ -75,7 +137,7 @@ pub(super) fn bad_loop(tree: &Tree, span: Span, value: &Value) -> Diagnostic {
         Value::Dice(_) => (
             "dice",
             format!(
-                "`{{{over}}}` lists the totals; for the dice of one roll, use a parameter `ROLL:s`"
+                "`{{{over}}}` lists the totals; for the dice of one roll, write `roll each {over}`"
             ),
         ),
         _ => ("a number", format!("to count up to it, write `{{1..{over}}}`")),

@@ -15,6 +15,8 @@ pub(super) enum Opcode {
     CompareUnless(Comparison, Operands, Address),
     Operator(Operands, Arithmetic),
     Builtin(Operands, Arithmetic),
+    Checked(Operands, Arithmetic),
+    CheckedUnless(Register, Address),
     Select(Operands),
     Length { to: Register, of: Register },
     Apply { is_call: bool },
@@ -22,6 +24,7 @@ pub(super) enum Opcode {
     Unless(Register, Address),
     EnterRange(Loop, Address),
     Next(Loop, Address),
+    Round(Register),
     EnterCall,
     General,
 }
@@ -61,6 +64,7 @@ impl Opcode {
             Instruction::Unless { condition, target, .. } => Self::Unless(condition, target),
             Instruction::EnterRange(lap, exit) => Self::EnterRange(lap, exit),
             Instruction::Next(lap, body) => Self::Next(lap, body),
+            Instruction::Round(counter) => Self::Round(counter),
             // A tail call goes deeper with each lap, which only the general step follows.
             Instruction::Call(ref site)
                 if site.inlined.as_ref().is_some_and(|it| it.counter.is_none()) =>
@@ -71,10 +75,41 @@ impl Opcode {
         }
     }
 
+    /// The same in a program with names or records, whose codes must not be taken for numbers.
+    pub(super) fn among_codes(code: &[Instruction]) -> Self {
+        match Self::of(code) {
+            Self::Add(operands) => Self::Checked(operands, Arithmetic::Add),
+            Self::Subtract(operands) => Self::Checked(operands, Arithmetic::Subtract),
+            Self::Operator(operands, rule) => Self::Checked(operands, rule),
+            Self::Compare(how, operands) | Self::CompareUnless(how, operands, _)
+                if how.needs_order() =>
+            {
+                Self::Checked(operands, Arithmetic::Compare(how))
+            }
+            Self::Unless(condition, target) => Self::CheckedUnless(condition, target),
+            Self::Builtin(..) => Self::Apply { is_call: true },
+            Self::Select(_) => Self::Apply { is_call: false },
+            same @ (Self::Copy { .. }
+            | Self::Check(_)
+            | Self::Compare(..)
+            | Self::CompareUnless(..)
+            | Self::Checked(..)
+            | Self::CheckedUnless(..)
+            | Self::Length { .. }
+            | Self::Apply { .. }
+            | Self::Jump(_)
+            | Self::EnterRange(..)
+            | Self::Next(..)
+            | Self::Round(_)
+            | Self::EnterCall
+            | Self::General) => same,
+        }
+    }
+
     /// A comparison that only the `next` instruction tests does that one's job too.
     fn comparison(how: Comparison, operands: Operands, next: &Instruction) -> Self {
         match *next {
-            Instruction::Unless { condition, target, ref mentions }
+            Instruction::Unless { condition, target, ref mentions, .. }
                 if condition == operands.to && mentions.iter().all(|it| it.1 != condition) =>
             {
                 Self::CompareUnless(how, operands, target)

@@ -8,7 +8,7 @@ use super::laps::{first_lap, next_lap};
 use super::{Exit, Frame, Machine, Question, Slot, Wanted, mistakes};
 use crate::diagnostic::{Explanation, Result};
 use crate::ir::{Address, CallSite, Instruction, Register};
-use crate::ops::{Kind, Operation, Value, range};
+use crate::ops::{Cut, Kind, Operation, Value, range};
 
 /// Where to go on, or why to stop.
 pub(super) type Flow = ControlFlow<Exit, Address>;
@@ -40,22 +40,29 @@ impl Machine<'_> {
                 return self.apply(frame, at, operation, operands, to);
             }
             Instruction::Roll(ref registers) => return self.ask(frame, at, registers),
+            Instruction::LeaveOut => return self.leave_out(),
             Instruction::Jump(target) => target,
-            Instruction::Unless { condition, target, ref mentions } => {
+            Instruction::Unless { condition, target, ref mentions, keyword } => {
                 let is_dice = |it: &&(_, Register)| frame[it.1].kind() == Some(Kind::Dice);
                 let dice = mentions.iter().filter(is_dice).map(|(variable, _)| *variable);
                 match frame[condition].value() {
                     Some(Value::Number(0)) => target,
-                    Some(Value::Number(_)) => next,
-                    Some(Value::Sequence(_)) => return Err(mistakes::sequence_in_if(tree, span)),
-                    Some(Value::Dice(_)) => return Err(mistakes::dice_in_if(tree, span, dice)),
+                    Some(Value::Number(it)) => {
+                        self.cx.codebook.number(*it, "a condition").and(Ok(next))?
+                    }
+                    Some(Value::Sequence(_)) => {
+                        return Err(mistakes::sequence_in_condition(tree, span, keyword));
+                    }
+                    Some(Value::Dice(_)) => {
+                        return Err(mistakes::dice_in_condition(tree, span, keyword, dice));
+                    }
                     None => return yielded(),
                 }
             }
             Instruction::EnterRange(lap, exit) => {
                 let ends = frame[lap.counter].value().zip(frame[lap.bound].value());
                 let Some((first, last)) = ends else { return yielded() };
-                let range = range(first, last)?;
+                let range = range(&self.cx, first, last)?;
                 if first_lap(&mut frame.slots, lap, range) { next } else { exit }
             }
             Instruction::EnterSequence(lap, exit) => {
@@ -70,8 +77,9 @@ impl Machine<'_> {
                 let Some(more) = next_lap(&mut frame.slots, lap) else { return yielded() };
                 if more { body } else { next }
             }
+            Instruction::Round(counter) => self.round(frame, at, counter).and(Ok(next))?,
             Instruction::Call(ref site) => return self.call(frame, at, site),
-            Instruction::CallByName { shape, ref arguments, to } => {
+            Instruction::CallByName { shape, ref arguments, to, .. } => {
                 if let Some(function) = definitions.get(shape) {
                     let site = definitions.call(function, arguments.clone(), to, |it| it.0 as _);
                     return self.call(frame, at, &CallSite { after: next, ..site });
@@ -89,7 +97,9 @@ impl Machine<'_> {
                 let Some(result) = frame[result].value() else { return yielded() };
                 return Ok(Break(Exit::Return(Some(result.clone()))));
             }
-            Instruction::Command(_) => return yielded(),
+            Instruction::Command(_) | Instruction::Head | Instruction::Leave { .. } => {
+                return yielded();
+            }
             Instruction::Undefined(shape) => return Err(mistakes::undefined_function(tree, shape)),
             Instruction::Fail(ref mistake) => return Err(mistake.clone()),
         }))
@@ -104,29 +114,52 @@ impl Machine<'_> {
         to: Register,
     ) -> Result<Flow> {
         if operation.is_call() && !frame.may_call_at(at) {
-            frame[to] = Slot::Value(self.cut_short()?);
+            frame[to] = Slot::Value(self.cut_short(frame, at)?);
             return Ok(Continue(at + 1));
         }
-        let (mut values, mut length) = (SmallVec::<[_; 4]>::new(), 0);
+        let (mut values, mut length, mut cut) = (SmallVec::<[_; 4]>::new(), 0, Cut::NONE);
         for operand in operands {
             let Slot::Value(value) = &frame[*operand] else { return Ok(Break(Exit::Yield(at))) };
             match value {
                 Value::Sequence(members) => length += members.len(),
-                Value::Dice(_) if operation.is_call() => {
-                    self.cx.diagnostics.explain(self.cx.span, Explanation::Builtin);
+                Value::Dice(dice) => {
+                    cut = cut.plus(dice.cut());
+                    if operation.is_call() {
+                        self.cx.diagnostics.explain(self.cx.span, Explanation::Builtin);
+                    }
                 }
-                Value::Number(_) | Value::Dice(_) => {}
+                Value::Number(_) => {}
             }
             values.push(value);
         }
         self.cx.meter.spend(length)?;
+        if let Some(pitfall) = &frame.routine.origins[at as usize].pitfall {
+            mistakes::avoid(frame.call.library.tree(), pitfall, &values)?;
+        }
         let result = operation.apply(&mut self.cx, &values)?;
         drop(values);
+        // What is read off the outcomes of dice lacks those that were cut.
+        if !cut.is_none() && result.dice().is_none() && !operation.is_named("#") {
+            if cut.loops > 0.0 {
+                return Err(mistakes::no_last_outcome());
+            }
+            frame.cut_short(at);
+        }
         frame[to] = Slot::Value(result);
         Ok(Continue(at + 1))
     }
 
-    fn ask(&mut self, frame: &Frame, at: Address, registers: &[(Register, Kind)]) -> Result<Flow> {
+    fn leave_out(&mut self) -> Result<Flow> {
+        self.left_out_at = self.cx.span;
+        Ok(Break(Exit::Return(Some(self.cx.empty_die()?))))
+    }
+
+    fn ask(
+        &mut self,
+        frame: &mut Frame,
+        at: Address,
+        registers: &[(Register, Kind)],
+    ) -> Result<Flow> {
         let wanted = |&(register, kind): &(Register, Kind)| {
             Some(Wanted { register, kind, dice: frame[register].value()?.dice()?.clone() })
         };
@@ -134,8 +167,12 @@ impl Machine<'_> {
         Ok(if rolls.is_empty() {
             Continue(at + 1)
         } else if rolls.iter().any(|roll: &Wanted| roll.dice.is_empty()) {
-            Break(Exit::Return(Some(self.cx.empty_die()?)))
+            self.leave_out()?
         } else {
+            // Only now is it known that the call has other runs, which may have left something.
+            if at == 0 && frame.routine.rolls {
+                frame.hide_carried();
+            }
             Break(Exit::Ask(Question { rolls, resume: at + 1 }))
         })
     }

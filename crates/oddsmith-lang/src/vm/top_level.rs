@@ -2,71 +2,160 @@
 
 use std::sync::Arc;
 
-use oddsmith_dice::Meter;
-
+use super::heading::describe;
 use super::library::{Code, Libraries};
-use super::{Call, Exit, Frame, Machine, Slot};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Instruction, Register, Routine};
+use super::{Call, CutShort, Exit, Frame, Heading, Library, Machine, Slot, mistakes};
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::ir::{Address, Instruction, Register, Routine, Taint};
 use crate::limits::{MOST_LABEL_BYTES, MOST_OUTPUTS};
-use crate::ops::{Context, Dice, Value};
+use crate::ops::{Context, Cut, Dice, Operation, Value};
 use crate::syntax::{Command, FunctionId, LabelPart, Tree};
 
-/// An output that has been reached, and has yet to be worked out or rolled.
-pub(crate) struct Output {
-    /// How many came before it.
-    pub(crate) number: usize,
-    pub(crate) label: String,
-    pub(crate) dice: Dice,
+/// Whoever works out or rolls a program's outputs.
+pub(crate) trait Outputs {
+    /// Takes an output that is the same `dice` in every run. It may have been `cut` on its way.
+    fn show(
+        &mut self,
+        machine: &mut Machine,
+        heading: &Heading,
+        dice: &Dice,
+        cut: Cut,
+    ) -> Result<()>;
+
+    /// Takes over where the `top` level first rolls, and goes on until its runs are one again.
+    fn fork(&mut self, machine: &mut Machine, top: &mut TopLevel) -> Result<()>;
 }
 
-type Show<'a> = &'a mut dyn FnMut(&mut Machine, Output) -> Result<()>;
+/// The top level's code, which all its runs share.
+pub(crate) struct Script {
+    tree: Arc<Tree>,
+    code: Code,
+    taint: Taint,
+}
 
-/// A frame that outlives the libraries that it runs with.
-struct TopLevel {
+/// A run that outlives the libraries that it runs with.
+pub(crate) struct TopLevel<'a> {
+    pub(crate) script: &'a Script,
+    pub(crate) slots: Vec<Slot>,
+    pub(crate) at: Address,
+    pub(crate) cut: CutShort,
     libraries: Libraries,
-    slots: Vec<Slot>,
     outputs: usize,
 }
 
 impl Machine<'_> {
-    /// Runs a whole program, and has each output shown as it is reached. Gives their number.
-    pub(crate) fn run_program(&mut self, tree: &Arc<Tree>, show: Show) -> Result<usize> {
+    /// Runs a whole program, and hands over each output as it is reached. Gives their number.
+    pub(crate) fn run_program(
+        &mut self,
+        tree: &Arc<Tree>,
+        outputs: &mut dyn Outputs,
+    ) -> Result<usize> {
         let libraries = Libraries::new(tree);
-        let Code { ref routine, ref opcodes, slots } =
-            Code::new(Routine::top_level(&libraries.start));
-        let (mut top, mut at) = (TopLevel { libraries, slots, outputs: 0 }, 0);
+        let code = Code::new(Routine::top_level(&libraries.start), tree);
+        let taint = Taint::of(&code.routine, tree)?;
+        for warning in libraries.start.warnings().chain(taint.warnings(&code.routine)) {
+            self.cx.diagnostics.remark(warning.place().unwrap_or_default(), "rules", || warning);
+        }
+        let (slots, script) = (code.slots.clone(), &Script { tree: tree.clone(), code, taint });
+        let mut top = TopLevel { script, slots, at: 0, cut: CutShort::No, libraries, outputs: 0 };
         loop {
             // A row of definitions needs no library until its end.
-            while let Instruction::Command(command) = &routine.code[at as usize] {
-                let span = routine.origins[at as usize].span;
-                self.cx.span = span;
-                top.carry_out(command, self, show).map_err(|fault| fault.at(span))?;
-                at += 1;
+            while let Instruction::Command(_) = script.code.routine.code[top.at as usize] {
+                if let Some(heading) = top.carry_out(&mut self.cx)? {
+                    top.show(self, &heading, outputs)?;
+                }
+                top.move_on();
             }
-            let (library, function) = (top.libraries.in_force(), FunctionId(tree.functions.len()));
-            let call = Call { library, function, inputs: &[], open: 0, span: routine.name };
-            let mut frame = Frame { call, routine, opcodes, slots: top.slots, is_rolled: false };
-            (at, top.slots) = match self.run(&mut frame, at)? {
-                Exit::Yield(command) => (command, frame.slots),
-                Exit::Return(_) => return Ok(top.outputs),
-                Exit::Ask(_) => unreachable!("only a function's parameters are rolled"),
+            let library = top.library();
+            let mut frame = script.frame(&library, std::mem::take(&mut top.slots), top.cut);
+            let exit = self.run(&mut frame, top.at)?;
+            (top.slots, top.cut) = (frame.slots, frame.cut);
+            top.at = match exit {
+                Exit::Return(None) => return Ok(top.outputs),
+                Exit::Return(Some(_)) => return Err(mistakes::none_pass(self.left_out_at)),
+                Exit::Ask(question) => question.resume - 1,
+                Exit::Yield(at) => at,
             };
+            if !matches!(script.code.routine.code[top.at as usize], Instruction::Command(_)) {
+                outputs.fork(self, &mut top)?;
+            }
         }
     }
 }
 
-impl TopLevel {
-    fn carry_out(
-        &mut self,
-        command: &Command<Register>,
-        machine: &mut Machine,
-        show: Show,
-    ) -> Result<()> {
-        match *command {
+impl Script {
+    pub(crate) fn frame<'a>(
+        &'a self,
+        library: &'a Arc<Library>,
+        slots: Vec<Slot>,
+        cut: CutShort,
+    ) -> Frame<'a> {
+        let function = FunctionId(self.tree.functions.len());
+        let call = Call { library, function, inputs: &[], open: 0, span: self.code.routine.name };
+        Frame { cut, ..Frame::with(call, &self.code, slots) }
+    }
+
+    pub(crate) fn span(&self, at: Address) -> Span {
+        self.code.routine.origins[at as usize].span
+    }
+
+    /// The address of the instruction that ends the program.
+    pub(crate) fn end(&self) -> Address {
+        self.code.routine.code.len() as Address - 1
+    }
+
+    /// The register that the output `at` an address shows, if it comes from a roll.
+    pub(crate) fn rolled_output(&self, at: Address) -> Option<Register> {
+        self.operand(at).filter(|register| self.taint.is_rolled(at, *register))
+    }
+
+    /// What one run gives to such an output.
+    pub(crate) fn outcome<'a>(&self, at: Address, slot: &'a Slot) -> Result<&'a Value> {
+        match checked(slot) {
+            Value::Sequence(_) => {
+                Err(mistakes::rolled_sequence_as_output(&self.tree, self.span(at))
+                    .at(self.span(at)))
+            }
+            outcome => Ok(outcome),
+        }
+    }
+
+    /// Whether the runs are all the same after the command `at` an address.
+    pub(crate) fn rejoins_after(&self, at: Address) -> bool {
+        self.taint.ends_at(at, &self.code.routine)
+    }
+
+    fn command(&self, at: Address) -> &Command<Register> {
+        match &self.code.routine.code[at as usize] {
+            Instruction::Command(command) => command,
+            other => unreachable!("{other:?} is no command"),
+        }
+    }
+
+    fn operand(&self, at: Address) -> Option<Register> {
+        self.command(at).operand().copied()
+    }
+}
+
+impl TopLevel<'_> {
+    pub(crate) fn library(&mut self) -> Arc<Library> {
+        self.libraries.in_force().clone()
+    }
+
+    /// Goes past the command that it is at.
+    pub(crate) fn move_on(&mut self) {
+        (self.at, self.cut) = (self.at + 1, self.cut.lasting());
+    }
+
+    /// Carries out the command that it is at. Of an output, it only gives the heading.
+    pub(crate) fn carry_out(&mut self, cx: &mut Context) -> Result<Option<Heading>> {
+        cx.span = self.script.span(self.at);
+        match *self.script.command(self.at) {
             Command::Output { value, ref label } => {
-                let output = self.output(value, label.as_deref(), &mut machine.cx)?;
-                show(machine, output)?;
+                return self
+                    .heading(value, label.as_deref(), cx)
+                    .map(Some)
+                    .map_err(|it| it.at(cx.span));
             }
             Command::Define(function) => self.libraries.define(function),
             Command::SetOrder(order) => self.libraries.settings().order = order,
@@ -79,45 +168,75 @@ impl TopLevel {
                 self.libraries.settings().explode_depth = Some(self.depth(depth)?);
             }
         }
-        Ok(())
+        Ok(None)
     }
 
-    fn value(&self, register: usize) -> &Value {
-        self.slots[register].value().expect("what a command reads is checked before it")
+    /// The dice of the output that it is at, which comes from no roll.
+    pub(crate) fn dice(&self, cx: &mut Context) -> Result<(Dice, Cut)> {
+        let value = self.value(self.script.operand(self.at).expect("an output has a value"));
+        let dice = cx.faces(value).map_err(|fault| fault.at(self.script.span(self.at)))?;
+        Ok((dice, Cut::by_depth_if(self.cut.is_so())))
+    }
+
+    /// Hands over that output.
+    pub(crate) fn show(
+        &self,
+        machine: &mut Machine,
+        heading: &Heading,
+        to: &mut dyn Outputs,
+    ) -> Result<()> {
+        let (dice, cut) = self.dice(&mut machine.cx)?;
+        to.show(machine, heading, &dice, cut).map_err(|fault| fault.at(self.script.span(self.at)))
+    }
+
+    fn value(&self, register: Register) -> &Value {
+        checked(&self.slots[register as usize])
     }
 
     fn depth(&self, register: Register) -> Result<u64> {
-        match self.value(register as usize) {
+        match self.value(register) {
             Value::Number(depth @ 1..) => Ok(depth.unsigned_abs()),
-            _ => Err(Diagnostic::error("a depth must be a number, and at least 1")),
+            _ => Err(Diagnostic::error("a depth must be a number, and at least 1")
+                .at(self.script.span(self.at))),
         }
     }
 
-    fn output(
+    fn heading(
         &mut self,
         value: Register,
         label: Option<&[LabelPart]>,
-        cx: &mut Context,
-    ) -> Result<Output> {
+        cx: &Context,
+    ) -> Result<Heading> {
         let number = self.outputs;
         if number == MOST_OUTPUTS {
             return Err(Diagnostic::past_limit("there are more than", MOST_OUTPUTS, "outputs"));
         }
         self.outputs += 1;
         let label = match label {
-            Some(parts) => self.label(parts, &cx.meter)?,
+            Some(parts) => self.label(parts, cx)?,
             None => format!("output {}", self.outputs),
         };
         cx.meter.spend(label.len())?;
-        Ok(Output { number, label, dice: cx.faces(self.value(value as usize))? })
+        let mut steps = self.script.code.routine.code[..self.at as usize].iter().rev();
+        let fields = match steps.find(|step| !matches!(step, Instruction::Check(..))) {
+            Some(Instruction::Apply { operation: Operation::Record(fields), to, .. })
+                if *to == value =>
+            {
+                fields.clone()
+            }
+            _ => Arc::default(),
+        };
+        Ok(Heading { number, label, tree: self.script.tree.clone(), fields })
     }
 
-    fn label(&self, parts: &[LabelPart], meter: &Meter) -> Result<String> {
+    fn label(&self, parts: &[LabelPart], cx: &Context) -> Result<String> {
         let mut label = String::new();
         for part in parts {
             match part {
                 LabelPart::Text(text) => label += text,
-                LabelPart::Value(variable, _) => label += &describe(self.value(variable.0), meter),
+                LabelPart::Value(variable, _) => {
+                    label += &describe(self.value(variable.0 as _), cx)
+                }
             }
             if label.len() > MOST_LABEL_BYTES {
                 return Err(Diagnostic::past_limit(
@@ -131,20 +250,6 @@ impl TopLevel {
     }
 }
 
-/// A value as a label shows it.
-fn describe(value: &Value, meter: &Meter) -> String {
-    const MOST_LISTED: usize = 100;
-    match value {
-        Value::Number(number) => number.to_string(),
-        Value::Sequence(members) => {
-            let listed: Vec<_> = members.iter().take(MOST_LISTED).map(i64::to_string).collect();
-            let more = if members.len() > MOST_LISTED { ",…" } else { "" };
-            format!("{{{}{more}}}", listed.join(","))
-        }
-        Value::Dice(pool) => match pool.form().standard(meter) {
-            Some((1, sides)) => format!("d{sides}"),
-            Some((count, sides)) => format!("{count}d{sides}"),
-            None => "d{?}".to_owned(),
-        },
-    }
+fn checked(slot: &Slot) -> &Value {
+    slot.value().expect("what a command reads is checked before it")
 }

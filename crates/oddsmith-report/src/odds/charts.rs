@@ -2,6 +2,7 @@
 
 use oddsmith_dice::{Event, Interval, Odds, Summary};
 
+use super::item::Item;
 use super::{caption, estimate_note};
 use crate::cell::{places_for, visible_probability, widened};
 use crate::{Chart, Series, Span, SpanChart, Unit};
@@ -13,7 +14,7 @@ const LONG_TAIL: usize = 12;
 /// The most values at which a cumulative chance is drawn although they can't be rolled.
 const MOST_FILLED: u64 = 400;
 
-pub(super) fn chances(outputs: &[Odds], event: Event) -> Chart {
+pub(super) fn chances(outputs: &[Item], event: Event) -> Chart {
     let (drawn, cut) = visible_values(outputs);
     let series = outputs.iter().map(|odds| {
         let chances = odds.chances(event);
@@ -41,8 +42,8 @@ pub(super) fn chances(outputs: &[Odds], event: Event) -> Chart {
     chart
 }
 
-pub(super) fn summary(outputs: &[Odds]) -> SpanChart {
-    let summaries: Vec<Option<Summary>> = outputs.iter().map(Odds::summary).collect();
+pub(super) fn summary(outputs: &[Item]) -> SpanChart {
+    let summaries: Vec<Option<Summary>> = outputs.iter().map(Item::summary).collect();
     let intervals = summaries.iter().flatten().filter_map(|summary| summary.mean_interval);
     let error = intervals.map(|interval| (interval.high - interval.low) / 2.0).reduce(f64::max);
     let precision = error.map(|it| format!("Every mean's 95% interval is within {}.", margin(it)));
@@ -80,8 +81,8 @@ fn evenly_or_as_rolled(odds: &Odds, drawn @ [low, high]: [i64; 2]) -> Vec<i64> {
 }
 
 /// The lowest and highest value worth drawing, and whether that leaves any out.
-fn visible_values(outputs: &[Odds]) -> ([i64; 2], bool) {
-    let ends = outputs.iter().filter_map(visible_ends);
+fn visible_values(outputs: &[Item]) -> ([i64; 2], bool) {
+    let ends = outputs.iter().filter_map(|it| visible_ends(it));
     let Some(drawn) = ends.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) else {
         return ([0, 0], false);
     };
@@ -107,8 +108,8 @@ fn rare_tail<'a>(heights: impl Iterator<Item = &'a f64>, floor: f64) -> usize {
     Some(heights.take_while(is_invisible).count()).filter(|&run| run >= LONG_TAIL).unwrap_or(0)
 }
 
-fn precision_note(outputs: &[Odds]) -> Option<String> {
-    let fewest = outputs.iter().filter_map(Odds::trials).filter(|&trials| trials > 0).min()?;
+pub(super) fn precision_note(outputs: &[Item]) -> Option<String> {
+    let fewest = outputs.iter().filter_map(|it| it.trials()).filter(|&trials| trials > 0).min()?;
     // No Wilson interval reaches further than this from its estimate.
     let error = 100.0 / (fewest as f64).sqrt();
     Some(format!("Every 95% interval is within {} percentage points.", margin(error)))

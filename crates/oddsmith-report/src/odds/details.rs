@@ -1,7 +1,8 @@
 //! What exact and sampled odds show beside each probability.
 
-use oddsmith_dice::{Chance, Odds, Weights};
+use oddsmith_dice::{Chance, Weights};
 
+use super::item::Item;
 use crate::Cell;
 
 /// One more fact about a chance.
@@ -15,7 +16,7 @@ pub(super) enum Detail {
 
 impl Detail {
     /// The details that any of these outputs has.
-    pub(super) fn of(outputs: &[Odds]) -> Vec<Self> {
+    pub(super) fn of(outputs: &[Item]) -> Vec<Self> {
         let mut details = Vec::new();
         if outputs.iter().any(|odds| matches!(odds.weights, Weights::Exact(_))) {
             details.push(Self::Fraction);

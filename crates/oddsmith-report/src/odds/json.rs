@@ -1,12 +1,13 @@
 //! The keys that scripts depend on.
 
-use oddsmith_dice::{Chance, Event, Odds};
+use oddsmith_dice::{Chance, Event};
 use serde::{Serialize, Serializer};
 
-use crate::to_json;
+use super::item::Item;
+use crate::{OutcomeJson, to_json};
 
-pub(super) fn document(outputs: &[Odds]) -> String {
-    to_json(&Document { outputs: outputs.iter().map(Output::new).collect() })
+pub(super) fn document(outputs: &[Item]) -> String {
+    to_json(&Document { outputs: outputs.iter().cloned().map(Output::new).collect() })
 }
 
 #[derive(Serialize)]
@@ -16,7 +17,7 @@ struct Document<'a> {
 
 #[derive(Serialize)]
 struct Output<'a> {
-    label: &'a str,
+    label: String,
     mean: Option<f64>,
     stddev: Option<f64>,
     min: Option<i64>,
@@ -28,8 +29,12 @@ struct Output<'a> {
     mean_fraction: Option<String>,
     #[serde(flatten)]
     estimate: Option<Estimate>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cut: Option<f64>,
     #[serde(serialize_with = "distribution")]
-    distribution: &'a Odds,
+    distribution: Item<'a>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    fields: Vec<Output<'a>>,
 }
 
 #[derive(Serialize)]
@@ -41,12 +46,12 @@ struct Estimate {
 }
 
 impl<'a> Output<'a> {
-    fn new(odds: &'a Odds) -> Self {
+    fn new(odds: Item<'a>) -> Self {
         let summary = odds.summary();
         let summary = summary.as_ref();
         let interval = summary.and_then(|summary| summary.mean_interval);
         Self {
-            label: &odds.label,
+            label: odds.label.clone(),
             mean: summary.map(|summary| summary.mean),
             stddev: summary.map(|summary| summary.stddev),
             min: summary.map(|summary| summary.min),
@@ -61,20 +66,20 @@ impl<'a> Output<'a> {
                 mean_low: interval.map(|interval| interval.low),
                 mean_high: interval.map(|interval| interval.high),
             }),
+            cut: odds.output.and_then(|output| output.cut()),
+            fields: odds.fields().iter().map(|field| Self::new(field.into())).collect(),
             distribution: odds,
         }
     }
 }
 
 /// Entries are made as they are written, since there may be millions.
-fn distribution<S: Serializer>(odds: &Odds, serializer: S) -> Result<S::Ok, S::Error> {
+fn distribution<S: Serializer>(odds: &Item, serializer: S) -> Result<S::Ok, S::Error> {
     let events = [Event::Exactly, Event::AtLeast, Event::AtMost].map(|event| odds.chances(event));
-    serializer.collect_seq(
-        odds.values.iter().map(|&value| Entry {
-            value,
-            chances: events.each_ref().map(|chances| chances.at(value)),
-        }),
-    )
+    serializer.collect_seq(odds.values.iter().map(|&value| Entry {
+        value: OutcomeJson(odds.outcome(value)),
+        chances: events.each_ref().map(|chances| chances.at(value)),
+    }))
 }
 
 /// For each event, the keys of its probability, fraction, count, low end and high end.
@@ -85,7 +90,7 @@ const KEYS: [[&str; 5]; 3] = [
 ];
 
 struct Entry {
-    value: i64,
+    value: OutcomeJson,
     chances: [Chance; 3],
 }
 

@@ -1,15 +1,17 @@
 //! A row for each value.
 
+use std::collections::BTreeSet;
 use std::slice;
 
-use oddsmith_dice::{Chance, Event, Odds, Summary, Weights};
+use oddsmith_dice::{Chance, Event, Name, Outcome, Summary, Weights};
 
 use super::details::{Detail, unrounded};
+use super::item::{Item, cell};
 use super::{estimate_note, rounding};
 use crate::cell::decimal;
 use crate::{Cell, Table, csv};
 
-pub(super) fn table(odds: &Odds, event: Event) -> Table {
+pub(super) fn table(odds: &Item, event: Event) -> Table {
     let chance_heading = match event {
         Event::Exactly => "chance",
         Event::AtLeast => "at least",
@@ -20,21 +22,38 @@ pub(super) fn table(odds: &Odds, event: Event) -> Table {
         Weights::Exact(_) => &["fraction"],
         Weights::Sampled(_) => &["count", "95% interval"],
     };
-    let mut table = Table::new(&odds.label, [&["value", chance_heading], detail_headings].concat());
-    table.note(odds.summary().as_ref().map_or_else(|| "no outcomes".to_owned(), figures));
+    let fields = Vec::from_iter(odds.fields().iter().map(|field| field.label()));
+    let value_headings = if fields.is_empty() { &["value"] } else { &fields[..] };
+    let mut table =
+        Table::new(&odds.label, [value_headings, &[chance_heading], detail_headings].concat());
+    if odds.is_numbers() {
+        table.note(odds.summary().as_ref().map_or_else(|| "no outcomes".to_owned(), figures));
+    }
     table.notes.extend(estimate_note(slice::from_ref(odds)));
 
     let chances = odds.chances(event);
     let each = || odds.values.iter().map(|&value| chances.at(value));
     let likeliest = each().map(|chance| chance.probability()).fold(0.0, f64::max);
     let places = rounding::percent_places(slice::from_ref(odds), likeliest);
-    let extremes: Vec<_> = each().map(|chance| rounding::extreme(&chance, places)).collect();
+    let extremes: Vec<_> = each()
+        .map(|chance| rounding::extreme(&chance, places).filter(|_| odds.is_numbers()))
+        .collect();
     for run in rounding::folds(&extremes) {
         let values = &odds.values[run];
         let chance = chances.at(values[0]);
         let percent = Cell::chance(&chance, places);
         let cells = match *values {
-            [value] => [vec![Cell::Integer(value), percent], details(&chance, places)].concat(),
+            [value] => {
+                let mut cells = match odds.outcome(value) {
+                    Outcome::Record(all) if !fields.is_empty() => {
+                        all.iter().map(|it| cell(&it.1)).collect()
+                    }
+                    outcome => vec![cell(&outcome)],
+                };
+                cells.push(percent);
+                cells.extend(details(&chance, places));
+                cells
+            }
             _ => vec![
                 Cell::Figure(rounding::run_label(values)),
                 Cell::Figure(format!("each {}", percent.shown())),
@@ -63,7 +82,7 @@ fn figures(summary: &Summary) -> String {
     format!("mean {mean}{aside}, standard deviation {}, min {min}, max {max}", stddev.shown())
 }
 
-pub(super) fn csv(outputs: &[Odds], event: Event) -> String {
+pub(super) fn csv(outputs: &[Item], event: Event) -> String {
     let chance_heading = match event {
         Event::Exactly => "probability",
         Event::AtLeast => "at_least",
@@ -72,13 +91,28 @@ pub(super) fn csv(outputs: &[Odds], event: Event) -> String {
     let details = &Detail::of(outputs);
     let mut headings = vec!["label", "value", chance_heading];
     headings.extend(details.iter().map(|detail| detail.key()));
+    let named = outputs.iter().filter(|item| !item.is_numbers());
+    let fields = named.flat_map(Item::outcomes).flat_map(|outcome| match outcome {
+        Outcome::Record(fields) => fields,
+        _ => Vec::new(),
+    });
+    let fields = &BTreeSet::from_iter(fields.map(|(name, _)| name));
+    let field_headings =
+        Vec::from_iter(fields.iter().map(|name| format!("value.{}", name.as_str())));
+    headings.extend(field_headings.iter().map(String::as_str));
     let rows = outputs.iter().flat_map(|odds| {
         let chances = odds.chances(event);
         odds.values.iter().map(move |&value| {
             let chance = chances.at(value);
             let label = Cell::from(odds.label.as_str());
-            let mut cells = vec![label, Cell::Integer(value), unrounded(chance.probability())];
+            let outcome = odds.outcome(value);
+            let mut cells = vec![label, cell(&outcome), unrounded(chance.probability())];
             cells.extend(details.iter().map(|detail| detail.cell(&chance)));
+            let own = if let Outcome::Record(own) = &outcome { &own[..] } else { &[] };
+            let field = |name: &Name| {
+                own.iter().find(|it| it.0 == *name).map_or(Cell::Empty, |it| cell(&it.1))
+            };
+            cells.extend(fields.iter().map(field));
             cells
         })
     });

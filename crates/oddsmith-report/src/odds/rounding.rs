@@ -3,18 +3,19 @@
 use std::ops::Range;
 
 use oddsmith_dice::text::{Extreme, Percent};
-use oddsmith_dice::{Chance, Interval, Odds, Summary};
+use oddsmith_dice::{Chance, Interval, Summary};
 
+use super::item::Item;
 use crate::Cell;
 use crate::cell::{places_for, visible_probability, widened};
 
 /// Fewer values than this are listed rather than folded.
-const LONG_TAIL: usize = 6;
+pub(super) const LONG_TAIL: usize = 6;
 
 /// The decimal places of percentages: two, or what it takes to show something of the likeliest
 /// value and of the error of an estimate.
-pub(super) fn percent_places(outputs: &[Odds], likeliest: f64) -> usize {
-    let trials = outputs.iter().filter_map(Odds::trials).max().unwrap_or(0).max(1);
+pub(super) fn percent_places(outputs: &[Item], likeliest: f64) -> usize {
+    let trials = outputs.iter().filter_map(|it| it.trials()).max().unwrap_or(0).max(1);
     let widest_error = 1.0 / (trials as f64).sqrt();
     places_for(100.0 * likeliest, 2).max(places_for(100.0 * widest_error, 1))
 }

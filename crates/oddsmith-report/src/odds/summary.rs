@@ -1,12 +1,13 @@
 //! A row of figures for each output.
 
-use oddsmith_dice::{Odds, Summary};
+use oddsmith_dice::{Event, Summary};
 
 use super::details::{Detail, unrounded};
+use super::item::Item;
 use super::{estimate_note, rounding};
 use crate::{Cell, Table, csv};
 
-pub(super) fn table(outputs: &[Odds]) -> Table {
+pub(super) fn table(outputs: &[Item]) -> Table {
     let details = Detail::of(outputs);
     let (exact, sampled) = (details.contains(&Detail::Fraction), details.contains(&Detail::Count));
     let mut headings = vec!["output", "mean"];
@@ -17,6 +18,7 @@ pub(super) fn table(outputs: &[Odds]) -> Table {
 
     let mut table = Table::new("", headings);
     table.notes.extend(estimate_note(outputs));
+    table.notes.extend(outputs.iter().filter(|item| !item.is_numbers()).filter_map(likeliest));
     for odds in outputs {
         let mut cells = Vec::with_capacity(table.columns.len());
         cells.push(Cell::from(odds.label.as_str()));
@@ -33,7 +35,19 @@ pub(super) fn table(outputs: &[Odds]) -> Table {
     table
 }
 
-pub(super) fn csv(outputs: &[Odds]) -> String {
+/// What can be said of names in place of a mean.
+fn likeliest(item: &Item) -> Option<String> {
+    let chances = item.chances(Event::Exactly);
+    let all = item.values.iter().rev().map(|value| (*value, chances.at(*value)));
+    let (value, chance) = all.max_by(|a, b| a.1.probability().total_cmp(&b.1.probability()))?;
+    let (outcome, chance) = (item.outcome(value), Cell::chance(&chance, 2));
+    Some(format!(
+        "{} has no mean. Its likeliest outcome is {outcome:#}, with {chance}.",
+        item.label
+    ))
+}
+
+pub(super) fn csv(outputs: &[Item]) -> String {
     let details = Detail::of(outputs);
     let mut headings = vec!["label", "mean", "stddev", "min", "p5", "median", "p95", "max"];
     headings.extend(details.iter().map(|detail| match detail {

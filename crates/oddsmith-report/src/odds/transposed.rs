@@ -1,8 +1,9 @@
 //! A row for each output and a column for each value.
 
-use oddsmith_dice::{Chance, Chances, Event, Odds};
+use oddsmith_dice::{Chance, Chances, Event};
 
 use super::details::{Detail, unrounded};
+use super::item::{Item, Scale};
 use super::{caption, estimate_note, rounding};
 use crate::{Cell, Table, csv};
 
@@ -19,7 +20,8 @@ pub struct TooManyCells {
     values: usize,
 }
 
-pub(super) fn table(outputs: &[Odds], event: Event) -> Result<Table, TooManyCells> {
+pub(super) fn table(outputs: &[Item], event: Event) -> Result<Table, TooManyCells> {
+    let (scale, outputs) = &Scale::shared(outputs);
     let values = all_values(outputs)?;
     let rows: Vec<Chances<'_>> = outputs.iter().map(|odds| odds.chances(event)).collect();
     let column = |value| rows.iter().map(move |chances| chances.at(value));
@@ -27,10 +29,11 @@ pub(super) fn table(outputs: &[Odds], event: Event) -> Result<Table, TooManyCell
     let likeliest = all.map(|chance| chance.probability()).fold(0.0, f64::max);
     let places = rounding::percent_places(outputs, likeliest);
     let mark = |&value| column(value).map(|chance| end_of_scale(&chance, places)).collect();
-    let marks: Vec<Option<Vec<_>>> = values.iter().map(mark).collect();
+    let marks: Vec<Option<Vec<_>>> =
+        values.iter().map(mark).map(|it: Option<_>| it.filter(|_| scale.is_numbers())).collect();
     let runs: Vec<&[i64]> = rounding::folds(&marks).into_iter().map(|run| &values[run]).collect();
 
-    let headings = runs.iter().map(|run| rounding::run_label(run));
+    let headings = runs.iter().map(|run| scale.label(run));
     let mut table = Table::new(caption(event), ["output".to_owned()].into_iter().chain(headings));
     table.notes.extend(estimate_note(outputs).map(|note| note + " Ranges are 95% intervals."));
     for (odds, chances) in outputs.iter().zip(&rows) {
@@ -43,13 +46,16 @@ pub(super) fn table(outputs: &[Odds], event: Event) -> Result<Table, TooManyCell
     Ok(table)
 }
 
-pub(super) fn csv(outputs: &[Odds], event: Event) -> Result<String, TooManyCells> {
+pub(super) fn csv(outputs: &[Item], event: Event) -> Result<String, TooManyCells> {
+    let (scale, outputs) = &Scale::shared(outputs);
     let values = all_values(outputs)?;
     let details = Detail::of(outputs);
     let mut headings = vec!["label".to_owned()];
-    headings.extend(values.iter().map(i64::to_string));
+    headings.extend(values.iter().map(|value| scale.label(&[*value])));
     for detail in &details {
-        headings.extend(values.iter().map(|value| format!("{} {value}", detail.key())));
+        headings.extend(
+            values.iter().map(|value| format!("{} {}", detail.key(), scale.label(&[*value]))),
+        );
     }
     let rows = outputs.iter().map(|odds| {
         let chances = odds.chances(event);
@@ -65,7 +71,7 @@ pub(super) fn csv(outputs: &[Odds], event: Event) -> Result<String, TooManyCells
 }
 
 /// Every value of any output, lowest first.
-fn all_values(outputs: &[Odds]) -> Result<Vec<i64>, TooManyCells> {
+fn all_values(outputs: &[Item]) -> Result<Vec<i64>, TooManyCells> {
     let mut values: Vec<i64> = outputs.iter().flat_map(|odds| &odds.values).copied().collect();
     values.sort_unstable();
     values.dedup();

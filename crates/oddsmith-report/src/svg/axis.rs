@@ -98,10 +98,12 @@ pub(super) struct Frame {
 }
 
 impl Frame {
+    pub(super) const WIDEST_LABEL: f64 = 250.0;
+
     /// Draws a column of row labels, and returns the frame to their right.
     pub(super) fn beside(canvas: &mut Canvas, labels: &[&str], row_height: f64) -> Self {
-        const WIDEST_LABEL: f64 = 250.0;
-        let labels: Vec<String> = labels.iter().map(|it| shortened(it, WIDEST_LABEL)).collect();
+        let labels: Vec<String> =
+            labels.iter().map(|it| shortened(it, Self::WIDEST_LABEL)).collect();
         let widest = labels.iter().map(|label| text_width(label)).fold(0.0, f64::max);
         let height = labels.len() as f64 * row_height;
         let frame = Self { left: MARGIN + widest + 8.0, top: canvas.top + LINE, height };

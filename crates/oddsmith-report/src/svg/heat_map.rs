@@ -14,12 +14,7 @@ pub(crate) fn heat_map(chart: &Chart) -> String {
     let mut canvas = Canvas::new(WIDTH, &chart.title, &chart.notes);
     let highest = chart.points().map(|(_, y)| y).fold(0.0, f64::max);
     let scale = Scale::covering(0.0, highest, chart.unit);
-    let marks = scale.marks();
-    let keys: Vec<&str> = marks.iter().map(|mark| mark.label.as_str()).collect();
-    canvas.legend(&keys, |canvas, index, [x, y]| {
-        canvas.rect([x, y - 6.0], [24.0, 12.0], &shade(marks[index].share));
-    });
-    canvas.top -= LINE / 2.0;
+    legend(&mut canvas, &scale);
 
     let row_height = if chart.series.len() > 30 { 15.0 } else { 22.0 };
     let labels: Vec<&str> = chart.series.iter().map(|series| series.label.as_str()).collect();
@@ -45,17 +40,31 @@ pub(crate) fn heat_map(chart: &Chart) -> String {
         for (column, cell) in cells.iter().enumerate().filter(|_| has_room_for_figures) {
             let Some(quantity) = *cell else { continue };
             let middle = [frame.x((column as f64 + 0.5) / columns), y + row_height / 2.0 - 1.0];
-            let style = match darkness(scale.share(quantity)) > 0.55 {
-                true => r##"font-size="10" fill="#ffffff""##,
-                false => r##"font-size="10" fill="#000000""##,
-            };
-            canvas.styled_text(middle, Anchor::Middle, style, &chart.unit.cell(quantity).shown());
+            figure(&mut canvas, middle, scale.share(quantity), &chart.unit.cell(quantity).shown());
         }
     }
     let marks = slots.marks(frame.width());
     frame.top_marks(&mut canvas, &marks);
     frame.bottom_axis(&mut canvas, &marks, &chart.x_label);
     canvas.finish()
+}
+
+pub(super) fn legend(canvas: &mut Canvas, scale: &Scale) {
+    let marks = scale.marks();
+    let keys: Vec<&str> = marks.iter().map(|mark| mark.label.as_str()).collect();
+    canvas.legend(&keys, |canvas, index, [x, y]| {
+        canvas.rect([x, y - 6.0], [24.0, 12.0], &shade(marks[index].share));
+    });
+    canvas.top -= LINE / 2.0;
+}
+
+/// Writes a figure so that it shows on the shade for this `share`.
+pub(super) fn figure(canvas: &mut Canvas, middle: [f64; 2], share: f64, text: &str) {
+    let style = match darkness(share) > 0.55 {
+        true => r##"font-size="10" fill="#ffffff""##,
+        false => r##"font-size="10" fill="#000000""##,
+    };
+    canvas.styled_text(middle, Anchor::Middle, style, text);
 }
 
 /// The highest quantity in each column, where it is above 0.
@@ -73,7 +82,7 @@ fn darkness(share: f64) -> f64 {
     share.sqrt()
 }
 
-fn shade(share: f64) -> String {
+pub(super) fn shade(share: f64) -> String {
     let channel = |at: usize| LIGHTEST[at] + (DARKEST[at] - LIGHTEST[at]) * darkness(share);
     let [red, green, blue] = [0, 1, 2].map(|index| channel(index).round() as u8);
     format!("#{red:02x}{green:02x}{blue:02x}")

@@ -1,7 +1,7 @@
 //! As much of a view's tables as a page can lay out without a pause.
 
-use oddsmith_dice::Odds;
-use oddsmith_report::{View, odds_tables};
+use oddsmith_dice::Output;
+use oddsmith_report::{View, output_tables};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -18,8 +18,8 @@ pub(super) struct Excerpt {
 }
 
 impl Excerpt {
-    pub(super) fn new(outputs: &[Odds], view: View, transpose: bool, mut room: usize) -> Self {
-        let mut tables = match odds_tables(outputs, view, transpose) {
+    pub(super) fn new(outputs: &[Output], view: View, transpose: bool, mut room: usize) -> Self {
+        let mut tables = match output_tables(outputs, view, transpose) {
             Ok(tables) => tables,
             Err(refusal) => return Self { refusal: Some(refusal.to_string()), ..Self::default() },
         };
@@ -37,14 +37,14 @@ impl Excerpt {
 
 #[cfg(test)]
 mod tests {
-    use oddsmith_dice::Weights;
+    use oddsmith_dice::{Odds, Weights};
 
     use super::*;
 
     fn rows_shown(dice: usize, room: usize) -> (Vec<usize>, bool) {
         let weights = Weights::Rounded(vec![0.25; 4]);
         let d4 = Odds { label: "d4".to_owned(), values: vec![1, 2, 3, 4], weights };
-        let excerpt = Excerpt::new(&vec![d4; dice], View::Normal, false, room);
+        let excerpt = Excerpt::new(&vec![Output::from(d4); dice], View::Normal, false, room);
         (excerpt.tables.iter().map(|grid| grid.rows.len()).collect(), excerpt.has_more)
     }
 

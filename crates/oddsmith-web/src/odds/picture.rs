@@ -1,8 +1,10 @@
 //! A view's chart, thinned to what a screen can show, with the words that each mark shows on hover.
 
-use oddsmith_dice::{Event, Odds};
+use std::borrow::Cow;
+
+use oddsmith_dice::{Event, Odds, Output};
 use oddsmith_report::{
-    Cell, Chart, OddsChart, SpanChart, View, chance_in_full, odds_chart, odds_tables,
+    Cell, Chart, OddsChart, SpanChart, View, chance_in_full, numeric_odds, odds_chart, odds_tables,
 };
 use serde::Serialize;
 use tsify::Tsify;
@@ -73,8 +75,13 @@ struct SpanMark {
 }
 
 impl Picture {
-    pub(super) fn new(outputs: &[Odds], view: View, transpose: bool) -> Self {
-        let drawn = drawable(outputs);
+    pub(super) fn of(outputs: &[Output], view: View, transpose: bool) -> Option<Self> {
+        let numbers = numeric_odds(outputs);
+        (!numbers.is_empty()).then(|| Self::new(&numbers, view, transpose))
+    }
+
+    fn new(outputs: &[Cow<Odds>], view: View, transpose: bool) -> Self {
+        let drawn = &drawable(outputs);
         let (title, mut notes, drawing) = match odds_chart(drawn, view) {
             OddsChart::Summary(chart) => {
                 let drawing = Drawing::Spans(Spans::new(&chart, drawn));
@@ -100,13 +107,13 @@ impl Picture {
 }
 
 /// The first output, and as many more as there is room for.
-fn drawable(outputs: &[Odds]) -> &[Odds] {
+fn drawable(outputs: &[Cow<Odds>]) -> Vec<Odds> {
     let mut values = 0;
-    let fits = |&(index, odds): &(usize, &Odds)| {
+    let fits = |&(index, odds): &(usize, &Cow<Odds>)| {
         values += odds.values.len();
         index == 0 || (index < MOST_ROWS && values <= MOST_VALUES)
     };
-    &outputs[..outputs.iter().enumerate().take_while(fits).count()]
+    outputs.iter().enumerate().take_while(fits).map(|(_, odds)| Odds::clone(odds)).collect()
 }
 
 impl Chances {
@@ -173,7 +180,7 @@ mod tests {
 
     fn curves(values: Vec<i64>, probabilities: Vec<f64>) -> Chances {
         let odds = Odds { label: String::new(), values, weights: Weights::Rounded(probabilities) };
-        match Picture::new(&[odds], View::Normal, false).drawing {
+        match Picture::new(&[Cow::Owned(odds)], View::Normal, false).drawing {
             Drawing::Curves(chances) => chances,
             _ => panic!("one output is a curve"),
         }

@@ -17,7 +17,8 @@ impl Lowering<'_> {
         let Some(id) = definitions.get(shape) else {
             let instruction = match Operation::builtin(&definitions.tree.shapes[shape.0]) {
                 _ if self.is_top_level && definitions.tree.defined.contains(shape.0) => {
-                    Instruction::CallByName { shape, arguments: operands, to }
+                    let variables = self.shared.clone();
+                    Instruction::CallByName { shape, arguments: operands, variables, to }
                 }
                 Some(operation) => Instruction::Apply { operation, operands, to },
                 None => Instruction::Undefined(shape),
@@ -27,6 +28,7 @@ impl Lowering<'_> {
         };
         let inline = (!definitions.free_variables(id).recursive
             || walks(&definitions.tree.functions[id.0]))
+            && !definitions.tree.functions[id.0].rolls
             && self.inlining.iter().all(|(function, _)| *function != id)
             && self.routine.code.len() < INLINE_LENGTH
             && self.inlining.len() < INLINE_LEVELS;
@@ -66,6 +68,7 @@ impl Lowering<'_> {
         let mut scope = Scope { exits: Some((to, Vec::new())), ..Scope::default() };
         for ((variable, _), register) in function.parameters.iter().zip(&parameters) {
             scope.variables.entry(*variable).or_insert(*register);
+            self.routine.variables.insert(*register, *variable);
             self.mark_set(*register);
         }
         for variable in &definitions.free_variables(id).variables {
@@ -73,6 +76,7 @@ impl Lowering<'_> {
             let is_assigned = definitions.uses(id).assigned.contains(variable.0);
             let own = if is_assigned { self.copy(from, function.name) } else { from };
             scope.variables.insert(*variable, own);
+            self.routine.variables.insert(own, *variable);
         }
         let counter = walks(function).then(|| {
             let zero = self.number(0);
@@ -83,7 +87,9 @@ impl Lowering<'_> {
         self.inlining
             .push((id, counter.is_some().then_some(Inlined { parameters, body, counter })));
         self.loops_open += usize::from(counter.is_some());
+        let in_roll = std::mem::take(&mut self.in_roll);
         self.block(&function.body);
+        self.in_roll = in_roll;
         let end = self.emit(Instruction::NoResult { to }, function.name);
         if let Some(counter) = counter {
             self.routine.loops.push((body..=end, counter));
@@ -96,7 +102,7 @@ impl Lowering<'_> {
         self.set = set_before;
     }
 
-    fn copy(&mut self, from: Register, span: Span) -> Register {
+    pub(super) fn copy(&mut self, from: Register, span: Span) -> Register {
         let to = self.register(None);
         self.emit(Instruction::Copy { to, from }, span);
         to

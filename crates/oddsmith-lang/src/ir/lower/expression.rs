@@ -2,9 +2,10 @@
 
 use super::Lowering;
 use crate::diagnostic::Span;
-use crate::ir::{Instruction, Register};
-use crate::ops::{Operation, Part, Value};
-use crate::syntax::{Atom, Expression, Variable};
+use crate::ir::{Instruction, Pitfall, Register};
+use crate::ops::{Arithmetic, Operation, Part, Value};
+use crate::outcome::{FIRST_NUMBER, name_code};
+use crate::syntax::{Atom, Expression, Step, Variable};
 
 /// The longest range of plain numbers that is made a constant.
 const CONSTANT_RANGE: u64 = 100;
@@ -19,25 +20,43 @@ impl Lowering<'_> {
 
     /// Gives the register with the expression's value, which is `wish` if that saves a copy.
     pub(super) fn compute(&mut self, expression: &Expression, wish: Option<Register>) -> Register {
-        if let Some(number) = expression.literal() {
+        if let Some(number @ FIRST_NUMBER..) = expression.literal() {
             return self.number(number);
         }
-        let steps = expression.steps.len();
-        let mut to = self.atom(&expression.atom, expression.atom_span, wish.filter(|_| steps == 0));
-        for (done, step) in (1..).zip(&expression.steps) {
-            let operands = [to].into_iter().chain(self.compute_each(&step.operands)).collect();
-            to = self.destination(wish.filter(|_| done == steps));
-            let operation = step.operation.clone();
+        let Expression { atom, atom_span, steps, .. } = expression;
+        let first = self.atom(atom, *atom_span, wish.filter(|_| steps.is_empty()));
+        self.steps(first, *atom_span, steps, wish)
+    }
+
+    /// Applies each step in turn to the value `so_far`, which has this `span`.
+    pub(super) fn steps(
+        &mut self,
+        mut so_far: Register,
+        mut span: Span,
+        steps: &[Step],
+        wish: Option<Register>,
+    ) -> Register {
+        for (done, step) in (1..).zip(steps) {
+            let operands = [so_far].into_iter().chain(self.compute_each(&step.operands)).collect();
+            let (operation, to) =
+                (step.operation.clone(), self.destination(wish.filter(|_| done == steps.len())));
             self.emit(Instruction::Apply { operation, operands, to }, step.span);
+            if let Operation::Defined(sign) = step.operation
+                && let (true, Some(Arithmetic::Compare(_))) =
+                    (self.in_roll, step.operation.arithmetic())
+            {
+                self.beware(Pitfall::Compared([span, step.operands[0].span], sign.name));
+            }
+            (so_far, span) = (to, step.span);
         }
-        to
+        so_far
     }
 
     pub(super) fn compute_each(&mut self, expressions: &[Expression]) -> Vec<Register> {
         expressions.iter().map(|expression| self.compute(expression, None)).collect()
     }
 
-    fn destination(&mut self, wish: Option<Register>) -> Register {
+    pub(super) fn destination(&mut self, wish: Option<Register>) -> Register {
         wish.unwrap_or_else(|| {
             let temporary = self.free.pop().unwrap_or_else(|| self.register(None));
             self.taken.extend(self.is_top_level.then_some(temporary));
@@ -61,10 +80,21 @@ impl Lowering<'_> {
         register
     }
 
-    fn atom(&mut self, atom: &Atom, span: Span, wish: Option<Register>) -> Register {
+    pub(super) fn atom(&mut self, atom: &Atom, span: Span, wish: Option<Register>) -> Register {
         match atom {
             Atom::Number(number) => self.number(*number),
+            Atom::Name(place) => self.number(name_code(*place)),
+            // A `draw` further on in the expression must not change what has been read.
+            Atom::Variable(deck) if self.definitions.tree.decks.contains(deck.0) => {
+                let (from, to) = (self.read(*deck, span), self.destination(None));
+                self.emit(Instruction::Copy { to, from }, span);
+                to
+            }
             Atom::Variable(variable) => self.read(*variable, span),
+            Atom::Roll(kind, dice) => self.roll(*kind, dice, wish, span),
+            Atom::Draw { count, deck, deck_span } => {
+                self.draw(count.as_deref(), (*deck, *deck_span), span)
+            }
             Atom::List(Operation::Sequence(parts), numbers)
                 if let Some(members) = constant(parts, numbers) =>
             {
@@ -92,7 +122,7 @@ impl Lowering<'_> {
 fn constant(parts: &[Part], numbers: &[Expression]) -> Option<Vec<i64>> {
     let (mut members, mut first) = (Vec::new(), 0);
     for (part, number) in parts.iter().zip(numbers) {
-        match (part, number.literal()?) {
+        match (part, number.literal().filter(|number| *number >= FIRST_NUMBER)?) {
             (Part::Item, member) => members.push(member),
             (Part::From, from) => first = from,
             (Part::To, last) if last.abs_diff(first) < CONSTANT_RANGE => {

@@ -4,10 +4,11 @@ use oddsmith_dice::Stream;
 
 use super::{Roller, too_many_tries};
 use crate::diagnostic::{Result, Retry};
-use crate::limits::MOST_TRIES;
+use crate::ir::{Address, Instruction};
+use crate::limits::{MOST_ROUNDS, MOST_TRIES};
 use crate::ops::{Kind, Value};
-use crate::simulate::recipe::{Expansion, Procedure, Recipe};
-use crate::vm::{Exit, Frame, Machine, Question, Slot, Wanted};
+use crate::simulate::recipe::{Expansion, Procedure, Recipe, Witness};
+use crate::vm::{Exit, Frame, Machine, Question, Slot, Wanted, too_many_rounds};
 
 /// After so many runs without a result, it is time to ask whether there can be one.
 const SUSPICIOUS_TRIES: u32 = 40;
@@ -15,13 +16,11 @@ const SUSPICIOUS_TRIES: u32 = 40;
 impl Roller<'_, '_> {
     /// One outcome that an expansion can have, unless it is the empty die. It is found with dice of
     /// its own, so that it is the same whichever thread looks first.
-    pub(in crate::simulate) fn witness(
-        machine: &mut Machine,
-        recipe: &Recipe,
-    ) -> Result<Option<i64>> {
-        let (Procedure::Expansion(expansion), None) = (&recipe.procedure, recipe.witness.get())
-        else {
-            return Ok(recipe.witness.get().copied().flatten());
+    pub(in crate::simulate) fn witness(machine: &mut Machine, recipe: &Recipe) -> Result<Witness> {
+        let expansion = match (recipe.witness.get(), &recipe.procedure) {
+            (Some(witness), _) => return Ok(*witness),
+            (None, Procedure::Expansion(expansion)) => expansion,
+            (None, Procedure::Made(_)) => unreachable!("only an expansion needs a witness"),
         };
         let stream = Stream::new(0, expansion.call(recipe.span).open.into());
         let mut roller = Roller { probing: true, ..Roller::new(machine, stream) };
@@ -31,7 +30,12 @@ impl Roller<'_, '_> {
             }
             witness => witness?,
         };
-        Ok(*recipe.witness.get_or_init(|| witness))
+        Ok(roller.testify(recipe, witness))
+    }
+
+    fn testify(&self, recipe: &Recipe, outcome: Option<i64>) -> Witness {
+        let empty = Witness::Empty { is_cut: self.is_cut };
+        *recipe.witness.get_or_init(|| outcome.map_or(empty, Witness::Outcome))
     }
 
     /// The lowest outcome or that there is none, if that can be worked out quickly.
@@ -46,14 +50,21 @@ impl Roller<'_, '_> {
         recipe: &Recipe,
         expansion: &Expansion,
     ) -> Result<Option<i64>> {
-        if recipe.witness.get() == Some(&None) {
-            return Ok(None);
+        if let Some(empty @ Witness::Empty { .. }) = recipe.witness.get() {
+            return Ok(self.heed(*empty));
         }
+        let was_cut = std::mem::take(&mut self.is_cut);
+        let result = self.keep_trying(recipe, expansion);
+        self.is_cut |= was_cut;
+        result
+    }
+
+    fn keep_trying(&mut self, recipe: &Recipe, expansion: &Expansion) -> Result<Option<i64>> {
         let (untouched, first_throw, probing) = (self.stream.clone(), self.throws(), self.probing);
         let mut frame = Frame::new(expansion.call(recipe.span));
         frame.is_rolled = true;
         for tries in 1..=MOST_TRIES {
-            if let Some(result) = self.run(&mut frame, &expansion.question, probing)? {
+            if let Some(result) = self.run(&mut frame, expansion.question.as_ref(), probing)? {
                 return Ok(Some(result));
             }
             self.reject(first_throw..self.throws());
@@ -63,24 +74,31 @@ impl Roller<'_, '_> {
             {
                 // Whether a thread already knew this must not change what it rolls next.
                 self.stream = untouched;
-                return Ok(*recipe.witness.get_or_init(|| lowest));
+                return Ok(self.heed(self.testify(recipe, lowest)));
             }
         }
         Err(too_many_tries("a result"))
     }
 
-    fn run(&mut self, frame: &mut Frame, first: &Question, probing: bool) -> Result<Option<i64>> {
+    fn run(
+        &mut self,
+        frame: &mut Frame,
+        first: Option<&Question>,
+        probing: bool,
+    ) -> Result<Option<i64>> {
         self.machine.cx.meter.spend(frame.slots.len())?;
         frame.rewind();
-        let mut exit = self.answer(frame, first)?;
-        while let Exit::Ask(question) = &exit {
-            exit = self.answer(frame, question)?;
-        }
+        let exit = match first {
+            Some(question) => self.answer(frame, question)?,
+            None => self.machine.run(frame, 0)?,
+        };
+        let exit = self.play(frame, exit)?;
+        self.is_cut |= frame.cut.is_so();
         // Whatever was rolled again, a result that is a die needs only its witness.
         self.probing = probing;
         match exit {
             Exit::Return(Some(Value::Dice(dice))) => self.outcome(Recipe::of(&dice)),
-            Exit::Return(Some(result)) => result.number("a result").map(Some),
+            Exit::Return(Some(result)) => self.machine.cx.total(&result).map(Some),
             _ => {
                 let diagnostics = &mut self.machine.cx.diagnostics;
                 diagnostics
@@ -90,13 +108,43 @@ impl Roller<'_, '_> {
         }
     }
 
+    /// Takes over where a frame has stopped, and goes on until it returns or reaches a command.
+    #[inline]
+    pub(in crate::simulate) fn play(&mut self, frame: &mut Frame, mut exit: Exit) -> Result<Exit> {
+        // The loops that are open, outermost first, and the rounds of each.
+        let mut loops: Vec<(Address, i64)> = Vec::new();
+        loop {
+            let at = match &exit {
+                Exit::Return(_) => return Ok(exit),
+                Exit::Yield(at) => *at,
+                Exit::Ask(question) => {
+                    exit = self.answer(frame, question)?;
+                    continue;
+                }
+            };
+            match (&frame.routine.code[at as usize], loops.last_mut()) {
+                (Instruction::Head, Some((head, rounds))) if *head == at => {
+                    // A witness is the same each time, and might keep it going.
+                    (*rounds, self.probing) = (*rounds + 1, false);
+                    if *rounds > MOST_ROUNDS {
+                        return Err(too_many_rounds(&self.machine.cx, frame, at));
+                    }
+                }
+                (Instruction::Head, _) => loops.push((at, 1)),
+                (Instruction::Leave { .. }, _) => _ = loops.pop(),
+                _ => return Ok(exit),
+            }
+            exit = self.machine.run(frame, at + 1)?;
+        }
+    }
+
     /// Rolls the dice that a frame has asked for, and runs it on.
     #[inline]
     fn answer(&mut self, frame: &mut Frame, question: &Question) -> Result<Exit> {
         for Wanted { register, kind, dice } in &question.rolls {
             frame[*register] = Slot::Value(if *kind == Kind::Sequence {
                 let mut roll = self.faces(dice)?;
-                frame.call.library.settings.order.sort(&mut roll);
+                self.machine.cx.codebook.sort(&mut roll, frame.call.library.settings.order);
                 Value::sequence(roll)
             } else {
                 Value::Number(self.total(Recipe::of(dice))?)

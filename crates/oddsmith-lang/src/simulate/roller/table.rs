@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use oddsmith_dice::{DiceError, Keep, MOST_SORTED_DICE, Order};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Roller, too_many_tries};
 use crate::diagnostic::Result;
@@ -30,8 +31,8 @@ impl Roller<'_, '_> {
     ) -> Result<i64> {
         let start = self.lay_out(pool)?;
         if let Some(positions) = statistic.positions() {
+            self.sort(start);
             let dice = &mut self.table[start..];
-            dice.sort_by_key(|die| Reverse(die.face));
             if order == Order::LowestFirst {
                 dice.reverse();
             }
@@ -43,7 +44,17 @@ impl Roller<'_, '_> {
         self.faces.clear();
         self.faces.extend(self.table[start..].iter().map(|die| die.face));
         self.table.truncate(start);
-        Ok(statistic.of(&self.faces)?)
+        statistic.of_any(&self.machine.cx.codebook, &self.faces)
+    }
+
+    /// Puts the dice from `start` on highest first.
+    #[inline]
+    fn sort(&mut self, start: usize) {
+        let (dice, codebook) = (&mut self.table[start..], &self.machine.cx.codebook);
+        match codebook.has_records() {
+            true => dice.sort_by(|a, b| codebook.compare(b.face, a.face)),
+            false => dice.sort_by_key(|die| Reverse(die.face)),
+        }
     }
 
     pub(super) fn faces(&mut self, pool: &Dice) -> Result<Vec<i64>> {
@@ -57,6 +68,7 @@ impl Roller<'_, '_> {
         self.within(pool, |roller| {
             match Makeup::of(pool) {
                 Makeup::Alike(count, die) => roller.lay_out_alike(count, die)?,
+                Makeup::Dealt(op, count, cards) => roller.deal(op, count as usize, cards)?,
                 Makeup::Joined(pools) => {
                     let mut groups = 0;
                     for pool in pools {
@@ -99,6 +111,19 @@ impl Roller<'_, '_> {
         Ok(())
     }
 
+    /// The start of a Fisher and Yates shuffle, which only notes the cards that it has moved.
+    fn deal(&mut self, hand: &DiceOp, count: usize, cards: &[i64]) -> Result<()> {
+        let mut moved = FxHashMap::with_capacity_and_hasher(count, FxBuildHasher);
+        for dealt in 0..count {
+            let picked = dealt + self.stream.below((cards.len() - dealt) as u64) as usize;
+            let top = moved.get(&dealt).copied().unwrap_or(cards[dealt]);
+            let (face, first) = (moved.insert(picked, top).unwrap_or(cards[picked]), self.throws());
+            self.thrown(hand, face);
+            self.put(Lying { face, group: 0, throws: first..self.throws() })?;
+        }
+        Ok(self.machine.cx.meter.spend(8 * count)?)
+    }
+
     #[inline]
     fn throw(&mut self, die: &Recipe) -> Result<Lying> {
         let first = self.throws();
@@ -118,8 +143,8 @@ impl Roller<'_, '_> {
 
     /// Takes away those of the dice from `start` on that aren't kept.
     fn keep(&mut self, start: usize, keep: Keep) {
+        self.sort(start);
         let dice = &mut self.table[start..];
-        dice.sort_by_key(|die| Reverse(die.face));
         let window = Keep::window(&[keep], dice.len() as u64);
         let (first, end) = (window.start as usize, window.end as usize);
         if let Some(record) = &mut self.record {
@@ -132,11 +157,12 @@ impl Roller<'_, '_> {
 
     /// Changes one die of `pool`. Dice that join the pool go on the table.
     fn change(&mut self, mut die: Lying, change: &Change, pool: &Recipe) -> Result<Lying> {
+        let face = change.of(&self.machine.cx.codebook, die.face)?;
         match *change {
-            Change::Negate => die.face = Arithmetic::Subtract.of(0, die.face)?,
-            Change::Clamp { low, high } if (low..=high).contains(&die.face) => {}
-            Change::Clamp { low, high } => {
-                die.face = die.face.clamp(low, high);
+            Change::Negate | Change::Field(_) | Change::Wrap(_) => die.face = face,
+            Change::Clamp { .. } if face == die.face => {}
+            Change::Clamp { .. } => {
+                die.face = face;
                 self.note(|record| record.change(die.throws.clone(), die.face));
             }
             Change::Reroll { test, once } => {
@@ -159,7 +185,11 @@ impl Roller<'_, '_> {
                     self.note(|record| record.explode(last.throws));
                     last = self.fresh(pool, die.group)?;
                     if compound {
-                        die.face = Arithmetic::Add.of(die.face, last.face)?;
+                        die.face = Arithmetic::Add.of_any(
+                            &self.machine.cx.codebook,
+                            die.face,
+                            last.face,
+                        )?;
                         self.note(|record| record.attach(last.throws.clone(), &die.throws));
                     } else {
                         self.put(last.clone())?;
@@ -188,8 +218,8 @@ impl Roller<'_, '_> {
                 let die = roller.fresh(pool, group)?;
                 roller.change(die, change, pool)
             }
-            Makeup::Kept(..) => {
-                unreachable!("dice aren't rerolled or exploded once some are dropped")
+            Makeup::Kept(..) | Makeup::Dealt(..) => {
+                unreachable!("neither cards nor what is left of a pool are rerolled or exploded")
             }
         })?;
         Ok(Lying { group, ..die })
@@ -199,6 +229,7 @@ impl Roller<'_, '_> {
 /// What the dice of a pool are.
 enum Makeup<'a> {
     Alike(u64, &'a Recipe),
+    Dealt(&'a DiceOp, u64, &'a [i64]),
     Joined(&'a [Dice]),
     Changed(&'a Recipe, &'a Change),
     Kept(&'a Recipe, Keep),
@@ -210,12 +241,14 @@ impl<'a> Makeup<'a> {
         let Procedure::Made(op) = &pool.procedure else { return Self::Alike(1, pool) };
         match op {
             DiceOp::Repeat(count, die) => Self::Alike(*count, Recipe::of(die)),
+            DiceOp::Hand(count, cards) => Self::Dealt(op, *count, cards),
             DiceOp::Join(pools) => Self::Joined(pools),
             DiceOp::EachDie(pool, change) => Self::Changed(Recipe::of(pool), change),
             DiceOp::Keep(pool, keep) => Self::Kept(Recipe::of(pool), *keep),
             DiceOp::Empty(_)
             | DiceOp::Fair(..)
             | DiceOp::Faces(_)
+            | DiceOp::StandIn
             | DiceOp::RepeatRandom(..)
             | DiceOp::Arithmetic(..)
             | DiceOp::Read(..)

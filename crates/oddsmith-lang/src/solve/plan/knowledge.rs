@@ -3,6 +3,7 @@
 mod fold;
 mod note;
 mod partial_roll;
+mod sets;
 mod tracker;
 
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use oddsmith_dice::{DiceError, Die, Meter, Order, Weight};
 
 pub(super) use self::partial_roll::PartialRoll;
+pub(super) use self::sets::Sets;
 use self::tracker::Tracker;
 use super::Unknown;
 use super::live_queries::{LiveQueries, LiveQuery};
@@ -66,11 +68,13 @@ impl<W: Weight> Knowledge<W> {
         let (sorted, symbols) = (symbolic.order(), &mut symbolic.symbols);
         let (handful, pool) = match unknown {
             Unknown::Number(die) => {
-                return Ok(whole(symbols.total(index), die.clone(), false));
+                return Ok(whole(symbols.outcome(index), die.clone(), false));
             }
-            Unknown::Roll { handful, pool } => (handful, pool),
+            Unknown::Roll { handful, pool, .. } => (handful, pool),
         };
-        if let (Some(pool), Some(query)) = (pool, live.only_query(index, symbols)) {
+        if let (Some(pool), Some(query)) = (pool, live.only_query(index, symbols))
+            && symbols.values(query).is_none()
+        {
             let cx = &mut machine.cx;
             let read =
                 cx.make(DiceOp::Read(pool.clone(), symbols[query].statistic.clone(), sorted));

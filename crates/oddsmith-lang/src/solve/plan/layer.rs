@@ -5,7 +5,7 @@ use std::ops::Range;
 use oddsmith_dice::Weight;
 
 use super::knowledge::State;
-use super::symbolic_frame::Situations;
+use crate::solve::situation::Situations;
 
 /// A sparse table of weights, with a row for each state of knowledge and a column for each situation.
 #[derive(Default)]

@@ -2,30 +2,11 @@
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
-use smallvec::SmallVec;
 
 use super::symbolic_frame::SymbolicFrame;
 use super::symbols::{QueryId, Symbols};
 use crate::ir::Address;
-use crate::vm::Frame;
-
-/// How far a run has come: each open loop's address and lap, then the instruction's address.
-/// It only ever grows, so runs that are taken in this order meet wherever they can.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Timestamp(SmallVec<[i64; 5]>);
-
-impl Timestamp {
-    pub(super) fn of(frame: &Frame, at: Address) -> Self {
-        let mut parts = SmallVec::new();
-        for (body, counter) in &frame.routine.loops {
-            if let (true, Some(lap)) = (body.contains(&at), frame[*counter].as_number()) {
-                parts.extend_from_slice(&[(*body.start()).into(), lap]);
-            }
-        }
-        parts.push(at.into());
-        Self(parts)
-    }
-}
+use crate::solve::situation::Timestamp;
 
 /// A query that a run may yet ask for.
 #[derive(Clone, Copy, Debug)]

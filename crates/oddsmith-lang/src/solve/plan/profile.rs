@@ -6,13 +6,14 @@ use oddsmith_dice::{Order, Stream, Weight};
 use rustc_hash::FxHashSet;
 
 use super::knowledge::PartialRoll;
-use super::live_queries::{LiveQueries, Timestamp};
+use super::live_queries::LiveQueries;
 use super::symbolic_frame::SymbolicFrame;
 use super::symbolic_step::Pause;
 use super::symbols::{QueryId, Symbols};
 use super::{Fuel, Halt, Unknown};
 use crate::diagnostic::Span;
 use crate::ir::Address;
+use crate::solve::situation::Timestamp;
 use crate::vm::{Machine, Slot};
 
 /// What enumeration spends on a roll, and on each query about it, in rough nanoseconds.
@@ -138,7 +139,7 @@ impl Trace {
             asked.push((query, at));
             let SymbolicFrame { frame, symbols, .. } = symbolic;
             let roll = &kept[usize::from(symbols[query].unknown)];
-            let answer = symbols[query].statistic.of(roll)?;
+            let answer = symbols.answer(query, roll)?;
             machine.cx.meter.spend(roll.len() + frame.slots.len())?;
             for slot in &mut frame.slots {
                 if let Slot::Symbol(_, symbol) = *slot {

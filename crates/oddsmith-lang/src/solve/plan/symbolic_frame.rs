@@ -2,53 +2,56 @@
 
 use oddsmith_dice::{Order, Weight};
 
-use super::Unknown;
 use super::symbols::{HiddenRoll, QueryId, Symbol, Symbols};
+use super::{Ask, Onward, Unknown};
 use crate::diagnostic::Span;
-use crate::ir::{Address, Demand, Register, demands};
+use crate::ir::Address;
 use crate::ops::Value;
-use crate::vm::{Frame, Interner, Question, Slot};
-
-/// Places in a function, each with the values that can still matter there.
-pub(super) type Situations = Interner<Address, Slot>;
+use crate::outcome::Codebook;
+use crate::solve::situation::{Layout, Situation, Situations, Timestamp};
+use crate::vm::{CutShort, Frame, Question, Slot};
 
 pub(super) struct SymbolicFrame<'a> {
     pub(super) frame: Frame<'a>,
     pub(super) symbols: Symbols,
-    pub(super) demands: Vec<Demand>,
-    /// What stands in for each roll of the question, and where the frame goes on from there.
-    answers: Vec<(Register, Slot)>,
-    start: Address,
-    /// For each address that a run has stopped at, the registers that tell runs apart there.
-    telling: Vec<Option<Box<[Register]>>>,
+    pub(super) layout: &'a Layout,
+    pub(super) onward: Option<Onward<'a>>,
+    /// The roll behind each unknown, and what stands in for it.
+    pub(super) asks: &'a [Ask],
+    pub(super) stand_ins: Vec<Slot>,
+    /// Where each run starts, and with what.
+    start: (Address, Vec<Slot>, CutShort),
 }
 
 impl<'a> SymbolicFrame<'a> {
     pub(super) fn new<W: Weight>(
-        frame: Frame<'a>,
+        mut frame: Frame<'a>,
         question: &Question,
-        unknowns: &[Unknown<W>],
+        (asks, unknowns): (&'a [Ask], &[Unknown<W>]),
+        layout: &'a Layout,
+        onward: Option<Onward<'a>>,
+        codebook: &Codebook,
     ) -> Self {
-        let mut symbols = Symbols::default();
+        let mut symbols = Symbols::new(unknowns, codebook);
         let stand_in = |(unknown, dice): (u8, &Unknown<W>)| {
             let symbol = match dice {
-                Unknown::Number(_) => Symbol::Pending(symbols.total(unknown), 0),
+                Unknown::Number(_) => Symbol::Pending(symbols.outcome(unknown), 0),
                 Unknown::Roll { handful, .. } => match handful.size() {
                     0 => return Slot::Value(Value::sequence(Vec::new())),
-                    size => {
-                        Symbol::Roll(HiddenRoll { unknown, size, reversed: false, total: None })
-                    }
+                    size => Symbol::Roll(HiddenRoll { unknown, size, ..HiddenRoll::default() }),
                 },
             };
             symbols.slot(symbol)
         };
-        let registers = question.rolls.iter().map(|wanted| wanted.register);
-        let answers = registers.zip((0..).zip(unknowns).map(stand_in)).collect();
-        let (start, telling) = (question.resume, vec![None; frame.routine.code.len()]);
-        let mut it = Self { frame, symbols, demands: Vec::new(), answers, start, telling };
-        let constant = |register| it.frame[register].value().filter(|_| !it.varies(register));
-        it.demands = demands(it.frame.routine, constant);
-        it
+        let stand_ins: Vec<_> = (0..).zip(unknowns).map(stand_in).collect();
+        if onward.is_none() {
+            frame.rewind();
+        }
+        for (wanted, stand_in) in question.rolls.iter().zip(&stand_ins) {
+            frame[wanted.register] = stand_in.clone();
+        }
+        let start = (question.resume, frame.slots.clone(), frame.cut);
+        Self { frame, symbols, layout, onward, asks, stand_ins, start }
     }
 
     /// The order in which the function sees a roll.
@@ -56,63 +59,32 @@ impl<'a> SymbolicFrame<'a> {
         self.frame.call.library.settings.order
     }
 
-    fn varies(&self, register: Register) -> bool {
-        self.frame.routine.liveness().written.contains(register as usize)
-            || self.answers.iter().any(|(rolled, _)| *rolled == register)
-    }
-
-    /// The registers that tell runs apart `at` an address: those that are live, and the counters of
-    /// open loops, which say what time it is even if the loop is about to be left.
-    #[cold]
-    fn telling(&self, at: Address) -> Box<[Register]> {
-        let routine = self.frame.routine;
-        let open = routine.loops.iter().filter(|(body, _)| body.contains(&at));
-        let mut registers = routine.liveness().live(at).clone();
-        registers.extend(open.map(|(_, counter)| *counter as usize));
-        registers.ones().map(|it| it as Register).filter(|it| self.varies(*it)).collect()
-    }
-
     /// Gets the frame ready for a run, and gives the address to start from.
     pub(super) fn rewind(&mut self) -> Address {
-        self.frame.rewind();
-        self.answers.iter().for_each(|(register, slot)| self.frame[*register] = slot.clone());
-        self.start
+        let (at, slots, cut) = &self.start;
+        self.frame.slots.clone_from(slots);
+        self.frame.cut = *cut;
+        *at
     }
 
     /// Finds the frame, which has stopped `at`, among `situations`. Says if it had to be added.
     #[inline]
     pub(super) fn save(&mut self, at: Address, situations: &mut Situations) -> (u32, bool) {
-        if self.telling[at as usize].is_none() {
-            self.telling[at as usize] = Some(self.telling(at));
-        }
-        let (registers, order) =
-            (self.telling[at as usize].as_deref().unwrap_or_default(), self.order());
-        for &register in registers {
-            if let Slot::Value(value) = &mut self.frame[register] {
-                self.demands[register as usize].simplify(value, order);
-            }
-        }
-        situations.intern(at, registers.iter().map(|register| &self.frame[*register]))
+        self.layout.save(&mut self.frame, at, situations)
     }
 
     /// Puts a situation that was saved back in the frame, and tells it the answer to a `query`.
     #[inline(always)]
-    pub(super) fn restore(&mut self, (at, saved): (Address, &[Slot]), query: QueryId, answer: i64) {
-        for (&register, slot) in self.telling[at as usize].iter().flatten().zip(saved) {
-            let held = &mut self.frame[register];
-            match *slot {
-                Slot::Value(Value::Number(number)) => held.set(number),
-                Slot::Symbol(_, symbol) => self.symbols.tell(held, symbol, query, answer),
-                _ => held.clone_from(slot),
-            }
-        }
+    pub(super) fn restore(&mut self, situation: Situation, query: QueryId, answer: i64) {
+        let Self { frame, symbols, layout, .. } = self;
+        layout.restore_with(frame, situation, |slot, it| symbols.tell(slot, it, query, answer));
     }
 
     /// The unknowns that the frame can still ask about from `at`, as bits.
-    pub(super) fn unknowns_in_use(&self, at: Address) -> u64 {
-        let live = self.frame.routine.liveness().live(at).ones();
-        let symbols = live.filter_map(|register| self.symbols.get(&self.frame.slots[register]));
-        symbols.fold(0, |unknowns, symbol| unknowns | 1 << self.symbols.unknown(symbol))
+    pub(super) fn unknowns_in_use(&self, at: Address, now: &Timestamp) -> u64 {
+        let held = self.live_symbols(at).map(|(_, symbol)| self.symbols.unknown(symbol));
+        let ahead = (0..).zip(self.asks).filter(|(_, ask)| ask.time >= *now).map(|(it, _)| it);
+        held.chain(ahead).fold(0, |unknowns, unknown| unknowns | 1 << unknown)
     }
 
     pub(super) fn span(&self, at: Address) -> Span {

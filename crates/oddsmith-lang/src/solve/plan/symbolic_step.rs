@@ -6,6 +6,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
+use oddsmith_dice::Pattern;
 use smallvec::SmallVec;
 
 use super::Halt;
@@ -13,25 +14,25 @@ use super::symbolic_frame::SymbolicFrame;
 use super::symbols::{HiddenRoll, Query, QueryId, Symbol};
 use crate::diagnostic::Obstacle;
 use crate::ir::{Address, Instruction, Loop, Register};
-use crate::ops::{Arithmetic, Operand, Operation, Passing, Reads, Score, Statistic, Value};
-use crate::vm::{Exit, Machine, Slot, passing};
+use crate::ops::{Arithmetic, Operand, Operation, Passing, Reads, Score, Statistic, Value, chance};
+use crate::vm::{Exit, Machine, Returned, Slot, passing};
 
 /// Why a symbolic run stopped.
 pub(super) enum Pause {
-    Return(Option<Value>),
+    Return(Returned),
     /// It needs the answer to a query, and then goes on from this address.
     Query(QueryId, Address),
 }
 
-type Stepped = Result<ControlFlow<Pause, Address>, Halt>;
+pub(super) type Stepped = Result<ControlFlow<Pause, Address>, Halt>;
 
 impl SymbolicFrame<'_> {
     /// Takes over where the machine stopped, and goes on until it needs an answer.
     pub(super) fn resume(&mut self, machine: &mut Machine, mut exit: Exit) -> Result<Pause, Halt> {
         loop {
             let stepped = match exit {
-                Exit::Return(result) => return Ok(Pause::Return(result)),
-                Exit::Ask(question) => self.needs_whole_roll(question.resume - 1),
+                Exit::Return(result) => return Ok(self.ending(result)),
+                Exit::Ask(question) => self.ask(&question),
                 Exit::Yield(at) => self.step(machine, at),
             };
             match stepped? {
@@ -44,10 +45,14 @@ impl SymbolicFrame<'_> {
     fn step(&mut self, machine: &mut Machine, at: Address) -> Stepped {
         let routine = self.frame.routine;
         let instruction = &routine.code[at as usize];
-        if self.add_to_pending(instruction).is_some() {
+        if let Instruction::Command(_) | Instruction::Head | Instruction::Leave { .. } = instruction
+        {
+            return self.interrupt(at);
+        }
+        if self.add_to_pending(instruction).is_some() || self.is_idle(instruction, at) {
             return Ok(Continue(at + 1));
         }
-        let reads = instruction.reads(routine.inputs);
+        let reads = instruction.reads();
         for register in &reads {
             if let Some(Symbol::Pending(query, _)) = self.symbol(*register) {
                 return Ok(Break(Pause::Query(query, at)));
@@ -77,6 +82,13 @@ impl SymbolicFrame<'_> {
             // Enumeration is never wrong.
             _ => self.needs_whole_roll(at),
         }
+    }
+
+    /// What is left of a deck needn't be known if nothing will look at it.
+    fn is_idle(&self, instruction: &Instruction, at: Address) -> bool {
+        let Instruction::Apply { operation, to, .. } = instruction else { return false };
+        operation.is_named(chance::WITHOUT.name)
+            && !self.frame.routine.liveness().live(at + 1).contains(*to as usize)
     }
 
     /// A count can be added to while it is pending, so `HITS: HITS + 1` doesn't run ahead of a pass.
@@ -115,12 +127,28 @@ impl SymbolicFrame<'_> {
         let mut facing =
             |reversed| self.symbols.slot(Symbol::Roll(HiddenRoll { reversed, ..roll }));
         self.frame[to] = match reads {
-            Reads::Statistic(statistic) => return Ok(self.read(roll, statistic, to, at + 1, at)),
+            Reads::Statistic(statistic) => return self.read(roll, statistic, to, at + 1, at),
             Reads::Length => Slot::number(roll.size.into()),
-            Reads::Sorted => facing(false),
+            // The values of a field needn't be in the order of their records.
+            Reads::Sorted if roll.field.is_none() => facing(false),
             Reads::Reversed => facing(!roll.reversed),
             Reads::Spliced if operands.len() == 1 => facing(roll.reversed),
-            Reads::Spliced | Reads::Members | Reads::Whole | Reads::Total | Reads::Truth => {
+            Reads::Field(field)
+                if roll.field.is_none() && self.symbols.has_field(roll.unknown, field) =>
+            {
+                self.symbols.slot(Symbol::Roll(HiddenRoll {
+                    field: Some(field),
+                    total: None,
+                    ..roll
+                }))
+            }
+            Reads::Sorted
+            | Reads::Field(_)
+            | Reads::Spliced
+            | Reads::Members
+            | Reads::Whole
+            | Reads::Total
+            | Reads::Truth => {
                 return self.needs_whole_roll(at);
             }
         };
@@ -131,7 +159,7 @@ impl SymbolicFrame<'_> {
         match self.roll(lap.bound).zip(self.frame[lap.counter].as_number()) {
             Some((roll, done)) if done < roll.size.into() => {
                 self.frame[lap.counter].set(done + 1);
-                Ok(self.read(roll, Statistic::Position(done + 1), lap.variable, body, body))
+                self.read(roll, Statistic::Position(done + 1), lap.variable, body, body)
             }
             _ => Ok(Continue(exit)),
         }
@@ -145,32 +173,50 @@ impl SymbolicFrame<'_> {
         to: Register,
         next: Address,
         at: Address,
-    ) -> ControlFlow<Pause, Address> {
+    ) -> Stepped {
         if let Some(positions) = statistic.positions() {
+            if self.symbols.codebook.any_code(positions) {
+                return self.needs_whole_roll(at);
+            }
             let size = i64::from(roll.size);
             let positions = positions.iter().filter(|position| (1..=size).contains(position));
             let positions = positions.map(|it| if roll.reversed { size + 1 - it } else { *it });
             let positions: SmallVec<[_; 4]> = positions.collect();
             if positions.is_empty() {
                 self.frame[to].set(0);
-                return Continue(next);
+                return Ok(Continue(next));
             }
             statistic = Statistic::at(&positions);
         }
         // A count that only grows needn't go past the number from which all act alike.
         let cap = match statistic {
             Statistic::Count(Score::Members(_) | Score::Tests { failure: None, .. }) => {
-                self.demands[to as usize].high.max(1)
+                self.layout.demands[to as usize].high.max(1)
+            }
+            // Among ranks, there is no face to look for but by its score.
+            Statistic::Pattern(Pattern::Contains(face)) if self.symbols.codebook.is_used() => {
+                statistic = Statistic::Count(Score::members(&[face]));
+                1
             }
             _ => i64::MAX,
         };
-        let query = self.symbols.query(Query { unknown: roll.unknown, statistic, cap });
+        let query = self.query(roll, statistic, cap, at)?;
         self.frame[to] = self.symbols.slot(Symbol::Pending(query, 0));
-        if self.frame.routine.origins[at as usize].in_loop {
-            Break(Pause::Query(query, next))
-        } else {
-            Continue(next)
-        }
+        let in_loop = self.frame.routine.origins[at as usize].in_loop;
+        Ok(if in_loop { Break(Pause::Query(query, next)) } else { Continue(next) })
+    }
+
+    fn query(
+        &mut self,
+        roll: HiddenRoll,
+        statistic: Statistic,
+        cap: i64,
+        at: Address,
+    ) -> Result<QueryId, Halt> {
+        let query = Query { unknown: roll.unknown, field: roll.field, statistic, cap };
+        self.symbols
+            .query(query)
+            .ok_or_else(|| Halt::Blocked(Obstacle::NeedsWholeRoll(self.span(at))))
     }
 
     /// Has the machine take a step that needs only the totals of the rolls in these `registers`.
@@ -185,7 +231,10 @@ impl SymbolicFrame<'_> {
         for &register in registers {
             let Some(roll) = self.roll(register) else { continue };
             let Some(total) = roll.total else {
-                return Ok(Break(Pause::Query(self.symbols.total(roll.unknown), at)));
+                return Ok(Break(Pause::Query(
+                    self.query(roll, Statistic::Total, i64::MAX, at)?,
+                    at,
+                )));
             };
             rolls.push((register, self.frame[register].clone(), Arc::new(vec![total])));
         }
@@ -202,7 +251,7 @@ impl SymbolicFrame<'_> {
         }
         match flow {
             Continue(next) => Ok(Continue(next)),
-            Break(Exit::Return(result)) => Ok(Break(Pause::Return(result))),
+            Break(Exit::Return(result)) => Ok(Break(self.ending(result))),
             Break(Exit::Ask(_) | Exit::Yield(_)) => self.needs_whole_roll(at),
         }
     }
@@ -215,7 +264,7 @@ impl SymbolicFrame<'_> {
         if let Symbol::Roll(roll) = self.symbol(register)? { Some(roll) } else { None }
     }
 
-    fn needs_whole_roll(&self, at: Address) -> Stepped {
+    pub(super) fn needs_whole_roll(&self, at: Address) -> Stepped {
         Err(Halt::Blocked(Obstacle::NeedsWholeRoll(self.span(at))))
     }
 }

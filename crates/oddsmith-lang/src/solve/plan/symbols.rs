@@ -2,10 +2,15 @@
 
 use std::ops::Index;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
+use oddsmith_dice::{DiceError, Pattern, Weight};
 use rustc_hash::FxBuildHasher;
 
+use super::Unknown;
+use super::knowledge::Sets;
 use crate::ops::{Kind, Statistic};
+use crate::outcome::{Codebook, Field};
+use crate::solve::codes::Ranking;
 use crate::vm::Slot;
 
 /// The number that [`Symbols`] knows a query by.
@@ -15,6 +20,8 @@ pub(super) type QueryId = u32;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Query {
     pub(super) unknown: u8,
+    /// The field that it reads, if the faces are records.
+    pub(super) field: Option<Field>,
     pub(super) statistic: Statistic,
     /// Any larger answer may be given as this.
     pub(super) cap: i64,
@@ -27,9 +34,10 @@ pub(super) enum Symbol {
     Pending(QueryId, i32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct HiddenRoll {
     pub(super) unknown: u8,
+    pub(super) field: Option<Field>,
     pub(super) size: u32,
     pub(super) reversed: bool,
     /// Its total, once that has been told.
@@ -37,13 +45,30 @@ pub(super) struct HiddenRoll {
 }
 
 /// The symbols of one plan, and all that it has wanted to know of them.
-#[derive(Debug, Default)]
 pub(super) struct Symbols {
     symbols: IndexSet<Symbol, FxBuildHasher>,
-    queries: IndexSet<Query, FxBuildHasher>,
+    /// Each with the value that it sees on each face, if its unknown's faces are ranks.
+    queries: IndexMap<Query, Option<Vec<i64>>, FxBuildHasher>,
+    /// For each such unknown, its faces and how many dice it keeps.
+    rankings: Vec<Option<(Ranking, u32)>>,
+    pub(super) codebook: Codebook,
 }
 
 impl Symbols {
+    pub(super) fn new<W: Weight>(unknowns: &[Unknown<W>], codebook: &Codebook) -> Self {
+        let ranking = |unknown: &Unknown<W>| match unknown {
+            Unknown::Roll { ranking, handful, .. } => ranking.clone().zip(Some(handful.size())),
+            Unknown::Number(_) => None,
+        };
+        let (symbols, queries) = Default::default();
+        Self {
+            symbols,
+            queries,
+            rankings: unknowns.iter().map(ranking).collect(),
+            codebook: codebook.clone(),
+        }
+    }
+
     pub(super) fn slot(&mut self, symbol: Symbol) -> Slot {
         let kind = if let Symbol::Roll(_) = symbol { Kind::Sequence } else { Kind::Number };
         Slot::Symbol(kind, self.symbols.insert_full(symbol).0 as u32)
@@ -54,12 +79,56 @@ impl Symbols {
         if let Slot::Symbol(_, number) = *slot { Some(self.symbols[number as usize]) } else { None }
     }
 
-    pub(super) fn query(&mut self, query: Query) -> QueryId {
-        self.queries.insert_full(query).0 as QueryId
+    /// Its number, unless it adds up records or may be a mistake. Those are left to enumeration.
+    pub(super) fn query(&mut self, query: Query) -> Option<QueryId> {
+        if let Some(known) = self.queries.get_index_of(&query) {
+            return Some(known as QueryId);
+        }
+        let Query { unknown, field, ref statistic, .. } = query;
+        let values = match &self.rankings[usize::from(unknown)] {
+            Some((ranking, size)) => {
+                let values = self.values_of(ranking, field)?;
+                let is_foldable = match statistic {
+                    Statistic::Pattern(Pattern::Contains(_)) => false,
+                    Statistic::Pattern(pattern) => Sets::new(*pattern, &values, *size).is_some(),
+                    _ => !(statistic.is_sum() && self.codebook.any_code(&values)),
+                };
+                Some(is_foldable.then_some(values)?)
+            }
+            None => field.map_or(Some(None), |_| None)?,
+        };
+        statistic.admit(&self.codebook, values.as_deref().unwrap_or_default()).ok()?;
+        Some(self.queries.insert_full(query, values).0 as QueryId)
     }
 
-    pub(super) fn total(&mut self, unknown: u8) -> QueryId {
-        self.query(Query { unknown, statistic: Statistic::Total, cap: i64::MAX })
+    /// Whether every face of an unknown has this field.
+    pub(super) fn has_field(&self, unknown: u8, field: Field) -> bool {
+        let ranking = self.rankings[usize::from(unknown)].as_ref();
+        ranking.is_some_and(|(ranking, _)| self.values_of(ranking, Some(field)).is_some())
+    }
+
+    fn values_of(&self, ranking: &Ranking, field: Option<Field>) -> Option<Vec<i64>> {
+        let value = |&face: &i64| field.map_or(Some(face), |it| self.codebook.field(face, it).ok());
+        ranking.faces().iter().map(value).collect()
+    }
+
+    /// The one query of an unknown that is a number.
+    pub(super) fn outcome(&mut self, unknown: u8) -> QueryId {
+        let query = Query { unknown, field: None, statistic: Statistic::Total, cap: i64::MAX };
+        self.queries.insert_full(query, None).0 as QueryId
+    }
+
+    /// What a query sees on the face with each rank, from 1.
+    pub(super) fn values(&self, query: QueryId) -> Option<&[i64]> {
+        self.queries[query as usize].as_deref()
+    }
+
+    /// The answer to a query for a real `roll`.
+    pub(super) fn answer(&self, query: QueryId, roll: &[i64]) -> Result<i64, DiceError> {
+        let Some(values) = self.values(query) else { return self[query].statistic.of(roll) };
+        self[query]
+            .statistic
+            .of(&Vec::from_iter(roll.iter().map(|rank| values[*rank as usize - 1])))
     }
 
     pub(super) fn unknown(&self, symbol: Symbol) -> u8 {
@@ -77,8 +146,8 @@ impl Symbols {
             Symbol::Pending(..) => *slot = Slot::Symbol(Kind::Number, symbol),
             Symbol::Roll(roll) => {
                 *slot = match self[query] {
-                    Query { unknown, statistic: Statistic::Total, .. }
-                        if unknown == roll.unknown =>
+                    Query { unknown, field, statistic: Statistic::Total, .. }
+                        if (unknown, field) == (roll.unknown, roll.field) =>
                     {
                         self.slot(Symbol::Roll(HiddenRoll { total: Some(answer), ..roll }))
                     }
@@ -98,6 +167,6 @@ impl Index<QueryId> for Symbols {
     type Output = Query;
 
     fn index(&self, query: QueryId) -> &Query {
-        &self.queries[query as usize]
+        self.queries.get_index(query as usize).expect("it was numbered here").0
     }
 }

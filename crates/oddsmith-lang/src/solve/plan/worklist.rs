@@ -9,14 +9,13 @@ use rustc_hash::FxBuildHasher;
 use super::Halt;
 use super::knowledge::State;
 use super::layer::{Layer, Row};
-use super::live_queries::Timestamp;
-use super::symbolic_frame::{Situations, SymbolicFrame};
+use super::symbolic_frame::SymbolicFrame;
 use super::symbolic_step::Pause;
 use super::symbols::QueryId;
 use crate::ir::Address;
-use crate::ops::Value;
 use crate::solve::results::Results;
-use crate::vm::{Exit, Machine};
+use crate::solve::situation::{Situations, Timestamp};
+use crate::vm::{Exit, Machine, Returned};
 
 /// What the runs of a layer have in common.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,7 +31,7 @@ pub(super) struct Wait {
 #[derive(PartialEq, Eq, Hash)]
 enum Target {
     Waiting { layer: u32, situation: u32 },
-    Ended(Option<Value>),
+    Ended(Returned),
 }
 
 #[derive(Default)]
@@ -79,8 +78,10 @@ impl<W: Weight> Worklist<W> {
     ) -> Result<(u32, bool), Halt> {
         let target = match symbolic.resume(machine, exit)? {
             Pause::Query(query, at) => {
-                let unknowns = symbolic.unknowns_in_use(at) | 1 << symbolic.symbols[query].unknown;
-                let wait = Wait { time: Timestamp::of(&symbolic.frame, at), at, query, unknowns };
+                let time = Timestamp::of(&symbolic.frame, at);
+                let unknowns =
+                    symbolic.unknowns_in_use(at, &time) | 1 << symbolic.symbols[query].unknown;
+                let wait = Wait { time, at, query, unknowns };
                 let layer = *self.waits.entry(wait).or_insert_with(|| {
                     self.layers.push(Layer::default());
                     self.layers.len() - 1
@@ -118,8 +119,8 @@ impl<W: Weight> Worklist<W> {
     /// Finishes with one layer, and gives the next.
     pub(super) fn next(&mut self, machine: &Machine) -> Result<Option<(Wait, Layer<W>)>, Halt> {
         for (target, (weight, _)) in self.targets.drain(..) {
-            if let Target::Ended(result) = target {
-                self.results.add(result.as_ref(), &weight, &machine.cx.meter)?;
+            if let Target::Ended(Returned { result, is_cut }) = target {
+                self.results.add(result.as_ref(), is_cut, &weight, &machine.cx)?;
             }
         }
         self.yields.clear();

@@ -42,7 +42,7 @@ impl Parser<'_> {
         bare && self.peek().gap == Gap::LineEnd
     }
 
-    fn dice(&mut self) -> Result<Expression> {
+    pub(super) fn dice(&mut self) -> Result<Expression> {
         let first = self.next;
         let mut pool = self.unary()?;
         let minus = (self.tokens[first].lexeme == Lexeme::Minus).then(|| pool.steps.len() - 1);
@@ -107,8 +107,12 @@ impl Parser<'_> {
             return self.faces(Expression::new(Atom::Number(1), first.span));
         }
         let operation = Operation::prefix(first.symbol());
-        if operation.is_none() && first.lexeme != Lexeme::Plus {
-            return self.atom();
+        match (first.lexeme, first.text) {
+            (Lexeme::Word, "roll") => return self.roll(),
+            (Lexeme::Word, "draw") => return self.draw(),
+            (Lexeme::Plus, _) => {}
+            _ if operation.is_some() => {}
+            _ => return self.atom().and_then(|atom| self.fields(atom)),
         }
         self.advance();
         let operand = self.deeper(Self::unary)?;
@@ -131,6 +135,11 @@ impl Parser<'_> {
                 self.advance();
                 Atom::Variable(self.variable(first.text))
             }
+            Lexeme::Text => {
+                let name = self.advance().content().0.replace("\r\n", "\n");
+                Atom::Name(self.tree.names.insert_full(name).0)
+            }
+            Lexeme::OpenParen if self.record_follows() => self.record()?,
             Lexeme::OpenParen => {
                 self.advance();
                 let mut parts =
@@ -156,7 +165,7 @@ impl Parser<'_> {
         Ok(Expression::new(atom, self.since(first.span)))
     }
 
-    fn list<T>(&mut self, member: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    pub(super) fn list<T>(&mut self, member: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let mut members = vec![member(self)?];
         while self.eat(Lexeme::Comma) {
             members.push(member(self)?);

@@ -15,13 +15,15 @@ impl Parser<'_> {
         let mut statements = Vec::new();
         while ![end, Lexeme::End].contains(&self.peek().lexeme) {
             if !self.eat(Lexeme::Semicolon) {
-                statements.push(self.statement()?);
+                let statement = self.statement()?;
+                self.seen.commands |= matches!(statement, Statement::Command(_));
+                statements.push(statement);
             }
         }
         Ok(statements)
     }
 
-    fn block(&mut self) -> Result<Vec<Statement>> {
+    pub(super) fn block(&mut self) -> Result<Vec<Statement>> {
         let open = self.expect(Lexeme::OpenBrace, "`{`")?;
         let statements =
             self.nested(Enclosure::Statement, |parser| parser.statements(Lexeme::CloseBrace))?;
@@ -31,7 +33,10 @@ impl Parser<'_> {
 
     fn statement(&mut self) -> Result<Statement> {
         let first = self.peek();
-        if let Some(mistake) = advice::miswritten_keyword(self.source, &self.tokens[self.next..]) {
+        if !self.survey.variables.contains(first.text)
+            && let Some(mistake) =
+                advice::miswritten_keyword(self.source, &self.tokens[self.next..])
+        {
             return Err(mistake);
         }
         match (first.lexeme, first.text) {
@@ -40,6 +45,8 @@ impl Parser<'_> {
                 Ok(Statement::Assign(self.variable(name), self.expression()?))
             }
             (Lexeme::Word, "if") => self.conditional(),
+            (Lexeme::Word, "while") => self.repetition(),
+            (Lexeme::Word, "given") => self.given(),
             (Lexeme::Word, "loop") => {
                 self.advance();
                 let name = self.expect(Lexeme::Variable, "a variable")?.text;
@@ -157,7 +164,9 @@ impl Parser<'_> {
         let (name, shape) = (self.since(start.span), self.shape(parts.join(" ")));
         self.tree.defined.grow_and_insert(shape.0);
         self.in_function = true;
+        let outer = std::mem::take(&mut self.seen);
         let body = self.block()?;
+        let rolls = std::mem::replace(&mut self.seen, outer).rolls;
         self.in_function = false;
         self.tree.functions.push(Function {
             shape,
@@ -165,6 +174,7 @@ impl Parser<'_> {
             body,
             name,
             end: self.since(name).end,
+            rolls,
         });
         Ok(Command::Define(FunctionId(self.tree.functions.len() - 1)))
     }

@@ -2,6 +2,7 @@
 
 use oddsmith_dice::{Handful, Order, Pattern, Progress, Ranks, Shown, Weight};
 
+use super::sets::Sets;
 use crate::ops::Statistic;
 use crate::solve::plan::symbols::Query;
 
@@ -16,23 +17,29 @@ pub(in crate::solve::plan) struct Fold {
     stretches: Vec<(usize, i64)>,
     ranks: Ranks,
     pattern: Option<Pattern>,
+    /// In place of a pattern, if the faces are ranks.
+    sets: Option<Sets>,
+    /// If the faces are ranks, the value that it sees on each.
+    values: Option<Vec<i64>>,
     cap: i64,
     faces: usize,
 }
 
 impl Fold {
     /// The `query` counts positions in `sorted` order, and the `faces` are revealed in `order`.
+    /// If they are ranks, the query sees these `values` on them.
     pub(super) fn new<W: Weight>(
-        query: &Query,
+        (query, values): (&Query, Option<&[i64]>),
         handful: &Handful<W>,
         faces: &[i64],
         sorted: Order,
         order: Order,
     ) -> Self {
+        let value = |face: i64| values.map_or(face, |values| values[face as usize - 1]);
         let stretches = |score: &dyn Fn(i64) -> i64| {
             let mut stretches: Vec<(usize, i64)> = Vec::new();
             for (end, face) in (1..).zip(faces) {
-                match (stretches.last_mut(), score(*face)) {
+                match (stretches.last_mut(), score(value(*face))) {
                     (Some(last), score) if last.1 == score => last.0 = end,
                     (_, score) => stretches.push((end, score)),
                 }
@@ -40,7 +47,13 @@ impl Fold {
             stretches
         };
         let whole = Self {
-            stretches: Vec::new(),
+            stretches: if values.is_some() && query.statistic.is_sum() {
+                stretches(&|it| it)
+            } else {
+                Vec::new()
+            },
+            sets: None,
+            values: values.map(<[_]>::to_vec),
             ranks: handful.kept(order),
             pattern: None,
             cap: query.cap,
@@ -62,6 +75,12 @@ impl Fold {
                 pattern: Some(*pattern),
                 ..whole
             },
+            Statistic::Pattern(pattern) if values.is_some() => {
+                let seen: Vec<_> = faces.iter().map(|face| value(*face)).collect();
+                let sets =
+                    Sets::new(*pattern, &seen, handful.size()).expect("it has room for all faces");
+                Self { stretches: stretches(&|value| sets.score(value)), sets: Some(sets), ..whole }
+            }
             Statistic::Pattern(pattern) => Self { pattern: Some(*pattern), ..whole },
         }
     }
@@ -73,6 +92,12 @@ impl Fold {
             Ranks::Listed(ranks) if let [rank] = ranks[..] => Some(rank),
             _ => None,
         }
+    }
+
+    /// The answer, if it is the face of a single die and that shows `face`.
+    #[inline]
+    pub(super) fn value(&self, face: i64) -> i64 {
+        self.values.as_ref().map_or(face, |values| values[face as usize - 1])
     }
 
     /// How many dice must be revealed, at most, to know it.
@@ -101,6 +126,9 @@ impl Fold {
         if let Some(pattern) = self.pattern {
             return Some(pattern.step(Progress::from_bits(partial), shown, &self.ranks).to_bits());
         }
+        if let Some(sets) = &self.sets {
+            return Some(sets.step(partial, score, self.ranks.within(shown.ranks.clone())));
+        }
         let gain = score.checked_mul(self.ranks.within(shown.ranks.clone()))?;
         Some(partial.checked_add(gain)?.min(self.cap))
     }
@@ -120,6 +148,14 @@ impl Fold {
     pub(super) fn finish(&self, partial: Partial, rest: i64, revealed: u32) -> Option<i64> {
         if self.pattern.is_some() {
             return Some(Progress::from_bits(partial).size());
+        }
+        if let Some(sets) = &self.sets {
+            let dice = self.ranks.within(revealed..u32::MAX);
+            return Some(sets.finish(if rest == 0 {
+                partial
+            } else {
+                sets.step(partial, rest, dice)
+            }));
         }
         let gain = rest.checked_mul(self.ranks.within(revealed..u32::MAX))?;
         Some(partial.checked_add(gain)?.min(self.cap))

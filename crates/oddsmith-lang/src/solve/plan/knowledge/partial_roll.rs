@@ -60,8 +60,14 @@ impl<W: Weight> PartialRoll<W> {
     pub(in crate::solve::plan) fn fold(&mut self, query: QueryId, symbols: &Symbols) -> Rc<Fold> {
         self.folds.resize_with(self.folds.len().max(query as usize + 1), || None);
         let new = || {
-            Fold::new(&symbols[query], &self.handful, self.sweep.faces(), self.sorted, self.order)
-                .into()
+            Fold::new(
+                (&symbols[query], symbols.values(query)),
+                &self.handful,
+                self.sweep.faces(),
+                self.sorted,
+                self.order,
+            )
+            .into()
         };
         self.folds[query as usize].get_or_insert_with(new).clone()
     }

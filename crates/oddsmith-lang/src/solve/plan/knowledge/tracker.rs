@@ -230,7 +230,7 @@ impl Tracker {
             notes.push(Note::Face { rank: shown.ranks.start, face: shown.face });
         }
         let asked = self.fold.rank().filter(|asked| *asked < shown.ranks.end);
-        let answer = asked.and_then(|asked| face(notes, asked));
+        let answer = asked.and_then(|asked| face(notes, asked)).map(|face| self.fold.value(face));
         trim_faces(notes, &self.ranks, asked.filter(|_| !recurs), shown.ranks.end);
         answer
     }

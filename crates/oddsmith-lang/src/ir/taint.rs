@@ -1,0 +1,163 @@
+//! Which of the top level's values come from a roll.
+//!
+//! A value does if it is worked out from one that does, or is assigned in a block that one decides
+//! on. All runs reach the same commands, and agree on whatever comes from no roll.
+
+use std::ops::Range;
+
+use fixedbitset::FixedBitSet;
+
+use super::{Address, Instruction, Register, Routine};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::syntax::{Command, Tree};
+
+/// For each instruction, the registers that may come from a roll on reaching it.
+#[derive(Default)]
+pub(crate) struct Taint(Vec<FixedBitSet>);
+
+impl Taint {
+    /// Fails if a command would differ from run to run.
+    pub(crate) fn of(routine: &Routine, tree: &Tree) -> Result<Self> {
+        if !routine.rolls {
+            return Ok(Self::default());
+        }
+        let first = routine.code.iter().position(|it| matches!(it, Instruction::Roll(_)));
+        routine.admit_rolls().map_err(|it| it.at(routine.origins[first.unwrap_or(0)].span))?;
+        let mut taint = Self::nothing(routine);
+        let deciders = taint.spread(routine, 0..routine.code.len() as Address, true);
+        for (at, instruction) in (0..).zip(&routine.code) {
+            if let Instruction::Command(command) = instruction {
+                taint.admit(command, at, deciders[at as usize], routine, tree)?;
+            }
+        }
+        Ok(taint)
+    }
+
+    fn nothing(routine: &Routine) -> Self {
+        Self(vec![FixedBitSet::with_capacity(routine.constants.len()); routine.code.len()])
+    }
+
+    pub(crate) fn is_rolled(&self, at: Address, register: Register) -> bool {
+        self.0.get(at as usize).is_some_and(|rolled| rolled.contains(register as usize))
+    }
+
+    /// Whether the runs that have carried out the command `at` are all the same from there on.
+    pub(crate) fn ends_at(&self, at: Address, routine: &Routine) -> bool {
+        routine.liveness().live(at + 1).is_disjoint(&self.0[at as usize + 1])
+    }
+
+    /// Follows the values through a stretch of code until nothing changes, and takes in `new_rolls`
+    /// or not. Gives, for each instruction, the outermost branch on a roll that it stands under.
+    fn spread(
+        &mut self,
+        routine: &Routine,
+        stretch: Range<Address>,
+        new_rolls: bool,
+    ) -> Vec<Option<Address>> {
+        let (mut deciders, mut changed) = (vec![None; routine.code.len()], true);
+        while std::mem::take(&mut changed) {
+            for at in stretch.clone() {
+                let instruction = &routine.code[at as usize];
+                let reads_roll = instruction.reads().iter().any(|it| self.is_rolled(at, *it));
+                if reads_roll && let Some(end) = end_of_branch(routine, at) {
+                    for decider in &mut deciders[at as usize + 1..end as usize] {
+                        decider.get_or_insert(at);
+                    }
+                }
+                let is_rolled = reads_roll || deciders[at as usize].is_some();
+                for (next, writes) in instruction.edges(at) {
+                    let mut after = self.0[at as usize].clone();
+                    writes.iter().for_each(|register| after.set(*register as usize, is_rolled));
+                    if let (Instruction::Roll(rolls), true) = (instruction, new_rolls) {
+                        after.extend(rolls.iter().map(|(register, _)| *register as usize));
+                    }
+                    changed |= !after.is_subset(&self.0[next as usize]);
+                    self.0[next as usize].union_with(&after);
+                }
+            }
+        }
+        deciders
+    }
+
+    fn admit(
+        &self,
+        command: &Command<Register>,
+        at: Address,
+        decider: Option<Address>,
+        routine: &Routine,
+        tree: &Tree,
+    ) -> Result<()> {
+        let span = |at: Address| routine.origins[at as usize].span;
+        let (keyword, help) = match command {
+            Command::Output { .. } => (
+                "output",
+                "assign in the branches, and output afterwards:\n\n\
+                 if … { RESULT: \"hit\" } else { RESULT: \"miss\" }\noutput RESULT",
+            ),
+            Command::Define(_) => ("function", "move the function above the block"),
+            Command::SetOrder(_) | Command::SetFunctionDepth(_) | Command::SetExplodeDepth(_) => {
+                ("set", "a setting holds for every run, so move it above the roll")
+            }
+        };
+        if let Some(decider) = decider {
+            let message = format!("`{keyword}` can't stand in a block that a roll decides on");
+            return Err(Diagnostic::error(message).at(span(decider)).with_help(help));
+        }
+        if keyword == "set" && command.operand().is_some_and(|it| self.is_rolled(at, *it)) {
+            return Err(Diagnostic::error("a setting can't come from a roll")
+                .at(span(at))
+                .with_help(help));
+        }
+        let Some((variable, span)) = command.shown().find(|it| self.is_rolled(at, it.0.0 as _))
+        else {
+            return Ok(());
+        };
+        let name = &tree.variables[variable.0];
+        Err(Diagnostic::error(format!("a label is for all runs, and `{name}` comes from a roll"))
+            .at(span)
+            .with_help(format!(
+                "leave it out of the label; to see it beside the value, write `output ({}: {name}, value: …)`",
+                name.to_lowercase().replace('_', "")
+            )))
+    }
+
+    /// A warning for each `given` in a `loop`, on a roll from before that loop.
+    pub(crate) fn warnings(&self, routine: &Routine) -> Vec<Diagnostic> {
+        let condition = |at: Address| match routine.code[at as usize] {
+            Instruction::Unless { condition, keyword: "given", .. } => Some((at, condition)),
+            _ => None,
+        };
+        let mut lasting = FixedBitSet::new();
+        for (body, _) in
+            routine.loops.iter().filter(|it| !routine.whiles.contains_key(it.0.start()))
+        {
+            let givens: Vec<_> = body.clone().filter_map(condition).collect();
+            if givens.is_empty() {
+                continue;
+            }
+            let (mut earlier, entry) = (Self::nothing(routine), body.start() - 1);
+            earlier.0[entry as usize].clone_from(&self.0[entry as usize]);
+            earlier.spread(routine, entry..body.end() + 1, false);
+            let givens = givens.into_iter().filter(|(at, it)| earlier.is_rolled(*at, *it));
+            lasting.extend(givens.map(|(at, _)| at as usize));
+        }
+        let warning = |at: usize| {
+            Diagnostic::warning("this `given` holds for the later turns of the loop too")
+                .at(routine.origins[at].span)
+                .with_help("to start afresh each turn, move the `roll` into the loop")
+        };
+        lasting.ones().map(warning).collect()
+    }
+}
+
+/// Where the ways from an instruction meet again, if it chooses between several.
+fn end_of_branch(routine: &Routine, at: Address) -> Option<Address> {
+    match routine.code[at as usize] {
+        Instruction::Unless { target, .. } => Some(match routine.code[target as usize - 1] {
+            Instruction::Jump(past_else) => target.max(past_else),
+            _ => target,
+        }),
+        Instruction::EnterRange(_, exit) | Instruction::EnterSequence(_, exit) => Some(exit),
+        _ => None,
+    }
+}

@@ -1,0 +1,116 @@
+//! A program's outputs, estimated from many trials.
+
+use oddsmith_dice::{DiceError, Interval, MOST_OUTCOMES, Odds, Output, Weights, run_blocks};
+
+use super::counts::Counts;
+use super::course::{Course, Sight};
+use super::recipe::Recipe;
+use super::roller::Roller;
+use super::{Simulated, stream};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ops::{Context, Cut, Dice};
+use crate::vm::{Heading, Machine, Outputs, TopLevel};
+
+/// Trials in a block. Each block has its own stream, so threads don't change the counts.
+const BLOCK: u64 = 1 << 13;
+
+pub(crate) struct Sampled {
+    pub(crate) outputs: Vec<Output>,
+    pub(crate) trials: u64,
+    pub(crate) seed: u64,
+}
+
+impl Outputs for Sampled {
+    fn show(
+        &mut self,
+        machine: &mut Machine,
+        heading: &Heading,
+        dice: &Dice,
+        cut: Cut,
+    ) -> Result<()> {
+        let recipe = Recipe::of(dice);
+        let (counts, status) = self.count(machine, heading.number, 1, |roller, trials, counts| {
+            for _ in 0..trials {
+                let value = roller.outcome(recipe)?;
+                counts[0].cut += u64::from(std::mem::take(&mut roller.is_cut));
+                let Some(value) = value else { break };
+                counts[0].add(value, 1);
+            }
+            Ok(())
+        });
+        counts.iter().for_each(|counts| self.publish(heading, counts, cut, &mut machine.cx));
+        status
+    }
+
+    fn fork(&mut self, machine: &mut Machine, top: &mut TopLevel) -> Result<()> {
+        let course = Course::survey(machine, top);
+        let (counts, status) =
+            self.count(machine, course.number(), course.len(), |roller, trials, counts| {
+                course.run(roller, trials, |_, Sight { output, value, is_cut }| {
+                    counts[output].add(value, 1);
+                    counts[output].cut += u64::from(is_cut);
+                })
+            });
+        if counts.len() == course.len() {
+            course.deliver(machine, self, |it, machine, place, heading| {
+                it.publish(heading, &counts[place], Cut::NONE, &mut machine.cx)
+            })?;
+        }
+        status
+    }
+}
+
+impl Sampled {
+    /// Counts so many `outputs`, the first of which has this `number`, block by block. If it is
+    /// stopped, the trials made so far still make an estimate. After any other failure there are none.
+    fn count(
+        &self,
+        machine: &mut Machine,
+        number: usize,
+        outputs: usize,
+        block: impl Fn(&mut Roller, u64, &mut [Counts]) -> Result<()> + Sync,
+    ) -> (Vec<Counts>, Result<()>) {
+        let (budget, span, codebook) =
+            (machine.cx.meter.budget(), machine.cx.span, machine.cx.codebook.clone());
+        let (blocks, mut done) = (self.trials.div_ceil(BLOCK), 0);
+        let nothing = || Vec::from_iter((0..outputs).map(|_| Counts::default()));
+        let (mut all, block) = (nothing(), &block);
+        let worker = || {
+            let mut machine = Machine::new(&Simulated, codebook.clone(), budget);
+            machine.cx.span = span;
+            move |index| {
+                let mut roller = Roller::new(&mut machine, stream(self.seed, number, index));
+                let mut counts = nothing();
+                block(&mut roller, BLOCK.min(self.trials - index * BLOCK), &mut counts)?;
+                Ok::<_, Diagnostic>((counts, std::mem::take(&mut machine.cx.diagnostics)))
+            }
+        };
+        let status = run_blocks(blocks, budget.threads(), worker, |(counts, remarks)| {
+            machine.cx.diagnostics.append(remarks);
+            all.iter_mut().zip(&counts).for_each(|(all, more)| all.merge(more));
+            done += 1;
+            budget.progress(done, blocks);
+            budget.poll()?;
+            let is_too_many = all.iter().any(|counts| counts.outliers() > MOST_OUTCOMES);
+            if is_too_many { Err(DiceError::TooManyOutcomes.into()) } else { Ok(()) }
+        });
+        let has_estimate =
+            status.is_ok() || done > 0 && status.as_ref().is_err_and(Diagnostic::is_stop);
+        (if has_estimate { all } else { Vec::new() }, status)
+    }
+
+    /// How often a run is cut short is an estimate too, so the upper end of its interval is given.
+    fn publish(&mut self, heading: &Heading, counts: &Counts, cut: Cut, cx: &mut Context) {
+        let mut entries: Vec<_> = counts.entries().collect();
+        entries.sort_unstable();
+        let (values, hits): (_, Vec<_>) = entries.into_iter().unzip();
+        let trials = hits.iter().sum::<u64>().max(counts.cut);
+        let cut =
+            cut.chance().or((counts.cut > 0).then(|| Interval::wilson(counts.cut, trials).high));
+        if cut.is_some() {
+            cx.diagnostics.report_depth(cut, cx.span);
+        }
+        let odds = Odds { label: heading.label.clone(), values, weights: Weights::Sampled(hits) };
+        self.outputs.push(heading.output(&cx.codebook, odds).with_cut(cut));
+    }
+}

@@ -1,0 +1,100 @@
+//! Where a plan in a routine that rolls ends, and what it passes on the way.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::symbolic_frame::SymbolicFrame;
+use super::symbolic_step::{Pause, Stepped};
+use super::symbols::Symbol;
+use super::{Ask, Halt};
+use crate::ir::{Address, Instruction, Register};
+use crate::ops::Value;
+use crate::solve::runs::is_done;
+use crate::solve::situation::{Layout, Situations, Timestamp, save_ending};
+use crate::syntax::Command;
+use crate::vm::{Question, Returned, Slot};
+
+/// How to hand runs back to whoever follows them all.
+#[derive(Clone, Copy)]
+pub(in crate::solve) struct Onward<'a> {
+    pub(in crate::solve) layout: &'a Layout,
+    /// The commands up to this time are passed by.
+    pub(in crate::solve) done: Option<&'a Timestamp>,
+    /// The situations in which they are handed back.
+    pub(in crate::solve) stops: &'a RefCell<Situations>,
+}
+
+impl SymbolicFrame<'_> {
+    /// The pause of a run that has returned.
+    pub(super) fn ending(&self, result: Option<Value>) -> Pause {
+        match self.onward {
+            Some(Onward { stops, .. }) => {
+                stop(save_ending(&self.frame, result, &mut stops.borrow_mut()))
+            }
+            None => Pause::Return(Returned { result, is_cut: self.frame.cut.is_so() }),
+        }
+    }
+
+    /// At a further roll. That is hidden too if it is to be seen beside one that still is.
+    pub(super) fn ask(&mut self, question: &Question) -> Stepped {
+        let at = question.resume - 1;
+        if !self.live_symbols(at).any(|(_, symbol)| matches!(symbol, Symbol::Roll(_))) {
+            return self.hand_back(at);
+        }
+        for wanted in &question.rolls {
+            let ask = Ask { time: Timestamp::of(&self.frame, at), wanted: wanted.clone() };
+            let Some(unknown) = self.asks.iter().position(|known| *known == ask) else {
+                return Err(Halt::Unforeseen(ask.into()));
+            };
+            self.frame[wanted.register] = self.stand_ins[unknown].clone();
+        }
+        Ok(Continue(question.resume))
+    }
+
+    /// At a command, or at the bound of a loop that chance decides.
+    pub(super) fn interrupt(&mut self, at: Address) -> Stepped {
+        let instruction = &self.frame.routine.code[at as usize];
+        match instruction {
+            Instruction::Command(_)
+                if is_done(&self.frame, at, self.onward.and_then(|it| it.done)) =>
+            {
+                self.frame.cut = self.frame.cut.lasting();
+                return Ok(Continue(at + 1));
+            }
+            // An output needs only its value. The way to the next one starts from before the roll.
+            Instruction::Command(Command::Output { value, .. }) => {
+                for (register, symbol) in Vec::from_iter(self.live_symbols(at)) {
+                    self.frame[register] = match symbol {
+                        _ if register != *value => Slot::Stale,
+                        Symbol::Pending(..) => continue,
+                        // That is a mistake, whatever its members are.
+                        Symbol::Roll(_) => Slot::Value(Value::sequence(Vec::new())),
+                    };
+                }
+            }
+            _ => {}
+        }
+        self.hand_back(at)
+    }
+
+    fn hand_back(&mut self, at: Address) -> Stepped {
+        let symbol =
+            self.live_symbols(at).map(|(_, it)| it).max_by_key(|it| matches!(it, Symbol::Roll(_)));
+        match (self.onward, symbol) {
+            (Some(Onward { layout, stops, .. }), None) => {
+                Ok(Break(stop(layout.save(&mut self.frame, at, &mut stops.borrow_mut()).0)))
+            }
+            (_, Some(Symbol::Pending(query, _))) => Ok(Break(Pause::Query(query, at))),
+            (_, Some(Symbol::Roll(_))) | (None, None) => self.needs_whole_roll(at),
+        }
+    }
+
+    pub(super) fn live_symbols(&self, at: Address) -> impl Iterator<Item = (Register, Symbol)> {
+        let live = self.frame.routine.liveness().live(at).ones();
+        live.filter_map(|it| Some((it as Register, self.symbols.get(&self.frame.slots[it])?)))
+    }
+}
+
+fn stop(situation: u32) -> Pause {
+    Pause::Return(Returned { result: Some(Value::Number(situation.into())), is_cut: false })
+}

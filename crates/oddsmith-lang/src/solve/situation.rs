@@ -1,0 +1,131 @@
+//! Where a run is, and all that can still matter there. Runs in one situation are one run.
+
+use std::cell::OnceCell;
+
+use fixedbitset::FixedBitSet;
+use smallvec::SmallVec;
+
+use crate::ir::{Address, Demand, Register, Routine, demands};
+use crate::ops::Value;
+use crate::vm::{CutShort, Frame, Interner, Slot};
+
+/// Each is a place, with the values of the registers that tell runs apart there.
+pub(super) type Situations = Interner<Place, Slot>;
+pub(super) type Situation<'a> = (Place, &'a [Slot]);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Place {
+    pub(super) at: Address,
+    pub(super) cut: CutShort,
+}
+
+impl Place {
+    /// The address of a run that has returned. Its one value is its result, if it has any.
+    pub(super) const ENDED: Address = Address::MAX;
+}
+
+/// How far a run has come: each open loop's address and lap, then the instruction's address.
+/// It only ever grows, so runs that are taken in this order meet wherever they can.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Timestamp(SmallVec<[i64; 5]>);
+
+impl Timestamp {
+    pub(super) fn of(frame: &Frame, at: Address) -> Self {
+        let mut parts = SmallVec::new();
+        for (body, counter) in &frame.routine.loops {
+            if let (true, Some(lap)) = (body.contains(&at), frame[*counter].as_number()) {
+                parts.extend_from_slice(&[(*body.start()).into(), lap]);
+            }
+        }
+        parts.push(at.into());
+        Self(parts)
+    }
+}
+
+/// Which registers make up a situation at each address of a routine, and how much of each.
+pub(super) struct Layout {
+    /// The others are the same in every run, and stay in the frame.
+    varying: FixedBitSet,
+    pub(super) demands: Vec<Demand>,
+    registers: Vec<OnceCell<Box<[Register]>>>,
+}
+
+impl Layout {
+    pub(super) fn new(frame: &Frame, varying: FixedBitSet) -> Self {
+        let constant = |it: Register| frame[it].value().filter(|_| !varying.contains(it as usize));
+        let demands = demands(frame.routine, constant);
+        Self { varying, demands, registers: vec![OnceCell::new(); frame.routine.code.len()] }
+    }
+
+    /// For all the runs that a `frame` can go on to from `at`.
+    pub(super) fn from(frame: &Frame, at: Address) -> Self {
+        Self::new(frame, frame.routine.liveness().written_from(&frame.routine.code, at))
+    }
+
+    /// Those that are live, and the counters of open loops, which say what time it is even if the
+    /// loop is about to be left. They are in order.
+    #[inline]
+    pub(super) fn registers(&self, routine: &Routine, at: Address) -> &[Register] {
+        let Some(registers) = self.registers.get(at as usize) else { return &[] };
+        registers.get_or_init(|| {
+            let open = routine.loops.iter().filter(|(body, _)| body.contains(&at));
+            let mut registers = routine.liveness().live(at).clone();
+            registers.extend(open.map(|(_, counter)| *counter as usize));
+            registers.intersection(&self.varying).map(|it| it as Register).collect()
+        })
+    }
+
+    /// Finds a frame that has stopped `at` among `situations`. Says if it had to be added.
+    #[inline]
+    pub(super) fn save(
+        &self,
+        frame: &mut Frame,
+        at: Address,
+        situations: &mut Situations,
+    ) -> (u32, bool) {
+        let (registers, order) =
+            (self.registers(frame.routine, at), frame.call.library.settings.order);
+        for &register in registers {
+            if let Slot::Value(value) = &mut frame[register] {
+                self.demands[register as usize].simplify(value, order);
+            }
+        }
+        let place = Place { at, cut: frame.cut };
+        situations.intern(place, registers.iter().map(|register| &frame[*register]))
+    }
+
+    /// Puts a situation that was saved back in the frame. `reveal` fills the slot of each symbol.
+    #[inline(always)]
+    pub(super) fn restore_with(
+        &self,
+        frame: &mut Frame,
+        (place, saved): Situation,
+        mut reveal: impl FnMut(&mut Slot, u32),
+    ) {
+        frame.cut = place.cut;
+        frame.earlier_rounds.clear();
+        for (&register, slot) in self.registers(frame.routine, place.at).iter().zip(saved) {
+            let held = &mut frame[register];
+            match *slot {
+                Slot::Value(Value::Number(number)) => held.set(number),
+                Slot::Symbol(_, symbol) => reveal(held, symbol),
+                _ => held.clone_from(slot),
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn restore(&self, frame: &mut Frame, situation: Situation) {
+        self.restore_with(frame, situation, |_, _| unreachable!("only a plan has symbols"));
+    }
+}
+
+/// Finds a frame that has returned this `result` among `situations`.
+pub(super) fn save_ending(
+    frame: &Frame,
+    result: Option<Value>,
+    situations: &mut Situations,
+) -> u32 {
+    let place = Place { at: Place::ENDED, cut: frame.cut };
+    situations.intern(place, result.map(Slot::Value).iter()).0
+}

@@ -1,0 +1,79 @@
+//! Records and their fields.
+
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+
+use super::{Enclosure, Parser};
+use crate::diagnostic::{Diagnostic, Result, Span, nearest};
+use crate::ops::Operation;
+use crate::outcome::Field;
+use crate::syntax::lexer::Lexeme;
+use crate::syntax::{Atom, Expression};
+
+impl Parser<'_> {
+    pub(super) fn record_follows(&self) -> bool {
+        [0, 1, 2].map(|distance| self.ahead(distance).lexeme)
+            == [Lexeme::OpenParen, Lexeme::Word, Lexeme::Colon]
+    }
+
+    pub(super) fn record(&mut self) -> Result<Atom> {
+        let open = self.advance();
+        let entries = self.nested(Enclosure::Brackets, |parser| parser.list(Self::entry))?;
+        self.close(open, Lexeme::CloseParen, ')')?;
+        let mut seen = FixedBitSet::with_capacity(self.tree.fields.len());
+        if let Some(((_, span), _)) = entries.iter().find(|((it, _), _)| seen.put(*it as usize)) {
+            return Err(Diagnostic::error("this field is given twice")
+                .at(*span)
+                .with_help("give it once, and add the two values with `+`"));
+        }
+        let fields: Arc<[_]> = entries.iter().map(|((field, _), _)| *field).collect();
+        self.tree.records.insert(fields.clone());
+        let values = entries.into_iter().map(|(_, value)| value);
+        Ok(Atom::List(Operation::Record(fields), values.collect()))
+    }
+
+    fn entry(&mut self) -> Result<((Field, Span), Expression)> {
+        if self.ahead(1).lexeme != Lexeme::Colon {
+            return Err(self.unexpected("a field").with_help(FIELDS));
+        }
+        let field = self.field()?;
+        self.advance();
+        Ok((field, self.expression()?))
+    }
+
+    /// Applies each `.field` that follows. Two dots make a range.
+    pub(super) fn fields(&mut self, mut value: Expression) -> Result<Expression> {
+        while self.peek().lexeme == Lexeme::Dot
+            && matches!(self.ahead(1).lexeme, Lexeme::Word | Lexeme::Variable)
+        {
+            self.advance();
+            let (field, span) = self.field()?;
+            self.fields_read.push((field, span));
+            let whole = value.span.to(span);
+            value = value.then(Operation::Field(field), Vec::new(), whole);
+        }
+        Ok(value)
+    }
+
+    fn field(&mut self) -> Result<(Field, Span)> {
+        let word = self.expect(Lexeme::Word, "a field").map_err(|it| it.with_help(FIELDS))?;
+        Ok((self.tree.fields.insert_full(word.text.to_owned()).0 as Field, word.span))
+    }
+
+    /// A field that no record has would always be 0, and so is a slip.
+    pub(super) fn check_fields(&self) -> Result<()> {
+        let written = self.tree.records.iter().flat_map(|fields| fields.iter());
+        let written: FixedBitSet = written.map(|field| *field as usize).collect();
+        let is_unknown = |(field, _): &&(Field, Span)| !written.contains(*field as usize);
+        let Some(&(field, span)) = self.fields_read.iter().find(is_unknown) else { return Ok(()) };
+        let name = &self.tree.fields[field as usize];
+        let help = match nearest(name, written.ones().map(|it| self.tree.fields[it].as_str())) {
+            Some(other) => format!("did you mean `{other}`?"),
+            None => format!("a record with that field looks like `({name}: 1)`"),
+        };
+        Err(Diagnostic::error(format!("no record has a field `{name}`")).at(span).with_help(help))
+    }
+}
+
+const FIELDS: &str = "a field is one lower-case word, as in `(hits: 2, banes: 1)` and `R.hits`";

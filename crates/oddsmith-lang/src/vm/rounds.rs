@@ -1,0 +1,116 @@
+//! Telling when a `while` loop will never end.
+
+use oddsmith_dice::text::grouped;
+
+use super::heading::describe;
+use super::{Frame, Machine};
+use crate::diagnostic::{Diagnostic, Result, Retry};
+use crate::ir::{Address, Register};
+use crate::limits::{MOST_ROUNDS, MOST_SITUATIONS};
+use crate::ops::{Context, Value};
+
+/// Shorter loops aren't worth looking at.
+const FIRST_CHECKED: i64 = 16;
+
+/// Whether a loop is looked at when it starts this round.
+#[inline]
+pub(super) fn is_checked(round: i64) -> bool {
+    round >= FIRST_CHECKED && (round.count_ones() == 1 || round % 1024 == 0)
+}
+
+impl Machine<'_> {
+    /// Counts a round of a loop that no roll steers. It never ends if it has been here before, which
+    /// is found as Brent does: by looking back to the last round that was a power of two.
+    pub(super) fn round(&self, frame: &mut Frame, head: Address, counter: Register) -> Result<()> {
+        let round = frame[counter].as_number().unwrap_or(0) + 1;
+        frame[counter].set(round);
+        if !is_checked(round) {
+            return Ok(());
+        }
+        let passive = &frame.routine.whiles[&head].registers(frame.routine).passive;
+        let steers =
+            |register: &usize| *register != counter as usize && !passive.contains(*register);
+        let earlier = frame.earlier_rounds.iter().find(|it| it.0 == head && round > FIRST_CHECKED);
+        if let Some((_, earlier)) = earlier
+            && (0..earlier.len()).filter(steers).all(|it| earlier[it] == frame.slots[it])
+        {
+            return Err(endless_loop(&self.cx, frame, head, &|_, _| Some("")));
+        }
+        if round > MOST_ROUNDS {
+            return Err(too_many_rounds(&self.cx, frame, head));
+        }
+        if round.count_ones() == 1 {
+            frame.earlier_rounds.retain(|(other, _)| *other != head);
+            frame.earlier_rounds.push((head, frame.slots.clone()));
+        }
+        Ok(())
+    }
+}
+
+/// Gives the words that follow a variable's value, if that is to be shown.
+type Qualify<'a> = &'a dyn Fn(Register, &Value) -> Option<&'static str>;
+/// Describes a frame that is at the head of a loop.
+pub(crate) type LoopMistake = fn(&Context, &Frame, Address, Qualify) -> Diagnostic;
+
+pub(crate) fn endless_loop(
+    cx: &Context,
+    frame: &Frame,
+    head: Address,
+    qualify: Qualify,
+) -> Diagnostic {
+    let message = match variables(cx, frame, head, qualify) {
+        Some(variables) => format!("this loop never ends once {variables}"),
+        None => "this loop never ends".to_owned(),
+    };
+    Diagnostic::error(message).at(frame.routine.origins[head as usize].span).with_help(WAY_OUT)
+}
+
+pub(crate) fn too_many_rounds(cx: &Context, frame: &Frame, head: Address) -> Diagnostic {
+    let limit = format!("{} rounds", grouped(MOST_ROUNDS));
+    still_going(frame, head, &limit, variables(cx, frame, head, &|_, _| Some("")))
+        .with_help(WAY_OUT)
+        .with_retry(Retry::Diagnose)
+}
+
+pub(crate) fn too_many_situations(
+    cx: &Context,
+    frame: &Frame,
+    head: Address,
+    qualify: Qualify,
+) -> Diagnostic {
+    let limit = format!("{} situations", grouped(MOST_SITUATIONS));
+    still_going(frame, head, &limit, variables(cx, frame, head, qualify)).with_help(
+        "if a variable can grow for ever, cap it, as in `X: [lowest of X and 100]`;\n\
+         if the game is just large, simulate it",
+    )
+}
+
+fn still_going(frame: &Frame, head: Address, limit: &str, variables: Option<String>) -> Diagnostic {
+    let variables = variables.map_or(String::new(), |it| format!(", where {it}"));
+    Diagnostic::limit(format!("this loop is still going at the limit of {limit}{variables}"))
+        .at(frame.routine.origins[head as usize].span)
+}
+
+const WAY_OUT: &str =
+    "give every run a way out, or count the rounds and add `& ROUNDS < 100` to the condition";
+
+/// The values that steer a loop, in words.
+fn variables(cx: &Context, frame: &Frame, head: Address, qualify: Qualify) -> Option<String> {
+    const MOST_SHOWN: usize = 8;
+    let routine = frame.routine;
+    let shown = routine.whiles[&head].registers(routine).steering.iter().filter_map(|&register| {
+        let name = &frame.call.library.tree().variables[routine.variables[&register].0];
+        let value = frame[register].value()?;
+        let words = qualify(register, value)?;
+        let value = match value {
+            Value::Number(outcome) => format!("{:#}", cx.codebook.outcome(*outcome)),
+            _ => describe(value, cx),
+        };
+        Some(format!("{name} is {value}{words}"))
+    });
+    let shown: Vec<_> = shown.take(MOST_SHOWN).collect();
+    match shown.split_last()? {
+        (last, []) => Some(last.clone()),
+        (last, others) => Some(format!("{} and {last}", others.join(", "))),
+    }
+}
