@@ -18,10 +18,10 @@ pub(crate) const MOST_LABEL_BYTES: usize = MOST_SOURCE_BYTES;
 pub(crate) const MOST_RECIPE_DEPTH: u32 = 5_000;
 /// Tries at one expansion, or one reroll, before a simulation gives up.
 pub(crate) const MOST_TRIES: u32 = 1_000_000;
-/// Situations of one `while` loop, or runs that wait at one place.
-pub(crate) const MOST_SITUATIONS: usize = 2_000_000;
+/// Situations of one `while` loop.
+pub(crate) const MOST_SITUATIONS: usize = 1_000_000;
 /// A loop with no more situations than this is always followed to its end.
-pub(crate) const SURELY_FOLLOWED: usize = 200_000;
+pub(crate) const SURELY_FOLLOWED: usize = 100_000;
 /// Rounds of a `while` loop in one run.
 pub(crate) const MOST_ROUNDS: i64 = 10_000_000;
 /// Instructions of a routine that rolls, as its analysis takes memory in their square.

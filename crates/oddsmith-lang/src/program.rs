@@ -8,8 +8,8 @@ use std::{panic, thread};
 use oddsmith_dice::{Budget, DEEP_STACK_BYTES, Odds, Output, Ways, Weight};
 
 use crate::diagnostic::{Diagnostic, Result, Retry, Severity};
-use crate::simulate::{Roll, Rolled, Sampled, Simulated, Spell};
-use crate::solve::{Exact, Solved, Strategy};
+use crate::simulate::{Roll, Rolled, Sampled, Simulated};
+use crate::solve::{Exact, Solved, Spell, Strategy};
 use crate::syntax::{self, Tree};
 use crate::vm::{Machine, Outputs, Solver};
 
@@ -91,7 +91,7 @@ impl Program {
     /// Rolling can't tell what is rare from what never happens, but a little exact work often can.
     fn diagnosed<T>(&self, mut answer: Answer<T>, budget: &dyn Budget) -> Answer<T> {
         if answer.retry() == Some(Retry::Diagnose) {
-            let cause = self.rounded(&Spell::of(budget)).failure;
+            let cause = self.rounded(&Spell::second(budget)).failure;
             answer.failure = cause.filter(|it| it.severity() == Severity::Error).or(answer.failure);
         }
         answer

@@ -11,7 +11,6 @@ mod throw;
 
 use oddsmith_dice::Stream;
 
-pub(crate) use self::recipe::Spell;
 use self::recipe::{Expansion, Procedure, Recipe, Witness};
 use self::roller::Roller;
 pub(crate) use self::rolls::Rolled;

@@ -12,6 +12,7 @@ mod ratio;
 mod results;
 mod runs;
 mod situation;
+mod spell;
 
 use std::marker::PhantomData;
 
@@ -25,6 +26,7 @@ use self::ratio::Ratio;
 use self::results::Results;
 use self::runs::{Front, Runner};
 use self::situation::Layout;
+pub(crate) use self::spell::Spell;
 use crate::diagnostic::{Diagnostic, Explanation, Obstacle, Result, Retry};
 use crate::limits::MOST_LOOP_CUT;
 use crate::ops::{Backend, Context, Cut, Dice, DiceOp, Outline};

@@ -4,16 +4,17 @@ mod author;
 mod reference;
 
 use dashu_ratio::RBig;
-use oddsmith_dice::{Odds, Unlimited, Ways, Weights};
+use oddsmith_dice::{Event, Odds, Output, Unlimited, Ways, Weights};
 
-use self::reference::Chances;
+use self::reference::{Chances, Expected};
 use crate::diagnostic::Retry;
 use crate::solve::Strategy;
 use crate::{Answer, Diagnostic, Method, Program, syntax};
 
 const ENUMERATED: Strategy = Strategy { fewest_rolls: f64::INFINITY, ..Strategy::QUICKEST };
 const THREADED: Strategy = Strategy { block: 5, ..ENUMERATED };
-const PLANNED: Strategy = Strategy { fewest_rolls: 0.0, patience: f64::INFINITY, block: 4096 };
+const PLANNED: Strategy =
+    Strategy { fewest_rolls: 0.0, patience: f64::INFINITY, ..Strategy::QUICKEST };
 const BUDGET: &Unlimited = &Unlimited { threads: 2 };
 const TRIALS: u64 = 2000;
 
@@ -34,32 +35,65 @@ fn dice_and_recursion_agree_with_the_reference() {
     }
 }
 
+#[test]
+fn what_is_rolled_once_agrees_with_the_reference() {
+    let notes = check_programs(author::ROLLED_READERS, 200);
+    for (topic, fewest) in [("dynamic programming", 150), ("whole roll", 20), ("Markov", 20)] {
+        assert!(notes.iter().filter(|it| it.contains(topic)).count() >= fewest, "{topic}");
+    }
+}
+
+#[test]
+fn games_agree_with_the_reference() {
+    let notes = check_programs(author::GAMES, 300);
+    let topics = [
+        ("dynamic programming", 50),
+        ("with cycles", 50),
+        ("without cycles", 50),
+        ("no last round", 50),
+    ];
+    for (topic, fewest) in topics {
+        assert!(notes.iter().filter(|it| it.contains(topic)).count() >= fewest, "{topic}");
+    }
+}
+
 /// Gives all that was said about each program, to show what they covered.
 fn check_programs(template: &str, count: u64) -> Vec<String> {
     let (mut notes, mut failures) = (Vec::new(), 0);
     for seed in 0..count {
         let source = &author::program(template, seed);
         let program = Program::parse(source).unwrap_or_else(|it| panic!("{it}: {source}"));
-        let (expected, fails) = reference::run(&syntax::parse(source).unwrap());
+        let tree = syntax::parse(source).unwrap();
+        let Expected { outputs: expected, fails, is_rough } = reference::run(&tree);
         let planned = program.work_out::<Ways>(PLANNED, BUDGET);
-        let check = |way: &str, answer: &Answer| {
+        let check = |way: &str, answer: &Answer<Output>| {
             let (outputs, failure) = (&answer.outputs, &answer.failure);
             let context = format!("{way}, seed {seed}, {failure:?}: {source}");
             assert_eq!((outputs.len(), failure.is_some()), (expected.len(), fails), "{context}");
-            for ((odds, expected), twin) in outputs.iter().zip(&expected).zip(&planned.outputs) {
-                assert!(agree(odds, expected), "{odds:?}, not {expected:?}, {context}");
-                assert_eq!(odds.label, twin.label, "{context}");
+            for ((output, expected), twin) in outputs.iter().zip(&expected).zip(&planned.outputs) {
+                let odds =
+                    &output.ranked().map(|it| reference::encoded(&output.outcome(it), &tree));
+                let agrees = if is_rough { nearly_agree } else { agree };
+                assert!(agrees(odds, expected), "{odds:?}, not {expected:?}, {context}");
+                assert_eq!(odds.label, twin.label(), "{context}");
+                if let (None, [Some(cut), Some(other)]) =
+                    (odds.trials(), [output.cut(), twin.cut()])
+                {
+                    assert!((cut - other).abs() < 1e-12, "cut {cut}, not {other}, {context}");
+                } else if odds.trials().is_none() {
+                    assert_eq!(output.cut(), twin.cut(), "{context}");
+                }
             }
         };
         check("planned", &planned);
         check("enumerated", &program.work_out::<Ways>(ENUMERATED, BUDGET));
         check("threaded", &program.work_out::<Ways>(THREADED, BUDGET));
         check("planned in floating point", &program.work_out::<f64>(PLANNED, BUDGET));
-        check("rounded", &program.odds(Method::Rounded, BUDGET));
+        check("rounded", &program.outputs(Method::Rounded, BUDGET));
         let said = planned.remarks.iter().chain(&planned.explanations).map(Diagnostic::message);
         let said: String = said.collect();
         // A simulation may miss a rare mistake, and refuses runs that depend on their order.
-        let simulated = program.odds(Method::Simulated { rolls: TRIALS, seed }, BUDGET);
+        let simulated = program.outputs(Method::Simulated { rolls: TRIALS, seed }, BUDGET);
         let refused =
             simulated.failure.as_ref().and_then(Diagnostic::retry) == Some(Retry::InOrder);
         if !(fails || refused && said.contains("an earlier run")) {
@@ -88,6 +122,18 @@ fn agree(odds: &Odds, expected: &Chances<i64>) -> bool {
             let cells: Vec<_> = expected.0.keys().map(count).zip(chances).collect();
             odds.values.iter().all(|value| expected.0.contains_key(value)) && fits(&cells)
         }
+    }
+}
+
+/// For odds that both lack a few runs. Neither need have all the rarest outcomes.
+fn nearly_agree(odds: &Odds, expected: &Chances<i64>) -> bool {
+    let chances = odds.chances(Event::Exactly);
+    let due = |value: i64| expected.0.get(&value).map_or(0.0, |it| it.to_f64().value());
+    let is_close = |&value: &i64| (chances.at(value).probability() - due(value)).abs() < 1e-13;
+    if odds.trials().is_some() {
+        agree(odds, expected)
+    } else {
+        odds.values.iter().chain(expected.0.keys()).all(is_close)
     }
 }
 
@@ -129,6 +175,7 @@ fn plans_equal_enumeration_for_real_programs() {
             "{id}"
         );
         for (planned, plain) in planned.outputs.into_iter().zip(plain.outputs) {
+            let [planned, plain] = [planned, plain].map(|it| it.ranked().clone());
             let Weights::Rounded(chances) = plain.weights else { panic!("{id} isn't rounded") };
             let chances = chances.into_iter().map(|chance| RBig::try_from(chance).unwrap());
             assert!(

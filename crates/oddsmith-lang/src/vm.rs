@@ -30,7 +30,7 @@ pub(crate) use self::interner::Interner;
 pub(crate) use self::library::Library;
 use self::memo::Memo;
 pub(crate) use self::mistakes::none_pass;
-pub(crate) use self::rounds::{LoopMistake, endless_loop, too_many_rounds, too_many_situations};
+pub(crate) use self::rounds::{LoopMistake, admit_round, endless_loop, too_many_situations};
 pub(crate) use self::slot::Slot;
 pub(crate) use self::top_level::{Outputs, Script, TopLevel};
 use crate::diagnostic::{Diagnostic, Result, Span};

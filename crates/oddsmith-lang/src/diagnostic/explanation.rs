@@ -90,8 +90,8 @@ impl Explanation {
             ),
             Self::Unfinished => "was stopped while it tried dynamic programming".to_owned(),
             Self::Planned { rolls, states, passes } => format!(
-                "solved by dynamic programming: {} states in place of {} rolls{}",
-                grouped(states),
+                "solved by dynamic programming: {} in place of {} rolls{}",
+                counted(states, "state"),
                 roughly(rolls),
                 if passes > 1 { format!(", in {passes} passes") } else { String::new() }
             ),

@@ -24,6 +24,8 @@ pub(crate) struct Registers {
     pub(crate) passive: FixedBitSet,
     /// The other variables that it reads.
     pub(crate) steering: Vec<Register>,
+    /// All that it writes.
+    pub(crate) written: FixedBitSet,
 }
 
 impl While {
@@ -89,7 +91,8 @@ impl While {
             steps.flat_map(|at| routine.code[*at as usize].edges(*at)).flat_map(|it| it.1);
         let (steering, tallies) =
             read.ones().map(|it| it as Register).partition(|it| steering.contains(*it as usize));
-        Registers { tallies, passive: passive.map(|it| it as usize).collect(), steering }
+        let written = written.into_iter().map(|(register, _)| register as usize).collect();
+        Registers { tallies, written, passive: passive.map(|it| it as usize).collect(), steering }
     }
 }
 

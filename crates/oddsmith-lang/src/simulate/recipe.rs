@@ -1,11 +1,10 @@
 //! How to roll some dice, without their odds.
 
 use std::hash::BuildHasher;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use oddsmith_dice::text::grouped;
-use oddsmith_dice::{Budget, Meter, Stop};
+use oddsmith_dice::{Budget, Meter};
 use rustc_hash::FxBuildHasher;
 
 use super::fair_pool::FairPool;
@@ -13,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::limits::MOST_RECIPE_DEPTH;
 use crate::ops::{Context, Cut, Dice, DiceOp, Faces, Form, Outline, Value};
 use crate::outcome::Codebook;
-use crate::solve::{Exact, Strategy};
+use crate::solve::{Exact, Spell, Strategy};
 use crate::syntax::FunctionId;
 use crate::vm::{Call, Library, Machine, Purpose, Question, Slot};
 
@@ -124,7 +123,7 @@ impl Recipe {
 
     /// The same dice worked out, if a short spell of work does it.
     pub(super) fn briefly(&self, budget: &dyn Budget) -> Option<&dyn Form> {
-        let spell = Spell::of(budget);
+        let spell = Spell::second(budget);
         let work =
             || self.exactly(&mut Machine::new(&EXACT, self.codebook.clone(), &spell)).ok().cloned();
         self.briefly.get_or_init(work).as_ref().map(Dice::form)
@@ -165,28 +164,6 @@ impl Form for Recipe {
     fn is_like(&self, other: &Dice) -> bool {
         let procedures = (&self.procedure, &Self::of(other).procedure);
         self.depth < 8 && matches!(procedures, (Procedure::Made(a), Procedure::Made(b)) if a == b)
-    }
-}
-
-/// A budget that ends after about a second's work.
-pub(crate) struct Spell<'a> {
-    budget: &'a dyn Budget,
-    polls: AtomicU32,
-}
-
-impl<'a> Spell<'a> {
-    pub(crate) fn of(budget: &'a dyn Budget) -> Self {
-        Self { budget, polls: AtomicU32::new(0) }
-    }
-}
-
-impl Budget for Spell<'_> {
-    fn poll(&self) -> Result<(), Stop> {
-        if self.polls.fetch_add(1, Relaxed) < 2000 { self.budget.poll() } else { Err(Stop::Time) }
-    }
-
-    fn reserve(&self, bytes: u64) -> Result<(), Stop> {
-        self.budget.reserve(bytes)
     }
 }
 

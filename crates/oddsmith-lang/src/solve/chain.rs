@@ -25,8 +25,10 @@ use crate::ops::{Cut, Value};
 use crate::vm::{LoopMistake, Slot, endless_loop, too_many_situations};
 
 /// So many moves, or members of sequences, count towards the limit as one situation does.
-const MOVES_PER_SITUATION: usize = 10;
+const MOVES_PER_SITUATION: usize = 16;
 const MEMBERS_PER_SITUATION: usize = 32;
+/// A graph with more moves isn't tried for how many runs reach its edge.
+const MOST_MOVES_TRIED: usize = 1_000_000;
 /// A loop within a loop is met again and again, so it has to leave out this much less.
 const INNER_TOLERANCE: f64 = 1e-3;
 
@@ -202,22 +204,27 @@ impl<W: Weight> Chain<W> {
     ) -> Result<Option<Exits<W>>> {
         let (span, situations) =
             (runner.frame.routine.origins[self.head as usize].span, self.graph.nodes.len() as u64);
-        let parts = match self.graph.shape()? {
+        let (parts, is_finite) = match self.graph.shape()? {
             Shape::Trapping(node) => return Err(self.blame(runner, node as usize, endless_loop)),
-            Shape::Finite(parts) if is_whole => Some(parts),
-            Shape::Finite(_) | Shape::Unending => None,
+            Shape::Finite(parts) => (parts, is_whole),
+            Shape::Unending(parts) => (parts, false),
         };
-        let cx = &mut runner.machine.cx;
-        if let Some(parts) = parts {
-            let has_cycles = parts.len() < self.graph.nodes.len() || self.graph.has_loops();
+        let (graph, cx) = (&mut self.graph, &mut runner.machine.cx);
+        if is_finite {
+            let has_cycles = parts.len() < graph.nodes.len() || graph.has_loops();
             cx.diagnostics.explain(span, Explanation::Chain { situations, has_cycles });
-            return Ok(Some(eliminate::exits(&mut self.graph, &parts, entries, &cx.meter)?));
+            return Ok(Some(eliminate::exits(graph, &parts, entries, &cx.meter)?));
         }
-        let Some((exits, rounds)) =
-            iterate::exits(&mut self.graph, entries, tolerance, is_whole, &cx.meter)?
-        else {
-            return Ok(None);
-        };
+        let mut ended = iterate::exits(graph, entries, tolerance, is_whole, &cx.meter)?;
+        // A slow game may yet be sure to end before it gets far.
+        if ended.is_none()
+            && self.moves <= MOST_MOVES_TRIED
+            && eliminate::share_unexplored(graph, &parts, entries, cx.meter.budget())
+                .is_some_and(|share| share < tolerance / 2.0)
+        {
+            ended = iterate::exits(graph, entries, tolerance, true, &cx.meter)?;
+        }
+        let Some((exits, rounds)) = ended else { return Ok(None) };
         cx.diagnostics.explain(span, Explanation::Unending { situations, rounds });
         cx.diagnostics.cut_loop(span);
         Ok(Some(exits))

@@ -2,8 +2,33 @@
 
 use oddsmith_dice::Stream;
 
-/// Functions of two rolls and a number, which read them in every way there is.
+/// A function of two rolls and a number, which reads them in every way there is.
 pub(super) const READERS: &str = r#"
+    ® function: f A:s and B:s with N:n { X: 0 Y: 1 I: 2 L: {} % % result: ¶ }
+    output [f ¥ and ¥ with £]
+"#;
+
+/// The same reading of what `roll each` gives, in a function and at the top level.
+pub(super) const ROLLED_READERS: &str = r#"
+    ® function: f N:n {
+      LEFT: 1 X: 0 Y: 1 I: 2 L: {} A: roll each ¬ Y: Y + (A = 1) B: roll each ¬ ¦ % ¦ result: ¶
+    }
+    output [f £]
+    N: 2 X: 0 Y: 1 I: 2 L: {} A: roll each ¬ B: roll each ¬ X: $ output X ¦ output $ + 0 output $ + 0
+"#;
+
+/// Games that roll, repeat and draw, with names and records, in a function and at the top level.
+pub(super) const GAMES: &str = r#"
+    © KINDS: {"low", "mid", "high"}
+    SYMBOLS: d{0, (hits: 1):2, (boons: 1), (hits: 2, boons: -1)}
+    CARDS: {(hits: 1, suit: "low"), (hits: 2, suit: "high"):2, (hits: 2, suit: "low"), (hits: 3, suit: "mid"), (hits: 4, suit: "low")}
+    function: even N:n { X: roll N + d3 given X != 3 result: X }
+    function: game N:n { ° ¸ ¸ if roll d3 = 1 & X > 1 { result: ¹ } ¸ result: ² }
+    output [game £]
+    N: 2 ° ¸ output ² ¸ output ² loop I over {1, 2} { X: roll d2 + X output ² }
+"#;
+
+const HELPERS: &str = r#"
     set "explode depth" to 1 © LEFT: 1
     function: first of R:s over M:n { loop D over R { if D > M { result: D } } result: 0 }
     function: walk R:s from P:n with T:n {
@@ -18,8 +43,6 @@ pub(super) const READERS: &str = r#"
     function: twice M:n { result: M + M }
     function: top of P:d and R:s { result: [maximum of P] + 1@R }
     function: inherited { X: X + (A = 2) result: X }
-    function: f A:s and B:s with N:n { X: 0 Y: 1 I: 2 L: {} % % result: ¶ }
-    output [f ¥ and ¥ with £]
 "#;
 
 /// Dice of every kind, passed through functions that recurse, drop runs and read their caller's
@@ -101,6 +124,55 @@ const SUFFIXES: &[&str] = &[
     "!ro2", "!!rr1", "!min2", "cs>=2", "kh2cs>±df1",
 ];
 
+#[rustfmt::skip]
+const ROLLED_POOLS: &[&str] = &[
+    "3d4", "4d3", "d4", "(d3 - 1)d3", "3d{-1,0,3}", "(2d3, d2)", "4d3kh2", "2d2!", "[hand of 3 from {1..4:2}]",
+    "[hand of 4 from {1, 2:3, 3:2, 4}]kl3", "([hand of 2 from {1..4}], d3)", "(-[hand of 2 from {1:2, 2, 3}])",
+];
+#[rustfmt::skip]
+const FURTHER_ROLLS: &[&str] = &[
+    "", "X: X + roll d2", "given $ ? 1 | 1@A != 2", "loop I over A { if I = 3 { Y: Y + roll d2 } }",
+    "Y: roll (A = 2)d2", "if A = 3 { B: roll each 2d3 }", "while roll d3 = 1 & X < 2 { X: X + 1 }",
+];
+const SET_UP: &str =
+    r#"X: 1 Y: 0 K: "mid" R: 0 DECK: {1:2, 2, 3:2, 4} PILE: CARDS H: {(hits: 1, suit: "mid")}"#;
+#[rustfmt::skip]
+const MOVES: &[&str] = &[
+    "X: roll d3 + X", "Y: roll [even X]", "given ¹ ? 1 | X = 1", "X: roll d{1, 2, 3:0, X}",
+    "if X = 2 { Y: roll d{} }", "K: roll d{KINDS, K}", "K: ±@roll each 2d{KINDS}", "R: R + roll SYMBOLS",
+    "R: roll ³", "R: R * 2 - (hits: X, boons: Y)", "H: draw ± from PILE", "H: draw d2 from PILE",
+    "H: {H, draw from PILE}", "X: X + draw from DECK", "Y: (draw 2 from DECK) ? 2",
+    "H: roll each [hand of 3 from CARDS]", "H: roll each [hand of 4 from CARDS]kh3",
+    "DECK: [DECK without {X, 3}]", "loop I over {1..X} { Y: Y + roll d2 - 1 }",
+    "if roll d2 = 1 { · } else { · }", "while roll d8 = 1 { · Y: Y + 1 }",
+    "while X < 3 { X: [highest of roll X + d{-1, 1:9} and 0] }",
+    "while X < 4 { X: X + roll d2 Y: Y + X }", "while X < 3 { X: X + 1 Y: Y * 2 + 1 }",
+    "while X < 3 { X: X + 1 while roll d9 = 1 { K: \"low\" } Y: Y + roll d2 }",
+    "while roll d9 = 1 { R: R + (hits: 1) }", "while roll d8 = 1 { X: 3 - X Y: Y + 3 - 2 * X }",
+    "while roll d9 = 1 { given roll d2 = 1 Y: Y - 2 }",
+    "while X < 4 & #DECK > 4 { X: X + draw from DECK }",
+];
+#[rustfmt::skip]
+const SMALL_MOVES: &[&str] = &["", "X: roll d2", "K: roll d{KINDS}", "given roll d3 > 1", "R: roll SYMBOLS"];
+#[rustfmt::skip]
+const COUNTS: &[&str] = &[
+    "X", "Y", "X + Y", "R.hits", "(K = \"mid\")", "(H.suit = K)", "(H.hits + 0)", "(1@H).hits",
+    "({1, 2}@H.hits)", "[largest set in H.suit]", "[sets of 2 in H.hits]", "#DECK",
+    "[longest straight in H.hits]", "[count {\"low\", K} in H.suit]", "[H.suit contains \"high\"]",
+    "[largest set in H]", "(1@[sort H.hits])", "(1@[reverse H].hits)", "(DECK ? 3)",
+];
+#[rustfmt::skip]
+const OUTCOMES: &[&str] = &[
+    "¹", "¹", "¹ + 5 * ¹", "K", "R", "R + ³", "1@H", "2@H.suit", "(hits: ¹, boons: Y)",
+    "(boons: X + d2, suit: K)", "X d 2", "(³).hits", "1@(2d{KINDS, 1})",
+];
+#[rustfmt::skip]
+const RECORD_DICE: &[&str] = &[
+    "2dSYMBOLS", "SYMBOLS - SYMBOLS", "(-SYMBOLS)", "(3dSYMBOLS)kh2", "2@3dSYMBOLS", "{1, 3}@3dSYMBOLS",
+    "(d2)dSYMBOLS", "SYMBOLS * d2", "(hits: d2, boons: d2)", "[lowest 1 of 2dSYMBOLS]", "(2dSYMBOLS)ro0",
+    "(hits: ((3dSYMBOLS)kl2).boons)", "(boons: 1@(2dSYMBOLS).boons)", "(hits: [hand of 2 from CARDS].hits)",
+];
+
 /// Fills the holes of a `template`.
 pub(super) fn program(template: &str, seed: u64) -> String {
     fill(template, 2, &mut Stream::new(seed, 0))
@@ -127,6 +199,15 @@ fn fill(template: &str, depth: u64, stream: &mut Stream) -> String {
             ('¤', 0) => (&["¢", "¢", "¢", "V", "V", "K", "{2, 1}"], 0),
             ('¤', _) => (DICE, less),
             ('§', _) => (SUFFIXES, 0),
+            ('®', _) => (&[HELPERS], 0),
+            ('¬', _) => (ROLLED_POOLS, 0),
+            ('¦', _) => (FURTHER_ROLLS, 1),
+            ('°', _) => (&[SET_UP], 0),
+            ('¸', _) => (MOVES, 0),
+            ('·', _) => (SMALL_MOVES, 0),
+            ('¹', _) => (COUNTS, 0),
+            ('²', _) => (OUTCOMES, 0),
+            ('³', _) => (RECORD_DICE, 0),
             _ => {
                 text.push(hole);
                 continue;

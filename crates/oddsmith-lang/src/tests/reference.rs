@@ -3,26 +3,40 @@
 //! It takes the tree from the parser, and shares nothing else with what it checks.
 
 mod builtins;
+mod chance;
 mod chances;
 mod notation;
 mod operators;
+mod outcomes;
+mod statements;
 mod value;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use dashu_ratio::RBig;
 
+use self::chance::Path;
 pub(super) use self::chances::Chances;
+pub(super) use self::outcomes::encoded;
+use self::statements::Runs;
 use self::value::Value::{self, Empty, Number, Pool, Sequence};
 use crate::ops::Kind;
-use crate::syntax::{Atom, Command, Expression, Function, Shape, Statement, Tree, Variable};
+use crate::syntax::{Atom, Expression, Function, Shape, Step, Tree, Variable};
 
 pub(super) struct Mistake;
 type Result<T> = std::result::Result<T, Mistake>;
-type Scope = HashMap<Variable, Value>;
+type Scope = BTreeMap<Variable, Value>;
 
-/// The outputs that a program reaches, and whether it then fails.
-pub(super) fn run(tree: &Tree) -> (Vec<Chances<i64>>, bool) {
+/// What a program comes to.
+pub(super) struct Expected {
+    pub(super) outputs: Vec<Chances<i64>>,
+    /// Whether it fails after those.
+    pub(super) fails: bool,
+    /// Whether a loop was left with a few runs still in it.
+    pub(super) is_rough: bool,
+}
+
+pub(super) fn run(tree: &Tree) -> Expected {
     let mut interpreter = Interpreter {
         tree,
         functions: HashMap::new(),
@@ -30,10 +44,13 @@ pub(super) fn run(tree: &Tree) -> (Vec<Chances<i64>>, bool) {
         function_depth: 10,
         explode_depth: 2,
         open: 0,
+        path: Path::default(),
         outputs: Vec::new(),
+        is_rough: false,
     };
-    let failed = interpreter.block(&tree.statements, &mut Scope::new()).is_err();
-    (interpreter.outputs, failed)
+    let runs = interpreter.block(&tree.statements, Runs::one(Scope::new()));
+    let fails = !runs.is_ok_and(|runs| !runs.0.is_empty());
+    Expected { outputs: interpreter.outputs, fails, is_rough: interpreter.is_rough }
 }
 
 struct Interpreter<'a> {
@@ -43,71 +60,24 @@ struct Interpreter<'a> {
     function_depth: i64,
     explode_depth: i64,
     open: i64,
+    path: Path,
     outputs: Vec<Chances<i64>>,
+    is_rough: bool,
 }
 
 impl Interpreter<'_> {
-    /// Gives the result, if the block reaches one.
-    fn block(&mut self, statements: &[Statement], scope: &mut Scope) -> Result<Option<Value>> {
-        for statement in statements {
-            if let Some(result) = self.statement(statement, scope)? {
-                return Ok(Some(result));
-            }
-        }
-        Ok(None)
+    fn evaluate(&mut self, expression: &Expression, scope: &mut Scope) -> Result<Value> {
+        self.evaluate_steps(&expression.atom, &expression.steps, scope)
     }
 
-    fn statement(&mut self, statement: &Statement, scope: &mut Scope) -> Result<Option<Value>> {
-        match statement {
-            Statement::Assign(variable, value) => {
-                scope.insert(*variable, self.evaluate(value, scope)?);
-            }
-            Statement::If { arms, otherwise } => {
-                for (condition, body) in arms {
-                    let Number(holds) = self.evaluate(condition, scope)? else {
-                        return Err(Mistake);
-                    };
-                    if holds != 0 {
-                        return self.block(body, scope);
-                    }
-                }
-                return self.block(otherwise, scope);
-            }
-            Statement::Loop { variable, over, body } => {
-                let Sequence(members) = self.evaluate(over, scope)? else { return Err(Mistake) };
-                for member in members {
-                    scope.insert(*variable, Number(member));
-                    if let Some(result) = self.block(body, scope)? {
-                        return Ok(Some(result));
-                    }
-                }
-            }
-            Statement::Result(value) => return self.evaluate(value, scope).map(Some),
-            Statement::Command(Command::Output { value, .. }) => {
-                let faces = self.evaluate(value, scope)?.faces()?;
-                self.outputs.push(faces);
-            }
-            Statement::Command(Command::Define(id)) => {
-                let function = &self.tree.functions[id.0];
-                self.functions.insert(function.shape, function);
-            }
-            Statement::Command(Command::SetOrder(order)) => {
-                self.highest_first = *order == oddsmith_dice::Order::HighestFirst;
-            }
-            Statement::Command(Command::SetFunctionDepth(depth)) => {
-                self.function_depth = self.evaluate(depth, scope)?.number()?;
-            }
-            Statement::Command(Command::SetExplodeDepth(depth)) => {
-                self.explode_depth = self.evaluate(depth, scope)?.number()?;
-            }
-        }
-        Ok(None)
-    }
-
-    fn evaluate(&mut self, expression: &Expression, scope: &Scope) -> Result<Value> {
-        let mut value = match &expression.atom {
+    fn evaluate_steps(&mut self, atom: &Atom, steps: &[Step], scope: &mut Scope) -> Result<Value> {
+        let mut value = match atom {
             Atom::Number(number) => Number(*number),
+            Atom::Name(place) => Number(outcomes::name(*place)),
             Atom::Variable(variable) => scope.get(variable).ok_or(Mistake)?.clone(),
+            Atom::Roll(Kind::Sequence, pool) => self.roll_each(pool, scope)?,
+            Atom::Roll(_, dice) => self.evaluate(dice, scope).and_then(|it| self.roll(&it))?,
+            Atom::Draw { count, deck, .. } => self.draw(count.as_deref(), *deck, scope)?,
             Atom::List(operation, parts) => {
                 let parts = self.evaluate_each(parts, scope)?;
                 self.operate(operation, &parts)?
@@ -118,18 +88,22 @@ impl Interpreter<'_> {
             }
             Atom::Mistake(_) => return Err(Mistake),
         };
-        for step in &expression.steps {
+        for step in steps {
             let operands = [vec![value], self.evaluate_each(&step.operands, scope)?].concat();
             value = self.operate(&step.operation, &operands)?;
         }
         Ok(value)
     }
 
-    fn evaluate_each(&mut self, expressions: &[Expression], scope: &Scope) -> Result<Vec<Value>> {
+    fn evaluate_each(
+        &mut self,
+        expressions: &[Expression],
+        scope: &mut Scope,
+    ) -> Result<Vec<Value>> {
         expressions.iter().map(|expression| self.evaluate(expression, scope)).collect()
     }
 
-    /// All the runs of a call share one copy of the caller's `scope`.
+    /// Unless the function rolls, all the runs of a call share one copy of the caller's `scope`.
     fn call(&mut self, shape: Shape, arguments: Vec<Value>, mut scope: Scope) -> Result<Value> {
         if self.open >= self.function_depth {
             return Ok(Empty(0));
@@ -137,16 +111,24 @@ impl Interpreter<'_> {
         let Some(function) = self.functions.get(&shape).copied() else {
             let name = &self.tree.shapes[shape.0];
             let kinds = builtins::parameters(name)?;
-            return self.expand(kinds, arguments, |it, values| it.builtin(name, &values).map(Some));
+            let builtin =
+                |it: &mut Self, values: Vec<_>| Ok(vec![(it.builtin(name, &values)?, RBig::ONE)]);
+            return self.expand(kinds, arguments, false, builtin);
         };
         let kinds = function.parameters.iter().map(|(_, kind)| *kind);
-        self.expand(kinds, arguments, |it, values| {
+        self.expand(kinds, arguments, function.rolls, |it, values| {
             // Of two parameters with one name, the first counts.
             scope.extend(function.parameters.iter().map(|(name, _)| *name).zip(values).rev());
             it.open += 1;
-            let result = it.block(&function.body, &mut scope);
+            let runs = it.block(&function.body, Runs::one(scope.clone()));
             it.open -= 1;
-            result
+            let result = |((left, result), chance): ((Scope, Option<Value>), RBig)| {
+                if !function.rolls {
+                    scope = left;
+                }
+                (result.unwrap_or(Empty(0)), chance)
+            };
+            Ok(runs?.0.into_iter().map(result).collect())
         })
     }
 
@@ -155,9 +137,10 @@ impl Interpreter<'_> {
         &mut self,
         kinds: impl Iterator<Item = Option<Kind>>,
         arguments: Vec<Value>,
-        mut body: impl FnMut(&mut Self, Vec<Value>) -> Result<Option<Value>>,
+        mut expands: bool,
+        mut body: impl FnMut(&mut Self, Vec<Value>) -> Result<Vec<(Value, RBig)>>,
     ) -> Result<Value> {
-        let (mut runs, mut expands) = (vec![(Vec::new(), RBig::ONE)], false);
+        let mut runs = vec![(Vec::new(), RBig::ONE)];
         for (kind, argument) in kinds.zip(arguments) {
             let cases: Vec<_> = match (kind, &argument) {
                 (Some(Kind::Number), Sequence(_) | Pool(_) | Empty(_)) => {
@@ -187,12 +170,13 @@ impl Interpreter<'_> {
             runs = longer;
         }
         if !expands {
-            return Ok(body(self, runs.remove(0).0)?.unwrap_or(Empty(0)));
+            return Ok(body(self, runs.remove(0).0)?.remove(0).0);
         }
         let mut results = Vec::new();
         for (run, p) in runs {
-            let result = body(self, run)?.unwrap_or(Empty(0));
-            results.extend(result.total()?.into_iter().map(|(total, q)| (total, &p * q)));
+            for (result, q) in body(self, run)? {
+                results.extend(result.total()?.into_iter().map(|(total, r)| (total, &p * &q * r)));
+            }
         }
         Ok(Value::die(results.into_iter().collect()))
     }

@@ -11,6 +11,8 @@ use crate::ops::{Context, Value};
 
 /// Shorter loops aren't worth looking at.
 const FIRST_CHECKED: i64 = 16;
+/// Writing a sequence of this length counts as one more round.
+const MEMBERS_PER_ROUND: usize = 1000;
 
 /// Whether a loop is looked at when it starts this round.
 #[inline]
@@ -36,9 +38,7 @@ impl Machine<'_> {
         {
             return Err(endless_loop(&self.cx, frame, head, &|_, _| Some("")));
         }
-        if round > MOST_ROUNDS {
-            return Err(too_many_rounds(&self.cx, frame, head));
-        }
+        admit_round(&self.cx, frame, head, round)?;
         if round.count_ones() == 1 {
             frame.earlier_rounds.retain(|(other, _)| *other != head);
             frame.earlier_rounds.push((head, frame.slots.clone()));
@@ -65,11 +65,25 @@ pub(crate) fn endless_loop(
     Diagnostic::error(message).at(frame.routine.origins[head as usize].span).with_help(WAY_OUT)
 }
 
-pub(crate) fn too_many_rounds(cx: &Context, frame: &Frame, head: Address) -> Diagnostic {
-    let limit = format!("{} rounds", grouped(MOST_ROUNDS));
-    still_going(frame, head, &limit, variables(cx, frame, head, &|_, _| Some("")))
+/// Checks that a loop may go on with this `round`. One that builds long values counts as several.
+pub(crate) fn admit_round(cx: &Context, frame: &Frame, head: Address, round: i64) -> Result<()> {
+    if !is_checked(round) {
+        return Ok(());
+    }
+    let size = |register: usize| match frame.slots[register].value() {
+        Some(Value::Sequence(members)) => members.len(),
+        Some(Value::Dice(dice)) => 8 * dice.form().words(),
+        Some(Value::Number(_)) | None => 0,
+    };
+    let written = &frame.routine.whiles[&head].registers(frame.routine).written;
+    let weight = 1 + written.ones().map(size).max().unwrap_or(0) / MEMBERS_PER_ROUND;
+    if round.saturating_mul(weight as i64) <= MOST_ROUNDS {
+        return Ok(());
+    }
+    let limit = format!("{} rounds", grouped(MOST_ROUNDS / weight as i64));
+    Err(still_going(frame, head, &limit, variables(cx, frame, head, &|_, _| Some("")))
         .with_help(WAY_OUT)
-        .with_retry(Retry::Diagnose)
+        .with_retry(Retry::Diagnose))
 }
 
 pub(crate) fn too_many_situations(
@@ -97,6 +111,7 @@ const WAY_OUT: &str =
 /// The values that steer a loop, in words.
 fn variables(cx: &Context, frame: &Frame, head: Address, qualify: Qualify) -> Option<String> {
     const MOST_SHOWN: usize = 8;
+    const MOST_MEMBERS_SHOWN: usize = 12;
     let routine = frame.routine;
     let shown = routine.whiles[&head].registers(routine).steering.iter().filter_map(|&register| {
         let name = &frame.call.library.tree().variables[routine.variables[&register].0];
@@ -104,6 +119,9 @@ fn variables(cx: &Context, frame: &Frame, head: Address, qualify: Qualify) -> Op
         let words = qualify(register, value)?;
         let value = match value {
             Value::Number(outcome) => format!("{:#}", cx.codebook.outcome(*outcome)),
+            Value::Sequence(members) if members.len() > MOST_MEMBERS_SHOWN => {
+                return Some(format!("{name} has {} members", grouped(members.len())));
+            }
             _ => describe(value, cx),
         };
         Some(format!("{name} is {value}{words}"))

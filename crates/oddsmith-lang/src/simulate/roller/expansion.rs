@@ -5,10 +5,10 @@ use oddsmith_dice::Stream;
 use super::{Roller, too_many_tries};
 use crate::diagnostic::{Result, Retry};
 use crate::ir::{Address, Instruction};
-use crate::limits::{MOST_ROUNDS, MOST_TRIES};
+use crate::limits::MOST_TRIES;
 use crate::ops::{Kind, Value};
 use crate::simulate::recipe::{Expansion, Procedure, Recipe, Witness};
-use crate::vm::{Exit, Frame, Machine, Question, Slot, Wanted, too_many_rounds};
+use crate::vm::{Exit, Frame, Machine, Question, Slot, Wanted, admit_round};
 
 /// After so many runs without a result, it is time to ask whether there can be one.
 const SUSPICIOUS_TRIES: u32 = 40;
@@ -126,9 +126,7 @@ impl Roller<'_, '_> {
                 (Instruction::Head, Some((head, rounds))) if *head == at => {
                     // A witness is the same each time, and might keep it going.
                     (*rounds, self.probing) = (*rounds + 1, false);
-                    if *rounds > MOST_ROUNDS {
-                        return Err(too_many_rounds(&self.machine.cx, frame, at));
-                    }
+                    admit_round(&self.machine.cx, frame, at, *rounds)?;
                 }
                 (Instruction::Head, _) => loops.push((at, 1)),
                 (Instruction::Leave { .. }, _) => _ = loops.pop(),

@@ -10,13 +10,14 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use indexmap::IndexMap;
-use oddsmith_dice::{DiceError, Meter, Weight};
+use oddsmith_dice::{Budget, DiceError, Meter, Weight};
 use petgraph::graph::NodeIndex;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Exits;
 use super::graph::{Gain, Gains, Graph, Move, Node};
 use crate::ops::Cut;
+use crate::solve::Spell;
 use crate::solve::ratio::Ratio;
 
 struct Elimination<'a, 'm, W: Weight> {
@@ -44,6 +45,35 @@ pub(super) fn exits<W: Weight>(
         }
     }
     Ok(work.exits)
+}
+
+/// The share of the runs that ever reach an unexplored node, if that is quickly found.
+pub(super) fn share_unexplored<W: Weight>(
+    graph: &Graph<W>,
+    parts: &[Vec<NodeIndex>],
+    entries: &[Move<W>],
+    budget: &dyn Budget,
+) -> Option<f64> {
+    let rough = |moves: &[Move<W>]| {
+        let rough = |it: &Move<W>| Move {
+            to: it.to,
+            gain: Gains::NOTHING,
+            chance: Ratio::new(&it.chance.to_f64(), &1.0),
+        };
+        Move::merged(moves.iter().map(rough).collect())
+    };
+    let node = |node: &Node<W>| Node {
+        moves: rough(&node.moves),
+        cut: Cut::NONE,
+        is_exit: node.moves.is_empty(),
+    };
+    let mut copy = Graph { nodes: graph.nodes.iter().map(node).collect(), ..Graph::new(0) };
+    let (ends, _) =
+        exits(&mut copy, parts, &rough(entries), &Meter::new(&Spell::moment(budget))).ok()?;
+    let unexplored = ends.iter().filter(|end| !graph.nodes[end.to as usize].is_exit);
+    let [unexplored, all] =
+        [Ratio::sum(unexplored.map(|it| &it.chance)), Ratio::sum(ends.iter().map(|it| &it.chance))];
+    Some(unexplored.map_or(0.0, |it| it.to_f64()) / all?.to_f64())
 }
 
 impl<W: Weight> Elimination<'_, '_, W> {
@@ -106,23 +136,42 @@ impl<W: Weight> Elimination<'_, '_, W> {
                 .iter()
                 .for_each(|it| _ = sources.get_mut(&it.to).map(|it| it.remove(&number)));
             for from in from {
-                self.bypass(from, number, &node)?;
-                link(&mut sources, from, &node.moves);
+                self.bypass(from, number, &node, &mut sources)?;
             }
         }
         Ok(())
     }
 
     /// Replaces the move `from` one node to the one with this `number` by that `node`'s own moves.
-    fn bypass(&mut self, from: u32, number: u32, node: &Node<W>) -> Result<(), DiceError> {
+    fn bypass(
+        &mut self,
+        from: u32,
+        number: u32,
+        node: &Node<W>,
+        sources: &mut Sources,
+    ) -> Result<(), DiceError> {
         let Node { moves, cut, .. } = &mut self.nodes[from as usize];
         let first = moves.remove(moves.partition_point(|it| it.to < number));
         let chance = first.chance.reduced();
+        // Both lists are in the order of where they lead.
+        let (known, mut at) = (moves.len(), 0);
         for second in &node.moves {
-            let gain = self.gains.sum(first.gain, second.gain)?;
-            moves.push(Move { to: second.to, gain, chance: chance.times(&second.chance) });
+            let (to, gain) = (second.to, self.gains.sum(first.gain, second.gain)?);
+            let chance = chance.times(&second.chance);
+            at += moves[at..known].iter().take_while(|it| it.to < to).count();
+            match moves[at..known]
+                .iter_mut()
+                .take_while(|it| it.to == to)
+                .find(|it| it.gain == gain)
+            {
+                Some(same) => same.chance.add(&chance),
+                None => moves.push(Move { to, gain, chance }),
+            }
         }
-        *moves = Move::merged(std::mem::take(moves));
+        if moves.len() > known {
+            link(sources, from, &moves[known..]);
+            moves.sort_by_key(|it| it.to);
+        }
         *cut = cut.plus(node.cut.scaled(chance.to_f64()));
         Ok(self.meter.spend(moves.len() * chance.cost()?)?)
     }

@@ -20,7 +20,7 @@ pub(super) struct Graph<W: Weight> {
 /// A node that has no moves and is no exit has yet to be explored.
 #[derive(Default)]
 pub(super) struct Node<W: Weight> {
-    /// In order, and each only once.
+    /// In the order of where they lead, and each only once.
     pub(super) moves: Vec<Move<W>>,
     /// What is cut each time that a round starts here.
     pub(super) cut: Cut,
@@ -40,10 +40,12 @@ pub(super) enum Shape {
     /// There is no way out from this node.
     Trapping(u32),
     /// Some cycle gains something, so a tally has no end.
-    Unending,
-    /// Its strongly connected parts, in an order in which no move goes back.
-    Finite(Vec<Vec<NodeIndex>>),
+    Unending(Parts),
+    Finite(Parts),
 }
+
+/// The strongly connected parts, in an order in which no move goes back.
+pub(super) type Parts = Vec<Vec<NodeIndex>>;
 
 impl<W: Weight> Move<W> {
     /// The `moves` in order, with those that go the same way as one.
@@ -115,7 +117,7 @@ impl<W: Weight> Graph<W> {
             parts.iter().map(|part| (part[0].index(), Gains::NOTHING)).collect();
         while let Some((node, gain)) = pending.pop().filter(|_| self.gains.len() > 1) {
             match gained[node].replace(gain) {
-                Some(other) if other != gain => return Ok(Shape::Unending),
+                Some(other) if other != gain => return Ok(Shape::Unending(parts)),
                 Some(_) => continue,
                 None => {}
             }
@@ -128,7 +130,7 @@ impl<W: Weight> Graph<W> {
         Ok(Shape::Finite(parts))
     }
 
-    fn parts(&self) -> Vec<Vec<NodeIndex>> {
+    fn parts(&self) -> Parts {
         let mut links = DiGraph::<(), ()>::with_capacity(self.nodes.len(), 0);
         self.nodes.iter().for_each(|_| _ = links.add_node(()));
         for (from, node) in (0..).zip(&self.nodes) {

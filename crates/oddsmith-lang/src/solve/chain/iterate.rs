@@ -14,8 +14,8 @@ use crate::limits::MOST_SITUATIONS;
 use crate::ops::Cut;
 use crate::solve::ratio::Ratio;
 
-/// The moves to make on a graph that isn't whole, where nothing says that the runs ever end.
-const PATIENCE: usize = 50_000_000;
+/// The moves to make where nothing says that the runs ever end.
+const PATIENCE: usize = 20_000_000;
 /// Runs whose chance is this share of the tolerance are dropped as they arise.
 const NEGLIGIBLE: f64 = 1e-12;
 
@@ -23,12 +23,12 @@ const NEGLIGIBLE: f64 = 1e-12;
 type Round = IndexMap<Gain, Vec<(u32, f64)>, FxBuildHasher>;
 
 /// The exits of all but the share `tolerance` of the runs, and how many rounds that took. There are
-/// none if too many reach a node that is unexplored.
+/// none if too many reach a node that is unexplored, or if it takes long and isn't `sure` to end.
 pub(super) fn exits<W: Weight>(
     graph: &mut Graph<W>,
     entries: &[Move<W>],
     tolerance: f64,
-    is_whole: bool,
+    is_sure: bool,
     meter: &Meter,
 ) -> Result<Option<(Exits<W>, u64)>> {
     let whole = Ratio::sum(entries.iter().map(|it| &it.chance)).expect("some run got here");
@@ -68,7 +68,7 @@ pub(super) fn exits<W: Weight>(
                 |((to, gain), share)| Move { to, gain, chance: Ratio::of(share).times(&whole) };
             return Ok(Some(((left.into_iter().map(exit).collect(), cut), rounds)));
         }
-        if lost >= tolerance || !is_whole && mover.moves_made > PATIENCE {
+        if lost >= tolerance || !is_sure && mover.moves_made > PATIENCE {
             break;
         }
         if left.len().max(graph.gains.len()) > MOST_SITUATIONS {

@@ -1,5 +1,6 @@
 //! The built-ins, each on the values of one run.
 
+use super::chance::{hand, without};
 use super::notation::{explosion, top};
 use super::operators::joined;
 use super::value::Value::{self, Number, Sequence};
@@ -13,11 +14,14 @@ pub(super) fn parameters(builtin: &str) -> Result<impl Iterator<Item = Option<Ki
     let kinds: &[Kind] = match builtin {
         "absolute _" | "highest of _ and _" | "lowest of _ and _" => &[N, N],
         "_ contains _" => &[S, N],
-        "sets of _ in _" => &[N, S],
+        "sets of _ in _" | "hand of _ from _" => &[N, S],
         "maximum of _" | "explode _" => &[D],
-        "count _ in _" | "sort _" | "reverse _" | "largest set in _" | "longest straight in _" => {
-            &[S, S]
-        }
+        "_ without _"
+        | "count _ in _"
+        | "sort _"
+        | "reverse _"
+        | "largest set in _"
+        | "longest straight in _" => &[S, S],
         _ if builtin.contains(" _ of _") => &[N, D, D, D],
         _ => return Err(Mistake),
     };
@@ -39,6 +43,10 @@ impl Interpreter<'_> {
             ("_ contains _", [Sequence(roll), Number(n)]) => Number(roll.contains(n).into()),
             ("count _ in _", [Sequence(wanted), Sequence(roll)]) => {
                 Number(wanted.iter().map(|it| count(roll, it)).sum())
+            }
+            ("hand of _ from _", [Number(size), Sequence(cards)]) => hand(*size, cards)?,
+            ("_ without _", [Sequence(all), Sequence(taken)]) => {
+                Sequence(without(all.clone(), taken))
             }
             ("sort _", [Sequence(roll)]) => Sequence(sorted(roll.clone(), self.highest_first)),
             ("reverse _", [Sequence(roll)]) if roll.is_empty() => Number(0),

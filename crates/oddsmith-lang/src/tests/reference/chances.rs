@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use dashu_ratio::RBig;
 
 /// The chances add up to 1, unless there are no outcomes.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Chances<T>(pub(crate) BTreeMap<T, RBig>);
 
 impl<T: Ord + Clone> Chances<T> {

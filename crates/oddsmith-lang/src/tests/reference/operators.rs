@@ -2,7 +2,7 @@
 
 use super::value::Heap;
 use super::value::Value::{self, Empty, Number, Pool, Sequence};
-use super::{Chances, Interpreter, Mistake, Result};
+use super::{Chances, Interpreter, Mistake, Result, outcomes};
 use crate::ops::{Operation, Part};
 
 impl Interpreter<'_> {
@@ -12,6 +12,8 @@ impl Interpreter<'_> {
             Operation::Suffix(suffix) => return self.suffix(*suffix, &operands[0], &operands[1..]),
             Operation::Mix => return joined(operands),
             Operation::Sequence(parts) => return sequence(parts, operands),
+            Operation::Record(fields) => return outcomes::record(fields, operands),
+            Operation::Field(field) => return Ok(outcomes::field(&operands[0], *field)),
         };
         Ok(match (sign, operands) {
             ("-", [Pool(heaps)]) => negated(heaps),

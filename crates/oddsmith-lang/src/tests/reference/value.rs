@@ -3,7 +3,7 @@
 use self::Value::{Empty, Number, Pool, Sequence};
 use super::{Chances, Mistake, Result};
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Value {
     Number(i64),
     Sequence(Vec<i64>),
@@ -13,7 +13,7 @@ pub(super) enum Value {
 }
 
 /// Dice that fall apart from the rest of their pool: one die, its explosions, or those that are kept.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Heap {
     pub(super) rolls: Chances<Vec<i64>>,
     /// One more die of the same kind, unless some were dropped.

@@ -1,0 +1,111 @@
+//! Rolling and drawing. An expression is evaluated again for each way that its rolls can fall.
+
+use dashu_ratio::RBig;
+
+use super::value::Value::{self, Number, Pool, Sequence};
+use super::value::{Heap, sorted};
+use super::{Chances, Interpreter, Mistake, Result, Scope};
+use crate::syntax::{Expression, Variable};
+
+/// One way through the rolls of an expression.
+#[derive(Default)]
+pub(super) struct Path {
+    /// Which outcome each roll has.
+    picks: Vec<usize>,
+    chances: Vec<RBig>,
+    /// The starts of the ways that branch off from this one.
+    branches: Vec<Vec<usize>>,
+    is_left_out: bool,
+}
+
+impl Interpreter<'_> {
+    pub(super) fn every_way(
+        &mut self,
+        expression: &Expression,
+        scope: &Scope,
+    ) -> Result<Vec<(Value, Scope, RBig)>> {
+        let (mut ways, mut pending) = (Vec::new(), vec![Vec::new()]);
+        while let Some(picks) = pending.pop() {
+            let outer = std::mem::replace(&mut self.path, Path { picks, ..Path::default() });
+            let mut scope = scope.clone();
+            let value = self.evaluate(expression, &mut scope);
+            let path = std::mem::replace(&mut self.path, outer);
+            pending.extend(path.branches);
+            if !path.is_left_out {
+                ways.push((value?, scope, path.chances.into_iter().fold(RBig::ONE, |p, q| p * q)));
+            }
+        }
+        Ok(ways)
+    }
+
+    fn pick<T: Ord>(&mut self, outcomes: Chances<T>) -> Result<T> {
+        let Path { picks, chances, branches, is_left_out } = &mut self.path;
+        if picks.len() == chances.len() {
+            branches.extend((1..outcomes.0.len()).map(|other| [&picks[..], &[other]].concat()));
+            picks.push(0);
+        }
+        *is_left_out = outcomes.0.is_empty();
+        let (outcome, chance) = outcomes.into_iter().nth(picks[chances.len()]).ok_or(Mistake)?;
+        chances.push(chance);
+        Ok(outcome)
+    }
+
+    pub(super) fn roll(&mut self, dice: &Value) -> Result<Value> {
+        if let Sequence(_) = dice { Err(Mistake) } else { self.pick(dice.total()?).map(Number) }
+    }
+
+    pub(super) fn roll_each(&mut self, pool: &Expression, scope: &mut Scope) -> Result<Value> {
+        let pool = match pool.steps.split_last() {
+            Some((last, steps)) if last.operation.is_named("d") => {
+                let count = self.evaluate_steps(&pool.atom, steps, scope)?;
+                let count = self.pick(count.total()?)?;
+                let faces = self.evaluate(&last.operands[0], scope)?;
+                if count == 0 {
+                    return Ok(Sequence(Vec::new()));
+                }
+                self.operate(&last.operation, &[Number(count), faces])?
+            }
+            _ => self.evaluate(pool, scope)?,
+        };
+        let Sequence(_) = pool else {
+            return self.pick(pool.pool()?.rolls(self.highest_first)).map(Sequence);
+        };
+        Err(Mistake)
+    }
+
+    pub(super) fn draw(
+        &mut self,
+        count: Option<&Expression>,
+        deck: Variable,
+        scope: &mut Scope,
+    ) -> Result<Value> {
+        let size = count.map_or(Ok(Number(1)), |count| self.evaluate(count, scope))?;
+        let (size, cards) =
+            (self.pick(size.total()?)?, scope.get(&deck).ok_or(Mistake)?.members()?);
+        let hand = self.pick(hand(size, &cards)?.rolls(self.highest_first))?;
+        scope.insert(deck, Sequence(without(cards, &hand)));
+        Ok(if count.is_some() { Sequence(hand) } else { Number(hand[0]) })
+    }
+}
+
+/// Deals card after card.
+pub(super) fn hand(size: i64, cards: &[i64]) -> Result<Value> {
+    if !(0..=cards.len() as i64).contains(&size) {
+        return Err(Mistake);
+    }
+    let one_more = |hand: &Vec<i64>| {
+        let rest = Chances::even(without(cards.to_vec(), hand));
+        rest.map(|card| sorted([&hand[..], &[*card]].concat(), false))
+    };
+    let rolls = (0..size).fold(Chances::even([Vec::new()]), |hands, _| hands.then(one_more));
+    Ok(Pool(vec![Heap { rolls, die: None }]))
+}
+
+pub(super) fn without(mut all: Vec<i64>, taken: &[i64]) -> Vec<i64> {
+    for card in taken {
+        if let Some(place) = all.iter().position(|other| other == card) {
+            all.remove(place);
+        }
+    }
+    all
+}
