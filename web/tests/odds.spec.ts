@@ -42,6 +42,16 @@ test("fractions come on request", async ({ page }) => {
   expect(await rows(page, "4d6kh3")).toContainEqual(["3", "0.08%", "1/1296"]);
 });
 
+test("names are drawn as bars, and two fields as a grid", async ({ page }) => {
+  await run(page, 'output d{"hit", "miss":3} named "shot"\nX: roll d2\noutput (a: X, b: X * X) named "pair"');
+  expect(await rows(page, "shot")).toContainEqual(["miss", "75.00%"]);
+  expect(await rows(page, "pair")).toContainEqual(["2", "", "50.00%", "50.00%"]);
+  for (const name of [/^pair, as a chart/, /shot, as a chart/]) {
+    const picture = page.getByRole("img", { name });
+    expect(await picture.evaluate((image: HTMLImageElement) => image.naturalWidth)).toBe(760);
+  }
+});
+
 test("hovering compares the outputs at one value", async ({ page }) => {
   await run(page, "2d6; d11 + 1");
   await page.getByRole("img", { name: "Chance of each value" }).hover();

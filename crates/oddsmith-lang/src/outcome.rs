@@ -86,16 +86,24 @@ impl Codebook {
 
     #[cold]
     pub(crate) fn not_a_number(&self, code: i64, role: &str) -> Diagnostic {
-        let (outcome, book) = (self.outcome(code), self.book());
-        let (kind, help) = match self.record(code).as_deref() {
-            Some([(field, _), ..]) => {
-                let field = book.fields[*field as usize].as_str();
-                ("record", format!("take one of its fields, as in `X.{field}`"))
-            }
-            _ => ("name", format!("compare it with `=` or `!=`, as in `X = {outcome:#}`")),
+        let outcome = self.outcome(code);
+        let (kind, help) = match self.first_field(code) {
+            Some(field) => ("record", format!("take one of its fields, as in `X.{field}`")),
+            _ => (
+                "name",
+                format!(
+                    "compare it, as in `X = {outcome:#}`, or count it, as in `[count {outcome:#} in X]`"
+                ),
+            ),
         };
         Diagnostic::error(format!("{role} must be a number, not the {kind} {outcome:#}"))
             .with_help(help)
+    }
+
+    /// The first field of a record, as it is written.
+    pub(crate) fn first_field(&self, code: i64) -> Option<&str> {
+        let (field, _) = *self.record(code)?.first()?;
+        Some(self.book().fields[field as usize].as_str())
     }
 
     fn book(&self) -> &Book {

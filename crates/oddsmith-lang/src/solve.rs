@@ -116,6 +116,7 @@ impl<W: Weight> Solver for Exact<W> {
     fn play(&self, machine: &mut Machine, frame: &mut Frame) -> Result<Dice> {
         frame.routine.admit_rolls()?;
         machine.cx.diagnostics.explain(frame.call.span, Explanation::Followed);
+        machine.cx.meter.spend(16 * frame.routine.code.len())?;
         let (layout, mut front) = (Layout::from(frame, 0), Front::default());
         let mut runner = Runner::<W>::new(machine, frame, &layout, self.strategy);
         runner.go(&mut front, 0, Ratio::one())?;

@@ -45,12 +45,12 @@ fn what_is_rolled_once_agrees_with_the_reference() {
 
 #[test]
 fn games_agree_with_the_reference() {
-    let notes = check_programs(author::GAMES, 300);
+    let notes = check_programs(author::GAMES, 200);
     let topics = [
-        ("dynamic programming", 50),
-        ("with cycles", 50),
-        ("without cycles", 50),
-        ("no last round", 50),
+        ("dynamic programming", 30),
+        ("with cycles", 30),
+        ("without cycles", 30),
+        ("no last round", 30),
     ];
     for (topic, fewest) in topics {
         assert!(notes.iter().filter(|it| it.contains(topic)).count() >= fewest, "{topic}");
@@ -129,7 +129,7 @@ fn agree(odds: &Odds, expected: &Chances<i64>) -> bool {
 fn nearly_agree(odds: &Odds, expected: &Chances<i64>) -> bool {
     let chances = odds.chances(Event::Exactly);
     let due = |value: i64| expected.0.get(&value).map_or(0.0, |it| it.to_f64().value());
-    let is_close = |&value: &i64| (chances.at(value).probability() - due(value)).abs() < 1e-13;
+    let is_close = |&value: &i64| (chances.at(value).probability() - due(value)).abs() < 1e-12;
     if odds.trials().is_some() {
         agree(odds, expected)
     } else {

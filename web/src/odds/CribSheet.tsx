@@ -7,6 +7,10 @@ const NOTATION = {
   "10d10cs>=8": "count dice of 8 or more",
   "(d8, d10, d12)kh2": "mix unlike dice",
   "d20 + 5 >= 15": "1 on a success, else 0",
+  "X: roll d6; X * X": "roll once, and use it again",
+  'd{"miss":3, "hit"}': "faces with names",
+  "(hits: d4, banes: d2)": "several values at once",
+  "[hand of 5 from {1..13:4}]": "cards from a deck",
 };
 
 export function CribSheet() {

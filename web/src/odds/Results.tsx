@@ -5,6 +5,7 @@ import type { Engine } from "../engine/Engine";
 import { DataTable } from "../widgets/DataTable";
 import { Chart } from "./chart/Chart";
 import { colour } from "./chart/colours";
+import { Sketches } from "./chart/Sketches";
 import { Downloads } from "./Downloads";
 import type { Shown } from "./useOdds";
 
@@ -15,17 +16,18 @@ interface Props {
 }
 
 export function Results({ engine, shown, onShowMore }: Props) {
-  const { outputs, picture, excerpt, explanations } = shown.scene;
+  const { outputs, sketches, picture, excerpt, explanations } = shown.scene;
   // Thousands of cells needn't be compared again at every key press.
   const tables = useMemo(() => <Tables scene={shown.scene} />, [shown.scene]);
   if (outputs === 0) return <p class="vacant">The odds appear here as you type.</p>;
   return (
     <>
       <div class="chart-heading">
-        <h2>{picture.title}</h2>
+        <h2>{picture?.title ?? "Chance of each outcome"}</h2>
         <Downloads engine={engine} asked={shown} />
       </div>
-      <Chart picture={picture} />
+      {picture && <Chart picture={picture} />}
+      <Sketches sketches={sketches} />
       {tables}
       {excerpt.hasMore && (
         <p class="more">
@@ -41,17 +43,19 @@ export function Results({ engine, shown, onShowMore }: Props) {
   );
 }
 
-function Tables({ scene: { excerpt, picture } }: { scene: OddsScene }) {
+function Tables({ scene: { excerpt, sketches, picture } }: { scene: OddsScene }) {
   const { tables, refusal } = excerpt;
   if (refusal) return <p class="refusal">Sorry, {refusal}.</p>;
   const isWide = tables.some(({ headings }) => headings.length > 2);
+  // Each table has its curve's colour, where there is a curve for each.
+  const hasCurves = picture?.drawing.kind === "curves" && sketches.length === 0;
   return (
     <div class={isWide ? "tables wide" : "tables"}>
       {tables.map((grid, index) => (
         <DataTable
           key={index}
           grid={grid}
-          barColour={colour(picture.drawing.kind === "curves" ? index : 0)}
+          barColour={colour(hasCurves ? index : 0)}
         />
       ))}
     </div>

@@ -127,7 +127,7 @@ impl Taint {
             Instruction::Unless { condition, keyword: "given", .. } => Some((at, condition)),
             _ => None,
         };
-        let mut lasting = FixedBitSet::new();
+        let (mut lasting, mut earlier) = (FixedBitSet::new(), None);
         for (body, _) in
             routine.loops.iter().filter(|it| !routine.whiles.contains_key(it.0.start()))
         {
@@ -135,7 +135,9 @@ impl Taint {
             if givens.is_empty() {
                 continue;
             }
-            let (mut earlier, entry) = (Self::nothing(routine), body.start() - 1);
+            let (earlier, entry) =
+                (earlier.get_or_insert_with(|| Self::nothing(routine)), body.start() - 1);
+            body.clone().for_each(|at| earlier.0[at as usize].clear());
             earlier.0[entry as usize].clone_from(&self.0[entry as usize]);
             earlier.spread(routine, entry..body.end() + 1, false);
             let givens = givens.into_iter().filter(|(at, it)| earlier.is_rolled(*at, *it));

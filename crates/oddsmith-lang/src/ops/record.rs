@@ -75,8 +75,9 @@ pub(super) fn arithmetic(book: &Codebook, rule: Arithmetic, left: i64, right: i6
             if book.is_record(code) && book.is_code(left) != book.is_code(right) =>
         {
             let number = if book.is_code(left) { right } else { left };
+            let field = book.first_field(code).unwrap_or_default();
             Err(Diagnostic::error(format!("there is no telling which field {number} belongs to"))
-                .with_help(format!("name the field, as in `{:#}`", book.outcome(code))))
+                .with_help(format!("name the field, as in `({field}: {number})`")))
         }
         (Add | Subtract, Some(_), _) => Err(book.not_a_number(right, "a term in arithmetic")),
         (Add | Subtract | Multiply | And | Or | Highest | Lowest | Other(_), ..) => {

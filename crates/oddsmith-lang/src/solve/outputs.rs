@@ -39,6 +39,7 @@ impl<W: Weight> Outputs for Solved<W> {
         let mut frame = script.frame(&library, std::mem::take(&mut top.slots), top.cut);
         let (layout, mut start, mut done) =
             (Layout::from(&frame, top.at), Runs::<W>::default(), None);
+        machine.cx.meter.spend(16 * frame.routine.code.len())?;
         let (first, _) = layout.save(&mut frame, top.at, &mut start.situations);
         start.add(first, Ratio::one());
         top.slots = frame.slots;

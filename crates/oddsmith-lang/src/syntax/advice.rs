@@ -110,6 +110,9 @@ fn help_for(source: &str, before: Token, tokens: &[Token], wanted: &str) -> Opti
         {
             "numbers are whole and have no separators: for 1.5 times X, write `X * 3 / 2`"
         }
+        Lexeme::Dot if next.lexeme == Lexeme::Word && before.lexeme != Lexeme::Dot => {
+            "to take a field of all that, put it in parentheses: `(4dSKILLkh2).hits`"
+        }
         Lexeme::Dot => "a range has two dots and goes in braces: `{1..6}`",
         Lexeme::Percent => {
             "there is no remainder or percent operator: the remainder of A by B is `A - A / B * B`"
@@ -200,6 +203,8 @@ pub(super) fn miswritten_keyword(source: &str, tokens: &[Token]) -> Option<Diagn
     let span = match (second.lexeme, second.gap) {
         (Lexeme::Word, Gap::None) => first.span.to(second.span),
         (Lexeme::Colon, _) | (_, Gap::LineEnd) => return None,
+        // These make good names for variables.
+        _ if matches!(first.text, "ROLL" | "DRAW") => return None,
         (
             Lexeme::Word | Lexeme::Number | Lexeme::Variable | Lexeme::OpenBracket | Lexeme::Text,
             _,

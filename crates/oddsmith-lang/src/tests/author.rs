@@ -144,12 +144,12 @@ const MOVES: &[&str] = &[
     "H: {H, draw from PILE}", "X: X + draw from DECK", "Y: (draw 2 from DECK) ? 2",
     "H: roll each [hand of 3 from CARDS]", "H: roll each [hand of 4 from CARDS]kh3",
     "DECK: [DECK without {X, 3}]", "loop I over {1..X} { Y: Y + roll d2 - 1 }",
-    "if roll d2 = 1 { · } else { · }", "while roll d8 = 1 { · Y: Y + 1 }",
-    "while X < 3 { X: [highest of roll X + d{-1, 1:9} and 0] }",
+    "if roll d2 = 1 { · } else { · }", "while roll d12 = 1 { · Y: Y + 1 }",
+    "while X < 3 { X: [highest of roll X + d{-1, 1:19} and 0] }",
     "while X < 4 { X: X + roll d2 Y: Y + X }", "while X < 3 { X: X + 1 Y: Y * 2 + 1 }",
-    "while X < 3 { X: X + 1 while roll d9 = 1 { K: \"low\" } Y: Y + roll d2 }",
-    "while roll d9 = 1 { R: R + (hits: 1) }", "while roll d8 = 1 { X: 3 - X Y: Y + 3 - 2 * X }",
-    "while roll d9 = 1 { given roll d2 = 1 Y: Y - 2 }",
+    "while X < 3 { X: X + 1 while roll d12 = 1 { K: \"low\" } Y: Y + roll d2 }",
+    "while roll d12 = 1 { R: R + (hits: 1) }", "while roll d12 = 1 { X: 3 - X Y: Y + 3 - 2 * X }",
+    "while roll d12 = 1 { given roll d2 = 1 Y: Y - 2 }",
     "while X < 4 & #DECK > 4 { X: X + draw from DECK }",
 ];
 #[rustfmt::skip]

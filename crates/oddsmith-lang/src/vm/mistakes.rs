@@ -165,6 +165,13 @@ pub(super) fn undefined_function(tree: &Tree, shape: Shape) -> Diagnostic {
         Some((shape, _)) if shape == name => {
             error.with_help("it is defined later; move its definition above this")
         }
+        _ if name.contains(" roll _")
+            || name.contains(" roll each _")
+            || name.contains(" draw ") =>
+        {
+            error
+                .with_help("in a call's brackets a word is part of its name; write `[f (roll d6)]`")
+        }
         _ if name == "_" => {
             error.with_help("square brackets call a function; to group, use parentheses")
         }

@@ -38,3 +38,7 @@ pub(crate) fn count(roll: &[i64], test: impl Fn(i64) -> bool) -> i64 {
 pub(crate) fn explosion(throws: &[i64], explodes: impl Fn(i64) -> bool) -> &[i64] {
     throws.split_inclusive(|&face| !explodes(face)).next().unwrap()
 }
+
+pub(crate) fn choose(all: u64, some: u64) -> u64 {
+    (0..some).fold(1, |ways, taken| ways * all.saturating_sub(taken) / (taken + 1))
+}

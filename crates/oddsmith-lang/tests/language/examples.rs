@@ -1,9 +1,12 @@
 //! Each program in `examples/`, against its game's rules worked out by brute force.
 
+use std::collections::BTreeSet;
 use std::fs;
 
-use crate::brute_force::{count, dice, explosion, rolls, scores, sorted, total};
-use crate::expect::{Expected, METHODS, outputs};
+use oddsmith_lang::Method;
+
+use crate::brute_force::{choose, count, dice, explosion, rolls, scores, sorted, total};
+use crate::expect::{Expected, METHODS, assert_near, chance, solved};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");
 
@@ -16,11 +19,15 @@ fn every_example_has_a_title_and_the_odds_of_its_game() {
         let title = source.lines().next().unwrap();
         assert!(title.starts_with("\\ ") && title.ends_with(" \\"), "{name}");
 
+        // These have more ways than can be counted, and tests of their own.
+        if ["guess", "risk"].contains(&name) {
+            continue;
+        }
         let expected = expected(name);
-        for outputs in METHODS.map(|method| outputs(&source, method)) {
+        for outputs in METHODS.map(|method| solved(&source, method).outputs) {
             assert_eq!(outputs.len(), expected.len(), "{name}");
-            for (odds, expected) in outputs.iter().zip(&expected) {
-                expected.check(odds, &format!("{name}, {}", odds.label));
+            for (output, expected) in outputs.iter().zip(&expected) {
+                expected.check(output.ranked(), &format!("{name}, {}", output.label()));
             }
         }
         checked += 1;
@@ -28,6 +35,7 @@ fn every_example_has_a_title_and_the_odds_of_its_game() {
     assert!(checked >= 10);
 }
 
+/// Names and records are given by their places in order, from 0.
 fn expected(example: &str) -> Vec<Expected> {
     let best_three = |roll: &[i64]| total(&roll[..3]);
     let chance = |ways: u64, of: u64| Expected::from_iter([(1, ways), (0, of - ways)]);
@@ -40,12 +48,12 @@ fn expected(example: &str) -> Vec<Expected> {
         }),
         "blades_in_the_dark" => each(1..=4, |count| scores(&dice(count, 6), action_roll)),
         // The textbook figure for the pass line.
-        "craps" => vec![chance(244, 495)],
+        "craps" => vec![chance(495 - 244, 495)],
         "fate" => each([rolls(&vec![vec![-1, 0, 1]; 8])], |rolls| {
             rolls.iter().map(|roll| 3 + total(&roll[..4]) - 2 - total(&roll[4..])).collect()
         }),
         "fireball" => [0, 5, 10].map(fireball).into(),
-        "risk" => each([(3, 2), (2, 2), (3, 1)], defender_losses),
+        "opening_hand" => vec![lands(24, 36, 7, 0), lands(22, 31, 3, 2)],
         "savage_worlds" => [4, 8, 12].map(raises).into(),
         // A d6 hits as often as a d3 shows 3.
         "shadowrun" => {
@@ -53,6 +61,7 @@ fn expected(example: &str) -> Vec<Expected> {
         }
         // 2^5 high rolls; 6 faces × 10 places × 5² others; 2 straights × 5! orders.
         "yahtzee" => [32, 1500, 240].map(|ways| chance(ways, 7776)).into(),
+        "year_zero" => vec![pushed()],
         _ => panic!("work out the odds of {example} here"),
     }
 }
@@ -76,12 +85,60 @@ fn fireball(bonus: u64) -> Expected {
     damages.flat_map(|damage| [(damage / 2, saves), (damage, 20 - saves)]).collect()
 }
 
-fn defender_losses((attackers, defenders): (usize, usize)) -> Vec<i64> {
-    let battle = |mut attack: Vec<i64>| {
-        let defence = sorted(attack.split_off(attackers));
-        sorted(attack).into_iter().zip(defence).filter(|(high, low)| high > low).count() as i64
-    };
-    rolls(&dice(attackers + defenders, 6)).into_iter().map(battle).collect()
+/// The lands among so many `cards`, on top of those that are `held`.
+fn lands(lands: u64, spells: u64, cards: u64, held: i64) -> Expected {
+    let ways = |drawn: u64| choose(lands, drawn) * choose(spells, cards - drawn);
+    (0..=cards).map(|drawn| (held + drawn as i64, ways(drawn))).collect()
+}
+
+fn pushed() -> Expected {
+    let faces = |roll: &[i64], face| count(roll, |other| other == face);
+    let mut ways = Vec::new();
+    for first in rolls(&dice(5, 6)) {
+        let ones = faces(&first, 1);
+        if faces(&first, 6) > 0 {
+            ways.push(((faces(&first, 6), 0), 7776));
+            continue;
+        }
+        // Each of the other dice is now a six, a one or neither.
+        let again = (5 - ones) as u64;
+        for (sixes, more) in
+            (0..=again).flat_map(|sixes| (0..=again - sixes).map(move |it| (sixes, it)))
+        {
+            let places = choose(again, sixes) * choose(again - sixes, more);
+            let others = 4u64.pow((again - sixes - more) as u32) * 6u64.pow(ones as u32);
+            ways.push(((sixes as i64, ones + more as i64), places * others));
+        }
+    }
+    let pairs = Vec::from_iter(BTreeSet::from_iter(ways.iter().map(|(pair, _)| *pair)));
+    ways.iter().map(|(pair, ways)| (pairs.binary_search(pair).unwrap() as i64, *ways)).collect()
+}
+
+#[test]
+fn the_risk_example_has_the_odds_of_a_table_filled_in_by_hand() {
+    // The chance of each number of attackers being left, from each position.
+    let mut left = vec![vec![[0.0; 11]; 9]; 11];
+    for (attackers, defenders) in (0..=10).flat_map(|a| (0..=8).map(move |d| (a, d))) {
+        if attackers == 0 || defenders == 0 {
+            left[attackers][defenders][attackers] = 1.0;
+            continue;
+        }
+        let (attack, defence) = (attackers.min(3), defenders.min(2));
+        let rounds = rolls(&dice(attack + defence, 6));
+        for round in &rounds {
+            let pairs =
+                sorted(round[..attack].to_vec()).into_iter().zip(sorted(round[attack..].to_vec()));
+            let wins = pairs.filter(|(high, low)| high > low).count();
+            let next = left[attackers - (attack.min(defence) - wins)][defenders - wins];
+            (0..=10)
+                .for_each(|it| left[attackers][defenders][it] += next[it] / rounds.len() as f64);
+        }
+    }
+    let source = fs::read_to_string(format!("{FOLDER}/risk.dice")).unwrap();
+    let outputs = solved(&source, Method::Exact).outputs;
+    let (left, win) = (left[10][8], left[10][8][1..].iter().sum::<f64>());
+    assert_near(chance(outputs[0].ranked(), 0), win);
+    (1..=10).for_each(|it| assert_near(chance(outputs[1].ranked(), it), left[it as usize] / win));
 }
 
 fn raises(trait_die: i64) -> Expected {

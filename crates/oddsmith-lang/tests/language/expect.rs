@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use oddsmith_dice::{Budget, Event, Fraction, Odds, Stop, Unlimited};
+use oddsmith_dice::{Budget, Event, Fraction, Odds, Output, Stop, Unlimited};
 use oddsmith_lang::{Answer, Diagnostic, Method, Program};
 
 const TRIALS: u64 = 2000;
@@ -37,6 +37,48 @@ pub(crate) fn outputs(source: &str, method: Method) -> Vec<Odds> {
     answer.outputs
 }
 
+/// The same for outcomes of any kind, with all that was said about them.
+#[track_caller]
+pub(crate) fn solved(source: &str, method: Method) -> Answer<Output> {
+    let answer = parse(source).outputs(method, &Unlimited::default());
+    assert_eq!(answer.failure, None, "{source}, {method:?}");
+    answer
+}
+
+/// The program's last output has these outcomes in this order, each in so many ways.
+#[track_caller]
+pub(crate) fn comes_to(source: &str, ways: &[(&str, u64)]) {
+    for method in METHODS {
+        let output = solved(source, method).outputs.pop().unwrap();
+        let place = |value| {
+            let outcome = output.outcome(value).to_string();
+            let place = ways.iter().position(|(other, _)| *other == outcome);
+            place.unwrap_or_else(|| panic!("{source} gave {outcome}")) as i64
+        };
+        assert!(output.ranked().values.iter().map(|it| place(*it)).is_sorted(), "{source}");
+        let expected = Expected::from_iter((0..).zip(ways.iter().map(|(_, ways)| *ways)));
+        expected.check(&output.ranked().map(place), source);
+    }
+}
+
+/// How each call and roll of the program was solved.
+#[track_caller]
+pub(crate) fn explanation(source: &str) -> String {
+    let answer = parse(source).outputs(Method::Rounded, &Polls::default());
+    assert_eq!(answer.failure, None, "{source}");
+    answer.explanations.iter().map(Diagnostic::message).collect()
+}
+
+#[track_caller]
+pub(crate) fn assert_near(found: f64, expected: f64) {
+    assert!((found - expected).abs() <= 1e-11 * expected.abs(), "{found}, not {expected}");
+}
+
+/// The chance of one value.
+pub(crate) fn chance(odds: &Odds, value: i64) -> f64 {
+    odds.chances(Event::Exactly).at(value).probability()
+}
+
 #[track_caller]
 pub(crate) fn only_output(source: &str, method: Method) -> Odds {
     let mut outputs = outputs(source, method);
@@ -52,7 +94,7 @@ pub(crate) fn labels(source: &str) -> Vec<String> {
 /// What stops a program, in parsing or in running.
 pub(crate) fn failure(source: &str, method: Method) -> Option<Diagnostic> {
     match Program::parse(source) {
-        Ok(program) => program.odds(method, &Unlimited::default()).failure,
+        Ok(program) => program.outputs(method, &Unlimited::default()).failure,
         Err(mistake) => Some(mistake),
     }
 }

@@ -2,16 +2,21 @@
 
 mod brute_force;
 mod builtins;
+mod cards;
+mod cut;
 mod examples;
 mod expect;
 mod functions;
 mod layers;
 mod limits;
+mod loops;
 mod messages;
 mod notation;
 mod operators;
+mod outcomes;
 mod plans;
 mod properties;
 mod rolling;
+mod runs;
 mod statements;
 mod tokens;

@@ -1,6 +1,6 @@
 //! Chances in labelled rows and columns, as shaded cells or as bars.
 
-use oddsmith_dice::text::Percent;
+use oddsmith_dice::text::{Extreme, Percent};
 
 use super::PALETTE;
 use super::axis::{Frame, Scale};
@@ -9,6 +9,8 @@ use super::heat_map::{figure, legend, shade};
 use crate::Unit;
 
 pub(crate) const MOST_BAR_SERIES: usize = PALETTE.len();
+/// In a wider grid, a cell under 0.01% has only its shade.
+const MOST_COLUMNS_IN_FULL: usize = 15;
 const WIDEST_HEADING: f64 = 130.0;
 
 pub(crate) struct Matrix {
@@ -88,16 +90,23 @@ pub(crate) fn matrix(matrix: &Matrix) -> String {
         );
     }
     for (row, column, chance) in matrix.cells().filter(|(.., chance)| *chance > 0.0) {
+        let percent = Percent(chance, 2);
         let share = if matrix.is_margin(row, column) { None } else { Some(scale.share(chance)) };
         if let Some(share) = share {
             let size = [edges[column + 1] - edges[column] - 1.0, ROW - 1.0];
             canvas.rect([edges[column], top(row)], size, &shade(share));
         }
+        if share.is_some()
+            && matrix.columns.len() > MOST_COLUMNS_IN_FULL
+            && percent.extreme() == Some(Extreme::Rare)
+        {
+            continue;
+        }
         figure(
             &mut canvas,
             [middle(column), top(row) + ROW / 2.0 - 1.0],
             share.unwrap_or(0.0),
-            &Percent(chance, 2).to_string(),
+            &percent.to_string(),
         );
     }
     if matrix.has_margins {

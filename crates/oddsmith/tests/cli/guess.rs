@@ -97,3 +97,20 @@ fn the_analysis_as_svg_draws_both_charts_even_at_the_ends_of_the_integers() {
         assert!(svg.contains("mean 6.183201") && svg.contains("Mean guesses by secret"), "{min}");
     }
 }
+
+#[test]
+fn the_example_of_the_classic_strategy_agrees_with_its_analysis() {
+    let analysis = run("guess --analyze --strategy classic --format json", "").json();
+    let example = run("odds --file ../../examples/guess.dice --format json", "").json();
+    let (analysis, example) = (&analysis["strategies"][0], &example["outputs"][0]);
+    let differ = |a: &serde_json::Value, b: &serde_json::Value| {
+        (a.as_f64().unwrap() - b.as_f64().unwrap()).abs() > 1e-12
+    };
+    assert!(!differ(&analysis["mean"], &example["mean"]));
+    for guesses in 0..50 {
+        let (one, other) = (&analysis["distribution"][guesses], &example["distribution"][guesses]);
+        assert!(
+            one["guesses"] == other["value"] && !differ(&one["probability"], &other["probability"])
+        );
+    }
+}

@@ -46,3 +46,14 @@ fn mistakes_have_the_same_exit_codes_as_for_odds() {
     run("roll d20 --times 0", "").assert_refused(2, "from 1 to 100000");
     run("roll 1000000000000d6 --time-limit 0.05", "").assert_refused(3, "--time-limit");
 }
+
+#[test]
+fn names_and_records_keep_their_kinds_in_json() {
+    let roll = &run("roll - --format json", r#"D: {(suit: "club")} output (draw from D).suit"#)
+        .json()["rolls"][0];
+    assert_eq!(roll["value"], "club");
+    assert_eq!(
+        (&roll["dice"][0]["die"], &roll["dice"][0]["face"]["suit"]),
+        (&"cards".into(), &"club".into())
+    );
+}

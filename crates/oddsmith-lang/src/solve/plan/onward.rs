@@ -61,6 +61,10 @@ impl SymbolicFrame<'_> {
                 self.frame.cut = self.frame.cut.lasting();
                 return Ok(Continue(at + 1));
             }
+            // Nothing has to be put back that the loops have taken out of the situation.
+            Instruction::Leave { for_good: true } if !self.reads_a_tally(at) => {
+                return Ok(Continue(at + 1));
+            }
             // An output needs only its value. The way to the next one starts from before the roll.
             Instruction::Command(Command::Output { value, .. }) => {
                 for (register, symbol) in Vec::from_iter(self.live_symbols(at)) {
@@ -75,6 +79,13 @@ impl SymbolicFrame<'_> {
             _ => {}
         }
         self.hand_back(at)
+    }
+
+    fn reads_a_tally(&self, at: Address) -> bool {
+        let routine = self.frame.routine;
+        let open = routine.whiles.values().filter(|it| (it.head..it.exit).contains(&at));
+        let mut tallies = open.flat_map(|it| &it.registers(routine).tallies);
+        tallies.any(|tally| routine.liveness().live(at).contains(*tally as usize))
     }
 
     fn hand_back(&mut self, at: Address) -> Stepped {

@@ -12,9 +12,12 @@ use crate::syntax::lexer::Lexeme;
 use crate::syntax::{Atom, Expression};
 
 impl Parser<'_> {
+    /// Whether a parenthesis opens a record, even one whose first field is miswritten.
     pub(super) fn record_follows(&self) -> bool {
-        [0, 1, 2].map(|distance| self.ahead(distance).lexeme)
-            == [Lexeme::OpenParen, Lexeme::Word, Lexeme::Colon]
+        let is_letters =
+            |it: &usize| matches!(self.ahead(*it).lexeme, Lexeme::Word | Lexeme::Variable);
+        let end = (1..8).find(|distance| !is_letters(distance)).unwrap_or(1);
+        end > 1 && self.ahead(end).lexeme == Lexeme::Colon
     }
 
     pub(super) fn record(&mut self) -> Result<Atom> {
@@ -34,11 +37,8 @@ impl Parser<'_> {
     }
 
     fn entry(&mut self) -> Result<((Field, Span), Expression)> {
-        if self.ahead(1).lexeme != Lexeme::Colon {
-            return Err(self.unexpected("a field").with_help(FIELDS));
-        }
         let field = self.field()?;
-        self.advance();
+        self.expect(Lexeme::Colon, "`:` after a field").map_err(|it| it.with_help(FIELDS))?;
         Ok((field, self.expression()?))
     }
 

@@ -83,7 +83,7 @@ impl Interpreter<'_> {
                 }
             }
             Statement::While { condition, body, .. } => {
-                let negligible = runs.chance() * 1e-19;
+                let negligible = runs.chance() * 1e-15;
                 while runs.chance() > negligible {
                     let (passing, failing) = self.test(condition, runs)?;
                     after.merge(failing);
