@@ -5,7 +5,7 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use libfuzzer_sys::fuzz_target;
-use oddsmith_dice::{Budget, Event, Odds, Stop};
+use oddsmith_dice::{Budget, Event, Outcome, Output, Stop};
 use oddsmith_lang::{Answer, Diagnostic, Method, Program};
 
 const MOST_POLLS: u32 = 3;
@@ -30,7 +30,7 @@ fuzz_target!(|source: &str| {
         Ok(program) => program,
         Err(mistake) => return check_message(&mistake, source),
     };
-    let odds = |method| outputs(program.odds(method, &Pittance::default()), source);
+    let odds = |method| outputs(program.outputs(method, &Pittance::default()), source);
     let (rounded, exact) = (odds(Method::Rounded), odds(Method::Exact));
     let sampled = odds(Method::Simulated { rolls: 8, seed: 0 });
     let rolls = outputs(program.roll(1, 0, &Pittance::default()), source);
@@ -39,10 +39,10 @@ fuzz_target!(|source: &str| {
         check_equal(exact, rounded);
     }
     for (exact, sampled) in exact.iter().zip(&sampled) {
-        check_possible(exact, &sampled.values);
+        check_possible(exact, sampled.chances(Event::Exactly).map(|(outcome, _)| outcome));
     }
     for (exact, roll) in exact.iter().zip(&rolls) {
-        check_possible(exact, roll.value.as_slice());
+        check_possible(exact, roll.outcome.clone());
     }
 });
 
@@ -58,17 +58,25 @@ fn check_message(message: &Diagnostic, source: &str) {
     assert!(!message.render(source, "fuzz").is_empty());
 }
 
-fn check_equal(exact: &Odds, rounded: &Odds) {
-    assert_eq!(exact.values, rounded.values);
-    let (truth, estimate) = (exact.chances(Event::Exactly), rounded.chances(Event::Exactly));
-    for &value in &exact.values {
-        let error = truth.at(value).probability() - estimate.at(value).probability();
-        assert!(error.abs() < 1e-12, "the chance of {value} is off by {error}");
+fn check_equal(exact: &Output, rounded: &Output) {
+    let [truth, estimate] = [exact, rounded].map(|it| Vec::from_iter(it.chances(Event::Exactly)));
+    // Where a loop was cut, rounding may decide on its last round.
+    if exact.cut().is_none() {
+        assert!(truth.iter().map(|it| &it.0).eq(estimate.iter().map(|it| &it.0)));
+    }
+    for (outcome, chance) in truth {
+        let other = estimate.binary_search_by(|it| it.0.cmp(&outcome));
+        let error = chance.probability() - other.map_or(0.0, |at| estimate[at].1.probability());
+        assert!(error.abs() < 1e-12, "the chance of {outcome} is off by {error}");
     }
 }
 
-fn check_possible(exact: &Odds, rolled: &[i64]) {
-    for value in rolled {
-        assert!(exact.values.binary_search(value).is_ok(), "{value} was rolled, but can't be");
+/// A sample may lack some of the fields of records, so only other outcomes are looked for.
+fn check_possible(exact: &Output, rolled: impl IntoIterator<Item = Outcome>) {
+    let possible = Vec::from_iter(exact.chances(Event::Exactly).map(|(outcome, _)| outcome));
+    if !possible.iter().any(|outcome| matches!(outcome, Outcome::Record(_))) {
+        for outcome in rolled {
+            assert!(possible.binary_search(&outcome).is_ok(), "{outcome} was rolled, but can't be");
+        }
     }
 }

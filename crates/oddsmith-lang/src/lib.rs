@@ -1,4 +1,4 @@
-//! The dice language: AnyDice's, with table notation on top.
+//! The dice language: AnyDice's, with table notation and a rulebook's forms on top.
 //!
 //! ```
 //! use oddsmith_dice::Unlimited;
@@ -10,6 +10,8 @@
 //! assert_eq!(answer.outputs[0].values, Vec::from_iter(3..=18));
 //! # Ok::<(), oddsmith_lang::Diagnostic>(())
 //! ```
+//!
+//! [`Program::outputs`] does the same where outcomes may be names or records.
 //!
 //! The modules are listed in the order in which a program flows through them, and each uses only
 //! those before it.

@@ -72,6 +72,10 @@ impl Codebook {
         self.is_code(value) && value >= FIRST_RECORD
     }
 
+    pub(crate) fn is_name(&self, value: i64) -> bool {
+        self.is_code(value) && value < FIRST_RECORD
+    }
+
     /// Checks that a number that has been worked out can't be taken for a code.
     #[inline]
     pub(crate) fn admit(&self, number: i64) -> Result<i64> {
@@ -143,8 +147,10 @@ impl Codebook {
 
     /// Names come first. Records sort by their fields, and numbers lie where 0 does among them.
     pub(crate) fn compare(&self, left: i64, right: i64) -> Ordering {
-        let is_name = |value| self.is_code(value) && !self.is_record(value);
-        if is_name(left) || is_name(right) || !self.is_record(left) && !self.is_record(right) {
+        if self.is_name(left)
+            || self.is_name(right)
+            || !self.is_record(left) && !self.is_record(right)
+        {
             return left.cmp(&right);
         }
         let [left, right] = [left, right].map(|it| self.record(it).unwrap_or_default());

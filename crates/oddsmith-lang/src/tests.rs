@@ -45,7 +45,7 @@ fn what_is_rolled_once_agrees_with_the_reference() {
 
 #[test]
 fn games_agree_with_the_reference() {
-    let notes = check_programs(author::GAMES, 200);
+    let notes = check_programs(author::GAMES, 300);
     let topics = [
         ("dynamic programming", 30),
         ("with cycles", 30),

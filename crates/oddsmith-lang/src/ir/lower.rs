@@ -60,7 +60,10 @@ impl Routine {
             let Some(&input) = lowering.scope.variables.get(&Variable(variable)) else { continue };
             let is_carried = input as usize >= parameters.len() && !uses.decks.contains(variable);
             lowering.routine.carried.extend(is_carried.then_some(input));
-            lowering.routine.overwritten.extend((!is_carried || function.rolls).then_some(input));
+            lowering.routine.overwritten.extend((!is_carried).then_some(input));
+        }
+        if function.rolls {
+            lowering.routine.overwritten = (0..lowering.routine.inputs as Register).collect();
         }
         let kinds =
             (0..).zip(&function.parameters).filter_map(|(at, (_, kind))| Some((at, (*kind)?)));

@@ -24,7 +24,7 @@ pub(crate) struct Routine {
     pub(crate) inputs: usize,
     /// The registers that hold variables.
     pub(crate) variables: FxHashMap<Register, Variable>,
-    /// The inputs that it assigns to, and that each run has afresh.
+    /// The inputs that a run may change, and that the next has afresh.
     pub(crate) overwritten: Vec<Register>,
     /// The free variables that it assigns to, which one run of an expansion leaves to the next.
     pub(crate) carried: Vec<Register>,

@@ -22,6 +22,7 @@ use crate::diagnostic::{Diagnostic, Explanation, Result, Retry};
 use crate::ir::{Address, Instruction, Register};
 use crate::limits::{MOST_SITUATIONS, SURELY_FOLLOWED};
 use crate::ops::{Cut, Value};
+use crate::outcome::Codebook;
 use crate::vm::{LoopMistake, Slot, endless_loop, too_many_situations};
 
 /// So many moves, or members of sequences, count towards the limit as one situation does.
@@ -47,7 +48,7 @@ struct Chain<W: Weight> {
 type Exits<W> = (Vec<Move<W>>, Cut);
 
 enum Setback {
-    /// This register holds something other than a number.
+    /// This register holds something other than a number or a record.
     NotATally(Register),
     Fault(Diagnostic),
 }
@@ -69,7 +70,7 @@ impl<W: Weight> Runner<'_, '_, '_, W> {
         let mut tallies = self.tallies(head);
         let tolerance = self.strategy.tolerance * front.within.map_or(1.0, |_| INNER_TOLERANCE);
         let (chain, (exits, cut)) = loop {
-            let mut chain = Chain::new(head, tallies.clone());
+            let mut chain = Chain::new(head, tallies.clone(), self.machine.cx.codebook.clone());
             match chain.solve(self, runs, tolerance) {
                 Ok(exits) => break (chain, exits),
                 Err(Setback::NotATally(register)) => tallies.retain(|it| it.0 != register),
@@ -85,7 +86,7 @@ impl<W: Weight> Runner<'_, '_, '_, W> {
             }
             self.layout.restore(self.frame, situation);
             for (&(register, _), gain) in chain.tallies.iter().zip(chain.graph.gains.get(gain)) {
-                self.frame[register].set(self.machine.cx.codebook.admit(*gain)?);
+                self.frame[register].set(*gain);
             }
             let is_own = at == self.frame.routine.whiles[&head].exit;
             self.go(front, at + Address::from(is_own), chance)?;
@@ -113,8 +114,8 @@ impl<W: Weight> Runner<'_, '_, '_, W> {
 }
 
 impl<W: Weight> Chain<W> {
-    fn new(head: Address, tallies: Vec<(Register, bool)>) -> Self {
-        let (situations, graph) = (Situations::default(), Graph::new(tallies.len()));
+    fn new(head: Address, tallies: Vec<(Register, bool)>, codebook: Codebook) -> Self {
+        let (situations, graph) = (Situations::default(), Graph::new(tallies.len(), codebook));
         Self { head, tallies, situations, graph, moves: 0, members: 0 }
     }
 
@@ -179,7 +180,7 @@ impl<W: Weight> Chain<W> {
                 let slot = registers.binary_search(&tally).ok().map(|index| &mut slots[index]);
                 let taken =
                     slot.map_or(Some(0), |it| std::mem::replace(it, Slot::number(0)).as_number());
-                let taken = taken.filter(|it| !runner.machine.cx.codebook.is_code(*it));
+                let taken = taken.filter(|it| !runner.machine.cx.codebook.is_name(*it));
                 gain.push(taken.ok_or(Setback::NotATally(tally))? * i64::from(is_read));
             }
             let (to, is_new) = self.situations.intern(place, slots.iter());
@@ -213,7 +214,7 @@ impl<W: Weight> Chain<W> {
         if is_finite {
             let has_cycles = parts.len() < graph.nodes.len() || graph.has_loops();
             cx.diagnostics.explain(span, Explanation::Chain { situations, has_cycles });
-            return Ok(Some(eliminate::exits(graph, &parts, entries, &cx.meter)?));
+            return eliminate::exits(graph, &parts, entries, &cx.meter).map(Some);
         }
         let mut ended = iterate::exits(graph, entries, tolerance, is_whole, &cx.meter)?;
         // A slow game may yet be sure to end before it gets far.

@@ -138,7 +138,7 @@ const SET_UP: &str =
     r#"X: 1 Y: 0 K: "mid" R: 0 DECK: {1:2, 2, 3:2, 4} PILE: CARDS H: {(hits: 1, suit: "mid")}"#;
 #[rustfmt::skip]
 const MOVES: &[&str] = &[
-    "X: roll d3 + X", "Y: roll [even X]", "given ¹ ? 1 | X = 1", "X: roll d{1, 2, 3:0, X}",
+    "X: roll d3 + X", "given roll d3 <= N X: X + N", "Y: roll [even X]", "given ¹ ? 1 | X = 1", "X: roll d{1, 2, 3:0, X}",
     "if X = 2 { Y: roll d{} }", "K: roll d{KINDS, K}", "K: ±@roll each 2d{KINDS}", "R: R + roll SYMBOLS",
     "R: roll ³", "R: R * 2 - (hits: X, boons: Y)", "H: draw ± from PILE", "H: draw d2 from PILE",
     "H: {H, draw from PILE}", "X: X + draw from DECK", "Y: (draw 2 from DECK) ? 2",

@@ -10,13 +10,15 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use indexmap::IndexMap;
-use oddsmith_dice::{Budget, DiceError, Meter, Weight};
+use oddsmith_dice::{Budget, Meter, Weight};
 use petgraph::graph::NodeIndex;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Exits;
 use super::graph::{Gain, Gains, Graph, Move, Node};
+use crate::diagnostic::Result;
 use crate::ops::Cut;
+use crate::outcome::Codebook;
 use crate::solve::Spell;
 use crate::solve::ratio::Ratio;
 
@@ -34,7 +36,7 @@ pub(super) fn exits<W: Weight>(
     parts: &[Vec<NodeIndex>],
     entries: &[Move<W>],
     meter: &Meter,
-) -> Result<Exits<W>, DiceError> {
+) -> Result<Exits<W>> {
     let runs = nodes.iter().map(|_| IndexMap::default()).collect();
     let mut work = Elimination { nodes, gains, runs, exits: (Vec::new(), Cut::NONE), meter };
     work.hand_on(Gains::NOTHING, &Ratio::one(), entries)?;
@@ -67,7 +69,10 @@ pub(super) fn share_unexplored<W: Weight>(
         cut: Cut::NONE,
         is_exit: node.moves.is_empty(),
     };
-    let mut copy = Graph { nodes: graph.nodes.iter().map(node).collect(), ..Graph::new(0) };
+    let mut copy = Graph {
+        nodes: graph.nodes.iter().map(node).collect(),
+        ..Graph::new(0, Codebook::default())
+    };
     let (ends, _) =
         exits(&mut copy, parts, &rough(entries), &Meter::new(&Spell::moment(budget))).ok()?;
     let unexplored = ends.iter().filter(|end| !graph.nodes[end.to as usize].is_exit);
@@ -77,12 +82,7 @@ pub(super) fn share_unexplored<W: Weight>(
 }
 
 impl<W: Weight> Elimination<'_, '_, W> {
-    fn hand_on(
-        &mut self,
-        gained: Gain,
-        chance: &Ratio<W>,
-        moves: &[Move<W>],
-    ) -> Result<(), DiceError> {
+    fn hand_on(&mut self, gained: Gain, chance: &Ratio<W>, moves: &[Move<W>]) -> Result<()> {
         for it in moves {
             let (runs, chance) = (&mut self.runs[it.to as usize], chance.times(&it.chance));
             let entry = runs.entry(self.gains.sum(gained, it.gain)?);
@@ -92,7 +92,7 @@ impl<W: Weight> Elimination<'_, '_, W> {
     }
 
     /// Hands on a node's runs, and gives it as it is without its move to itself.
-    fn take_out(&mut self, number: u32) -> Result<Node<W>, DiceError> {
+    fn take_out(&mut self, number: u32) -> Result<Node<W>> {
         let mut node = std::mem::take(&mut self.nodes[number as usize]);
         let has_cycle = node.moves.extract_if(.., |it| it.to == number).count() > 0;
         if has_cycle {
@@ -113,7 +113,7 @@ impl<W: Weight> Elimination<'_, '_, W> {
     }
 
     /// Takes out all the nodes of a part that has cycles.
-    fn take_apart(&mut self, part: &[NodeIndex]) -> Result<(), DiceError> {
+    fn take_apart(&mut self, part: &[NodeIndex]) -> Result<()> {
         let part = || part.iter().map(|node| node.index() as u32);
         let mut sources: FxHashMap<_, _> = part().map(|it| (it, FxHashSet::default())).collect();
         part().for_each(|from| link(&mut sources, from, &self.nodes[from as usize].moves));
@@ -149,7 +149,7 @@ impl<W: Weight> Elimination<'_, '_, W> {
         number: u32,
         node: &Node<W>,
         sources: &mut Sources,
-    ) -> Result<(), DiceError> {
+    ) -> Result<()> {
         let Node { moves, cut, .. } = &mut self.nodes[from as usize];
         let first = moves.remove(moves.partition_point(|it| it.to < number));
         let chance = first.chance.reduced();

@@ -1,11 +1,13 @@
 //! A loop's situations and the moves between them, with nothing left of the program.
 
-use oddsmith_dice::{DiceError, Weight};
+use oddsmith_dice::Weight;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use smallvec::SmallVec;
 
-use crate::ops::Cut;
+use crate::diagnostic::Result;
+use crate::ops::{Arithmetic, Cut};
+use crate::outcome::Codebook;
 use crate::solve::ratio::Ratio;
 use crate::vm::Interner;
 
@@ -34,7 +36,11 @@ pub(super) struct Move<W: Weight> {
     pub(super) chance: Ratio<W>,
 }
 
-pub(super) struct Gains(Interner<(), i64>);
+/// An amount is a number, or the code of a record.
+pub(super) struct Gains {
+    amounts: Interner<(), i64>,
+    codebook: Codebook,
+}
 
 pub(super) enum Shape {
     /// There is no way out from this node.
@@ -66,32 +72,33 @@ impl Gains {
     pub(super) const NOTHING: Gain = 0;
 
     pub(super) fn number(&mut self, amounts: &[i64]) -> Gain {
-        if amounts.is_empty() { Self::NOTHING } else { self.0.intern((), amounts.iter()).0 }
+        if amounts.is_empty() { Self::NOTHING } else { self.amounts.intern((), amounts.iter()).0 }
     }
 
     pub(super) fn get(&self, gain: Gain) -> &[i64] {
-        self.0.get(gain).1
+        self.amounts.get(gain).1
     }
 
     pub(super) fn len(&self) -> usize {
-        self.0.len()
+        self.amounts.len()
     }
 
     #[inline]
-    pub(super) fn sum(&mut self, left: Gain, right: Gain) -> Result<Gain, DiceError> {
+    pub(super) fn sum(&mut self, left: Gain, right: Gain) -> Result<Gain> {
         if left == Self::NOTHING || right == Self::NOTHING {
             return Ok(left.max(right));
         }
-        let sums = self.get(left).iter().zip(self.get(right)).map(|(a, b)| a.checked_add(*b));
-        Ok(self.number(&sums.collect::<Option<SmallVec<[_; 2]>>>().ok_or(DiceError::Overflow)?))
+        let pairs = self.get(left).iter().zip(self.get(right));
+        let sums = pairs.map(|(left, right)| Arithmetic::Add.of_any(&self.codebook, *left, *right));
+        Ok(self.number(&sums.collect::<Result<SmallVec<[_; 2]>>>()?))
     }
 }
 
 impl<W: Weight> Graph<W> {
-    pub(super) fn new(tallies: usize) -> Self {
-        let mut gains = Interner::default();
-        gains.intern((), vec![0; tallies].iter());
-        Self { nodes: Vec::new(), gains: Gains(gains) }
+    pub(super) fn new(tallies: usize, codebook: Codebook) -> Self {
+        let mut amounts = Interner::default();
+        amounts.intern((), vec![0; tallies].iter());
+        Self { nodes: Vec::new(), gains: Gains { amounts, codebook } }
     }
 
     /// Whether some move leads back to where it starts.
@@ -99,7 +106,7 @@ impl<W: Weight> Graph<W> {
         (0..).zip(&self.nodes).any(|(from, node)| node.moves.iter().any(|it| it.to == from))
     }
 
-    pub(super) fn shape(&mut self) -> Result<Shape, DiceError> {
+    pub(super) fn shape(&mut self) -> Result<Shape> {
         let parts = self.parts();
         let mut part_of = vec![0; self.nodes.len()];
         for (index, part) in parts.iter().enumerate() {

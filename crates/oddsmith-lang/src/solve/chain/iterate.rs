@@ -4,7 +4,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use oddsmith_dice::text::grouped;
-use oddsmith_dice::{DiceError, Meter, Weight};
+use oddsmith_dice::{Meter, Weight};
 use rustc_hash::FxBuildHasher;
 
 use super::Exits;
@@ -113,7 +113,7 @@ impl Mover {
         round: &Round,
         graph: &mut Graph<W>,
         meter: &Meter,
-    ) -> Result<Round, DiceError> {
+    ) -> Result<Round> {
         let mut next = Round::default();
         for (gained, runs) in round {
             self.sums_made += 1;
