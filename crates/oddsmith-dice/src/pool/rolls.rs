@@ -161,7 +161,7 @@ impl<W: Weight> Cursor<'_, W> {
     }
 
     /// Moves to the next roll, and says if that meant going back to the first.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self) -> bool {
         self.number += 1;
         let wrapped = self.number == self.rolls.count;
@@ -174,10 +174,15 @@ impl<W: Weight> Cursor<'_, W> {
             self.places[from..].fill(place);
             self.refill(from, faces);
         } else if let Storage::Dealt(hands) = &self.rolls.storage {
-            let from = hands.advance(&mut self.places);
-            self.redeal(from, hands);
+            self.next_hand(hands);
         }
         wrapped
+    }
+
+    #[inline(never)]
+    fn next_hand(&mut self, hands: &Hands) {
+        let from = hands.advance(&mut self.places);
+        self.redeal(from, hands);
     }
 
     /// A hand's weight is `Π (copies choose run)`, built one card at a time in the same way.

@@ -41,12 +41,13 @@ impl Arithmetic {
     }
 
     /// The same for outcomes of any kind.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of_any(self, codebook: &Codebook, left: i64, right: i64) -> Result<i64> {
-        if codebook.is_code(left.min(right)) {
-            return record::arithmetic(codebook, self, left, right);
+        if codebook.is_used() {
+            record::arithmetic(codebook, self, left, right)
+        } else {
+            self.of(left, right)
         }
-        codebook.admit(self.of(left, right)?)
     }
 
     /// Whether the empty die on just one side counts as 0, and doesn't make the result empty.

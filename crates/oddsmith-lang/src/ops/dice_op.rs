@@ -71,7 +71,6 @@ impl Change {
             Self::Clamp { low, high } => {
                 Ok(codebook.number(face, "a face under `min` or `max`")?.clamp(low, high))
             }
-            Self::Reroll { .. } | Self::Explode { .. } if !codebook.is_used() => Ok(face),
             Self::Reroll { test, .. } => admit(test),
             Self::Explode { compound: true, .. } => codebook.number(face, "a face under `!!`"),
             Self::Explode { ref rules, .. } => rules.iter().try_fold(face, |_, it| admit(it.0)),

@@ -46,10 +46,13 @@ pub(super) fn field(cx: &mut Context, value: &Value, field: Field) -> Result<Val
     }
 }
 
-/// Arithmetic in which either side is a name or a record.
-#[cold]
+/// Arithmetic in which either side may be a name or a record.
+#[inline(never)]
 pub(super) fn arithmetic(book: &Codebook, rule: Arithmetic, left: i64, right: i64) -> Result<i64> {
     use Arithmetic::{Add, And, Compare, Highest, Lowest, Multiply, Or, Other, Subtract};
+    if !book.is_code(left.min(right)) {
+        return book.admit(rule.of(left, right)?);
+    }
     let code = if book.is_code(left) { left } else { right };
     let each = |left: &[_], right: &[_], rule: &dyn Fn(i64, i64) -> Result<i64>| {
         let fields = side_by_side(left, right).map(|(field, a, b)| Ok((field, rule(a, b)?)));

@@ -64,11 +64,13 @@ impl Statistic {
     }
 
     /// Its value for a roll of outcomes of any kind.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of_any(&self, codebook: &Codebook, roll: &[i64]) -> Result<i64> {
-        if !codebook.is_used() {
-            return Ok(self.of(roll)?);
-        }
+        if codebook.is_used() { self.among_codes(codebook, roll) } else { Ok(self.of(roll)?) }
+    }
+
+    #[inline(never)]
+    fn among_codes(&self, codebook: &Codebook, roll: &[i64]) -> Result<i64> {
         self.admit(codebook, roll)?;
         let total = |mut terms: &mut dyn Iterator<Item = i64>| {
             let first = terms.next().unwrap_or(0);

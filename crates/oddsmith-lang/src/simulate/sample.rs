@@ -30,11 +30,14 @@ impl Outputs for Sampled {
     ) -> Result<()> {
         let recipe = Recipe::of(dice);
         let (counts, status) = self.count(machine, heading.number, 1, |roller, trials, counts| {
+            let counts = &mut counts[0];
             for _ in 0..trials {
                 let value = roller.outcome(recipe)?;
-                counts[0].cut += u64::from(std::mem::take(&mut roller.is_cut));
+                if roller.is_cut {
+                    (counts.cut, roller.is_cut) = (counts.cut + 1, false);
+                }
                 let Some(value) = value else { break };
-                counts[0].add(value, 1);
+                counts.add(value, 1);
             }
             Ok(())
         });

@@ -35,11 +35,12 @@ impl<W: Weight> Axis<W> {
 
     /// Puts one of its rolls in a slot. Copies of the last roll linger in registers, but the storage
     /// of the one before, which is `spare`, is free.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fill(&self, slot: &mut Slot, roll: &[i64], spare: &mut Slot) {
-        if self.kind != Kind::Sequence {
-            return slot.set(roll[0]);
-        }
+        if self.kind == Kind::Sequence { self.list(slot, roll, spare) } else { slot.set(roll[0]) }
+    }
+
+    fn list(&self, slot: &mut Slot, roll: &[i64], spare: &mut Slot) {
         std::mem::swap(slot, spare);
         match &self.ranking {
             Some(ranking) => slot.refill(&Vec::from_iter(roll.iter().map(|it| ranking.face(*it)))),

@@ -36,6 +36,19 @@ impl<W: Weight> Results<W> {
         weight: &W,
         cx: &Context,
     ) -> Result<()> {
+        match result {
+            Some(Value::Number(outcome)) if !is_cut => Ok(self.mixture.add(*outcome, weight)?),
+            _ => self.add_any(result, is_cut, weight, cx),
+        }
+    }
+
+    fn add_any(
+        &mut self,
+        result: Option<&Value>,
+        is_cut: bool,
+        weight: &W,
+        cx: &Context,
+    ) -> Result<()> {
         let (mut cut, mut is_lost) = (Cut::by_depth_if(is_cut), false);
         match result {
             Some(Value::Dice(pool)) => {

@@ -62,7 +62,15 @@ impl CutShort {
 impl<'a> Frame<'a> {
     pub(crate) fn new(call: Call<'a>) -> Self {
         let code = call.library.code(call.function);
-        Self::with(call, code, [call.inputs, &code.slots[call.inputs.len()..]].concat())
+        let mut slots = Vec::with_capacity(code.slots.len());
+        for part in [call.inputs, &code.slots[call.inputs.len()..]] {
+            // Most are numbers or have no value yet, which are quicker to make than to clone.
+            slots.extend(part.iter().map(|slot| match slot {
+                Slot::Unset => Slot::Unset,
+                _ => slot.as_number().map_or_else(|| slot.clone(), Slot::number),
+            }));
+        }
+        Self::with(call, code, slots)
     }
 
     pub(super) fn with(

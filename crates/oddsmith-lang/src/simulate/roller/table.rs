@@ -157,7 +157,15 @@ impl Roller<'_, '_> {
 
     /// Changes one die of `pool`. Dice that join the pool go on the table.
     fn change(&mut self, mut die: Lying, change: &Change, pool: &Recipe) -> Result<Lying> {
-        let face = change.of(&self.machine.cx.codebook, die.face)?;
+        let (codebook, rolls_again) = (
+            &self.machine.cx.codebook,
+            matches!(change, Change::Reroll { .. } | Change::Explode { .. }),
+        );
+        let face = if rolls_again && !codebook.is_used() {
+            die.face
+        } else {
+            change.of(codebook, die.face)?
+        };
         match *change {
             Change::Negate | Change::Field(_) | Change::Wrap(_) => die.face = face,
             Change::Clamp { .. } if face == die.face => {}

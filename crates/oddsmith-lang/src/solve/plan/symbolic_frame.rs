@@ -77,7 +77,12 @@ impl<'a> SymbolicFrame<'a> {
     #[inline(always)]
     pub(super) fn restore(&mut self, situation: Situation, query: QueryId, answer: i64) {
         let Self { frame, symbols, layout, .. } = self;
-        layout.restore_with(frame, situation, |slot, it| symbols.tell(slot, it, query, answer));
+        layout.restore_with(
+            frame,
+            situation,
+            #[inline(always)]
+            |slot, symbol| symbols.tell(slot, symbol, query, answer),
+        );
     }
 
     /// The unknowns that the frame can still ask about from `at`, as bits.

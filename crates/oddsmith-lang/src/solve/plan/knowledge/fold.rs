@@ -144,7 +144,7 @@ impl Fold {
     }
 
     /// The answer, given the score of the `rest`. Gives `None` on overflow.
-    #[inline]
+    #[inline(always)]
     pub(super) fn finish(&self, partial: Partial, rest: i64, revealed: u32) -> Option<i64> {
         if self.pattern.is_some() {
             return Some(Progress::from_bits(partial).size());

@@ -39,6 +39,7 @@ impl Sets {
     }
 
     /// Takes in so many `dice` on a face with this `score`.
+    #[inline(never)]
     pub(super) fn step(&self, partial: Partial, score: i64, dice: i64) -> Partial {
         let [size, straight, count, passing] = unpack(partial);
         if self.base.is_some() {
@@ -51,6 +52,7 @@ impl Sets {
         }
     }
 
+    #[inline(never)]
     pub(super) fn finish(&self, mut partial: Partial) -> i64 {
         let Some(base) = self.base else { return self.progress(partial).size() };
         let mut roll = Vec::new();
