@@ -203,8 +203,8 @@ impl<W: Weight> Chain<W> {
         tolerance: f64,
         is_whole: bool,
     ) -> Result<Option<Exits<W>>> {
-        let (span, situations) =
-            (runner.frame.routine.origins[self.head as usize].span, self.graph.nodes.len() as u64);
+        let span = runner.frame.routine.origins[self.head as usize].span;
+        let situations = self.graph.nodes.iter().filter(|node| !node.is_exit).count() as u64;
         let (parts, is_finite) = match self.graph.shape()? {
             Shape::Trapping(node) => return Err(self.blame(runner, node as usize, endless_loop)),
             Shape::Finite(parts) => (parts, is_whole),

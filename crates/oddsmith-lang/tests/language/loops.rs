@@ -126,5 +126,5 @@ fn a_long_count_is_no_part_of_a_situation() {
     let source = "X: 30 N: 0 while X > 0 & X < 60 { X: X + roll d{-1, 1} N: N + 1 } output N";
     let answer = parse(source).odds(Method::Rounded, &Polls::default());
     assert_near(answer.outputs[0].summary().unwrap().mean, 900.0);
-    assert!(answer.explanations.iter().any(|it| it.message().contains("over 60 situations")));
+    assert!(answer.explanations.iter().any(|it| it.message().contains("over 61 situations")));
 }
