@@ -22,10 +22,17 @@ pub(super) struct Course<'a> {
     libraries: Vec<Arc<Library>>,
     /// For each command, its place among the `outputs` if it is one that comes from a roll.
     commands: Vec<Option<usize>>,
-    /// Each output, with its dice if it comes from no roll.
-    outputs: Vec<(Heading, Address, Option<(Dice, Cut)>)>,
+    outputs: Vec<Awaited>,
     /// What ended the program on the way.
     failure: Option<Diagnostic>,
+}
+
+/// An output that the trials will pass.
+struct Awaited {
+    heading: Heading,
+    at: Address,
+    /// Its dice, if it comes from no roll.
+    dice: Option<(Dice, Cut)>,
 }
 
 #[derive(Clone)]
@@ -91,7 +98,7 @@ impl<'a> Course<'a> {
                             None => Some(top.dice(cx)?),
                         };
                         place = is_rolled.map(|_| self.outputs.len());
-                        self.outputs.push((heading, run.at, dice));
+                        self.outputs.push(Awaited { heading, at: run.at, dice });
                     }
                     self.commands.push(place);
                     self.libraries.push(top.library());
@@ -125,11 +132,11 @@ impl<'a> Course<'a> {
 
     /// The number of its first output, which tells its dice from those of all others.
     pub(super) fn number(&self) -> usize {
-        self.outputs.first().map_or(0, |(heading, ..)| heading.number)
+        self.outputs.first().map_or(0, |it| it.heading.number)
     }
 
     pub(super) fn heading(&self, output: usize) -> &Heading {
-        &self.outputs[output].0
+        &self.outputs[output].heading
     }
 
     pub(super) fn len(&self) -> usize {
@@ -186,7 +193,7 @@ impl<'a> Course<'a> {
         to: &mut T,
         mut rolled: impl FnMut(&mut T, &mut Machine, usize, &Heading),
     ) -> Result<()> {
-        for (place, (heading, at, dice)) in self.outputs.iter().enumerate() {
+        for (place, Awaited { heading, at, dice }) in self.outputs.iter().enumerate() {
             machine.cx.span = self.script.span(*at);
             match dice {
                 Some((dice, cut)) => to

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use oddsmith_dice::{MOST_OUTCOMES, Weight};
+use oddsmith_dice::{MOST_OUTCOMES, Meter, Weight};
 use rustc_hash::FxHashMap;
 
 use super::Strategy;
@@ -63,15 +63,35 @@ impl<W: Weight> Front<W> {
     }
 }
 
-pub(super) struct Runner<'r, 'm, 'f, W> {
+pub(super) struct Runner<'r, 'm, 'f, W: Weight> {
     pub(super) machine: &'r mut Machine<'m>,
     pub(super) frame: &'r mut Frame<'f>,
     pub(super) layout: &'r Layout,
     pub(super) strategy: Strategy,
     /// The commands up to this time have been carried out, and are passed by.
     pub(super) done: Option<&'r Timestamp>,
-    /// For the dice that have had no plan at an address: their rolls, and the total of the weights.
-    axes: FxHashMap<(Address, Dice), Rc<(Axis<W>, W)>>,
+    /// For the dice that have had no plan at an address.
+    falls: FxHashMap<(Address, Dice), Rc<Falls<W>>>,
+}
+
+/// The ways that some dice can fall.
+struct Falls<W: Weight> {
+    axis: Axis<W>,
+    /// The chance of a roll whose weight is 1.
+    unit: Ratio<W>,
+}
+
+impl<W: Weight> Falls<W> {
+    fn new(axis: Axis<W>, meter: &Meter) -> Result<Self> {
+        let (mut total, mut carry, mut cursor) =
+            (W::default(), Default::default(), axis.rolls.at(0));
+        for _ in 0..axis.rolls.count() {
+            total.add_carefully(cursor.get().1, &mut carry);
+            cursor.advance();
+            meter.spend(8 * total.words())?;
+        }
+        Ok(Self { axis, unit: Ratio::new(&W::of(1), &total) })
+    }
 }
 
 impl<'r, 'm, 'f, W: Weight> Runner<'r, 'm, 'f, W> {
@@ -81,7 +101,7 @@ impl<'r, 'm, 'f, W: Weight> Runner<'r, 'm, 'f, W> {
         layout: &'r Layout,
         strategy: Strategy,
     ) -> Self {
-        Self { machine, frame, layout, strategy, done: None, axes: FxHashMap::default() }
+        Self { machine, frame, layout, strategy, done: None, falls: FxHashMap::default() }
     }
 
     /// Runs the frame from `at` until it has to wait or stop.
@@ -172,13 +192,13 @@ impl<'r, 'm, 'f, W: Weight> Runner<'r, 'm, 'f, W> {
                 unreachable!("it asked here before")
             };
             let (first, again) = (&question.rolls[0], question.rolls.len() > 1);
-            let Some(axis) = self.axis_or_plan(front, &question, chance)? else { continue };
-            let (axis, total) = &*axis;
+            let Some(falls) = self.falls_or_plan(front, &question, chance)? else { continue };
+            let Falls { axis, unit } = &*falls;
             if !first.dice.cut().is_none() {
                 front.stopped.cut =
                     front.stopped.cut.plus(first.dice.cut().scaled(chance.to_f64()));
             }
-            let (each, mut spare) = (chance.times(&Ratio::new(&W::of(1), total)), Slot::Unset);
+            let (each, mut spare) = (chance.times(unit), Slot::Unset);
             let mut cursor = axis.rolls.at(0);
             for _ in 0..axis.rolls.count() {
                 let (roll, weight) = cursor.get();
@@ -200,14 +220,14 @@ impl<'r, 'm, 'f, W: Weight> Runner<'r, 'm, 'f, W> {
     }
 
     /// The ways that the first of a question's rolls can fall, unless a plan has answered it all.
-    fn axis_or_plan(
+    fn falls_or_plan(
         &mut self,
         front: &mut Front<W>,
         question: &Question,
         chance: &Ratio<W>,
-    ) -> Result<Option<Rc<(Axis<W>, W)>>> {
+    ) -> Result<Option<Rc<Falls<W>>>> {
         let key = (question.resume, question.rolls[0].dice.clone());
-        if let Some(known) = self.axes.get(&key) {
+        if let Some(known) = self.falls.get(&key) {
             return Ok(Some(known.clone()));
         }
         let span = self.frame.routine.origins[question.resume as usize - 1].span;
@@ -237,17 +257,12 @@ impl<'r, 'm, 'f, W: Weight> Runner<'r, 'm, 'f, W> {
                 Explanation::Enumerated { rolls: axis.rolls.count() as f64, because },
             );
         }
-        let (mut total, mut carry, mut cursor) =
-            (W::default(), Default::default(), axis.rolls.at(0));
-        for _ in 0..axis.rolls.count() {
-            total.add_carefully(cursor.get().1, &mut carry);
-            cursor.advance();
-            cx.meter.spend(8 * total.words())?;
+        let falls = Rc::new(Falls::new(axis, &cx.meter)?);
+        if self.falls.len() == MOST_REMEMBERED {
+            self.falls.clear();
         }
-        if self.axes.len() == MOST_REMEMBERED {
-            self.axes.clear();
-        }
-        Ok(Some(self.axes.entry(key).or_insert(Rc::new((axis, total))).clone()))
+        self.falls.insert(key, falls.clone());
+        Ok(Some(falls))
     }
 }
 

@@ -12,7 +12,7 @@ use crate::ops::{Context, Value};
 /// Shorter loops aren't worth looking at.
 const FIRST_CHECKED: i64 = 16;
 /// Writing a sequence of this length counts as one more round.
-const MEMBERS_PER_ROUND: usize = 1000;
+const MEMBERS_PER_ROUND: usize = 100;
 
 /// Whether a loop is looked at when it starts this round.
 #[inline]
