@@ -43,7 +43,10 @@ test("fractions come on request", async ({ page }) => {
 });
 
 test("names are drawn as bars, and two fields as a grid", async ({ page }) => {
-  await run(page, 'output d{"hit", "miss":3} named "shot"\nX: roll d2\noutput (a: X, b: X * X) named "pair"');
+  await run(
+    page,
+    'output d{"hit", "miss":3} named "shot"\nX: roll d2\noutput (a: X, b: X * X) named "pair"',
+  );
   expect(await rows(page, "shot")).toContainEqual(["miss", "75.00%"]);
   expect(await rows(page, "pair")).toContainEqual(["2", "", "50.00%", "50.00%"]);
   for (const name of [/^pair, as a chart/, /shot, as a chart/]) {

@@ -52,11 +52,7 @@ function Tables({ scene: { excerpt, sketches, picture } }: { scene: OddsScene })
   return (
     <div class={isWide ? "tables wide" : "tables"}>
       {tables.map((grid, index) => (
-        <DataTable
-          key={index}
-          grid={grid}
-          barColour={colour(hasCurves ? index : 0)}
-        />
+        <DataTable key={index} grid={grid} barColour={colour(hasCurves ? index : 0)} />
       ))}
     </div>
   );

@@ -4,7 +4,10 @@ import { StreamLanguage, type StringStream, syntaxHighlighting } from "@codemirr
 import { classHighlighter } from "@lezer/highlight";
 
 const TOKENS: [RegExp, string | null][] = [
-  [/^(output|named|function|result|if|else|loop|over|set|to|roll|each|given|while|draw|from)(?![a-z])/, "keyword"],
+  [
+    /^(output|named|function|result|if|else|loop|over|set|to|roll|each|given|while|draw|from)(?![a-z])/,
+    "keyword",
+  ],
   // A die with its suffixes, such as 4d6kh3 or d10!!.
   [/^\d*(d|D(?=\d))(?![a-z])(\d+|%)?((kh|kl|k|dh|dl|ro|rr|cs|df|min|max|x|!(?!=))\d*)*/, "atom"],
   [/^\d+/, "number"],
