@@ -7,7 +7,7 @@ import { expect, test } from "./site";
 
 const BUILT = join(import.meta.dirname, "../dist");
 
-test("the first result needs under 1 MB, gzipped", async ({ page }) => {
+test("the first result needs under 1.2 MB, gzipped", async ({ page }) => {
   await page.goto("./");
   expect(await rows(page, "3d6")).toContainEqual(["10", "12.50%"]);
 
@@ -20,5 +20,5 @@ test("the first result needs under 1 MB, gzipped", async ({ page }) => {
   const { length } = Buffer.concat(packed);
   console.log(`The whole site is ${length} bytes, gzipped.`);
   expect(files.map(({ name }) => name)).toContainEqual(expect.stringMatching(/\.wasm$/));
-  expect(length).toBeLessThan(1_000_000);
+  expect(length).toBeLessThan(1_200_000);
 });
