@@ -32,6 +32,11 @@ for (const colorScheme of ["light", "dark"] as const) {
         await audit(page);
       });
 
+      test("names and records pass an audit", async ({ page }) => {
+        await run(page, 'output d{"hit", "miss":3}\noutput (hits: 6d{0, 1}, banes: 8d{0, 0, 1})');
+        await audit(page);
+      });
+
       test("trouble passes an audit", async ({ page }) => {
         await run(page, "output d6 +");
         await page.goto("./#v1=");
