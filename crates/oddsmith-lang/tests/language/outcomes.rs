@@ -18,6 +18,11 @@ fn the_strings_of_set_and_named_are_no_names() {
 }
 
 #[test]
+fn a_name_is_the_same_with_a_space_that_does_not_break() {
+    gives("output \"weak hit\" = \"weak\u{a0}hit\"", &[1]);
+}
+
+#[test]
 fn names_compare_and_are_counted() {
     gives(
         r#"S: {"a", "b", "a", 1} output S = "a" output S != "b" output "a" = "b" output S = S"#,

@@ -137,6 +137,8 @@ impl Parser<'_> {
             }
             Lexeme::Text => {
                 let name = self.advance().content().0.replace("\r\n", "\n");
+                // Pasted text has spaces that look like any other, and would make a second name.
+                let name = name.replace(|it: char| it.is_whitespace() && !it.is_ascii(), " ");
                 Atom::Name(self.tree.names.insert_full(name).0)
             }
             Lexeme::OpenParen if self.record_follows() => self.record()?,
