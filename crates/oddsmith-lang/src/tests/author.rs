@@ -149,6 +149,7 @@ const MOVES: &[&str] = &[
     "while X < 4 { X: X + roll d2 Y: Y + X }", "while X < 3 { X: X + 1 Y: Y * 2 + 1 }",
     "while X < 3 { X: X + 1 while roll d12 = 1 { K: \"low\" } Y: Y + roll d2 }",
     "while roll d12 = 1 { R: R + (hits: 1) }", "while roll d12 = 1 { X: 3 - X Y: Y + 3 - 2 * X }",
+    "while X < 4 { X: X + roll d2 Y: Y * 2 + 1 }", "while X < 4 { X: X + roll d2 Y: X - Y }",
     "while roll d12 = 1 { given roll d2 = 1 Y: Y - 2 }",
     "while X < 4 & #DECK > 4 { X: X + draw from DECK }",
 ];

@@ -27,6 +27,17 @@ fn a_game_that_comes_back_to_a_situation_has_fractions() {
 }
 
 #[test]
+fn only_adding_makes_a_tally() {
+    // One round and two are equally likely.
+    for (step, once, twice) in
+        [("N * 3", "3", "9"), ("N + N", "2", "4"), ("-3 - N", "-4", "1"), ("N + 1 + N", "3", "7")]
+    {
+        let source = format!("X: 0 N: 1 while X < 2 {{ X: X + roll d2 N: {step} }} output N");
+        comes_to(&source, &[(once, 1), (twice, 1)]);
+    }
+}
+
+#[test]
 fn a_finite_game_lists_its_rarest_outcome() {
     let source = "A: 150 B: 150 while A > 0 & B > 0 { if roll d2 = 1 { A: A - 1 } else { B: B - 1 } } output A";
     let output = solved(source, Method::Rounded).outputs.remove(0);
