@@ -10,6 +10,11 @@ pub fn grouped(number: impl ToString) -> String {
     groups.collect::<Vec<_>>().join(",")
 }
 
+/// `1 guess` or `2 guesses`.
+pub fn counted(count: u64, one: &str, many: &str) -> String {
+    format!("{} {}", grouped(count), if count == 1 { one } else { many })
+}
+
 /// A probability and its decimal places, shown so that only 0 reads as 0%, and only 1 as 100%.
 ///
 /// `{}` is for tables, as in `<0.01%`, and `{:#}` for sentences, as in `under 0.01%`.

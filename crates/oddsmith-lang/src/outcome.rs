@@ -43,8 +43,7 @@ impl Codebook {
     pub(crate) fn new<'a, Texts: Iterator<Item = &'a String>>(names: Texts, fields: Texts) -> Self {
         let [names, fields] = [names, fields]
             .map(|texts| Vec::from_iter(texts.enumerate().map(|(at, text)| Name::new(at, text))));
-        let is_needed = !names.is_empty() || !fields.is_empty();
-        Self(is_needed.then(|| Arc::new(Book { names, fields, records: RwLock::default() })))
+        Self(Some(Arc::new(Book { names, fields, records: RwLock::default() })))
     }
 
     #[inline]
@@ -86,6 +85,11 @@ impl Codebook {
     #[inline]
     pub(crate) fn number(&self, value: i64, role: &str) -> Result<i64> {
         if self.is_code(value) { Err(self.not_a_number(value, role)) } else { Ok(value) }
+    }
+
+    /// The same for each of the `values`.
+    pub(crate) fn numbers(&self, values: &[i64], role: &str) -> Result<()> {
+        values.iter().try_for_each(|value| self.number(*value, role).map(drop))
     }
 
     #[cold]
@@ -156,6 +160,15 @@ impl Codebook {
         let [left, right] = [left, right].map(|it| self.record(it).unwrap_or_default());
         let mut by_field = side_by_side(&left, &right).map(|(_, left, right)| left.cmp(&right));
         by_field.find(|ordering| ordering.is_ne()).unwrap_or(Ordering::Equal)
+    }
+
+    /// The highest of a die's `faces`, which are in the order of their codes, or 0 if it has none.
+    pub(crate) fn highest(&self, faces: &[i64]) -> i64 {
+        let highest = match self.has_records() {
+            true => faces.iter().max_by(|a, b| self.compare(**a, **b)),
+            false => faces.last(),
+        };
+        highest.copied().unwrap_or(0)
     }
 
     #[inline]

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use oddsmith_dice::Stream;
+use oddsmith_dice::text::counted;
 
 use super::{Answer, Bounds, Luck};
-use crate::figures::counted;
 
 const CONGRATULATIONS: [&str; 8] = [
     "We thought of the same number. We should start a band.",

@@ -1,9 +1,8 @@
 //! How a game ended, and what it was hiding.
 
-use oddsmith_dice::text::grouped;
+use oddsmith_dice::text::{counted, grouped};
 
 use super::{Clue, Fault, Level, Number};
-use crate::figures::counted;
 
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,10 +2,9 @@
 
 use std::fmt;
 
-use oddsmith_dice::text::Percent;
+use oddsmith_dice::text::{Percent, counted};
 
 use super::Number;
-use crate::figures::counted;
 
 /// More rules than this are counted rather than named.
 const MOST_RULES_NAMED: usize = 3;

@@ -1,6 +1,6 @@
 //! How a call was solved, as `--explain` tells it.
 
-use oddsmith_dice::text::grouped;
+use oddsmith_dice::text::{counted, grouped};
 
 use super::Span;
 
@@ -76,22 +76,26 @@ impl Explanation {
             Self::Trials => "simulated: from here the program runs once for each trial".to_owned(),
             Self::Followed => "followed every run, and merged those that came to agree".to_owned(),
             Self::Branched { runs, ways } => {
-                format!("{} went on in each of {}", counted(runs, "run"), counted(ways, "way"))
+                format!(
+                    "{} went on in each of {}",
+                    counted(runs, "run", "runs"),
+                    counted(ways, "way", "ways")
+                )
             }
             Self::Chain { situations, has_cycles } => format!(
                 "solved as a Markov chain of {}, {}",
-                counted(situations, "situation"),
+                counted(situations, "situation", "situations"),
                 if has_cycles { "with cycles" } else { "without cycles" }
             ),
             Self::Unending { situations, rounds } => format!(
                 "has no last round: {} were followed, over {}",
-                counted(rounds, "round"),
-                counted(situations, "situation")
+                counted(rounds, "round", "rounds"),
+                counted(situations, "situation", "situations")
             ),
             Self::Unfinished => "was stopped while it tried dynamic programming".to_owned(),
             Self::Planned { rolls, states, passes } => format!(
                 "solved by dynamic programming: {} in place of {} rolls{}",
-                counted(states, "state"),
+                counted(states, "state", "states"),
                 roughly(rolls),
                 if passes > 1 { format!(", in {passes} passes") } else { String::new() }
             ),
@@ -126,8 +130,4 @@ impl Obstacle {
 
 fn roughly(count: f64) -> String {
     if count < 1e13 { grouped(count.round()) } else { format!("{count:.2e}") }
-}
-
-fn counted(count: u64, thing: &str) -> String {
-    format!("{} {thing}{}", grouped(count), if count == 1 { "" } else { "s" })
 }

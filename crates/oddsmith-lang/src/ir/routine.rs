@@ -85,6 +85,11 @@ impl Routine {
         false
     }
 
+    #[inline]
+    pub(crate) fn span(&self, at: Address) -> Span {
+        self.origins[at as usize].span
+    }
+
     /// Checks that its runs can be followed, which takes its liveness.
     pub(crate) fn admit_rolls(&self) -> Result<()> {
         if self.code.len() > MOST_ROLLING_INSTRUCTIONS {

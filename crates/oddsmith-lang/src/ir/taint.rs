@@ -87,7 +87,6 @@ impl Taint {
         routine: &Routine,
         tree: &Tree,
     ) -> Result<()> {
-        let span = |at: Address| routine.origins[at as usize].span;
         let (keyword, help) = match command {
             Command::Output { .. } => (
                 "output",
@@ -101,11 +100,11 @@ impl Taint {
         };
         if let Some(decider) = decider {
             let message = format!("`{keyword}` can't stand in a block that a roll decides on");
-            return Err(Diagnostic::error(message).at(span(decider)).with_help(help));
+            return Err(Diagnostic::error(message).at(routine.span(decider)).with_help(help));
         }
         if keyword == "set" && command.operand().is_some_and(|it| self.is_rolled(at, *it)) {
             return Err(Diagnostic::error("a setting can't come from a roll")
-                .at(span(at))
+                .at(routine.span(at))
                 .with_help(help));
         }
         let Some((variable, span)) = command.shown().find(|it| self.is_rolled(at, it.0.0 as _))

@@ -153,7 +153,7 @@ impl Comparison {
     #[inline]
     pub(crate) fn admit(self, codebook: &Codebook, values: &[i64]) -> Result<()> {
         if codebook.is_used() && self.needs_order() {
-            values.iter().try_for_each(|value| codebook.number(*value, self.role()).map(drop))?;
+            codebook.numbers(values, self.role())?;
         }
         Ok(())
     }

@@ -116,12 +116,7 @@ fn explode(cx: &mut Context, value: &Value) -> Result<Value> {
 }
 
 fn top(cx: &Context, pool: &Dice) -> Result<i64> {
-    let totals = pool.form().totals(&cx.meter)?;
-    let highest = match cx.codebook.has_records() {
-        true => totals.iter().max_by(|a, b| cx.codebook.compare(**a, **b)),
-        false => totals.last(),
-    };
-    Ok(highest.copied().unwrap_or(0))
+    Ok(cx.codebook.highest(pool.form().totals(&cx.meter)?))
 }
 
 fn sort(cx: &mut Context, roll: &Value) -> Result<Value> {

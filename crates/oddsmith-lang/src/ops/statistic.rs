@@ -44,14 +44,13 @@ impl Statistic {
 
     /// Checks that it makes sense of these `faces`, short of adding them up.
     pub(crate) fn admit(&self, codebook: &Codebook, faces: &[i64]) -> Result<()> {
-        let numbers = |values: &[i64], role| {
-            values.iter().try_for_each(|value| codebook.number(*value, role).map(drop))
-        };
         match self {
-            Self::Position(position) => numbers(&[*position], "a position"),
-            Self::Positions(positions) => numbers(positions, "a position"),
-            Self::Pattern(Pattern::SetsOf(size)) => numbers(&[*size], "the size of a set"),
-            Self::Pattern(Pattern::LongestStraight) => numbers(faces, "a face of a straight"),
+            Self::Position(position) => codebook.numbers(&[*position], "a position"),
+            Self::Positions(positions) => codebook.numbers(positions, "a position"),
+            Self::Pattern(Pattern::SetsOf(size)) => codebook.numbers(&[*size], "the size of a set"),
+            Self::Pattern(Pattern::LongestStraight) => {
+                codebook.numbers(faces, "a face of a straight")
+            }
             Self::Count(Score::Tests { success, failure }) => {
                 [success].into_iter().chain(failure).try_for_each(|Test(how, amount)| {
                     how.admit(codebook, faces).and(how.admit(codebook, &[*amount]))

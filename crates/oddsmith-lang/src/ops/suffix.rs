@@ -154,8 +154,8 @@ fn explosion_rules(cx: &mut Context, pool: &Dice, test: Option<Test>) -> Result<
     }
     let (chosen, mut rules) = (cx.settings.explode_depth, Vec::new());
     for die in pool.form().groups(&cx.meter)? {
-        let top = die.values().iter().copied().max_by(|a, b| cx.codebook.compare(*a, *b));
-        let test = test.unwrap_or(Test(Comparison::Equal, top.unwrap_or(0)));
+        let test =
+            test.unwrap_or_else(|| Test(Comparison::Equal, cx.codebook.highest(die.values())));
         ends(die.values(), test, "explode")?;
         rules.push((test, chosen.unwrap_or_else(|| die.natural_depth(test))));
     }

@@ -8,7 +8,7 @@ use oddsmith_dice::{DiceError, Order, Stream};
 
 use self::table::Lying;
 use super::recipe::{Procedure, Recipe, Witness};
-use super::throw::{Fate, Record, Throws};
+use super::throw::{Fate, Throws, Transcript};
 use crate::diagnostic::{Diagnostic, Result, Retry};
 use crate::limits::{MOST_OPEN_CALLS, MOST_TRIES};
 use crate::ops::{Arithmetic, Change, Dice, DiceOp, Statistic, Term, matches};
@@ -24,7 +24,7 @@ pub(super) struct Roller<'r, 'm> {
     table: Vec<Lying>,
     /// Room for the faces of one of them.
     faces: Vec<i64>,
-    record: Option<Record>,
+    record: Option<Transcript>,
     /// Whether any possible outcome will do, so that an expansion can give its witness.
     probing: bool,
     /// Whether a run has met the function depth since this was last cleared.
@@ -45,11 +45,11 @@ impl<'r, 'm> Roller<'r, 'm> {
     }
 
     pub(super) fn recording(self) -> Self {
-        Self { record: Some(Record::default()), ..self }
+        Self { record: Some(Transcript::default()), ..self }
     }
 
     /// What has been thrown since this was last asked.
-    pub(super) fn take_record(&mut self) -> Record {
+    pub(super) fn take_record(&mut self) -> Transcript {
         self.record.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
@@ -175,7 +175,7 @@ impl<'r, 'm> Roller<'r, 'm> {
     }
 
     #[inline]
-    fn note(&mut self, note: impl FnOnce(&mut Record)) {
+    fn note(&mut self, note: impl FnOnce(&mut Transcript)) {
         if let Some(record) = &mut self.record {
             note(record);
         }
@@ -183,7 +183,7 @@ impl<'r, 'm> Roller<'r, 'm> {
 
     /// How many throws are on record.
     fn throws(&self) -> usize {
-        self.record.as_ref().map_or(0, Record::len)
+        self.record.as_ref().map_or(0, Transcript::len)
     }
 
     /// Sets dice aside to be rolled again. A witness is the same each time, so probing ends.

@@ -59,14 +59,14 @@ pub enum Fate {
 pub(super) type Throws = Range<usize>;
 
 #[derive(Default)]
-pub(super) struct Record {
+pub(super) struct Transcript {
     throws: Vec<Throw>,
     unlisted: u64,
     /// Throws that were added to an earlier one, and so share its fate.
     attached: Vec<(Throws, usize)>,
 }
 
-impl Record {
+impl Transcript {
     pub(super) fn len(&self) -> usize {
         self.throws.len()
     }

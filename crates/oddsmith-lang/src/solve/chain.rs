@@ -14,7 +14,7 @@ mod iterate;
 use oddsmith_dice::Weight;
 use smallvec::SmallVec;
 
-use self::graph::{Graph, Move, Node, Shape};
+use self::graph::{Graph, Move, Node, Outlook};
 use super::ratio::Ratio;
 use super::runs::{Front, Runner, Runs};
 use super::situation::{Place, Situations};
@@ -203,12 +203,12 @@ impl<W: Weight> Chain<W> {
         tolerance: f64,
         is_whole: bool,
     ) -> Result<Option<Exits<W>>> {
-        let span = runner.frame.routine.origins[self.head as usize].span;
+        let span = runner.frame.routine.span(self.head);
         let situations = self.graph.nodes.iter().filter(|node| !node.is_exit).count() as u64;
-        let (parts, is_finite) = match self.graph.shape()? {
-            Shape::Trapping(node) => return Err(self.blame(runner, node as usize, endless_loop)),
-            Shape::Finite(parts) => (parts, is_whole),
-            Shape::Unending(parts) => (parts, false),
+        let (parts, is_finite) = match self.graph.outlook()? {
+            Outlook::Trapping(node) => return Err(self.blame(runner, node as usize, endless_loop)),
+            Outlook::Finite(parts) => (parts, is_whole),
+            Outlook::Unending(parts) => (parts, false),
         };
         let (graph, cx) = (&mut self.graph, &mut runner.machine.cx);
         if is_finite {

@@ -57,21 +57,15 @@ impl<W: Weight> Distribution<W> {
         if let Some(total) = self.total.get() {
             return Ok(total);
         }
-        let total = match self.has_codes() {
-            true if self.pool.sizes().1 > 1 => codes::sum(
-                &self.pool,
-                &Statistic::Total,
-                Order::HighestFirst,
-                &self.codebook,
-                meter,
-            )?,
-            true => self.pool.score(&|face| face, meter)?,
-            false => {
-                let total = self.pool.score(&|face| face, meter)?;
-                total.values().first().map(|lowest| self.codebook.admit(*lowest)).transpose()?;
-                total
-            }
+        let Self { pool, codebook, .. } = self;
+        let has_codes = self.has_codes();
+        let total = match has_codes && pool.sizes().1 > 1 {
+            true => codes::sum(pool, &Statistic::Total, Order::HighestFirst, codebook, meter)?,
+            false => pool.score(&|face| face, meter)?,
         };
+        if !has_codes && let Some(lowest) = total.values().first() {
+            codebook.admit(*lowest)?;
+        }
         Ok(self.total.get_or_init(|| Arc::new(total)))
     }
 }

@@ -18,8 +18,11 @@ pub(super) fn work_out<W: Weight>(op: &DiceOp, cx: &Context) -> Result<Pool<W>> 
     }
     let pool = of_numbers(op, meter)?;
     let is_plain = |dice: &&_| !Distribution::<W>::of(dice).has_codes();
-    if !op.parts().is_empty() && op.parts().iter().all(is_plain) {
-        pool.faces().first().map(|lowest| codebook.admit(*lowest)).transpose()?;
+    let parts = op.parts();
+    if !parts.is_empty() && parts.iter().all(is_plain) {
+        for lowest in pool.dice().into_iter().filter_map(|die| die.values().first()) {
+            codebook.admit(*lowest)?;
+        }
     }
     Ok(pool)
 }

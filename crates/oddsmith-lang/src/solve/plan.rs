@@ -150,7 +150,7 @@ fn attempt<W: Weight>(
 
     let own_layout;
     let (layout, span) = match onward {
-        Some(onward) => (onward.layout, frame.routine.origins[question.resume as usize - 1].span),
+        Some(onward) => (onward.layout, frame.routine.span(question.resume - 1)),
         None => {
             let mut varying = frame.routine.liveness().written.clone();
             varying.extend(question.rolls.iter().map(|wanted| wanted.register as usize));

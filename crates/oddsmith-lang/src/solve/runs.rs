@@ -146,7 +146,7 @@ impl<'r, 'm, 'f, W: Weight> Runner<'r, 'm, 'f, W> {
                 MOST_OUTCOMES,
                 "ways",
             )
-            .at(frame.routine.origins[at as usize].span)
+            .at(frame.routine.span(at))
             .with_help("keep less in variables that are read later, or simulate it"));
         }
         Ok(())
@@ -173,7 +173,7 @@ impl<'r, 'm, 'f, W: Weight> Runner<'r, 'm, 'f, W> {
     pub(super) fn finish(&mut self, mut front: Front<W>) -> Result<Runs<W>> {
         while let Some((_, runs)) = front.waiting.pop_first() {
             let at = runs.situations.get(0).0.at;
-            let span = self.frame.routine.origins[at as usize].span;
+            let span = self.frame.routine.span(at);
             match self.frame.routine.code[at as usize] {
                 Instruction::Head => self.chain(&mut front, at, &runs),
                 _ => self.branch(&mut front, at, &runs),
@@ -211,10 +211,7 @@ impl<'r, 'm, 'f, W: Weight> Runner<'r, 'm, 'f, W> {
         }
         if ways > 0 {
             let branched = Explanation::Branched { runs: runs.chances.len() as u64, ways };
-            self.machine
-                .cx
-                .diagnostics
-                .explain(self.frame.routine.origins[at as usize].span, branched);
+            self.machine.cx.diagnostics.explain(self.frame.routine.span(at), branched);
         }
         Ok(())
     }
@@ -230,7 +227,7 @@ impl<'r, 'm, 'f, W: Weight> Runner<'r, 'm, 'f, W> {
         if let Some(known) = self.falls.get(&key) {
             return Ok(Some(known.clone()));
         }
-        let span = self.frame.routine.origins[question.resume as usize - 1].span;
+        let span = self.frame.routine.span(question.resume - 1);
         let stops = RefCell::default();
         let onward = Onward { layout: self.layout, done: self.done, stops: &stops };
         let because =

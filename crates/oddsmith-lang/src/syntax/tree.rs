@@ -45,7 +45,10 @@ impl Tree {
 
     /// A codebook for one run.
     pub(crate) fn codebook(&self) -> Codebook {
-        Codebook::new(self.names.iter(), self.fields.iter())
+        match self.has_codes() {
+            true => Codebook::new(self.names.iter(), self.fields.iter()),
+            false => Codebook::default(),
+        }
     }
 }
 

@@ -55,7 +55,7 @@ pub(super) fn run(
                 Some(next)
             }
             Opcode::Apply { is_call } if has_room || !is_call => {
-                cx.span = routine.origins[at as usize].span;
+                cx.span = routine.span(at);
                 apply(slots, &routine.code[at as usize], cx).and(Some(next))
             }
             Opcode::Jump(target) => Some(target),

@@ -62,7 +62,7 @@ pub(crate) fn endless_loop(
         Some(variables) => format!("this loop never ends once {variables}"),
         None => "this loop never ends".to_owned(),
     };
-    Diagnostic::error(message).at(frame.routine.origins[head as usize].span).with_help(WAY_OUT)
+    Diagnostic::error(message).at(frame.routine.span(head)).with_help(WAY_OUT)
 }
 
 /// Checks that a loop may go on with this `round`. One that builds long values counts as several.
@@ -102,7 +102,7 @@ pub(crate) fn too_many_situations(
 fn still_going(frame: &Frame, head: Address, limit: &str, variables: Option<String>) -> Diagnostic {
     let variables = variables.map_or(String::new(), |it| format!(", where {it}"));
     Diagnostic::limit(format!("this loop is still going at the limit of {limit}{variables}"))
-        .at(frame.routine.origins[head as usize].span)
+        .at(frame.routine.span(head))
 }
 
 const WAY_OUT: &str =

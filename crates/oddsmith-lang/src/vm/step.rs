@@ -16,7 +16,7 @@ pub(super) type Flow = ControlFlow<Exit, Address>;
 impl Machine<'_> {
     /// Carries out the one instruction `at`, where [`Self::run`] has stopped.
     pub(crate) fn step(&mut self, frame: &mut Frame, at: Address) -> Result<Flow> {
-        let span = frame.routine.origins[at as usize].span;
+        let span = frame.routine.span(at);
         self.cx.span = span;
         self.execute(frame, at).map_err(|fault| fault.at(span))
     }

@@ -96,7 +96,7 @@ impl Script {
     }
 
     pub(crate) fn span(&self, at: Address) -> Span {
-        self.code.routine.origins[at as usize].span
+        self.code.routine.span(at)
     }
 
     /// The address of the instruction that ends the program.

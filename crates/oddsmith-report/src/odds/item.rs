@@ -83,9 +83,9 @@ pub(super) fn cell(outcome: &Outcome) -> Cell {
 }
 
 /// What the values of several items stand for, once they all count in the same way.
-pub(super) struct Scale(Option<Vec<Outcome>>);
+pub(super) struct Lineup(Option<Vec<Outcome>>);
 
-impl Scale {
+impl Lineup {
     pub(super) fn shared<'a>(items: &[Item<'a>]) -> (Self, Vec<Item<'a>>) {
         if items.iter().all(Item::is_numbers) {
             return (Self(None), items.to_vec());

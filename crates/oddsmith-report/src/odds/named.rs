@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use oddsmith_dice::{Event, Outcome};
 
 use super::charts::precision_note;
-use super::item::{Item, Scale, by_field};
+use super::item::{Item, Lineup, by_field};
 use super::joint::Joint;
 use super::{caption, estimate_note};
 use crate::cell::visible_probability;
@@ -31,7 +31,7 @@ pub(super) fn pictures(items: &[Item], event: Event, transpose: bool) -> Vec<(St
 }
 
 fn picture(items: &[Item], event: Event, transpose: bool) -> (String, String) {
-    let (scale, items) = Scale::shared(items);
+    let (lineup, items) = Lineup::shared(items);
     let mut notes = Vec::from_iter(estimate_note(&items).into_iter().chain(precision_note(&items)));
     let mut values =
         Vec::from_iter(BTreeSet::from_iter(items.iter().flat_map(|it| it.values.clone())));
@@ -55,7 +55,7 @@ fn picture(items: &[Item], event: Event, transpose: bool) -> (String, String) {
         notes,
         axes: Default::default(),
         rows: items.iter().map(row).collect(),
-        columns: values.iter().map(|value| scale.label(&[*value])).collect(),
+        columns: values.iter().map(|value| lineup.label(&[*value])).collect(),
         has_margins: false,
     };
     let draw = if transpose || items.len() > MOST_BAR_SERIES { svg::matrix } else { svg::bars };

@@ -3,7 +3,7 @@
 use oddsmith_dice::{Chance, Chances, Event};
 
 use super::details::{Detail, unrounded};
-use super::item::{Item, Scale};
+use super::item::{Item, Lineup};
 use super::{caption, estimate_note, rounding};
 use crate::{Cell, Table, csv};
 
@@ -21,7 +21,7 @@ pub struct TooManyCells {
 }
 
 pub(super) fn table(outputs: &[Item], event: Event) -> Result<Table, TooManyCells> {
-    let (scale, outputs) = &Scale::shared(outputs);
+    let (lineup, outputs) = &Lineup::shared(outputs);
     let values = all_values(outputs)?;
     let rows: Vec<Chances<'_>> = outputs.iter().map(|odds| odds.chances(event)).collect();
     let column = |value| rows.iter().map(move |chances| chances.at(value));
@@ -30,10 +30,10 @@ pub(super) fn table(outputs: &[Item], event: Event) -> Result<Table, TooManyCell
     let places = rounding::percent_places(outputs, likeliest);
     let mark = |&value| column(value).map(|chance| end_of_scale(&chance, places)).collect();
     let marks: Vec<Option<Vec<_>>> =
-        values.iter().map(mark).map(|it: Option<_>| it.filter(|_| scale.is_numbers())).collect();
+        values.iter().map(mark).map(|it: Option<_>| it.filter(|_| lineup.is_numbers())).collect();
     let runs: Vec<&[i64]> = rounding::folds(&marks).into_iter().map(|run| &values[run]).collect();
 
-    let headings = runs.iter().map(|run| scale.label(run));
+    let headings = runs.iter().map(|run| lineup.label(run));
     let mut table = Table::new(caption(event), ["output".to_owned()].into_iter().chain(headings));
     table.notes.extend(estimate_note(outputs).map(|note| note + " Ranges are 95% intervals."));
     for (odds, chances) in outputs.iter().zip(&rows) {
@@ -47,14 +47,14 @@ pub(super) fn table(outputs: &[Item], event: Event) -> Result<Table, TooManyCell
 }
 
 pub(super) fn csv(outputs: &[Item], event: Event) -> Result<String, TooManyCells> {
-    let (scale, outputs) = &Scale::shared(outputs);
+    let (lineup, outputs) = &Lineup::shared(outputs);
     let values = all_values(outputs)?;
     let details = Detail::of(outputs);
     let mut headings = vec!["label".to_owned()];
-    headings.extend(values.iter().map(|value| scale.label(&[*value])));
+    headings.extend(values.iter().map(|value| lineup.label(&[*value])));
     for detail in &details {
         headings.extend(
-            values.iter().map(|value| format!("{} {}", detail.key(), scale.label(&[*value]))),
+            values.iter().map(|value| format!("{} {}", detail.key(), lineup.label(&[*value]))),
         );
     }
     let rows = outputs.iter().map(|odds| {

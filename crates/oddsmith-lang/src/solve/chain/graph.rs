@@ -42,7 +42,7 @@ pub(super) struct Gains {
     codebook: Codebook,
 }
 
-pub(super) enum Shape {
+pub(super) enum Outlook {
     /// There is no way out from this node.
     Trapping(u32),
     /// Some cycle gains something, so a tally has no end.
@@ -106,7 +106,7 @@ impl<W: Weight> Graph<W> {
         (0..).zip(&self.nodes).any(|(from, node)| node.moves.iter().any(|it| it.to == from))
     }
 
-    pub(super) fn shape(&mut self) -> Result<Shape> {
+    pub(super) fn outlook(&mut self) -> Result<Outlook> {
         let parts = self.parts();
         let mut part_of = vec![0; self.nodes.len()];
         for (index, part) in parts.iter().enumerate() {
@@ -115,7 +115,7 @@ impl<W: Weight> Graph<W> {
         for (index, part) in parts.iter().enumerate() {
             let mut moves = part.iter().flat_map(|node| &self.nodes[node.index()].moves).peekable();
             if moves.peek().is_some() && moves.all(|it| part_of[it.to as usize] == index) {
-                return Ok(Shape::Trapping(part.iter().min().map_or(0, |it| it.index() as u32)));
+                return Ok(Outlook::Trapping(part.iter().min().map_or(0, |it| it.index() as u32)));
             }
         }
         // No cycle gains anything just if all the ways to a node within its part gain the same.
@@ -124,7 +124,7 @@ impl<W: Weight> Graph<W> {
             parts.iter().map(|part| (part[0].index(), Gains::NOTHING)).collect();
         while let Some((node, gain)) = pending.pop().filter(|_| self.gains.len() > 1) {
             match gained[node].replace(gain) {
-                Some(other) if other != gain => return Ok(Shape::Unending(parts)),
+                Some(other) if other != gain => return Ok(Outlook::Unending(parts)),
                 Some(_) => continue,
                 None => {}
             }
@@ -134,7 +134,7 @@ impl<W: Weight> Graph<W> {
                 pending.push((it.to as usize, self.gains.sum(gain, it.gain)?));
             }
         }
-        Ok(Shape::Finite(parts))
+        Ok(Outlook::Finite(parts))
     }
 
     fn parts(&self) -> Parts {

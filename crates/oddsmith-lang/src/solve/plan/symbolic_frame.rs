@@ -93,7 +93,7 @@ impl<'a> SymbolicFrame<'a> {
     }
 
     pub(super) fn span(&self, at: Address) -> Span {
-        self.frame.routine.origins[at as usize].span
+        self.frame.routine.span(at)
     }
 
     /// What asked a query that resumes `at`: in a loop, it is the instruction before.
