@@ -2,6 +2,8 @@
 
 mod blocks;
 mod budget;
+#[doc(hidden)]
+pub mod choice;
 mod die;
 mod estimate;
 mod fraction;

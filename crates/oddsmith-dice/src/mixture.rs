@@ -61,6 +61,38 @@ impl<W: Weight> Mixture<W> {
         self.add_scaled(other, &factor)
     }
 
+    /// Adds one value, with the weight `above / below`.
+    #[doc(hidden)]
+    pub fn add_ratio(&mut self, value: i64, (above, below): (&W, &W)) -> Result<(), DiceError> {
+        let factor = self.make_divisible_by(below).times(above);
+        self.histogram.add(value, &factor)
+    }
+
+    /// Adds `other` times `above / below`, with `shift` added to each of its values.
+    #[doc(hidden)]
+    pub fn add_shifted(
+        &mut self,
+        other: &Self,
+        shift: i64,
+        (above, below): (&W, &W),
+    ) -> Result<(), DiceError> {
+        admit_bits(self.scale.bits())?;
+        let factor = self.make_divisible_by(&other.scale.times(below)).times(above);
+        self.histogram.add_shifted(&other.histogram, shift, &factor)
+    }
+
+    /// Each value, lowest first, with its weight as one number over another.
+    #[doc(hidden)]
+    pub fn ratios(&self) -> impl Iterator<Item = (i64, (&W, &W))> {
+        self.histogram.entries().map(|(value, weight)| (value, (weight, &self.scale)))
+    }
+
+    /// Roughly how many machine words it takes up.
+    #[doc(hidden)]
+    pub fn words(&self) -> usize {
+        self.histogram.size() * self.scale.words()
+    }
+
     /// The share of the weight that was left out.
     pub fn share_left_out(&self) -> f64 {
         self.left_out.as_ref().map_or(0.0, |part| part.share_of(&self.whole()))

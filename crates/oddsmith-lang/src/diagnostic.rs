@@ -10,7 +10,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use oddsmith_dice::text::{Layout, grouped, printable};
 use oddsmith_dice::{DiceError, Stop};
 
-pub(crate) use self::explanation::{Explanation, Obstacle};
+pub(crate) use self::explanation::{Census, Explanation, Obstacle};
 pub(crate) use self::log::{Diagnostics, NEGLIGIBLE_CUT};
 
 pub(crate) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
@@ -37,6 +37,11 @@ impl Span {
 
     pub(crate) fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
+    }
+
+    /// The number of the line that it starts on.
+    pub(crate) fn line(self, source: &str) -> usize {
+        source[..self.start as usize].matches('\n').count() + 1
     }
 
     /// Its text on one line, cut short if it is long.

@@ -11,12 +11,16 @@ mod instruction;
 mod liveness;
 mod lower;
 mod routine;
+mod scores;
 mod taint;
 mod tallies;
 
 pub(crate) use self::definitions::{Definitions, FunctionTable};
 pub(crate) use self::demand::{Demand, demands};
-pub(crate) use self::instruction::{Address, CallSite, Inlined, Instruction, Loop, Register};
+pub(crate) use self::instruction::{
+    Address, CallSite, Choice, Inlined, Instruction, Loop, Register,
+};
 pub(crate) use self::routine::{Pitfall, Routine};
+pub(crate) use self::scores::{Worth, scores};
 pub(crate) use self::taint::Taint;
-pub(crate) use self::tallies::While;
+pub(crate) use self::tallies::Repetition;

@@ -22,6 +22,10 @@ pub(crate) const MOST_TRIES: u32 = 1_000_000;
 pub(crate) const MOST_SITUATIONS: usize = 1_000_000;
 /// A loop with no more situations than this is always followed to its end.
 pub(crate) const SURELY_FOLLOWED: usize = 100_000;
+/// Options of one choice.
+pub(crate) const MOST_OPTIONS: usize = 1_000_000;
+/// Situations of one call of a function that chooses.
+pub(crate) const MOST_GAME_SITUATIONS: usize = 10_000_000;
 /// Rounds of a `while` loop in one run.
 pub(crate) const MOST_ROUNDS: i64 = 10_000_000;
 /// Instructions of a routine that rolls, as its analysis takes memory in their square.

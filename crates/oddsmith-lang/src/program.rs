@@ -5,17 +5,21 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::{panic, thread};
 
-use oddsmith_dice::{Budget, DEEP_STACK_BYTES, Odds, Output, Ways, Weight};
+use oddsmith_dice::choice::Choice;
+use oddsmith_dice::{Budget, DEEP_STACK_BYTES, Odds, Output, Ways};
 
 use crate::diagnostic::{Diagnostic, Result, Retry, Severity};
 use crate::simulate::{Roll, Rolled, Sampled, Simulated};
-use crate::solve::{Exact, Solved, Spell, Strategy};
+use crate::solve::{Exact, Precision, Solved, Spell, Strategy};
 use crate::syntax::{self, Tree};
 use crate::vm::{Machine, Outputs, Solver};
 
 /// A program whose syntax is right.
 #[derive(Clone, Debug)]
-pub struct Program(Arc<Tree>);
+pub struct Program {
+    tree: Arc<Tree>,
+    lists_choices: bool,
+}
 
 /// How to find the odds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +48,9 @@ pub struct Answer<T = Odds> {
     pub remarks: Vec<Diagnostic>,
     /// How each call was solved.
     pub explanations: Vec<Diagnostic>,
+    /// The play that was found, if that was asked for.
+    #[doc(hidden)]
+    pub choices: Vec<Choice>,
     /// What ended the program early.
     pub failure: Option<Diagnostic>,
 }
@@ -51,12 +58,28 @@ pub struct Answer<T = Odds> {
 impl Program {
     /// Checks the syntax of `source`.
     pub fn parse(source: &str) -> Result<Self, Diagnostic> {
-        syntax::parse(source).map(|tree| Self(Arc::new(tree)))
+        syntax::parse(source).map(|tree| Self { tree: Arc::new(tree), lists_choices: false })
+    }
+
+    /// Whether some function has a `choose`. A simulation is then no quicker than exact work.
+    #[doc(hidden)]
+    pub fn chooses(&self) -> bool {
+        self.tree.functions.iter().any(|function| function.chooses)
+    }
+
+    /// The same program, whose answers list the play that was found.
+    #[doc(hidden)]
+    pub fn listing_choices(self) -> Self {
+        Self { lists_choices: true, ..self }
+    }
+
+    fn strategy(&self) -> Strategy {
+        Strategy { lists_choices: self.lists_choices, ..Strategy::QUICKEST }
     }
 
     /// The odds of each output, which may have numbers, names or records as its outcomes.
     pub fn outputs(&self, method: Method, budget: &dyn Budget) -> Answer<Output> {
-        let deep = self.0.sets_function_depth;
+        let deep = self.tree.sets_function_depth;
         match method {
             Method::Rounded => with_stack(deep, || self.rounded(budget)),
             Method::Exact => with_stack(deep, || self.exact(budget)),
@@ -69,7 +92,8 @@ impl Program {
 
     /// The same for outputs that are all numbers. The first that isn't is a failure.
     pub fn odds(&self, method: Method, budget: &dyn Budget) -> Answer {
-        let Answer { outputs, remarks, explanations, mut failure } = self.outputs(method, budget);
+        let Answer { outputs, remarks, explanations, choices, mut failure } =
+            self.outputs(method, budget);
         let numbers = outputs.into_iter().map_while(|output| {
             let refuse = |output: Box<Output>| {
                 let message = format!("the outcomes of \"{}\" aren't all numbers", output.label());
@@ -77,7 +101,7 @@ impl Program {
             };
             output.into_numbers().map_err(refuse).ok()
         });
-        Answer { outputs: numbers.collect(), remarks, explanations, failure }
+        Answer { outputs: numbers.collect(), remarks, explanations, choices, failure }
     }
 
     /// Rolls each output so many `times` over, showing the dice.
@@ -99,10 +123,11 @@ impl Program {
 
     /// Floating point can't scale up what has underflowed, so then fractions are rounded instead.
     fn rounded(&self, budget: &dyn Budget) -> Answer<Output> {
-        let first = self.work_out::<f64>(Strategy::QUICKEST, budget);
+        let first = self.work_out::<f64>(self.strategy(), budget);
         match first.retry() {
-            Some(Retry::Exactly) => first
-                .continued_by(self.work_out::<Ways>(Strategy::QUICKEST, budget), Output::rounded),
+            Some(Retry::Exactly) => {
+                first.continued_by(self.work_out::<Ways>(self.strategy(), budget), Output::rounded)
+            }
             _ => first,
         }
     }
@@ -110,7 +135,7 @@ impl Program {
     /// A few lines that square a chance twenty times can have gigabytes of fractions. The odds
     /// themselves are still worth having.
     fn exact(&self, budget: &dyn Budget) -> Answer<Output> {
-        let mut first = self.work_out::<Ways>(Strategy::QUICKEST, budget);
+        let mut first = self.work_out::<Ways>(self.strategy(), budget);
         let Some(obstacle) = first.failure.take_if(|fault| fault.retry() == Some(Retry::Rounded))
         else {
             return first;
@@ -122,12 +147,12 @@ impl Program {
         .at(obstacle.place().unwrap_or_default())
         .with_help("those outputs are worked out in floating point, which is right to 12 digits");
         let mut answer =
-            first.continued_by(self.work_out::<f64>(Strategy::QUICKEST, budget), identity);
+            first.continued_by(self.work_out::<f64>(self.strategy(), budget), identity);
         answer.remarks.insert(0, warning);
         answer
     }
 
-    pub(crate) fn work_out<W: Weight>(
+    pub(crate) fn work_out<W: Precision>(
         &self,
         strategy: Strategy,
         budget: &dyn Budget,
@@ -150,10 +175,12 @@ impl Program {
         results: impl FnOnce(O) -> Vec<T>,
         budget: &dyn Budget,
     ) -> Answer<T> {
-        let mut machine = Machine::new(solver, self.0.codebook(), budget);
-        let ended = machine.run_program(&self.0, &mut outputs);
-        let (made, explanations) = machine.cx.diagnostics.finish(&self.0.source);
-        let mut remarks = [&self.0.remarks[..], &made].concat();
+        let mut machine = Machine::new(solver, self.tree.codebook(), budget);
+        let ended = machine.run_program(&self.tree, &mut outputs);
+        let choices =
+            if self.lists_choices { machine.cx.diagnostics.take_choices() } else { Vec::new() };
+        let (made, explanations) = machine.cx.diagnostics.finish(&self.tree.source);
+        let mut remarks = [&self.tree.remarks[..], &made].concat();
         match &ended {
             Ok(0) => remarks.push(
                 Diagnostic::warning("the program has no output")
@@ -167,7 +194,7 @@ impl Program {
             }
             _ => {}
         }
-        Answer { outputs: results(outputs), remarks, explanations, failure: ended.err() }
+        Answer { outputs: results(outputs), remarks, explanations, choices, failure: ended.err() }
     }
 }
 

@@ -1,27 +1,32 @@
 //! Exact answers: dice as distributions, and questions answered in every way that they can be.
 
 mod axis;
+mod census;
 mod chain;
 mod codes;
+mod decide;
 mod distribution;
 mod enumerate;
+mod falls;
 mod operations;
 mod outputs;
 mod plan;
 mod ratio;
 mod results;
+mod reuse;
 mod runs;
 mod situation;
 mod spell;
 
 use std::marker::PhantomData;
 
-use oddsmith_dice::Weight;
 use oddsmith_dice::text::Percent;
 
+pub(crate) use self::decide::{BestPlay, Follower};
 pub(crate) use self::distribution::Distribution;
 pub(crate) use self::outputs::Solved;
 use self::plan::Halt;
+pub(crate) use self::ratio::Precision;
 use self::ratio::Ratio;
 use self::results::Results;
 use self::runs::{Front, Runner};
@@ -51,13 +56,23 @@ pub(crate) struct Strategy {
     pub(crate) patience: f64,
     /// How many runs a thread takes at a time.
     pub(crate) block: u64,
+    /// How many times over a stretch of code must repay the trouble of reusing it.
+    pub(crate) saving: f64,
+    /// Whether to list the play that was found.
+    pub(crate) lists_choices: bool,
     /// The share of its runs that a loop with no last round leaves out.
     pub(crate) tolerance: f64,
 }
 
 impl Strategy {
-    pub(crate) const QUICKEST: Self =
-        Self { fewest_rolls: 1000.0, patience: 1.0 / 3.0, block: 4096, tolerance: TOLERANCES[0] };
+    pub(crate) const QUICKEST: Self = Self {
+        fewest_rolls: 1000.0,
+        patience: 1.0 / 3.0,
+        block: 4096,
+        saving: 2.0,
+        lists_choices: false,
+        tolerance: TOLERANCES[0],
+    };
 
     /// The same, but following loops further, if there is any further.
     pub(crate) fn further(self) -> Option<Self> {
@@ -80,14 +95,14 @@ impl<W> Exact<W> {
     }
 }
 
-impl<W: Weight> Backend for Exact<W> {
+impl<W: Precision> Backend for Exact<W> {
     fn make(&self, op: &DiceOp, outline: Outline, cx: &Context) -> Result<Dice> {
         let (pool, cut) = (operations::work_out::<W>(op, cx)?, operations::cut(op, &cx.meter)?);
         Ok(Distribution::dice(pool, outline, cut, &cx.codebook))
     }
 }
 
-impl<W: Weight> Solver for Exact<W> {
+impl<W: Precision> Solver for Exact<W> {
     /// Runs are merged and reordered on the assumption that none reads what another left. Those
     /// variables are marked stale, so a run that does read one says so, and all are run again in order.
     fn answer(&self, machine: &mut Machine, frame: &mut Frame, question: Question) -> Result<Dice> {
@@ -115,8 +130,12 @@ impl<W: Weight> Solver for Exact<W> {
 
     fn play(&self, machine: &mut Machine, frame: &mut Frame) -> Result<Dice> {
         frame.routine.admit_rolls()?;
-        machine.cx.diagnostics.explain(frame.call.span, Explanation::Followed);
         machine.cx.meter.spend(16 * frame.routine.code.len())?;
+        if frame.routine.chooses {
+            let results = decide::results::<W>(machine, frame, self.strategy)?;
+            return self.conclude(results, frame, &mut machine.cx);
+        }
+        machine.cx.diagnostics.explain(frame.call.span, Explanation::Followed);
         let (layout, mut front) = (Layout::from(frame, 0), Front::default());
         let mut runner = Runner::<W>::new(machine, frame, &layout, self.strategy);
         runner.go(&mut front, 0, Ratio::one())?;
@@ -130,7 +149,7 @@ impl<W: Weight> Solver for Exact<W> {
     }
 }
 
-impl<W: Weight> Exact<W> {
+impl<W: Precision> Exact<W> {
     /// The die of a call's `results`.
     fn conclude(&self, results: Results<W>, frame: &Frame, cx: &mut Context) -> Result<Dice> {
         if results.unanswered {

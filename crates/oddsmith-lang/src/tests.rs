@@ -3,7 +3,10 @@
 mod author;
 mod reference;
 
+use std::collections::BTreeMap;
+
 use dashu_ratio::RBig;
+use oddsmith_dice::choice::Advice;
 use oddsmith_dice::{Event, Odds, Output, Unlimited, Ways, Weights};
 
 use self::reference::{Chances, Expected};
@@ -11,7 +14,9 @@ use crate::diagnostic::Retry;
 use crate::solve::Strategy;
 use crate::{Answer, Diagnostic, Method, Program, syntax};
 
-const ENUMERATED: Strategy = Strategy { fewest_rolls: f64::INFINITY, ..Strategy::QUICKEST };
+const ENUMERATED: Strategy =
+    Strategy { fewest_rolls: f64::INFINITY, saving: f64::INFINITY, ..Strategy::QUICKEST };
+const REUSED: Strategy = Strategy { saving: 0.0, lists_choices: true, ..Strategy::QUICKEST };
 const THREADED: Strategy = Strategy { block: 5, ..ENUMERATED };
 const PLANNED: Strategy =
     Strategy { fewest_rolls: 0.0, patience: f64::INFINITY, ..Strategy::QUICKEST };
@@ -57,6 +62,52 @@ fn games_agree_with_the_reference() {
     }
 }
 
+#[test]
+fn rounds_that_are_reused_agree_with_the_reference() {
+    let notes = check_programs(author::ROUNDS, 150);
+    assert!(notes.iter().filter(|it| it.contains("Markov")).count() >= 100);
+}
+
+#[test]
+fn the_best_play_is_what_a_search_of_every_option_finds() {
+    let notes = check_programs(author::CHOICES, 250);
+    for (topic, fewest) in [("found the best play", 200), ("within their turns", 10)] {
+        assert!(notes.iter().filter(|it| it.contains(topic)).count() >= fewest, "{topic}");
+    }
+}
+
+/// A wiring has choices of its own, and several may have the same one.
+#[test]
+fn the_play_is_listed_the_same_with_and_without_reuse() {
+    let mut rows = 0;
+    for seed in 0..250 {
+        let source = &author::program(author::CHOICES, seed);
+        let [plain, reused] = [ENUMERATED, REUSED].map(|strategy| {
+            let strategy = Strategy { lists_choices: true, ..strategy };
+            let choices =
+                Program::parse(source).unwrap().work_out::<Ways>(strategy, BUDGET).choices;
+            let mut totals = BTreeMap::<_, [f64; 2]>::new();
+            for choice in choices.iter().filter(|choice| !choice.has_more) {
+                for Advice { values, visits, options } in &choice.situations {
+                    let key = format!(
+                        "{} {} {values:?} {:?}",
+                        choice.line, choice.statement, options[0].0
+                    );
+                    let [all_visits, results] = totals.entry(key).or_default();
+                    (*all_visits, *results) =
+                        (*all_visits + visits, *results + visits * options[0].1.unwrap());
+                }
+            }
+            (totals, Vec::from_iter(choices.iter().map(|it| it.situations.len())))
+        });
+        assert!(plain.0.keys().eq(reused.0.keys()) && plain.1 == reused.1, "{source}");
+        let figures = plain.0.values().flatten().zip(reused.0.values().flatten());
+        figures.for_each(|(plain, reused)| assert!((plain - reused).abs() < 1e-10, "{source}"));
+        rows += plain.0.len();
+    }
+    assert!(rows > 1000, "{rows}");
+}
+
 /// Gives all that was said about each program, to show what they covered.
 fn check_programs(template: &str, count: u64) -> Vec<String> {
     let (mut notes, mut failures) = (Vec::new(), 0);
@@ -87,6 +138,7 @@ fn check_programs(template: &str, count: u64) -> Vec<String> {
         };
         check("planned", &planned);
         check("enumerated", &program.work_out::<Ways>(ENUMERATED, BUDGET));
+        check("reused", &program.work_out::<Ways>(REUSED, BUDGET));
         check("threaded", &program.work_out::<Ways>(THREADED, BUDGET));
         check("planned in floating point", &program.work_out::<f64>(PLANNED, BUDGET));
         check("rounded", &program.outputs(Method::Rounded, BUDGET));

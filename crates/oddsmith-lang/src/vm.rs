@@ -25,12 +25,14 @@ use smallvec::SmallVec;
 
 pub(crate) use self::call::{Purpose, Returned, passing};
 pub(crate) use self::frame::{Call, CutShort, Frame};
-pub(crate) use self::heading::Heading;
+pub(crate) use self::heading::{Heading, describe};
 pub(crate) use self::interner::Interner;
 pub(crate) use self::library::Library;
 use self::memo::Memo;
 pub(crate) use self::mistakes::none_pass;
-pub(crate) use self::rounds::{LoopMistake, admit_round, endless_loop, too_many_situations};
+pub(crate) use self::rounds::{
+    LoopMistake, admit_round, all_of, endless_loop, too_many_situations, variable_in_words,
+};
 pub(crate) use self::slot::Slot;
 pub(crate) use self::top_level::{Outputs, Script, TopLevel};
 use crate::diagnostic::{Diagnostic, Result, Span};
@@ -58,8 +60,8 @@ pub(crate) enum Exit {
     /// A run that is left out returns the empty die.
     Return(Option<Value>),
     Ask(Question),
-    /// This instruction is for whoever runs the frame: it is a command, it bounds a loop that chance
-    /// decides, or it reads a symbol.
+    /// This instruction is for whoever runs the frame: it is a command or a choice, it bounds a loop
+    /// that chance decides, or it reads a symbol.
     Yield(Address),
 }
 

@@ -22,6 +22,7 @@
 
 mod cell;
 mod chart;
+mod choices;
 mod csv;
 mod json;
 mod look;
@@ -34,6 +35,8 @@ mod text;
 pub use cell::Cell;
 pub use chart::{Chart, Series, Span, SpanChart, Unit};
 #[doc(hidden)]
+pub use choices::choice_tables;
+#[doc(hidden)]
 pub use json::OutcomeJson;
 pub use json::to_json;
 pub use look::{Format, Look};
@@ -42,6 +45,6 @@ pub use odds::{
     render_odds, render_outputs,
 };
 #[doc(hidden)]
-pub use odds::{named_pictures, numeric_odds, output_tables};
+pub use odds::{named_pictures, numeric_odds, output_tables, render_with_choices};
 pub use svg::stack_svgs;
 pub use table::Table;

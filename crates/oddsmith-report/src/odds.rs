@@ -14,11 +14,12 @@ mod transposed;
 use std::borrow::Cow;
 use std::{iter, slice};
 
+use oddsmith_dice::choice::Choice;
 use oddsmith_dice::{Chance, Event, Odds, Output};
 
 use self::item::{Item, by_field, with_fields};
 use self::joint::Joint;
-use crate::{Cell, Chart, Format, Look, SpanChart, Table, stack_svgs, svg};
+use crate::{Cell, Chart, Format, Look, SpanChart, Table, choice_tables, choices, stack_svgs, svg};
 
 pub use transposed::TooManyCells;
 
@@ -74,7 +75,25 @@ pub fn render_outputs(outputs: &[Output], options: &OddsOptions) -> Result<Strin
     render(items(outputs), options)
 }
 
-/// The same for outputs that are all numbers.
+/// The same, followed by the play that was found. CSV is one table, so it has only that.
+pub fn render_with_choices(
+    outputs: &[Output],
+    choices: &[Choice],
+    options: &OddsOptions,
+) -> Result<String, TooManyCells> {
+    let tables = choice_tables(choices).map(|table| table.render(options.look));
+    let parts = || {
+        render_outputs(outputs, options).map(|odds| Vec::from_iter(iter::once(odds).chain(tables)))
+    };
+    Ok(match options.look.format {
+        Format::Csv => choices::csv(choices),
+        Format::Json => json::document(&items(outputs), Some(choices)),
+        Format::Svg => stack_svgs(&parts()?),
+        Format::Text | Format::Markdown => parts()?.join("\n"),
+    })
+}
+
+/// Shows outputs that are all numbers.
 pub fn render_odds(outputs: &[Odds], options: &OddsOptions) -> Result<String, TooManyCells> {
     render(items(outputs), options)
 }
@@ -89,7 +108,7 @@ where
 fn render(items: Vec<Item>, options: &OddsOptions) -> Result<String, TooManyCells> {
     let OddsOptions { view, transpose, look } = *options;
     Ok(match (look.format, view.event()) {
-        (Format::Json, _) => json::document(&items),
+        (Format::Json, _) => json::document(&items, None),
         (Format::Svg, _) => picture(&items, view, transpose),
         (Format::Csv, None) => summary::csv(&by_field(&items)),
         (Format::Csv, Some(event)) if transpose => transposed::csv(&by_field(&items), event)?,

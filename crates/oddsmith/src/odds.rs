@@ -2,7 +2,7 @@
 
 use clap::{Args, ValueEnum};
 use oddsmith_lang::Method;
-use oddsmith_report::{OddsOptions, View, render_outputs};
+use oddsmith_report::{OddsOptions, View, render_outputs, render_with_choices};
 
 use crate::failure::Failure;
 use crate::options::{Limits, Seed};
@@ -18,6 +18,7 @@ Examples:
   oddsmith odds '4d6kh3'
   oddsmith odds '2d6; d12' --view at-least --transpose
   oddsmith odds 'output [highest 1 of 2d20] + 5 >= 15 named \"hit\"' --exact
+  oddsmith odds --file yahtzee.dice --view summary --choices
   oddsmith odds --file fireball.dice --output fireball.svg";
 
 #[derive(Args, Debug)]
@@ -34,6 +35,10 @@ pub(crate) struct Odds {
     #[arg(long)]
     transpose: bool,
 
+    /// Show the best play too: what to take at each `choose`
+    #[arg(long)]
+    choices: bool,
+
     /// Give each chance as a fraction too
     #[arg(long)]
     exact: bool,
@@ -43,7 +48,7 @@ pub(crate) struct Odds {
     #[arg(value_parser = quantity::count(1..=MOST_ROLLS), allow_negative_numbers = true)]
     simulate: Option<u64>,
 
-    /// Say how each call, roll and loop was solved
+    /// Say how each call, roll, loop and game was solved
     #[arg(long)]
     explain: bool,
 
@@ -73,10 +78,16 @@ impl Odds {
     pub(crate) fn run(self) -> Result<(), Failure> {
         let source = self.source.read()?;
         let program = source.parse()?;
+        let program = if self.choices { program.listing_choices() } else { program };
         self.output.check()?;
         let watch = Watch::start(self.limits);
         let (method, watch) = match self.simulate {
             Some(rolls) => (Method::Simulated { rolls, seed: self.seed.or_random()? }, watch),
+            // A simulation needs the best play too, so it would be no quicker.
+            None if self.exact && program.chooses() => {
+                (Method::Exact, watch.advising("leave out --exact"))
+            }
+            None if program.chooses() => (Method::Rounded, watch),
             None if self.exact => (
                 Method::Exact,
                 watch.advising("leave out --exact, or try --simulate 1M for an estimate"),
@@ -91,8 +102,13 @@ impl Odds {
             transpose: self.transpose,
             look: self.output.look(),
         };
-        let status =
-            source.deliver(&answer, &self.output, |outputs| Ok(render_outputs(outputs, &options)?));
+        let status = source.deliver(&answer, &self.output, |outputs| match self.choices {
+            true => Ok(render_with_choices(outputs, &answer.choices, &options)?),
+            false => Ok(render_outputs(outputs, &options)?),
+        });
+        if self.choices && answer.choices.is_empty() && status.is_ok() {
+            tell("note", "no `choose` was reached, so there is no play to show");
+        }
         if let (Method::Simulated { seed, .. }, false, Ok(())) =
             (method, self.seed.is_given(), &status)
         {

@@ -4,7 +4,7 @@ use oddsmith_dice::text::{counted, grouped};
 
 use super::Span;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Explanation {
     Builtin,
     OneRun,
@@ -28,18 +28,31 @@ pub(crate) enum Explanation {
         ways: u64,
     },
     Chain {
-        situations: u64,
+        census: Census,
         has_cycles: bool,
     },
     /// A loop with no last round.
     Unending {
-        situations: u64,
+        census: Census,
         rounds: u64,
+    },
+    /// A function that chooses. Its situations share so many rolls and choices.
+    Game {
+        census: Census,
+        shared: u64,
+        has_cycles: bool,
     },
     /// A function that rolls.
     Followed,
     /// A top level that rolls.
     Trials,
+}
+
+/// How many situations there were, and the variables that made them many, with how many values.
+#[derive(Clone, Debug)]
+pub(crate) struct Census {
+    pub(crate) situations: u64,
+    pub(crate) causes: Vec<(String, u64)>,
 }
 
 /// Why a call had no plan.
@@ -55,11 +68,13 @@ pub(crate) enum Obstacle {
 }
 
 impl Explanation {
-    pub(super) fn rolls(self) -> f64 {
-        match self {
+    pub(super) fn rolls(&self) -> f64 {
+        match *self {
             Self::Planned { rolls, .. } | Self::Enumerated { rolls, .. } => rolls,
             Self::Branched { runs, ways } => runs as f64 * ways as f64,
-            Self::Chain { situations, .. } | Self::Unending { situations, .. } => situations as f64,
+            Self::Chain { ref census, .. }
+            | Self::Unending { ref census, .. }
+            | Self::Game { ref census, .. } => census.situations as f64,
             _ => 0.0,
         }
     }
@@ -82,16 +97,21 @@ impl Explanation {
                     counted(ways, "way", "ways")
                 )
             }
-            Self::Chain { situations, has_cycles } => format!(
-                "solved as a Markov chain of {}, {}",
-                counted(situations, "situation", "situations"),
-                if has_cycles { "with cycles" } else { "without cycles" }
-            ),
-            Self::Unending { situations, rounds } => format!(
-                "has no last round: {} were followed, over {}",
-                counted(rounds, "round", "rounds"),
-                counted(situations, "situation", "situations")
-            ),
+            Self::Chain { census, has_cycles } => {
+                census.describe("solved as a Markov chain of", cycles(has_cycles))
+            }
+            Self::Unending { census, rounds } => {
+                let rounds = counted(rounds, "round", "rounds");
+                census.describe(&format!("has no last round: {rounds} were followed, over"), "")
+            }
+            Self::Game { census, shared: 0, has_cycles } => {
+                census.describe("found the best play in", cycles(has_cycles))
+            }
+            Self::Game { census, shared, has_cycles } => {
+                let shared =
+                    format!("{}, and {} within their turns", cycles(has_cycles), grouped(shared));
+                census.describe("found the best play in", &shared)
+            }
             Self::Unfinished => "was stopped while it tried dynamic programming".to_owned(),
             Self::Planned { rolls, states, passes } => format!(
                 "solved by dynamic programming: {} in place of {} rolls{}",
@@ -109,12 +129,27 @@ impl Explanation {
     }
 }
 
+fn cycles(has_cycles: bool) -> &'static str {
+    if has_cycles { ", with cycles" } else { ", without cycles" }
+}
+
+impl Census {
+    fn describe(&self, before: &str, after: &str) -> String {
+        let mut text =
+            format!("{before} {}{after}", counted(self.situations, "situation", "situations"));
+        for (index, (name, values)) in self.causes.iter().enumerate() {
+            text += &match index {
+                0 => format!("; {name} takes {} values", grouped(values)),
+                _ => format!(", {name} {}", grouped(values)),
+            };
+        }
+        text
+    }
+}
+
 impl Obstacle {
     fn describe(self, source: &str) -> String {
-        let line = |span: Span| {
-            let number = source[..span.start as usize].matches('\n').count() + 1;
-            format!("`{}` on line {number}", span.quote(source))
-        };
+        let line = |span: Span| format!("`{}` on line {}", span.quote(source), span.line(source));
         match self {
             Self::FewRolls => "with so few that is quickest".to_owned(),
             Self::NothingToMerge => "each outcome of its one die needs a run".to_owned(),

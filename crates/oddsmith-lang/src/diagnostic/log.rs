@@ -3,6 +3,7 @@
 use std::mem::{Discriminant, discriminant};
 
 use indexmap::IndexMap;
+use oddsmith_dice::choice::Choice;
 use oddsmith_dice::text::Percent;
 use rustc_hash::FxBuildHasher;
 
@@ -14,6 +15,9 @@ pub(crate) const NEGLIGIBLE_CUT: &str = "negligible cut";
 
 /// Runs that are cut short more rarely than this change no digit that is shown.
 const HARMLESS_CUT: f64 = 1e-12;
+
+/// The most calls whose choices are listed.
+const MOST_CALLS_LISTED: usize = 50;
 
 /// Remarks, each made once, and how each call was solved.
 #[derive(Debug, Default)]
@@ -27,6 +31,8 @@ pub(crate) struct Diagnostics {
     most_cut: f64,
     /// The loop that was last found to have no last round.
     unending: Option<Span>,
+    /// The play that was found, by call. One more is kept than is listed, to tell that there are more.
+    choices: IndexMap<String, Vec<Choice>, FxBuildHasher>,
 }
 
 impl Diagnostics {
@@ -106,17 +112,41 @@ impl Diagnostics {
     }
 
     pub(crate) fn explain(&mut self, call: Span, explanation: Explanation) {
-        let largest =
-            self.explanations.entry((call, discriminant(&explanation))).or_insert(explanation);
+        let largest = self.explanations.entry((call, discriminant(&explanation)));
+        let largest = largest.or_insert_with(|| explanation.clone());
         if explanation.rolls() >= largest.rolls() {
             *largest = explanation;
         }
+    }
+
+    pub(crate) fn has_room_for_choices(&self) -> bool {
+        self.choices.len() <= MOST_CALLS_LISTED
+    }
+
+    /// Takes the `choices` of one call.
+    pub(crate) fn list_choices(&mut self, choices: &[Choice]) {
+        if let [Choice { call, .. }, ..] = choices
+            && self.has_room_for_choices()
+            && !self.choices.contains_key(call)
+        {
+            self.choices.insert(call.clone(), choices.to_vec());
+        }
+    }
+
+    pub(crate) fn take_choices(&mut self) -> Vec<Choice> {
+        if !self.has_room_for_choices() {
+            let note =
+                format!("the choices of only the first {MOST_CALLS_LISTED} calls are listed");
+            self.remarks.insert((Span::default(), "choices"), Diagnostic::note(note));
+        }
+        std::mem::take(&mut self.choices).into_values().take(MOST_CALLS_LISTED).flatten().collect()
     }
 
     /// Takes in the diagnostics of later work.
     pub(crate) fn append(&mut self, later: Self) {
         self.too_deep = self.too_deep.or(later.too_deep);
         self.unending = later.unending.or(self.unending);
+        later.choices.values().for_each(|choices| self.list_choices(choices));
         for (key, remark) in later.remarks {
             self.remarks.entry(key).or_insert(remark);
         }

@@ -56,7 +56,7 @@ impl Uses {
                     reached &= after.is_some();
                     own = after.unwrap_or(own);
                 }
-                Statement::Loop { variable, over, body } => {
+                Statement::Loop { variable, over, body, .. } => {
                     self.expression(over, &own);
                     self.assigned.grow_and_insert(variable.0);
                     let mut inside = own.clone();

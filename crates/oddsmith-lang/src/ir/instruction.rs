@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::{SmallVec, smallvec};
 
 use crate::diagnostic::Diagnostic;
-use crate::ops::{Kind, Operation};
+use crate::ops::{Aim, Arithmetic, Kind, Offer, Operation};
 use crate::syntax::{Command, FunctionId, Shape, Variable};
 
 /// An index into a frame, which holds variables, constants and intermediate results alike.
@@ -29,6 +29,7 @@ pub(crate) enum Instruction {
     /// Asks for a roll of whichever of these hold dice: the total for a number, or each die for a
     /// sequence. A function with parameters `:n` or `:s` starts with it.
     Roll(Vec<(Register, Kind)>),
+    Choose(Choice),
     /// Ends a run that `given` doesn't pass.
     LeaveOut,
     Jump(Address),
@@ -47,10 +48,15 @@ pub(crate) enum Instruction {
     Next(Loop, Address),
     /// Starts a round of a `while` that goes the same way for every run, and counts it.
     Round(Register),
-    /// Starts a round of a `while` that chance decides. Whoever answers the rolls keeps track.
-    Head,
-    /// Stands where a run can no longer go round such a loop: after it, or on the way to a result.
+    /// Starts a round of a loop that chance decides. Whoever answers the rolls keeps track.
+    Head {
+        /// Whether it is a `loop`, and so sure to end.
+        is_counted: bool,
+    },
+    /// Stands where a run can no longer go round the loop with this `head`: after it, or on the
+    /// way to a result, which leaves it for good.
     Leave {
+        head: Address,
         for_good: bool,
     },
     Call(CallSite),
@@ -80,6 +86,23 @@ pub(crate) struct Loop {
     pub(crate) bound: Register,
 }
 
+/// Asks a player for one of the options.
+#[derive(Debug)]
+pub(crate) struct Choice {
+    pub(crate) offer: Offer<Register>,
+    pub(crate) from: Register,
+    pub(crate) aim: Aim,
+    pub(crate) to: Register,
+    /// The variables that the options are made from. They are kept, to say what the situation is.
+    pub(crate) mentions: Vec<Register>,
+}
+
+impl Choice {
+    pub(crate) fn operands(&self) -> impl Iterator<Item = Register> {
+        [self.from].into_iter().chain(self.offer.size().copied())
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct CallSite {
     pub(crate) function: FunctionId,
@@ -106,6 +129,29 @@ pub(crate) struct Inlined {
 pub(super) type Edge = (Address, SmallVec<[Register; 2]>);
 
 impl Instruction {
+    /// Whether the machine leaves it to whoever runs the frame, whatever the registers hold.
+    pub(crate) fn always_yields(&self) -> bool {
+        matches!(self, Self::Command(_) | Self::Choose(_) | Self::Head { .. } | Self::Leave { .. })
+    }
+
+    /// If it adds to an operand that `is_hidden`, or subtracts from one: the rule, that operand, the
+    /// other one, and where the result goes.
+    pub(crate) fn addition(
+        &self,
+        is_hidden: impl Fn(Register) -> bool,
+    ) -> Option<(Arithmetic, Register, Register, Register)> {
+        let Self::Apply { operation, operands, to } = self else { return None };
+        match (operation.arithmetic()?, &operands[..]) {
+            (rule @ Arithmetic::Add, &[left, right]) if !is_hidden(left) => {
+                Some((rule, right, left, *to))
+            }
+            (rule @ (Arithmetic::Add | Arithmetic::Subtract), &[left, right]) => {
+                Some((rule, left, right, *to))
+            }
+            _ => None,
+        }
+    }
+
     /// The registers that it reads.
     pub(crate) fn reads(&self) -> SmallVec<[Register; 4]> {
         match self {
@@ -119,6 +165,9 @@ impl Instruction {
                 SmallVec::from_slice(all)
             }
             Self::Roll(rolls) => rolls.iter().map(|(register, _)| *register).collect(),
+            Self::Choose(choice) => {
+                choice.operands().chain(choice.mentions.iter().copied()).collect()
+            }
             Self::EnterRange(lap, _) | Self::Next(lap, _) => smallvec![lap.counter, lap.bound],
             Self::CallByName { arguments, variables, .. } => {
                 arguments.iter().chain(variables.iter()).copied().collect()
@@ -129,7 +178,7 @@ impl Instruction {
             }
             Self::Jump(_)
             | Self::LeaveOut
-            | Self::Head
+            | Self::Head { .. }
             | Self::Leave { .. }
             | Self::NoResult { .. }
             | Self::Return(None)
@@ -146,12 +195,13 @@ impl Instruction {
             Self::Copy { to, .. }
             | Self::Apply { to, .. }
             | Self::CallByName { to, .. }
+            | Self::Choose(Choice { to, .. })
             | Self::Round(to)
             | Self::NoResult { to } => smallvec![(next, smallvec![to])],
             Self::Check(..)
             | Self::Roll(_)
             | Self::Command(_)
-            | Self::Head
+            | Self::Head { .. }
             | Self::Leave { .. } => smallvec![to(next)],
             Self::Jump(target) => smallvec![to(target)],
             Self::Unless { target, .. } => smallvec![to(next), to(target)],

@@ -26,8 +26,8 @@ struct Lowering<'a> {
     /// The registers that surely have a value here, or `None` where nothing can arrive.
     set: Option<FixedBitSet>,
     loops_open: usize,
-    /// How many loops that chance decides a run may still go round.
-    chains_open: usize,
+    /// The heads of the loops that chance decides, and that a run may still go round.
+    chains_open: Vec<Address>,
     in_output: bool,
     /// Whether the operand of a `roll` is being emitted.
     in_roll: bool,
@@ -72,7 +72,8 @@ impl Routine {
             lowering.emit(Instruction::Roll(rolls), function.name);
         }
         lowering.block(&function.body);
-        Self { recursive: free.recursive, rolls: function.rolls, ..lowering.finish(function.name) }
+        let (recursive, rolls, chooses) = (free.recursive, function.rolls, function.chooses);
+        Self { recursive, rolls, chooses, ..lowering.finish(function.name) }
     }
 
     /// Each variable of the top level is the register of its own number.
@@ -115,7 +116,7 @@ impl<'a> Lowering<'a> {
             scope: Scope::default(),
             set: Some((0..parameters.len()).collect()),
             loops_open: 0,
-            chains_open: 0,
+            chains_open: Vec::new(),
             in_output: false,
             in_roll: false,
             shared: Arc::default(),
@@ -182,14 +183,14 @@ impl<'a> Lowering<'a> {
     }
 
     fn block(&mut self, statements: &[Statement]) {
-        let chains_open = self.chains_open;
-        if chains_open > 0
-            && self.inlining.is_empty()
+        let chains_open = self.chains_open.clone();
+        if self.inlining.is_empty()
             && let Some(Statement::Result(result)) =
                 statements.iter().find(|it| matches!(it, Statement::Result(_)))
         {
-            self.emit(Instruction::Leave { for_good: true }, result.span);
-            self.chains_open = 0;
+            while let Some(head) = self.chains_open.pop() {
+                self.emit(Instruction::Leave { head, for_good: true }, result.span);
+            }
         }
         for statement in statements {
             match statement {
@@ -199,7 +200,9 @@ impl<'a> Lowering<'a> {
                     self.mark_set(to);
                 }
                 Statement::If { arms, otherwise } => self.conditional(arms, otherwise),
-                Statement::Loop { variable, over, body } => self.repeat(*variable, over, body),
+                Statement::Loop { variable, over, body, is_chain } => {
+                    self.repeat(*variable, over, body, *is_chain)
+                }
                 Statement::While { condition, body, is_chain } => {
                     self.repeat_while(condition, body, *is_chain)
                 }
@@ -263,16 +266,27 @@ impl<'a> Lowering<'a> {
     }
 
     fn skip_unless(&mut self, expression: &Expression, keyword: &'static str) -> Address {
-        let (condition, mut mentions) = (self.compute(expression, None), Vec::new());
+        let (condition, mentions) = (self.compute(expression, None), self.mentions(expression));
+        self.emit(Instruction::Unless { condition, target: 0, mentions, keyword }, expression.span)
+    }
+
+    fn mentions(&mut self, expression: &Expression) -> Vec<(Variable, Register)> {
+        let mut mentions = Vec::new();
         expression.visit_atoms(&mut |atom| {
             if let Atom::Variable(variable) = *atom {
                 mentions.push((variable, self.variable(variable)));
             }
         });
-        self.emit(Instruction::Unless { condition, target: 0, mentions, keyword }, expression.span)
+        mentions
     }
 
-    fn repeat(&mut self, variable: Variable, over: &Expression, body: &[Statement]) {
+    fn repeat(
+        &mut self,
+        variable: Variable,
+        over: &Expression,
+        body: &[Statement],
+        is_chain: bool,
+    ) {
         let (counter, bound) = (self.register(None), self.register(None));
         let lap = Loop { variable: self.variable(variable), counter, bound };
         let enter = match &over.atom {
@@ -292,11 +306,17 @@ impl<'a> Lowering<'a> {
         let set_before = self.set.clone();
         self.mark_set(lap.variable);
         self.loops_open += 1;
+        if is_chain {
+            self.open_chain(true, over.span);
+        }
         self.block(body);
         let end = self.emit(Instruction::Next(lap, entry + 1), over.span);
         self.loops_open -= 1;
         self.routine.loops.push((entry + 1..=end, counter));
         self.set = set_before;
         self.land(entry);
+        if is_chain {
+            self.close_chain(over.span);
+        }
     }
 }

@@ -1,13 +1,13 @@
 //! A function, or the top level, as instructions.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::liveness::Liveness;
-use super::{Address, CallSite, Instruction, Register, While};
+use super::{Address, CallSite, Instruction, Loop, Register, Repetition};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::limits::MOST_ROLLING_INSTRUCTIONS;
 use crate::ops::{Operation, Value};
@@ -32,10 +32,11 @@ pub(crate) struct Routine {
     pub(crate) loops: Vec<(RangeInclusive<Address>, Register)>,
     /// Those of the loops that are tail calls.
     pub(crate) recursions: Vec<(RangeInclusive<Address>, Register)>,
-    /// Its `while` loops, by their first instruction.
-    pub(crate) whiles: FxHashMap<Address, While>,
-    /// Whether it has `roll`, `draw` or `given`.
+    /// Each `while`, and each `loop` that chance decides, by its first instruction.
+    pub(crate) repetitions: FxHashMap<Address, Repetition>,
+    /// Whether it has `roll`, `draw`, `given` or `choose`.
     pub(crate) rolls: bool,
+    pub(crate) chooses: bool,
     /// The most built-ins and inlined calls that it opens within each other.
     pub(crate) levels: u32,
     /// Whether it can end up calling itself.
@@ -83,6 +84,32 @@ impl Routine {
             at = next;
         }
         false
+    }
+
+    pub(crate) fn lap_counted_by(&self, counter: Register) -> Option<Loop> {
+        let (body, _) = self.loops.iter().find(|(_, it)| *it == counter)?;
+        if let Instruction::Next(lap, _) = self.code[*body.end() as usize] {
+            Some(lap)
+        } else {
+            None
+        }
+    }
+
+    /// The registers that these instructions write.
+    pub(crate) fn writes(&self, stretch: Range<Address>) -> impl Iterator<Item = Register> {
+        stretch.flat_map(|at| self.code[at as usize].edges(at)).flat_map(|(_, writes)| writes)
+    }
+
+    /// The head of the innermost loop that chance decides, of those around an instruction.
+    pub(crate) fn chain_around(&self, at: Address) -> Option<Address> {
+        let is_chain =
+            |head: &Address| matches!(self.code[*head as usize], Instruction::Head { .. });
+        self.repetitions
+            .values()
+            .filter(|it| it.contains(at))
+            .map(|it| it.head)
+            .filter(is_chain)
+            .max()
     }
 
     #[inline]

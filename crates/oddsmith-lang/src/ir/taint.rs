@@ -127,9 +127,9 @@ impl Taint {
             _ => None,
         };
         let (mut lasting, mut earlier) = (FixedBitSet::new(), None);
-        for (body, _) in
-            routine.loops.iter().filter(|it| !routine.whiles.contains_key(it.0.start()))
-        {
+        let is_while =
+            |start: &Address| matches!(routine.code[*start as usize], Instruction::Round(_));
+        for (body, _) in routine.loops.iter().filter(|(body, _)| !is_while(body.start())) {
             let givens: Vec<_> = body.clone().filter_map(condition).collect();
             if givens.is_empty() {
                 continue;

@@ -1,4 +1,4 @@
-//! The variables that a `while` loop only adds to, such as a count of its rounds.
+//! The variables that a loop only adds to, such as a count of its rounds.
 //!
 //! They can't steer the loop, so they needn't be part of its situation.
 
@@ -10,7 +10,7 @@ use super::{Address, Instruction, Register, Routine};
 use crate::ops::Arithmetic;
 
 #[derive(Debug)]
-pub(crate) struct While {
+pub(crate) struct Repetition {
     /// Its first instruction, and the first one after it.
     pub(crate) head: Address,
     pub(crate) exit: Address,
@@ -28,9 +28,13 @@ pub(crate) struct Registers {
     pub(crate) written: FixedBitSet,
 }
 
-impl While {
+impl Repetition {
     pub(super) fn new(head: Address, exit: Address) -> Self {
         Self { head, exit, registers: OnceLock::new() }
+    }
+
+    pub(crate) fn contains(&self, at: Address) -> bool {
+        (self.head..self.exit).contains(&at)
     }
 
     pub(crate) fn registers(&self, routine: &Routine) -> &Registers {
@@ -42,8 +46,8 @@ impl While {
         let (mut seen, mut pending) = (FixedBitSet::new(), vec![self.head]);
         while let Some(at) = pending.pop() {
             let instruction = &routine.code[at as usize];
-            if (self.head..self.exit).contains(&at)
-                && !matches!(instruction, Instruction::Leave { for_good: true })
+            if self.contains(at)
+                && !matches!(instruction, Instruction::Leave { head, .. } if *head == self.head)
                 && !seen.contains((at - self.head) as usize)
             {
                 seen.grow_and_insert((at - self.head) as usize);

@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
 
+use oddsmith_dice::choice::Choice;
 use oddsmith_dice::text::grouped;
 use oddsmith_dice::{Budget, Meter};
 use rustc_hash::FxBuildHasher;
@@ -12,12 +13,22 @@ use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::limits::MOST_RECIPE_DEPTH;
 use crate::ops::{Context, Cut, Dice, DiceOp, Faces, Form, Outline, Value};
 use crate::outcome::Codebook;
-use crate::solve::{Exact, Spell, Strategy};
+use crate::solve::{BestPlay, Exact, Follower, Spell, Strategy};
 use crate::syntax::FunctionId;
-use crate::vm::{Call, Library, Machine, Purpose, Question, Slot};
+use crate::vm::{Call, Frame, Library, Machine, Purpose, Question, Slot};
 
 /// For the little that rolling can't tell, such as `[maximum of DICE]`.
 static EXACT: Exact<f64> = Exact::new(Strategy::QUICKEST);
+
+pub(super) fn exact_machine<'a>(codebook: &Codebook, budget: &'a dyn Budget) -> Machine<'a> {
+    Machine::new(&EXACT, codebook.clone(), budget)
+}
+
+/// A slot with its dice worked out, by an exact `machine`.
+pub(super) fn worked_out(machine: &mut Machine, slot: &Slot) -> Result<Slot> {
+    let Slot::Value(Value::Dice(dice)) = slot else { return Ok(slot.clone()) };
+    Ok(Slot::Value(Value::Dice(Recipe::of(dice).exactly(machine)?.clone())))
+}
 
 pub(super) struct Recipe {
     pub(super) procedure: Procedure,
@@ -50,6 +61,8 @@ pub(super) struct Expansion {
     inputs: Vec<Slot>,
     open: u32,
     pub(super) question: Option<Question>,
+    /// If it chooses: its inputs worked out, and its best play.
+    best_play: OnceLock<Result<(Vec<Slot>, BestPlay)>>,
 }
 
 impl Recipe {
@@ -91,23 +104,16 @@ impl Recipe {
         if let Some(exact) = self.exact.get() {
             return Ok(exact);
         }
-        let mut convert = |dice: &mut Dice| -> Result<()> {
-            *dice = Self::of(dice).exactly(machine)?.clone();
-            Ok(())
-        };
         let exact = match &self.procedure {
             Procedure::Made(op) => {
                 let mut op = op.clone();
-                op.parts_mut().into_iter().try_for_each(convert)?;
+                for part in op.parts_mut() {
+                    *part = Self::of(part).exactly(machine)?.clone();
+                }
                 machine.cx.make(op)
             }
             Procedure::Expansion(expansion) => {
-                let inputs = &mut expansion.inputs.clone();
-                for input in &mut *inputs {
-                    if let Slot::Value(Value::Dice(dice)) = input {
-                        convert(dice)?;
-                    }
-                }
+                let inputs = &expansion.inputs_worked_out(machine)?;
                 let result =
                     machine.invoke(Call { inputs, ..expansion.call(self.span) }, Purpose::Call);
                 result.and_then(|it| machine.cx.pool(&it.result.expect("an expansion gives a die")))
@@ -118,14 +124,13 @@ impl Recipe {
     }
 
     fn worked_out(&self, budget: &dyn Budget) -> Result<&dyn Form> {
-        self.exactly(&mut Machine::new(&EXACT, self.codebook.clone(), budget)).map(Dice::form)
+        self.exactly(&mut exact_machine(&self.codebook, budget)).map(Dice::form)
     }
 
     /// The same dice worked out, if a short spell of work does it.
     pub(super) fn briefly(&self, budget: &dyn Budget) -> Option<&dyn Form> {
         let spell = Spell::second(budget);
-        let work =
-            || self.exactly(&mut Machine::new(&EXACT, self.codebook.clone(), &spell)).ok().cloned();
+        let work = || self.exactly(&mut exact_machine(&self.codebook, &spell)).ok().cloned();
         self.briefly.get_or_init(work).as_ref().map(Dice::form)
     }
 }
@@ -172,7 +177,36 @@ impl Expansion {
         Call { library, function, inputs, open, .. }: Call,
         question: Option<Question>,
     ) -> Self {
-        Self { library: library.clone(), function, inputs: inputs.to_vec(), open, question }
+        Self {
+            library: library.clone(),
+            function,
+            inputs: inputs.to_vec(),
+            open,
+            question,
+            best_play: OnceLock::new(),
+        }
+    }
+
+    fn inputs_worked_out(&self, machine: &mut Machine) -> Result<Vec<Slot>> {
+        self.inputs.iter().map(|input| worked_out(machine, input)).collect()
+    }
+
+    /// Something to take one run along the best play, which is found first by an exact `machine`.
+    pub(super) fn follower(
+        &self,
+        machine: &mut Machine,
+        span: Span,
+    ) -> Result<(Follower<'_>, &[Choice])> {
+        let find = || {
+            let inputs = self.inputs_worked_out(machine)?;
+            let play = BestPlay::find(
+                machine,
+                &mut Frame::new(Call { inputs: &inputs, ..self.call(span) }),
+            )?;
+            Ok((inputs, play))
+        };
+        let (inputs, play) = self.best_play.get_or_init(find).as_ref().map_err(Clone::clone)?;
+        Ok((Follower::new(play, Frame::new(Call { inputs, ..self.call(span) })), &play.choices))
     }
 
     pub(super) fn call(&self, span: Span) -> Call<'_> {

@@ -1,4 +1,4 @@
-//! A `while` loop that rolls, as a Markov chain.
+//! A loop that rolls, as a Markov chain.
 //!
 //! Its nodes are the situations in which a round can start or the loop be left. The machine plays one
 //! round from each to find its moves, and the chances are then pushed along those. A tally, which
@@ -8,14 +8,20 @@
 //! they end. Otherwise `iterate` plays rounds until next to none are left.
 
 mod eliminate;
+mod factors;
+mod gains;
 mod graph;
 mod iterate;
+mod parts;
 
-use oddsmith_dice::Weight;
 use smallvec::SmallVec;
 
-use self::graph::{Graph, Move, Node, Outlook};
-use super::ratio::Ratio;
+pub(super) use self::factors::{Factors, Linear, Matrix};
+pub(super) use self::gains::Gains;
+pub(super) use self::graph::{Exits, Graph, Move, Outlook};
+pub(super) use self::parts::{Part, Parts};
+use super::census::census;
+use super::ratio::{Precision, Ratio};
 use super::runs::{Front, Runner, Runs};
 use super::situation::{Place, Situations};
 use crate::diagnostic::{Diagnostic, Explanation, Result, Retry};
@@ -26,26 +32,28 @@ use crate::outcome::Codebook;
 use crate::vm::{LoopMistake, Slot, endless_loop, too_many_situations};
 
 /// So many moves, or members of sequences, count towards the limit as one situation does.
-const MOVES_PER_SITUATION: usize = 16;
-const MEMBERS_PER_SITUATION: usize = 32;
-/// A graph with more moves isn't tried for how many runs reach its edge.
-const MOST_MOVES_TRIED: usize = 1_000_000;
+pub(super) const MOVES_PER_SITUATION: usize = 16;
+pub(super) const MEMBERS_PER_SITUATION: usize = 32;
 /// A loop within a loop is met again and again, so it has to leave out this much less.
 const INNER_TOLERANCE: f64 = 1e-3;
+/// A counted loop becomes a chain once it has so many runs, and its tallies make half of them.
+const FEWEST_RUNS: usize = 16;
 
-struct Chain<W: Weight> {
+struct Chain<W: Precision> {
     head: Address,
-    /// Each tally, and whether it is ever read.
-    tallies: Vec<(Register, bool)>,
+    tallies: Vec<Tally>,
     /// One for each node of the graph.
     situations: Situations,
     graph: Graph<W>,
-    moves: usize,
+    gains: Gains,
     members: usize,
 }
 
-/// Where the runs leave a loop, each as a move from its start, and what was cut on the way.
-type Exits<W> = (Vec<Move<W>>, Cut);
+#[derive(Clone, Copy)]
+struct Tally {
+    register: Register,
+    is_read: bool,
+}
 
 enum Setback {
     /// This register holds something other than a number or a record.
@@ -59,23 +67,35 @@ impl<E: Into<Diagnostic>> From<E> for Setback {
     }
 }
 
-impl<W: Weight> Runner<'_, '_, '_, W> {
+impl<W: Precision> Runner<'_, '_, '_, W> {
     /// Takes the runs that have reached a loop's `head` through it, and has them go on from there.
+    /// A loop that `is_counted` needs no chain, so it may just start them on their next round.
     pub(super) fn chain(
         &mut self,
         front: &mut Front<W>,
         head: Address,
+        is_counted: bool,
         runs: &Runs<W>,
     ) -> Result<()> {
         let mut tallies = self.tallies(head);
         let tolerance = self.strategy.tolerance * front.within.map_or(1.0, |_| INNER_TOLERANCE);
-        let (chain, (exits, cut)) = loop {
+        let solved = loop {
             let mut chain = Chain::new(head, tallies.clone(), self.machine.cx.codebook.clone());
-            match chain.solve(self, runs, tolerance) {
-                Ok(exits) => break (chain, exits),
-                Err(Setback::NotATally(register)) => tallies.retain(|it| it.0 != register),
+            let exits = match is_counted {
+                true => chain.solve_counted(self, runs),
+                false => chain.solve(self, runs, tolerance).map(Some),
+            };
+            match exits {
+                Ok(exits) => break exits.map(|exits| (chain, exits)),
+                Err(Setback::NotATally(register)) => tallies.retain(|it| it.register != register),
                 Err(Setback::Fault(fault)) => return Err(fault),
             }
+        };
+        let Some((chain, (exits, cut))) = solved else {
+            return runs.iter().try_for_each(|(situation, chance)| {
+                self.layout.restore(self.frame, situation);
+                self.go(front, head + 1, chance.clone())
+            });
         };
         front.stopped.cut = front.stopped.cut.plus(cut);
         for Move { to, gain, chance } in exits {
@@ -85,38 +105,37 @@ impl<W: Weight> Runner<'_, '_, '_, W> {
                 continue;
             }
             self.layout.restore(self.frame, situation);
-            for (&(register, _), gain) in chain.tallies.iter().zip(chain.graph.gains.get(gain)) {
-                self.frame[register].set(*gain);
+            for (tally, amount) in
+                chain.tallies.iter().filter(|it| it.is_read).zip(chain.gains.amounts(gain))
+            {
+                self.frame[tally.register].set(amount);
             }
-            let is_own = at == self.frame.routine.whiles[&head].exit;
-            self.go(front, at + Address::from(is_own), chance)?;
+            self.go(front, at + 1, chance)?;
         }
         Ok(())
     }
 
     /// A count that matters only up to some number is better kept in the situation, which it can't
     /// make endless.
-    fn tallies(&self, head: Address) -> Vec<(Register, bool)> {
+    fn tallies(&self, head: Address) -> Vec<Tally> {
         let routine = self.frame.routine;
-        let it = &routine.whiles[&head];
-        let leaves = |at: &Address| {
-            *at == it.exit
-                || matches!(routine.code[*at as usize], Instruction::Leave { for_good: true })
-        };
+        let it = &routine.repetitions[&head];
+        let leaves = |at: &Address| matches!(routine.code[*at as usize], Instruction::Leave { head: it, .. } if it == head);
         let is_read = |tally: Register| {
             let mut leaves = (head..=it.exit).filter(leaves);
             leaves.any(|at| routine.liveness().live(at).contains(tally as usize))
         };
         let tallies = it.registers(routine).tallies.iter().copied();
         let tallies = tallies.filter(|tally| !self.layout.demands[*tally as usize].is_bounded());
-        tallies.map(|tally| (tally, is_read(tally))).collect()
+        tallies.map(|register| Tally { register, is_read: is_read(register) }).collect()
     }
 }
 
-impl<W: Weight> Chain<W> {
-    fn new(head: Address, tallies: Vec<(Register, bool)>, codebook: Codebook) -> Self {
-        let (situations, graph) = (Situations::default(), Graph::new(tallies.len(), codebook));
-        Self { head, tallies, situations, graph, moves: 0, members: 0 }
+impl<W: Precision> Chain<W> {
+    fn new(head: Address, tallies: Vec<Tally>, codebook: Codebook) -> Self {
+        let gains = Gains::new(tallies.iter().filter(|it| it.is_read).count(), codebook);
+        let (situations, graph) = Default::default();
+        Self { head, tallies, situations, graph, gains, members: 0 }
     }
 
     fn solve(
@@ -124,15 +143,13 @@ impl<W: Weight> Chain<W> {
         runner: &mut Runner<W>,
         runs: &Runs<W>,
         tolerance: f64,
-    ) -> Result<Exits<W>, Setback> {
+    ) -> Result<Exits<W::Ratio>, Setback> {
         let entries = self.moves_to(runner, runs)?;
         // The first failure in a situation that may turn out to be too rare to matter.
         let mut overflow = None;
         for node in 0.. {
-            let is_whole = node == self.graph.nodes.len();
-            let size =
-                node + self.moves / MOVES_PER_SITUATION + self.members / MEMBERS_PER_SITUATION;
-            let is_last_try = is_whole || size > MOST_SITUATIONS;
+            let is_whole = node == self.situations.len();
+            let is_last_try = is_whole || self.is_too_large(node);
             if is_last_try || node == SURELY_FOLLOWED {
                 if let Some(exits) =
                     self.push(runner, &entries, tolerance, is_whole && overflow.is_none())?
@@ -148,6 +165,7 @@ impl<W: Weight> Chain<W> {
             match self.explore(runner, node) {
                 Err(Setback::Fault(fault)) if fault.retry() == Some(Retry::Without) => {
                     overflow.get_or_insert(fault);
+                    self.graph.push([], Cut::NONE);
                 }
                 explored => explored?,
             }
@@ -155,9 +173,42 @@ impl<W: Weight> Chain<W> {
         unreachable!("the nodes are fewer than the limit")
     }
 
+    /// Gives nothing where it is better to take the `runs` round one by one.
+    fn solve_counted(
+        &mut self,
+        runner: &mut Runner<W>,
+        runs: &Runs<W>,
+    ) -> Result<Option<Exits<W::Ratio>>, Setback> {
+        let (count, is_eager) = (runs.chances.len(), runner.strategy.saving == 0.0);
+        if self.tallies.is_empty() || runner.strategy.saving.is_infinite() {
+            runner.unchained.insert(self.head);
+            return Ok(None);
+        }
+        let entries = self.moves_to(runner, runs)?;
+        if !is_eager && count < FEWEST_RUNS.max(2 * self.situations.len()) {
+            return Ok(None);
+        }
+        let mut node = 0;
+        while node < self.situations.len() {
+            if self.is_too_large(node) {
+                runner.unchained.insert(self.head);
+                return Ok(None);
+            }
+            self.explore(runner, node)?;
+            node += 1;
+        }
+        Ok(self.push(runner, &entries, 0.0, true)?)
+    }
+
+    fn is_too_large(&self, explored: usize) -> bool {
+        explored + self.graph.size() / MOVES_PER_SITUATION + self.members / MEMBERS_PER_SITUATION
+            > MOST_SITUATIONS
+    }
+
     /// Plays one round from a node, unless it is an exit.
     fn explore(&mut self, runner: &mut Runner<W>, node: usize) -> Result<(), Setback> {
-        if self.graph.nodes[node].is_exit {
+        if self.graph.exits[node] {
+            self.graph.push([], Cut::NONE);
             return Ok(());
         }
         let mut front = Front::within(self.head);
@@ -165,75 +216,73 @@ impl<W: Weight> Chain<W> {
         runner.go(&mut front, self.head + 1, Ratio::one())?;
         let runs = runner.finish(front)?;
         let moves = self.moves_to(runner, &runs)?;
-        self.graph.nodes[node] = Node { moves, cut: runs.cut, is_exit: false };
+        self.graph.push(moves, runs.cut);
         Ok(())
     }
 
     /// A move to each of the `runs`, which gains what is taken out of its tallies.
-    fn moves_to(&mut self, runner: &Runner<W>, runs: &Runs<W>) -> Result<Vec<Move<W>>, Setback> {
+    fn moves_to(
+        &mut self,
+        runner: &Runner<W>,
+        runs: &Runs<W>,
+    ) -> Result<Vec<Move<W::Ratio>>, Setback> {
         let mut moves = Vec::with_capacity(runs.chances.len());
         for ((place, slots), chance) in runs.iter() {
             let registers = runner.layout.registers(runner.frame.routine, place.at);
-            let (mut slots, mut gain) =
+            let (mut slots, mut amounts) =
                 (SmallVec::<[_; 8]>::from(slots), SmallVec::<[_; 2]>::new());
-            for &(tally, is_read) in &self.tallies {
-                let slot = registers.binary_search(&tally).ok().map(|index| &mut slots[index]);
+            for &Tally { register, is_read } in &self.tallies {
+                let slot = registers.binary_search(&register).ok().map(|index| &mut slots[index]);
                 let taken =
                     slot.map_or(Some(0), |it| std::mem::replace(it, Slot::number(0)).as_number());
                 let taken = taken.filter(|it| !runner.machine.cx.codebook.is_name(*it));
-                gain.push(taken.ok_or(Setback::NotATally(tally))? * i64::from(is_read));
+                amounts.extend(is_read.then_some(taken.ok_or(Setback::NotATally(register))?));
             }
             let (to, is_new) = self.situations.intern(place, slots.iter());
             if is_new {
-                self.graph.nodes.push(Node { is_exit: place.at != self.head, ..Node::default() });
+                self.graph.exits.push(place.at != self.head);
                 let sequences = slots.iter().filter_map(|slot| slot.value()?.members());
                 self.members += sequences.map(<[_]>::len).sum::<usize>();
             }
-            moves.push(Move { to, gain: self.graph.gains.number(&gain), chance: chance.reduced() });
+            moves.push(Move { to, gain: self.gains.of(&amounts), chance: chance.reduced() });
         }
-        self.moves += moves.len();
-        Ok(Move::merged(moves))
+        Move::merge(&mut moves);
+        Ok(moves)
     }
 
     /// Pushes the `entries` through the graph. Unless that `is_whole`, too much may get lost.
     fn push(
         &mut self,
         runner: &mut Runner<W>,
-        entries: &[Move<W>],
+        entries: &[Move<W::Ratio>],
         tolerance: f64,
         is_whole: bool,
-    ) -> Result<Option<Exits<W>>> {
-        let span = runner.frame.routine.span(self.head);
-        let situations = self.graph.nodes.iter().filter(|node| !node.is_exit).count() as u64;
-        let (parts, is_finite) = match self.graph.outlook()? {
-            Outlook::Trapping(node) => return Err(self.blame(runner, node as usize, endless_loop)),
-            Outlook::Finite(parts) => (parts, is_whole),
-            Outlook::Unending(parts) => (parts, false),
-        };
-        let (graph, cx) = (&mut self.graph, &mut runner.machine.cx);
-        if is_finite {
-            let has_cycles = parts.len() < graph.nodes.len() || graph.has_loops();
-            cx.diagnostics.explain(span, Explanation::Chain { situations, has_cycles });
-            return eliminate::exits(graph, &parts, entries, &cx.meter).map(Some);
-        }
-        let mut ended = iterate::exits(graph, entries, tolerance, is_whole, &cx.meter)?;
-        // A slow game may yet be sure to end before it gets far.
-        if ended.is_none()
-            && self.moves <= MOST_MOVES_TRIED
-            && eliminate::share_unexplored(graph, &parts, entries, cx.meter.budget())
-                .is_some_and(|share| share < tolerance / 2.0)
-        {
-            ended = iterate::exits(graph, entries, tolerance, true, &cx.meter)?;
-        }
-        let Some((exits, rounds)) = ended else { return Ok(None) };
-        cx.diagnostics.explain(span, Explanation::Unending { situations, rounds });
-        cx.diagnostics.cut_loop(span);
+    ) -> Result<Option<Exits<W::Ratio>>> {
+        let (span, graph) = (runner.frame.routine.span(self.head), &self.graph);
+        let (parts, meter) = (graph.parts(), &runner.machine.cx.meter);
+        let situations = graph.exits.iter().filter(|is_exit| !**is_exit).count() as u64;
+        let census = || census(&self.situations, situations, runner.layout, runner.frame);
+        let (exits, explanation) =
+            match graph.outlook((entries, &mut self.gains), &parts, is_whole, tolerance, meter)? {
+                Outlook::Trapped(node) => {
+                    return Err(self.blame(runner, node as usize, endless_loop));
+                }
+                Outlook::Unknown => return Ok(None),
+                Outlook::Ended { exits, has_cycles } => {
+                    (exits, Explanation::Chain { census: census(), has_cycles })
+                }
+                Outlook::Unending { exits, rounds } => {
+                    runner.machine.cx.diagnostics.cut_loop(span);
+                    (exits, Explanation::Unending { census: census(), rounds })
+                }
+            };
+        runner.machine.cx.diagnostics.explain(span, explanation);
         Ok(Some(exits))
     }
 
     /// The `mistake` of the first round that starts at this `node` or a later one.
     fn blame(&self, runner: &mut Runner<W>, node: usize, mistake: LoopMistake) -> Diagnostic {
-        let node = (node..self.graph.nodes.len()).find(|node| !self.graph.nodes[*node].is_exit);
+        let node = (node..self.situations.len()).find(|node| !self.graph.exits[*node]);
         let Runner { machine, frame, layout, .. } = runner;
         layout.restore(frame, self.situations.get(node.unwrap_or(0) as u32));
         let live = frame.routine.liveness().live(self.head);

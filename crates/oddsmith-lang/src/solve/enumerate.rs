@@ -3,13 +3,13 @@
 use oddsmith_dice::{Cursor, DiceError, Weight, run_blocks};
 use smallvec::SmallVec;
 
-use super::Exact;
 use super::axis::Axis;
 use super::results::Results;
+use super::{Exact, Precision};
 use crate::diagnostic::{Diagnostic, Explanation, Obstacle, Result};
 use crate::vm::{Call, Frame, Machine, Purpose, Question, Returned, Slot, Wanted};
 
-impl<W: Weight> Exact<W> {
+impl<W: Precision> Exact<W> {
     pub(super) fn enumerate(
         &self,
         machine: &mut Machine,
@@ -61,7 +61,7 @@ struct Walk<'a, W> {
     blocks: u64,
 }
 
-impl<W: Weight> Walk<'_, W> {
+impl<W: Precision> Walk<'_, W> {
     fn in_turn(&self, machine: &mut Machine, frame: &mut Frame) -> Result<Results<W>> {
         let mut all = Results::default();
         for block in 0..self.blocks {

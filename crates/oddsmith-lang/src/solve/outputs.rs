@@ -2,9 +2,9 @@
 
 use std::marker::PhantomData;
 
-use oddsmith_dice::{Die, Event, Output, Weight};
+use oddsmith_dice::{Die, Event, Output};
 
-use super::ratio::Ratio;
+use super::ratio::{Precision, Ratio};
 use super::results::Results;
 use super::runs::{Front, Runner, Runs, result};
 use super::situation::{Layout, Place, Timestamp};
@@ -20,7 +20,7 @@ pub(crate) struct Solved<W> {
     arithmetic: PhantomData<W>,
 }
 
-impl<W: Weight> Outputs for Solved<W> {
+impl<W: Precision> Outputs for Solved<W> {
     fn show(
         &mut self,
         machine: &mut Machine,
@@ -79,7 +79,7 @@ impl<W: Weight> Outputs for Solved<W> {
     }
 }
 
-impl<W: Weight> Solved<W> {
+impl<W: Precision> Solved<W> {
     pub(crate) fn new(strategy: Strategy) -> Self {
         Self { outputs: Vec::new(), strategy, arithmetic: PhantomData }
     }
@@ -94,11 +94,12 @@ impl<W: Weight> Solved<W> {
         let passing =
             || all.iter().filter(|(it, _)| it.0.at != Place::ENDED || result(*it).is_none());
         let cut = all.cut.plus(start.cut);
-        let Some(share) = Ratio::sum(passing().map(|(_, chance)| chance)) else {
+        let Some(share) = W::Ratio::sum(passing().map(|(_, chance)| chance)) else {
             self.strategy.admit(cut.among(0.0))?;
             return Err(none_pass(runner.machine.left_out_at));
         };
-        let mut runs = Runs { cut: cut.among(share.to_f64()), ..Runs::default() };
+        let mut runs = Runs::default();
+        runs.cut = cut.among(share.to_f64());
         let scale = share.inverse()?;
         for ((place, slots), chance) in passing() {
             let (situation, _) = runs.situations.intern(place, slots.iter());
@@ -136,7 +137,7 @@ impl<W: Weight> Solved<W> {
 }
 
 /// The die of what the `runs` have in a register, and how much of it was cut.
-fn gather<W: Weight>(
+fn gather<W: Precision>(
     runs: &Runs<W>,
     register: Register,
     top: &TopLevel,

@@ -1,97 +1,206 @@
 //! Chances that can be added and divided whatever they are out of.
 
-use oddsmith_dice::{DiceError, Weight, admit_bits};
+use oddsmith_dice::{DiceError, Ways, Weight, admit_bits};
 
-/// One weight over another. In floating point the one below is always 1.
-#[derive(Clone)]
-pub(super) struct Ratio<W: Weight> {
-    above: W,
-    below: W,
-    carry: W::Carry,
+/// Floating-point sums that are this close are taken to be equal.
+const TIE: f64 = 1e-12;
+
+/// The arithmetic that a program is worked out in.
+pub(crate) trait Precision: Weight {
+    type Ratio: Ratio<Weight = Self>;
 }
 
-impl<W: Weight> Ratio<W> {
-    /// In lowest terms.
-    pub(super) fn new(above: &W, below: &W) -> Self {
-        let (below, above) = W::common_factors(above, below);
-        Self::unreduced(above, below)
+impl Precision for f64 {
+    type Ratio = Self;
+}
+
+impl Precision for Ways {
+    type Ratio = Quotient;
+}
+
+/// One weight over another. It is never negative, and its default is 0.
+pub(crate) trait Ratio: Clone + Default + Send + Sync + 'static {
+    type Weight: Weight;
+
+    fn new(above: &Self::Weight, below: &Self::Weight) -> Self;
+
+    fn terms(&self) -> (&Self::Weight, &Self::Weight);
+
+    fn add(&mut self, other: &Self);
+
+    /// Adds to a sum of so many terms that their rounding errors would add up.
+    fn add_carefully(&mut self, other: &Self, _: &mut <Self::Weight as Weight>::Carry) {
+        self.add(other);
     }
 
-    #[inline]
-    fn unreduced(above: W, below: W) -> Self {
-        Self { above, below, carry: W::Carry::default() }
+    fn times(&self, other: &Self) -> Self;
+
+    /// Whether it is larger, by more than rounding can explain.
+    fn exceeds(&self, other: &Self) -> bool;
+
+    fn whole(count: u64) -> Self {
+        Self::new(&Weight::of(count), &Weight::of(1))
     }
 
-    pub(super) fn one() -> Self {
-        Self::unreduced(W::of(1), W::of(1))
+    fn one() -> Self {
+        Self::whole(1)
     }
 
     /// The very value of a `chance` from 0 to 1, or the least there is in place of 0.
-    pub(super) fn of(chance: f64) -> Self {
+    fn of(chance: f64) -> Self {
         const STEP: u64 = 1 << 10;
         let (mut digits, mut ratio) = (chance.max(f64::MIN_POSITIVE), Self::one());
-        let smaller = Self::new(&W::of(1), &W::of(STEP));
+        let smaller = Self::new(&Weight::of(1), &Weight::of(STEP));
         while digits < 1.0 {
             (digits, ratio) = (digits * STEP as f64, ratio.times(&smaller));
         }
-        ratio.times(&Self::new(&W::of((digits * (1u64 << 53) as f64) as u64), &W::of(1 << 53)))
-    }
-
-    pub(super) fn to_f64(&self) -> f64 {
-        self.above.share_of(&self.below)
-    }
-
-    pub(super) fn reduced(&self) -> Self {
-        Self::new(&self.above, &self.below)
+        let digits = Weight::of((digits * (1u64 << 53) as f64) as u64);
+        ratio.times(&Self::new(&digits, &Weight::of(1 << 53))).reduced()
     }
 
     #[inline]
-    pub(super) fn add(&mut self, other: &Self) {
-        if self.below == other.below {
-            return self.above.add_carefully(&other.above, &mut self.carry);
-        }
-        let (growth, factor) = W::common_factors(&self.below, &other.below);
-        (self.above, self.below) = (self.above.times(&growth), self.below.times(&growth));
-        self.above.add_product(&other.above, &factor);
+    fn to_f64(&self) -> f64 {
+        let (above, below) = self.terms();
+        above.share_of(below)
+    }
+
+    /// In lowest terms.
+    #[inline]
+    fn reduced(&self) -> Self {
+        let (above, below) = self.terms();
+        let (below, above) = Weight::common_factors(above, below);
+        Self::new(&above, &below)
     }
 
     #[inline]
-    pub(super) fn times(&self, other: &Self) -> Self {
-        Self::unreduced(self.above.times(&other.above), self.below.times(&other.below))
+    fn add_product(&mut self, left: &Self, right: &Self) {
+        self.add(&left.times(right));
     }
 
     #[inline]
-    pub(super) fn times_whole(&self, weight: &W) -> Self {
-        Self::unreduced(self.above.times(weight), self.below.clone())
+    fn times_whole(&self, weight: &Self::Weight) -> Self {
+        let (above, below) = self.terms();
+        Self::new(&above.times(weight), below)
     }
 
-    pub(super) fn inverse(&self) -> Result<Self, DiceError> {
-        if self.above.vanishes_in(&self.below) {
+    fn inverse(&self) -> Result<Self, DiceError> {
+        let (above, below) = self.terms();
+        if above.vanishes_in(below) {
             return Err(DiceError::Underflow);
         }
-        Ok(Self::new(&self.below, &self.above))
+        Ok(Self::new(below, above).reduced())
     }
 
     /// The sum of `ratios`, unless there are none.
-    pub(super) fn sum<'a>(mut ratios: impl Iterator<Item = &'a Self>) -> Option<Self> {
-        let mut sum = ratios.next()?.clone();
-        ratios.for_each(|ratio| sum.add(ratio));
+    fn sum<'a>(mut ratios: impl Iterator<Item = &'a Self>) -> Option<Self> {
+        let (mut sum, mut carry) = (ratios.next()?.clone(), Default::default());
+        ratios.for_each(|ratio| sum.add_carefully(ratio, &mut carry));
         Some(sum)
     }
 
     /// Roughly what a sum costs, unless it has grown too long to go on with.
     #[inline]
-    pub(super) fn cost(&self) -> Result<usize, DiceError> {
-        admit_bits(self.below.bits()).map(|()| 8 * self.below.words())
+    fn cost(&self) -> Result<usize, DiceError> {
+        let (_, below) = self.terms();
+        admit_bits(below.bits()).map(|()| 1 + below.bits() as usize / 4)
     }
 
     /// Weights in the same proportions as the `ratios`.
-    pub(super) fn in_common(ratios: &[Self]) -> Result<impl Iterator<Item = W>, DiceError> {
-        let mut below = W::of(1);
-        for ratio in ratios {
-            below = below.times(&W::common_factors(&below, &ratio.below).0);
-            admit_bits(below.bits())?;
+    fn in_common(ratios: &[Self]) -> Result<impl Iterator<Item = Self::Weight>, DiceError> {
+        let mut common = <Self::Weight>::of(1);
+        for (_, below) in ratios.iter().map(Self::terms) {
+            common = common.times(&Weight::common_factors(&common, below).0);
+            admit_bits(common.bits())?;
         }
-        Ok(ratios.iter().map(move |it| it.above.times(&W::common_factors(&below, &it.below).1)))
+        let terms = ratios.iter().map(Self::terms);
+        Ok(terms.map(move |(above, below)| above.times(&Weight::common_factors(&common, below).1)))
+    }
+}
+
+impl Ratio for f64 {
+    type Weight = Self;
+
+    #[inline]
+    fn new(above: &Self, below: &Self) -> Self {
+        above / below
+    }
+
+    #[inline]
+    fn terms(&self) -> (&Self, &Self) {
+        (self, &1.0)
+    }
+
+    #[inline]
+    fn add(&mut self, other: &Self) {
+        *self += other;
+    }
+
+    #[inline]
+    fn add_carefully(&mut self, other: &Self, carry: &mut Self) {
+        Weight::add_carefully(self, other, carry);
+    }
+
+    #[inline]
+    fn times(&self, other: &Self) -> Self {
+        self * other
+    }
+
+    #[inline]
+    fn exceeds(&self, other: &Self) -> bool {
+        *self > other * (1.0 + TIE)
+    }
+}
+
+/// A fraction that is reduced only on request, as most sums are of like ones.
+#[derive(Clone)]
+pub(crate) struct Quotient {
+    above: Ways,
+    below: Ways,
+}
+
+impl Default for Quotient {
+    fn default() -> Self {
+        Self { above: Ways::ZERO, below: Ways::ONE }
+    }
+}
+
+impl Ratio for Quotient {
+    type Weight = Ways;
+
+    fn new(above: &Ways, below: &Ways) -> Self {
+        Self { above: above.clone(), below: below.clone() }
+    }
+
+    fn terms(&self) -> (&Ways, &Ways) {
+        (&self.above, &self.below)
+    }
+
+    fn add(&mut self, other: &Self) {
+        if self.below == other.below {
+            self.above += &other.above;
+        } else if self.above.is_zero() {
+            self.clone_from(other);
+        } else if !other.above.is_zero() {
+            let (growth, factor) = Ways::common_factors(&self.below, &other.below);
+            if !growth.is_one() {
+                self.above *= &growth;
+                self.below *= growth;
+            }
+            self.above.add_product(&other.above, &factor);
+        }
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        if self.above.is_zero() {
+            return Self::default();
+        }
+        Self { above: &self.above * &other.above, below: &self.below * &other.below }
+    }
+
+    fn exceeds(&self, other: &Self) -> bool {
+        if self.below == other.below {
+            return self.above > other.above;
+        }
+        &self.above * &other.below > &other.above * &self.below
     }
 }

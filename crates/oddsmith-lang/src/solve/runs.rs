@@ -3,53 +3,53 @@
 //! Each run goes on until it has to ask, and then waits. Those that wait are taken in the order of
 //! their timestamps, so all that can reach a place have met there before any goes on.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use oddsmith_dice::{MOST_OUTCOMES, Meter, Weight};
-use rustc_hash::FxHashMap;
+use oddsmith_dice::MOST_OUTCOMES;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Strategy;
-use super::axis::Axis;
-use super::plan::{self, Halt, Onward};
-use super::ratio::Ratio;
+use super::falls::{Answers, Falls};
+use super::ratio::{Precision, Ratio};
+use super::reuse::Reuse;
 use super::situation::{Layout, Place, Situation, Situations, Timestamp, save_ending};
-use crate::diagnostic::{Diagnostic, Explanation, Obstacle, Result};
+use crate::diagnostic::{Diagnostic, Explanation, Result};
 use crate::ir::{Address, Instruction};
 use crate::ops::{Cut, Dice, Value};
 use crate::vm::{Exit, Frame, Machine, Question, Slot};
 
-/// The ways that dice can fall are forgotten once they are known for so many.
-const MOST_REMEMBERED: usize = 1 << 12;
-
 /// Runs in distinct situations, each with its chance.
 #[derive(Default)]
-pub(super) struct Runs<W: Weight> {
+pub(super) struct Runs<W: Precision> {
     pub(super) situations: Situations,
-    pub(super) chances: Vec<Ratio<W>>,
+    pub(super) chances: Vec<W::Ratio>,
+    carries: Vec<W::Carry>,
     /// What was cut on the way to them.
     pub(super) cut: Cut,
 }
 
-impl<W: Weight> Runs<W> {
+impl<W: Precision> Runs<W> {
     /// Adds to the chance of a situation that has just been saved.
     #[inline]
-    pub(super) fn add(&mut self, situation: u32, chance: Ratio<W>) {
+    pub(super) fn add(&mut self, situation: u32, chance: W::Ratio) {
         match self.chances.get_mut(situation as usize) {
-            Some(sum) => sum.add(&chance),
-            None => self.chances.push(chance),
+            Some(sum) => sum.add_carefully(&chance, &mut self.carries[situation as usize]),
+            None => {
+                self.chances.push(chance);
+                self.carries.push(W::Carry::default());
+            }
         }
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = (Situation<'_>, &Ratio<W>)> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = (Situation<'_>, &W::Ratio)> {
         (0..).zip(&self.chances).map(|(number, chance)| (self.situations.get(number), chance))
     }
 }
 
 /// The runs that are under way.
 #[derive(Default)]
-pub(super) struct Front<W: Weight> {
+pub(super) struct Front<W: Precision> {
     waiting: BTreeMap<Timestamp, Runs<W>>,
     /// Those that have returned, reached a command, or finished a round of the loop.
     pub(super) stopped: Runs<W>,
@@ -57,13 +57,13 @@ pub(super) struct Front<W: Weight> {
     pub(super) within: Option<Address>,
 }
 
-impl<W: Weight> Front<W> {
+impl<W: Precision> Front<W> {
     pub(super) fn within(head: Address) -> Self {
         Self { within: Some(head), ..Self::default() }
     }
 }
 
-pub(super) struct Runner<'r, 'm, 'f, W: Weight> {
+pub(super) struct Runner<'r, 'm, 'f, W: Precision> {
     pub(super) machine: &'r mut Machine<'m>,
     pub(super) frame: &'r mut Frame<'f>,
     pub(super) layout: &'r Layout,
@@ -71,37 +71,21 @@ pub(super) struct Runner<'r, 'm, 'f, W: Weight> {
     /// The commands up to this time have been carried out, and are passed by.
     pub(super) done: Option<&'r Timestamp>,
     /// For the dice that have had no plan at an address.
-    falls: FxHashMap<(Address, Dice), Rc<Falls<W>>>,
+    pub(super) falls: FxHashMap<(Address, Dice), Rc<Falls<W>>>,
+    pub(super) reuse: Reuse<W::Ratio>,
+    /// The heads of the counted loops whose runs go round one by one, and not as a chain.
+    pub(super) unchained: FxHashSet<Address>,
 }
 
-/// The ways that some dice can fall.
-struct Falls<W: Weight> {
-    axis: Axis<W>,
-    /// The chance of a roll whose weight is 1.
-    unit: Ratio<W>,
-}
-
-impl<W: Weight> Falls<W> {
-    fn new(axis: Axis<W>, meter: &Meter) -> Result<Self> {
-        let (mut total, mut carry, mut cursor) =
-            (W::default(), Default::default(), axis.rolls.at(0));
-        for _ in 0..axis.rolls.count() {
-            total.add_carefully(cursor.get().1, &mut carry);
-            cursor.advance();
-            meter.spend(8 * total.words())?;
-        }
-        Ok(Self { axis, unit: Ratio::new(&W::of(1), &total) })
-    }
-}
-
-impl<'r, 'm, 'f, W: Weight> Runner<'r, 'm, 'f, W> {
+impl<'r, 'm, 'f, W: Precision> Runner<'r, 'm, 'f, W> {
     pub(super) fn new(
         machine: &'r mut Machine<'m>,
         frame: &'r mut Frame<'f>,
         layout: &'r Layout,
         strategy: Strategy,
     ) -> Self {
-        Self { machine, frame, layout, strategy, done: None, falls: FxHashMap::default() }
+        let (falls, reuse, unchained) = Default::default();
+        Self { machine, frame, layout, strategy, done: None, falls, reuse, unchained }
     }
 
     /// Runs the frame from `at` until it has to wait or stop.
@@ -109,7 +93,7 @@ impl<'r, 'm, 'f, W: Weight> Runner<'r, 'm, 'f, W> {
         &mut self,
         front: &mut Front<W>,
         mut at: Address,
-        chance: Ratio<W>,
+        chance: W::Ratio,
     ) -> Result<()> {
         let Self { machine, frame, layout, .. } = self;
         machine.cx.meter.spend(24 + chance.cost()?)?;
@@ -125,8 +109,10 @@ impl<'r, 'm, 'f, W: Weight> Runner<'r, 'm, 'f, W> {
             };
             match frame.routine.code[at as usize] {
                 Instruction::Roll(_) => break true,
-                Instruction::Head => break front.within != Some(at),
-                Instruction::Leave { .. } if front.within.is_none() => {}
+                Instruction::Head { .. } if front.within == Some(at) => break false,
+                Instruction::Head { .. } if self.unchained.contains(&at) => {}
+                Instruction::Head { .. } => break true,
+                Instruction::Leave { head, .. } if front.within != Some(head) => {}
                 Instruction::Command(_) if is_done(frame, at, self.done) => {
                     frame.cut = frame.cut.lasting()
                 }
@@ -157,7 +143,7 @@ impl<'r, 'm, 'f, W: Weight> Runner<'r, 'm, 'f, W> {
         &mut self,
         front: &mut Front<W>,
         situation: Situation,
-        chance: Ratio<W>,
+        chance: W::Ratio,
     ) -> Result<()> {
         let (place, slots) = situation;
         if place.at == Place::ENDED {
@@ -175,7 +161,7 @@ impl<'r, 'm, 'f, W: Weight> Runner<'r, 'm, 'f, W> {
             let at = runs.situations.get(0).0.at;
             let span = self.frame.routine.span(at);
             match self.frame.routine.code[at as usize] {
-                Instruction::Head => self.chain(&mut front, at, &runs),
+                Instruction::Head { is_counted } => self.chain(&mut front, at, is_counted, &runs),
                 _ => self.branch(&mut front, at, &runs),
             }
             .map_err(|fault| fault.at(span))?;
@@ -191,23 +177,7 @@ impl<'r, 'm, 'f, W: Weight> Runner<'r, 'm, 'f, W> {
             let Exit::Ask(question) = self.machine.run(self.frame, at)? else {
                 unreachable!("it asked here before")
             };
-            let (first, again) = (&question.rolls[0], question.rolls.len() > 1);
-            let Some(falls) = self.falls_or_plan(front, &question, chance)? else { continue };
-            let Falls { axis, unit } = &*falls;
-            if !first.dice.cut().is_none() {
-                front.stopped.cut =
-                    front.stopped.cut.plus(first.dice.cut().scaled(chance.to_f64()));
-            }
-            let (each, mut spare) = (chance.times(unit), Slot::Unset);
-            let mut cursor = axis.rolls.at(0);
-            for _ in 0..axis.rolls.count() {
-                let (roll, weight) = cursor.get();
-                self.layout.restore(self.frame, situation);
-                axis.fill(&mut self.frame[first.register], roll, &mut spare);
-                self.go(front, if again { at } else { question.resume }, each.times_whole(weight))?;
-                cursor.advance();
-            }
-            ways = ways.max(axis.rolls.count());
+            ways = ways.max(self.answer(front, situation, &question, chance)?);
         }
         if ways > 0 {
             let branched = Explanation::Branched { runs: runs.chances.len() as u64, ways };
@@ -216,50 +186,41 @@ impl<'r, 'm, 'f, W: Weight> Runner<'r, 'm, 'f, W> {
         Ok(())
     }
 
-    /// The ways that the first of a question's rolls can fall, unless a plan has answered it all.
-    fn falls_or_plan(
+    /// The same for one run. Gives the number of ways, if it had to take each.
+    fn answer(
         &mut self,
         front: &mut Front<W>,
+        situation: Situation,
         question: &Question,
-        chance: &Ratio<W>,
-    ) -> Result<Option<Rc<Falls<W>>>> {
-        let key = (question.resume, question.rolls[0].dice.clone());
-        if let Some(known) = self.falls.get(&key) {
-            return Ok(Some(known.clone()));
+        chance: &W::Ratio,
+    ) -> Result<u64> {
+        if let Some(head) = front.within
+            && let Some((wiring, leaves)) = self.wire(situation.0.at, head)?
+        {
+            for (leaf, share) in leaves.iter().zip(&*self.reuse.shares(wiring)) {
+                self.resume(front, leaf.view(), chance.times(share))?;
+            }
+            return Ok(0);
         }
-        let span = self.frame.routine.span(question.resume - 1);
-        let stops = RefCell::default();
-        let onward = Onward { layout: self.layout, done: self.done, stops: &stops };
-        let because =
-            match plan::solve::<W>(self.machine, self.frame, question, self.strategy, Some(onward))
-            {
-                Err(Halt::Blocked(obstacle)) => obstacle,
-                Err(halt) => return Err(halt.into_fault()),
-                Ok(results) => {
-                    let ((die, cut), stops) = (results.finish()?, stops.into_inner());
-                    front.stopped.cut = front.stopped.cut.plus(cut.scaled(chance.to_f64()));
-                    let each = chance.times(&Ratio::new(&W::of(1), die.total()));
-                    for (stop, weight) in die.outcomes() {
-                        self.resume(front, stops.get(stop as u32), each.times_whole(weight))?;
-                    }
-                    return Ok(None);
+        let (cut, ways) = match self.answers(question, front.within)? {
+            Answers::Each(falls) => {
+                let each = chance.times(&falls.unit);
+                let go = |it: &mut Self, at, weight: &W| it.go(front, at, each.times_whole(weight));
+                self.each_fall(situation, question, &falls, go)?;
+                (question.rolls[0].dice.cut(), falls.count())
+            }
+            Answers::Planned { die, cut, stops } => {
+                let each = chance.times(&Ratio::new(&W::of(1), die.total()));
+                for (stop, weight) in die.outcomes() {
+                    self.resume(front, stops.get(stop as u32), each.times_whole(weight))?;
                 }
-            };
-        let (cx, order) = (&mut self.machine.cx, self.frame.call.library.settings.order);
-        let axis = Axis::<W>::new(&question.rolls[0], order, cx)
-            .inspect_err(|_| cx.diagnostics.explain(span, Explanation::Abandoned(because)))?;
-        if !matches!(because, Obstacle::FewRolls | Obstacle::NothingToMerge) {
-            cx.diagnostics.explain(
-                span,
-                Explanation::Enumerated { rolls: axis.rolls.count() as f64, because },
-            );
+                (cut, 0)
+            }
+        };
+        if !cut.is_none() {
+            front.stopped.cut = front.stopped.cut.plus(cut.scaled(chance.to_f64()));
         }
-        let falls = Rc::new(Falls::new(axis, &cx.meter)?);
-        if self.falls.len() == MOST_REMEMBERED {
-            self.falls.clear();
-        }
-        self.falls.insert(key, falls.clone());
-        Ok(Some(falls))
+        Ok(ways)
     }
 }
 

@@ -6,12 +6,30 @@ use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
 use crate::ir::{Address, Demand, Register, Routine, demands};
-use crate::ops::Value;
+use crate::ops::{Kind, Value};
 use crate::vm::{CutShort, Frame, Interner, Slot};
 
 /// Each is a place, with the values of the registers that tell runs apart there.
 pub(super) type Situations = Interner<Place, Slot>;
 pub(super) type Situation<'a> = (Place, &'a [Slot]);
+
+/// One situation on its own.
+#[derive(Clone)]
+pub(super) struct Snapshot {
+    pub(super) place: Place,
+    pub(super) slots: SmallVec<[Slot; 8]>,
+}
+
+impl Snapshot {
+    pub(super) fn of((place, slots): Situation) -> Self {
+        Self { place, slots: slots.iter().cloned().collect() }
+    }
+
+    #[inline]
+    pub(super) fn view(&self) -> Situation<'_> {
+        (self.place, &self.slots)
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Place {
@@ -52,9 +70,14 @@ pub(super) struct Layout {
 
 impl Layout {
     pub(super) fn new(frame: &Frame, varying: FixedBitSet) -> Self {
-        let constant = |it: Register| frame[it].value().filter(|_| !varying.contains(it as usize));
-        let demands = demands(frame.routine, constant);
-        Self { varying, demands, registers: vec![OnceCell::new(); frame.routine.code.len()] }
+        let registers = vec![OnceCell::new(); frame.routine.code.len()];
+        let layout = Self { varying, demands: Vec::new(), registers };
+        Self { demands: demands(frame.routine, |it| layout.constant(frame, it)), ..layout }
+    }
+
+    /// The value of a register, if it is the same in every run.
+    pub(super) fn constant<'a>(&self, frame: &'a Frame, register: Register) -> Option<&'a Value> {
+        frame[register].value().filter(|_| !self.varying.contains(register as usize))
     }
 
     /// For all the runs that a `frame` can go on to from `at`.
@@ -83,15 +106,27 @@ impl Layout {
         at: Address,
         situations: &mut Situations,
     ) -> (u32, bool) {
-        let (registers, order) =
-            (self.registers(frame.routine, at), frame.call.library.settings.order);
-        for &register in registers {
+        self.simplify(frame, at);
+        let (place, registers) = (Place { at, cut: frame.cut }, self.registers(frame.routine, at));
+        situations.intern(place, registers.iter().map(|register| &frame[*register]))
+    }
+
+    /// Gives each register of such a frame the value that stands for all those that act alike.
+    #[inline]
+    pub(super) fn simplify(&self, frame: &mut Frame, at: Address) {
+        let order = frame.call.library.settings.order;
+        for &register in self.registers(frame.routine, at) {
             if let Slot::Value(value) = &mut frame[register] {
                 self.demands[register as usize].simplify(value, order);
             }
         }
-        let place = Place { at, cut: frame.cut };
-        situations.intern(place, registers.iter().map(|register| &frame[*register]))
+    }
+
+    /// The situation of a frame that has stopped `at`, just as it is.
+    #[inline]
+    pub(super) fn snapshot(&self, frame: &Frame, at: Address) -> Snapshot {
+        let slots = self.registers(frame.routine, at).iter().map(|it| frame[*it].clone()).collect();
+        Snapshot { place: Place { at, cut: frame.cut }, slots }
     }
 
     /// Puts a situation that was saved back in the frame. `reveal` fills the slot of each symbol.
@@ -100,7 +135,7 @@ impl Layout {
         &self,
         frame: &mut Frame,
         (place, saved): Situation,
-        mut reveal: impl FnMut(&mut Slot, u32),
+        mut reveal: impl FnMut(&mut Slot, Kind, u32),
     ) {
         frame.cut = place.cut;
         frame.earlier_rounds.clear();
@@ -108,7 +143,7 @@ impl Layout {
             let held = &mut frame[register];
             match *slot {
                 Slot::Value(Value::Number(number)) => held.set(number),
-                Slot::Symbol(_, symbol) => reveal(held, symbol),
+                Slot::Symbol(kind, symbol) => reveal(held, kind, symbol),
                 _ => held.clone_from(slot),
             }
         }
@@ -116,7 +151,9 @@ impl Layout {
 
     #[inline]
     pub(super) fn restore(&self, frame: &mut Frame, situation: Situation) {
-        self.restore_with(frame, situation, |_, _| unreachable!("only a plan has symbols"));
+        self.restore_with(frame, situation, |slot, kind, symbol| {
+            *slot = Slot::Symbol(kind, symbol)
+        });
     }
 }
 

@@ -6,9 +6,9 @@ use crate::diagnostic::{Diagnostic, Span, nearest};
 use crate::ops::Comparison::{Equal, Greater, Less, Unequal};
 use crate::ops::Definition;
 
-const KEYWORDS: [&str; 13] = [
+const KEYWORDS: [&str; 14] = [
     "output", "function", "result", "loop", "over", "if", "else", "named", "set", "while", "given",
-    "roll", "draw",
+    "roll", "draw", "choose",
 ];
 
 pub(super) const CAPITAL_SUFFIX: &str = "suffixes are written in lower case: `4d6kh3`";
@@ -173,6 +173,7 @@ fn help_for_word(source: &str, before: Token, tokens: &[Token]) -> Option<String
         "for" => "repeat with `loop N over {1..6} { … }`".to_owned(),
         "until" | "repeat" | "do" => "repeat with `while CONDITION { … }`".to_owned(),
         "break" => "leave a loop by its condition, or in a function with `result: …`".to_owned(),
+        "choose" => "keep what is chosen in a variable: `X: choose …`".to_owned(),
         "roll" | "draw" => format!("keep what comes up in a variable: `X: {word} …`"),
         "and" | "or" | "not" => "write `&` for and, `|` for or, and `!` for not".to_owned(),
         "x" if before.lexeme == Lexeme::Number => "multiply with `*`".to_owned(),

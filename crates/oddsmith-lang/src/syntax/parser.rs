@@ -3,7 +3,7 @@
 //! ```text
 //! program    = statement*
 //! statement  = "output" expression ("named" TEXT)?
-//!            | VARIABLE ":" expression
+//!            | VARIABLE ":" (expression | choice)
 //!            | "if" expression block ("else" "if" expression block)* ("else" block)?
 //!            | "loop" VARIABLE "over" expression block
 //!            | "while" expression block
@@ -12,6 +12,8 @@
 //!            | "result" ":" expression
 //!            | "set" TEXT "to" (TEXT | expression)
 //!            | expression ("named" TEXT)?                      in a program without "output"
+//! choice     = "choose" ("one" | "some" | ("up" "to")? expression) "of" expression
+//!              ("to" ("minimise" | "minimize" | "maximise" | "maximize"))?
 //! block      = "{" statement* "}"
 //! expression = dice (OPERATOR dice)*                           @  ^  * /  + -  comparisons  & |
 //! dice       = unary ("d" faces | suffix)*
@@ -29,6 +31,7 @@
 //! ```
 
 mod chance;
+mod choice;
 mod expression;
 mod record;
 mod statement;
@@ -75,10 +78,11 @@ pub(crate) fn parse(source: &str) -> Result<Tree> {
     Ok(parser.tree)
 }
 
-/// What has stood so far in a function, in a `while` or at the top level.
+/// What has stood so far in a function, in a loop or at the top level.
 #[derive(Clone, Copy, Default)]
 struct Seen {
     rolls: bool,
+    chooses: bool,
     commands: bool,
 }
 

@@ -8,7 +8,7 @@ use oddsmith_dice::Order;
 use rustc_hash::FxBuildHasher;
 
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ops::{Kind, Operation};
+use crate::ops::{Aim, Kind, Offer, Operation};
 use crate::outcome::{Codebook, Field};
 
 pub(crate) type Names = IndexSet<String, FxBuildHasher>;
@@ -43,6 +43,26 @@ impl Tree {
         !self.names.is_empty() || !self.fields.is_empty()
     }
 
+    /// The fields of some `values`, in order, where these were `written`. One that is 0 in all of them
+    /// is still theirs, if the program never writes one of the others without it.
+    pub(crate) fn fields_of(
+        &self,
+        values: impl Iterator<Item = i64>,
+        written: &[Field],
+        codebook: &Codebook,
+    ) -> Vec<Field> {
+        let set = |fields: &[Field]| FixedBitSet::from_iter(fields.iter().map(|it| *it as usize));
+        let records = values.filter_map(|value| codebook.record(value));
+        let present: FixedBitSet = records.flatten().map(|(field, _)| field as usize).collect();
+        let mut fields = &present | &set(written);
+        for field in present.ones() {
+            let written = self.records.iter().filter(|it| it.contains(&(field as Field)));
+            let beside = written.map(|fields| set(fields)).reduce(|all, one| &all & &one);
+            fields.union_with(&beside.unwrap_or_default());
+        }
+        fields.ones().map(|field| field as Field).collect()
+    }
+
     /// A codebook for one run.
     pub(crate) fn codebook(&self) -> Codebook {
         match self.has_codes() {
@@ -72,8 +92,9 @@ pub(crate) struct Function {
     pub(crate) name: Span,
     /// The offset at which its body ends.
     pub(crate) end: u32,
-    /// Whether its body has `roll`, `draw` or `given`, so that it gives one die.
+    /// Whether its body has `roll`, `draw`, `given` or `choose`, so that it gives one die.
     pub(crate) rolls: bool,
+    pub(crate) chooses: bool,
 }
 
 #[derive(Debug)]
@@ -87,11 +108,12 @@ pub(crate) enum Statement {
         variable: Variable,
         over: Expression,
         body: Vec<Statement>,
+        /// Whether chance decides where its rounds lead: it rolls, and has no command.
+        is_chain: bool,
     },
     While {
         condition: Expression,
         body: Vec<Statement>,
-        /// Whether chance decides where its rounds lead: it rolls, and has no command.
         is_chain: bool,
     },
     Given(Expression),
@@ -160,6 +182,12 @@ pub(crate) enum Atom {
         deck: Variable,
         deck_span: Span,
     },
+    /// Only as all of an assignment's value.
+    Choose {
+        offer: Offer<Box<Expression>>,
+        from: Box<Expression>,
+        aim: Aim,
+    },
     /// A sequence in braces, a mixed pool or a record.
     List(Operation, Vec<Expression>),
     Call(Shape, Vec<Expression>),
@@ -211,6 +239,9 @@ impl Expression {
             }
             Atom::Roll(_, part) => part.visit_atoms(visit),
             Atom::Draw { count, .. } => count.iter().for_each(|count| count.visit_atoms(visit)),
+            Atom::Choose { offer, from, .. } => {
+                offer.size().into_iter().chain([from]).for_each(|part| part.visit_atoms(visit))
+            }
             Atom::Number(_) | Atom::Name(_) | Atom::Variable(_) | Atom::Mistake(_) => {}
         }
         self.steps

@@ -28,6 +28,24 @@ pub(super) const GAMES: &str = r#"
     N: 2 ° ¸ output ² ¸ output ² loop I over {1, 2} { X: roll d2 + X output ² }
 "#;
 
+/// Games with choices for one player or two, which have a last move.
+pub(super) const CHOICES: &str = r#"
+    function: points for R:s in B:n { if B = 1 { result: R + 0 } result: B * (R = B) }
+    function: game N:n {
+      S: 0 T: 0 Y: 0 OPEN: {1..3} H: {} DECK: {1, 2:2, 3} X: choose one of {1, 2} µ
+      ¼
+      result: ¾
+    }
+    output [game £]
+"#;
+
+/// Loops whose rounds read their variables late, in part or not at all.
+pub(super) const ROUNDS: &str = r#"
+    function: war N:n { A: 4 B: N + 1 T: 0 H: {} ª result: º }
+    output [war £]
+    A: 3 B: 3 T: 0 H: {1} ª output º
+"#;
+
 const HELPERS: &str = r#"
     set "explode depth" to 1 © LEFT: 1
     function: first of R:s over M:n { loop D over R { if D > M { result: D } } result: 0 }
@@ -174,6 +192,42 @@ const RECORD_DICE: &[&str] = &[
     "(hits: ((3dSYMBOLS)kl2).boons)", "(boons: 1@(2dSYMBOLS).boons)", "(hits: [hand of 2 from CARDS].hits)",
 ];
 
+#[rustfmt::skip]
+const GAME_LOOPS: &[&str] = &[
+    "½ ½", "loop I over {1..2} { ½ ½ }", "while #OPEN > 1 { ½ B: choose one of OPEN µ OPEN: [OPEN without B] S: S + [points for H in B] }",
+    "while Y < 3 { Y: Y + roll d2 ½ }", "loop I over {2, 1} { loop J over {1..2} { ½ } X: [lowest of X + I and 3] }",
+    "while #OPEN > 1 { H: roll each 2d3 K: choose some of H µ H: [sort {K, roll each (2 - #K)d3}] B: choose one of OPEN µ \
+     P: [points for H in B] S: S + P OPEN: [OPEN without B] if B > 1 { X: [lowest of X + P and 4] } }",
+    "loop I over {1..2} { J: 0 while J < 2 { J: J + roll d2 ½ } }",
+];
+#[rustfmt::skip]
+const TURNS: &[&str] = &[
+    "H: roll each 2d3", "H: roll each 2d3 H: choose 1 of H µ S: S + H", "H: roll each N d 2 H: choose up to X of H µ T: T + #H",
+    "M: choose one of {\"stay\", \"go\"} µ if M = \"go\" { X: roll d3 }", "M: choose one of {0, 1} µ if M & roll d2 = 1 { result: ¾ }",
+    "F: roll d3 M: choose one of {F, X, F} µ S: S - M X: [lowest of M + 1 and 3]", "S: roll S + d2", "S: S + X * roll d{-1, 1}",
+    "H: {X, roll each 2d2} H: choose some of H µ S: S + 1@H - #H", "F: roll d2 X: choose one of {1..F + 1} µ T: T - X",
+    "if #DECK > 2 { H: draw 2 from DECK K: choose one of H µ DECK: {DECK, K} X: K }", "if roll d3 < X { S: 0 }",
+    "H: roll each 3d2 M: choose one of {1, 2} µ S: S + (H = M) * X", "T: T + 1 S: S * 2",
+];
+#[rustfmt::skip]
+const SCORES: &[&str] = &[
+    "S", "S + X", "S + T", "S - 2 * T", "5 - S", "S >= 3", "S * X", "S + d2", "S + H", "X", "{S, T}",
+    "(score: S, turns: T)", "(score: S + X, turns: T + d2) * 2", "(score: X, turns: S)",
+];
+#[rustfmt::skip]
+const WARS: &[&str] = &[
+    "while A > 0 & B > 0 { « « if roll d2 = 1 { A: A - 1 } else { B: B - 1 } }",
+    "loop I over {1..3} { « « }", "loop I over {3, 1, 2} { « T: T + I * roll d2 }",
+    "while A > 0 { A: A - roll d2 loop J over {1..2} { « } }", "loop I over {1..2} { while roll d3 = 1 & B > 0 { B: B - 1 « } }",
+    "while A > 0 & A < 5 { A: A + roll d{-1:19, 1} - 1 H: roll each 2d2 if H = B { B: 1@H - 1 } }",
+];
+#[rustfmt::skip]
+const BLOWS: &[&str] = &[
+    "R: roll each [lowest of [highest of A and 1] and 2]d3 if 1@R > roll d3 { B: B - 1 }", "T: T + roll d3", "A: A - ((roll each 2d3) = 3)",
+    "H: roll each 2d2 T: T - H", "if roll d3 > B { T: T + 1 B: B - 1 }", "given roll d4 > 1 | A = 2", "R: roll d3 C: A A: [lowest of C and R + 1]",
+    "R: roll each 2d3 loop K over R { if K > 2 { A: A - 1 } else { T: T + K } }", "T: T + (H = roll d2) H: {2}", "B: B - roll d{0, 1} * (A > 2)",
+];
+
 /// Fills the holes of a `template`.
 pub(super) fn program(template: &str, seed: u64) -> String {
     fill(template, 2, &mut Stream::new(seed, 0))
@@ -209,6 +263,13 @@ fn fill(template: &str, depth: u64, stream: &mut Stream) -> String {
             ('¹', _) => (COUNTS, 0),
             ('²', _) => (OUTCOMES, 0),
             ('³', _) => (RECORD_DICE, 0),
+            ('¼', _) => (GAME_LOOPS, 0),
+            ('½', _) => (TURNS, 0),
+            ('¾', _) => (SCORES, 0),
+            ('µ', _) => (&["", "", "to minimise"], 0),
+            ('ª', _) => (WARS, 0),
+            ('«', _) => (BLOWS, 0),
+            ('º', _) => (&["A - B", "T", "T + 10 * A + H", "B > 0"], 0),
             _ => {
                 text.push(hole);
                 continue;

@@ -8,6 +8,7 @@ mod chances;
 mod notation;
 mod operators;
 mod outcomes;
+mod search;
 mod statements;
 mod value;
 
@@ -86,7 +87,7 @@ impl Interpreter<'_> {
                 let arguments = self.evaluate_each(arguments, scope)?;
                 self.call(*shape, arguments, scope.clone())?
             }
-            Atom::Mistake(_) => return Err(Mistake),
+            Atom::Choose { .. } | Atom::Mistake(_) => return Err(Mistake),
         };
         for step in steps {
             let operands = [vec![value], self.evaluate_each(&step.operands, scope)?].concat();
@@ -120,6 +121,11 @@ impl Interpreter<'_> {
             // Of two parameters with one name, the first counts.
             scope.extend(function.parameters.iter().map(|(name, _)| *name).zip(values).rev());
             it.open += 1;
+            if function.chooses {
+                let results = it.best_play(&function.body, scope.clone());
+                it.open -= 1;
+                return Ok(vec![(Value::die(results?), RBig::ONE)]);
+            }
             let runs = it.block(&function.body, Runs::one(scope.clone()));
             it.open -= 1;
             let result = |((left, result), chance): ((Scope, Option<Value>), RBig)| {

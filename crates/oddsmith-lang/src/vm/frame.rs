@@ -97,6 +97,12 @@ impl<'a> Frame<'a> {
         self.routine.carried.iter().for_each(|register| self[*register] = Slot::Stale);
     }
 
+    /// The name of the variable in a register, or of the one whose loop it counts.
+    pub(crate) fn name(&self, register: Register) -> Option<&'a str> {
+        let variable = self.routine.lap_counted_by(register).map_or(register, |lap| lap.variable);
+        Some(&self.call.library.tree().variables[self.routine.variables.get(&variable)?.0])
+    }
+
     /// Notes that the instruction `at` rests on a call that was cut short.
     #[cold]
     pub(crate) fn cut_short(&mut self, at: Address) {

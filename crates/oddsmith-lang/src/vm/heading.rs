@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use fixedbitset::FixedBitSet;
 use oddsmith_dice::{Odds, Outcome, Output};
 
 use crate::ops::{Context, Value};
@@ -29,25 +28,15 @@ impl Heading {
         Output::new(odds.label, self.outcomes(codebook, &odds.values), &odds.weights)
     }
 
-    /// What the `values` stand for. A field that is 0 in all of them is still one of theirs, if the
-    /// program never writes one of the others without it.
+    /// What the `values` stand for.
     pub(crate) fn outcomes(&self, codebook: &Codebook, values: &[i64]) -> Vec<Outcome> {
-        let set = |fields: &[Field]| FixedBitSet::from_iter(fields.iter().map(|it| *it as usize));
-        let records = values.iter().filter_map(|value| codebook.record(*value));
-        let present: FixedBitSet = records.flatten().map(|(field, _)| field as usize).collect();
-        let mut fields = &present | &set(&self.fields);
-        for field in present.ones() {
-            let written = self.tree.records.iter().filter(|it| it.contains(&(field as Field)));
-            let beside = written.map(|fields| set(fields)).reduce(|all, one| &all & &one);
-            fields.union_with(&beside.unwrap_or_default());
-        }
-        let fields: Vec<_> = fields.ones().map(|field| field as Field).collect();
+        let fields = self.tree.fields_of(values.iter().copied(), &self.fields, codebook);
         values.iter().map(|value| codebook.outcome_with(*value, &fields)).collect()
     }
 }
 
 /// A value as a label shows it.
-pub(super) fn describe(value: &Value, cx: &Context) -> String {
+pub(crate) fn describe(value: &Value, cx: &Context) -> String {
     const MOST_LISTED: usize = 100;
     let outcome = |value: &i64| cx.codebook.outcome(*value).to_string();
     match value {

@@ -37,22 +37,48 @@ impl<Heading: Copy + Eq + Hash, Item: Clone + Eq + Hash> Interner<Heading, Item>
     where
         Item: 'a,
     {
-        let mut hasher = FxHasher::default();
-        heading.hash(&mut hasher);
-        list.clone().for_each(|item| item.hash(&mut hasher));
-        let hash = hasher.finish();
-        let is_it = |number: &u32| {
-            let (other, items) = self.get(*number);
-            other == heading && list.clone().eq(items)
-        };
-        if let Some(number) = self.table.find(hash, is_it) {
-            return (*number, false);
+        let hash = Self::hash(heading, list.clone());
+        if let Some(number) = self.find_by(hash, heading, list.clone()) {
+            return (number, false);
         }
         let (number, start) = (self.entries.len() as u32, self.items.len() as u32);
         self.items.extend(list.cloned());
         self.entries.push(Entry { hash, heading, start, end: self.items.len() as u32 });
         self.table.insert_unique(hash, number, |number| self.entries[*number as usize].hash);
         (number, true)
+    }
+
+    /// The entry's number, if it is there.
+    pub(crate) fn find(&self, heading: Heading, list: &[Item]) -> Option<u32> {
+        self.find_by(Self::hash(heading, list.iter()), heading, list.iter())
+    }
+
+    #[inline(always)]
+    fn hash<'a>(heading: Heading, list: impl Iterator<Item = &'a Item>) -> u64
+    where
+        Item: 'a,
+    {
+        let mut hasher = FxHasher::default();
+        heading.hash(&mut hasher);
+        list.for_each(|item| item.hash(&mut hasher));
+        hasher.finish()
+    }
+
+    #[inline(always)]
+    fn find_by<'a>(
+        &self,
+        hash: u64,
+        heading: Heading,
+        list: impl Iterator<Item = &'a Item> + Clone,
+    ) -> Option<u32>
+    where
+        Item: 'a,
+    {
+        let is_it = |number: &u32| {
+            let (other, items) = self.get(*number);
+            other == heading && list.clone().eq(items)
+        };
+        self.table.find(hash, is_it).copied()
     }
 
     #[inline]

@@ -29,7 +29,7 @@ impl Machine<'_> {
         if !is_checked(round) {
             return Ok(());
         }
-        let passive = &frame.routine.whiles[&head].registers(frame.routine).passive;
+        let passive = &frame.routine.repetitions[&head].registers(frame.routine).passive;
         let steers =
             |register: &usize| *register != counter as usize && !passive.contains(*register);
         let earlier = frame.earlier_rounds.iter().find(|it| it.0 == head && round > FIRST_CHECKED);
@@ -75,7 +75,7 @@ pub(crate) fn admit_round(cx: &Context, frame: &Frame, head: Address, round: i64
         Some(Value::Dice(dice)) => 8 * dice.form().words(),
         Some(Value::Number(_)) | None => 0,
     };
-    let written = &frame.routine.whiles[&head].registers(frame.routine).written;
+    let written = &frame.routine.repetitions[&head].registers(frame.routine).written;
     let weight = 1 + written.ones().map(size).max().unwrap_or(0) / MEMBERS_PER_ROUND;
     if round.saturating_mul(weight as i64) <= MOST_ROUNDS {
         return Ok(());
@@ -110,24 +110,35 @@ const WAY_OUT: &str =
 
 /// The values that steer a loop, in words.
 fn variables(cx: &Context, frame: &Frame, head: Address, qualify: Qualify) -> Option<String> {
-    const MOST_SHOWN: usize = 8;
+    let steering = &frame.routine.repetitions[&head].registers(frame.routine).steering;
+    all_of(steering.iter().filter_map(|&it| variable_in_words(cx, frame, it, qualify)))
+}
+
+/// Such as `HP is 3`, if the register holds a variable that is to be shown.
+pub(crate) fn variable_in_words(
+    cx: &Context,
+    frame: &Frame,
+    register: Register,
+    qualify: Qualify,
+) -> Option<String> {
     const MOST_MEMBERS_SHOWN: usize = 12;
-    let routine = frame.routine;
-    let shown = routine.whiles[&head].registers(routine).steering.iter().filter_map(|&register| {
-        let name = &frame.call.library.tree().variables[routine.variables[&register].0];
-        let value = frame[register].value()?;
-        let words = qualify(register, value)?;
-        let value = match value {
-            Value::Number(outcome) => format!("{:#}", cx.codebook.outcome(*outcome)),
-            Value::Sequence(members) if members.len() > MOST_MEMBERS_SHOWN => {
-                return Some(format!("{name} has {} members", grouped(members.len())));
-            }
-            _ => describe(value, cx),
-        };
-        Some(format!("{name} is {value}{words}"))
-    });
-    let shown: Vec<_> = shown.take(MOST_SHOWN).collect();
-    match shown.split_last()? {
+    let name = &frame.call.library.tree().variables[frame.routine.variables.get(&register)?.0];
+    let value = frame[register].value()?;
+    let words = qualify(register, value)?;
+    let value = match value {
+        Value::Number(outcome) => format!("{:#}", cx.codebook.outcome(*outcome)),
+        Value::Sequence(members) if members.len() > MOST_MEMBERS_SHOWN => {
+            return Some(format!("{name} has {} members", grouped(members.len())));
+        }
+        _ => describe(value, cx),
+    };
+    Some(format!("{name} is {value}{words}"))
+}
+
+/// The first few `statements` as one, unless there are none.
+pub(crate) fn all_of(statements: impl Iterator<Item = String>) -> Option<String> {
+    const MOST_SHOWN: usize = 8;
+    match Vec::from_iter(statements.take(MOST_SHOWN)).split_last()? {
         (last, []) => Some(last.clone()),
         (last, others) => Some(format!("{} and {last}", others.join(", "))),
     }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::laps::{first_lap, next_lap};
 use super::{Exit, Frame, Machine, Question, Slot, Wanted, mistakes};
 use crate::diagnostic::{Explanation, Result};
-use crate::ir::{Address, CallSite, Instruction, Register};
+use crate::ir::{Address, CallSite, Choice, Instruction, Register};
 use crate::ops::{Cut, Kind, Operation, Value, range};
 
 /// Where to go on, or why to stop.
@@ -97,7 +97,10 @@ impl Machine<'_> {
                 let Some(result) = frame[result].value() else { return yielded() };
                 return Ok(Break(Exit::Return(Some(result.clone()))));
             }
-            Instruction::Command(_) | Instruction::Head | Instruction::Leave { .. } => {
+            Instruction::Command(_)
+            | Instruction::Choose(_)
+            | Instruction::Head { .. }
+            | Instruction::Leave { .. } => {
                 return yielded();
             }
             Instruction::Undefined(shape) => return Err(mistakes::undefined_function(tree, shape)),
@@ -149,6 +152,21 @@ impl Machine<'_> {
         Ok(Continue(at + 1))
     }
 
+    /// The options of the choice `at` which a frame has stopped, unless they are made from a symbol.
+    pub(crate) fn options(
+        &self,
+        frame: &Frame,
+        at: Address,
+        choice: &Choice,
+    ) -> Option<Result<Vec<Value>>> {
+        if choice.operands().any(|it| frame[it].value().is_none()) {
+            return None;
+        }
+        let value = |register: &Register| frame[*register].value().expect("it is no symbol");
+        let options = choice.offer.map(value).options(&self.cx, value(&choice.from));
+        Some(options.map_err(|fault| fault.at(frame.routine.span(at))))
+    }
+
     fn leave_out(&mut self) -> Result<Flow> {
         self.left_out_at = self.cx.span;
         Ok(Break(Exit::Return(Some(self.cx.empty_die()?))))
@@ -163,6 +181,9 @@ impl Machine<'_> {
         let wanted = |&(register, kind): &(Register, Kind)| {
             Some(Wanted { register, kind, dice: frame[register].value()?.dice()?.clone() })
         };
+        if registers.iter().any(|(it, _)| matches!(frame[*it], Slot::Symbol(Kind::Dice, _))) {
+            return Ok(Break(Exit::Yield(at)));
+        }
         let rolls: SmallVec<_> = registers.iter().filter_map(wanted).collect();
         Ok(if rolls.is_empty() {
             Continue(at + 1)

@@ -1,18 +1,23 @@
 //! The keys that scripts depend on.
 
+use oddsmith_dice::choice::Choice;
 use oddsmith_dice::{Chance, Event};
 use serde::{Serialize, Serializer};
 
 use super::item::Item;
+use crate::choices::ChoiceJson;
 use crate::{OutcomeJson, to_json};
 
-pub(super) fn document(outputs: &[Item]) -> String {
-    to_json(&Document { outputs: outputs.iter().cloned().map(Output::new).collect() })
+pub(super) fn document(outputs: &[Item], choices: Option<&[Choice]>) -> String {
+    let choices = choices.map(|choices| choices.iter().map(ChoiceJson::from).collect());
+    to_json(&Document { outputs: outputs.iter().cloned().map(Output::new).collect(), choices })
 }
 
 #[derive(Serialize)]
 struct Document<'a> {
     outputs: Vec<Output<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    choices: Option<Vec<ChoiceJson<'a>>>,
 }
 
 #[derive(Serialize)]

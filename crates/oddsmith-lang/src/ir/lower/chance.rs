@@ -1,9 +1,9 @@
-//! Emitting `roll`, `draw`, `given` and `while`.
+//! Emitting `roll`, `draw`, `given`, `choose` and `while`.
 
 use super::Lowering;
 use crate::diagnostic::Span;
-use crate::ir::{Instruction, Pitfall, Register, While};
-use crate::ops::{Definition, Kind, Operation, chance};
+use crate::ir::{Choice, Instruction, Pitfall, Register, Repetition};
+use crate::ops::{Aim, Definition, Kind, Offer, Operation, chance};
 use crate::syntax::{Atom, Expression, Statement, Step, Variable};
 
 impl Lowering<'_> {
@@ -108,6 +108,21 @@ impl Lowering<'_> {
         self.land(passes);
     }
 
+    pub(super) fn choose(
+        &mut self,
+        (offer, from): (&Offer<Box<Expression>>, &Expression),
+        aim: Aim,
+        to: Register,
+        span: Span,
+    ) {
+        let mut mentions = Vec::new();
+        for part in offer.size().into_iter().map(|size| &**size).chain([from]) {
+            mentions.extend(self.mentions(part).into_iter().map(|(_, register)| register));
+        }
+        let (offer, from) = (offer.map(|size| self.compute(size, None)), self.compute(from, None));
+        self.emit(Instruction::Choose(Choice { offer, from, aim, to, mentions }), span);
+    }
+
     pub(super) fn repeat_while(
         &mut self,
         condition: &Expression,
@@ -118,19 +133,32 @@ impl Lowering<'_> {
             let zero = self.number(0);
             self.copy(zero, condition.span)
         });
-        let head = self.emit(counter.map_or(Instruction::Head, Instruction::Round), condition.span);
-        let (loops_open, chains_open) = (self.loops_open, self.chains_open);
-        *(if is_chain { &mut self.chains_open } else { &mut self.loops_open }) += 1;
+        let head = self.here();
+        match counter {
+            Some(counter) => _ = self.emit(Instruction::Round(counter), condition.span),
+            None => self.open_chain(false, condition.span),
+        }
+        self.loops_open += usize::from(!is_chain);
         let skip = self.skip_unless(condition, "while");
         let set_before = self.set.clone();
         self.block(body);
         let end = self.emit(Instruction::Jump(head), condition.span);
-        (self.set, self.loops_open, self.chains_open) = (set_before, loops_open, chains_open);
+        self.loops_open -= usize::from(!is_chain);
+        self.set = set_before;
         self.land(skip);
-        self.routine.whiles.insert(head, While::new(head, end + 1));
-        match counter {
-            Some(counter) => self.routine.loops.push((head..=end, counter)),
-            None => _ = self.emit(Instruction::Leave { for_good: false }, condition.span),
-        }
+        let Some(counter) = counter else { return self.close_chain(condition.span) };
+        self.routine.repetitions.insert(head, Repetition::new(head, end + 1));
+        self.routine.loops.push((head..=end, counter));
+    }
+
+    pub(super) fn open_chain(&mut self, is_counted: bool, span: Span) {
+        let head = self.emit(Instruction::Head { is_counted }, span);
+        self.chains_open.push(head);
+    }
+
+    pub(super) fn close_chain(&mut self, span: Span) {
+        let head = self.chains_open.pop().expect("it was opened");
+        let exit = self.emit(Instruction::Leave { head, for_good: false }, span);
+        self.routine.repetitions.insert(head, Repetition::new(head, exit));
     }
 }

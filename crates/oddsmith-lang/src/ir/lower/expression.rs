@@ -95,6 +95,11 @@ impl Lowering<'_> {
             Atom::Draw { count, deck, deck_span } => {
                 self.draw(count.as_deref(), (*deck, *deck_span), span)
             }
+            Atom::Choose { offer, from, aim } => {
+                let to = self.destination(wish);
+                self.choose((offer, from), *aim, to, span);
+                to
+            }
             Atom::List(Operation::Sequence(parts), numbers)
                 if let Some(members) = constant(parts, numbers) =>
             {

@@ -7,7 +7,7 @@ use crate::diagnostic::{Result, Retry};
 use crate::ir::{Address, Instruction};
 use crate::limits::MOST_TRIES;
 use crate::ops::{Kind, Value};
-use crate::simulate::recipe::{Expansion, Procedure, Recipe, Witness};
+use crate::simulate::recipe::{Expansion, Procedure, Recipe, Witness, exact_machine, worked_out};
 use crate::vm::{Exit, Frame, Machine, Question, Slot, Wanted, admit_round};
 
 /// After so many runs without a result, it is time to ask whether there can be one.
@@ -64,7 +64,7 @@ impl Roller<'_, '_> {
         let mut frame = Frame::new(expansion.call(recipe.span));
         frame.is_rolled = true;
         for tries in 1..=MOST_TRIES {
-            if let Some(result) = self.run(&mut frame, expansion.question.as_ref(), probing)? {
+            if let Some(result) = self.run(&mut frame, expansion, probing)? {
                 return Ok(Some(result));
             }
             self.reject(first_throw..self.throws());
@@ -83,16 +83,19 @@ impl Roller<'_, '_> {
     fn run(
         &mut self,
         frame: &mut Frame,
-        first: Option<&Question>,
+        expansion: &Expansion,
         probing: bool,
     ) -> Result<Option<i64>> {
         self.machine.cx.meter.spend(frame.slots.len())?;
         frame.rewind();
-        let exit = match first {
+        let exit = match &expansion.question {
             Some(question) => self.answer(frame, question)?,
             None => self.machine.run(frame, 0)?,
         };
-        let exit = self.play(frame, exit)?;
+        let exit = match frame.routine.chooses {
+            true => self.play_best(frame, exit, expansion)?,
+            false => self.play(frame, exit)?,
+        };
         self.is_cut |= frame.cut.is_so();
         // Whatever was rolled again, a result that is a die needs only its witness.
         self.probing = probing;
@@ -123,16 +126,53 @@ impl Roller<'_, '_> {
                 }
             };
             match (&frame.routine.code[at as usize], loops.last_mut()) {
-                (Instruction::Head, Some((head, rounds))) if *head == at => {
+                (Instruction::Head { is_counted: true }, _) => {}
+                (Instruction::Head { .. }, Some((head, rounds))) if *head == at => {
                     // A witness is the same each time, and might keep it going.
                     (*rounds, self.probing) = (*rounds + 1, false);
                     admit_round(&self.machine.cx, frame, at, *rounds)?;
                 }
-                (Instruction::Head, _) => loops.push((at, 1)),
-                (Instruction::Leave { .. }, _) => _ = loops.pop(),
+                (Instruction::Head { .. }, _) => loops.push((at, 1)),
+                (Instruction::Leave { head, .. }, _) => _ = loops.pop_if(|(open, _)| open == head),
                 _ => return Ok(exit),
             }
             exit = self.machine.run(frame, at + 1)?;
+        }
+    }
+
+    /// The same for a function that chooses, whose best play is sure to end.
+    fn play_best(
+        &mut self,
+        frame: &mut Frame,
+        mut exit: Exit,
+        expansion: &Expansion,
+    ) -> Result<Exit> {
+        let exact = &mut exact_machine(&self.machine.cx.codebook, self.machine.cx.meter.budget());
+        let (mut follower, choices) = expansion.follower(exact, frame.call.span)?;
+        let diagnostics = &mut self.machine.cx.diagnostics;
+        diagnostics.append(std::mem::take(&mut exact.cx.diagnostics));
+        diagnostics.list_choices(choices);
+        self.probing = false;
+        loop {
+            exit = match exit {
+                Exit::Return(_) => return Ok(exit),
+                Exit::Ask(question) => {
+                    follower.follow(exact, (frame, question.resume - 1), worked_out)?;
+                    self.answer(frame, &question)?
+                }
+                Exit::Yield(at) => {
+                    let instruction = &frame.routine.code[at as usize];
+                    if !matches!(instruction, Instruction::Leave { .. })
+                        && let Some(pick) = follower.follow(exact, (frame, at), worked_out)?
+                        && let Instruction::Choose(choice) = instruction
+                    {
+                        let options =
+                            self.machine.options(frame, at, choice).expect("nothing is hidden");
+                        frame[choice.to] = Slot::Value(options?.swap_remove(pick));
+                    }
+                    self.machine.run(frame, at + 1)?
+                }
+            };
         }
     }
 

@@ -1,61 +1,62 @@
-//! A loop's situations and the moves between them, with nothing left of the program.
+//! Situations and the moves between them, with nothing left of the program.
 
-use oddsmith_dice::Weight;
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
-use smallvec::SmallVec;
+use oddsmith_dice::Meter;
+use rustc_hash::FxHashMap;
 
+use super::factors::{Factors, Matrix};
+use super::gains::{Gain, Gains};
+use super::parts::{Part, Parts};
+use super::{eliminate, iterate};
 use crate::diagnostic::Result;
-use crate::ops::{Arithmetic, Cut};
-use crate::outcome::Codebook;
-use crate::solve::ratio::Ratio;
-use crate::vm::Interner;
+use crate::ops::Cut;
+use crate::solve::Spell;
+use crate::solve::ratio::{Precision, Ratio};
 
-/// The number that [`Gains`] knows an amount for each tally by.
-pub(super) type Gain = u32;
+/// A graph with more moves isn't tried for how many runs reach its edge.
+const MOST_MOVES_TRIED: usize = 1_000_000;
 
-pub(super) struct Graph<W: Weight> {
-    pub(super) nodes: Vec<Node<W>>,
-    pub(super) gains: Gains,
-}
-
-/// A node that has no moves and is no exit has yet to be explored.
+/// Nodes get their moves in the order of their numbers. One that has none, and is no exit, is
+/// unexplored.
 #[derive(Default)]
-pub(super) struct Node<W: Weight> {
-    /// In the order of where they lead, and each only once.
-    pub(super) moves: Vec<Move<W>>,
-    /// What is cut each time that a round starts here.
-    pub(super) cut: Cut,
-    pub(super) is_exit: bool,
+pub(in crate::solve) struct Graph<W: Precision> {
+    /// For each node, whether it is an exit.
+    pub(in crate::solve) exits: Vec<bool>,
+    moves: Vec<Move<W::Ratio>>,
+    ends: Vec<usize>,
+    /// What is cut each time that a run leaves a node, where anything is.
+    cuts: FxHashMap<u32, Cut>,
 }
 
 #[derive(Clone)]
-pub(super) struct Move<W: Weight> {
-    pub(super) to: u32,
-    pub(super) gain: Gain,
-    pub(super) chance: Ratio<W>,
+pub(in crate::solve) struct Move<R> {
+    pub(in crate::solve) to: u32,
+    pub(in crate::solve) gain: Gain,
+    pub(in crate::solve) chance: R,
 }
 
-/// An amount is a number, or the code of a record.
-pub(super) struct Gains {
-    amounts: Interner<(), i64>,
-    codebook: Codebook,
-}
+/// Where the runs leave a graph, each as a move from its start, and what was cut on the way.
+pub(in crate::solve) type Exits<R> = (Vec<Move<R>>, Cut);
 
-pub(super) enum Outlook {
+/// What becomes of the runs that enter a graph.
+pub(in crate::solve) enum Outlook<R> {
     /// There is no way out from this node.
-    Trapping(u32),
-    /// Some cycle gains something, so a tally has no end.
-    Unending(Parts),
-    Finite(Parts),
+    Trapped(u32),
+    Ended {
+        exits: Exits<R>,
+        has_cycles: bool,
+    },
+    /// Next to none were left after so many rounds.
+    Unending {
+        exits: Exits<R>,
+        rounds: u64,
+    },
+    /// Too many reach nodes that are unexplored.
+    Unknown,
 }
 
-/// The strongly connected parts, in an order in which no move goes back.
-pub(super) type Parts = Vec<Vec<NodeIndex>>;
-
-impl<W: Weight> Move<W> {
-    /// The `moves` in order, with those that go the same way as one.
-    pub(super) fn merged(mut moves: Vec<Self>) -> Vec<Self> {
+impl<R: Ratio> Move<R> {
+    /// Puts the `moves` in order, with those that go the same way as one.
+    pub(in crate::solve) fn merge(moves: &mut Vec<Self>) {
         moves.sort_by_key(|it| (it.to, it.gain));
         moves.dedup_by(|later, kept| {
             let is_same = (later.to, later.gain) == (kept.to, kept.gain);
@@ -64,88 +65,126 @@ impl<W: Weight> Move<W> {
             }
             is_same
         });
-        moves
     }
 }
 
-impl Gains {
-    pub(super) const NOTHING: Gain = 0;
-
-    pub(super) fn number(&mut self, amounts: &[i64]) -> Gain {
-        if amounts.is_empty() { Self::NOTHING } else { self.amounts.intern((), amounts.iter()).0 }
-    }
-
-    pub(super) fn get(&self, gain: Gain) -> &[i64] {
-        self.amounts.get(gain).1
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.amounts.len()
+impl<W: Precision> Graph<W> {
+    /// Gives the next node its `moves`.
+    pub(in crate::solve) fn push(
+        &mut self,
+        moves: impl IntoIterator<Item = Move<W::Ratio>>,
+        cut: Cut,
+    ) {
+        self.cuts.extend((!cut.is_none()).then_some((self.ends.len() as u32, cut)));
+        self.moves.extend(moves);
+        self.ends.push(self.moves.len());
     }
 
     #[inline]
-    pub(super) fn sum(&mut self, left: Gain, right: Gain) -> Result<Gain> {
-        if left == Self::NOTHING || right == Self::NOTHING {
-            return Ok(left.max(right));
+    pub(in crate::solve) fn moves(&self, node: u32) -> &[Move<W::Ratio>] {
+        let Some(end) = self.ends.get(node as usize) else { return &[] };
+        &self.moves[node.checked_sub(1).map_or(0, |before| self.ends[before as usize])..*end]
+    }
+
+    #[inline]
+    pub(super) fn cut(&self, node: u32) -> Cut {
+        if self.cuts.is_empty() {
+            Cut::NONE
+        } else {
+            self.cuts.get(&node).copied().unwrap_or_default()
         }
-        let pairs = self.get(left).iter().zip(self.get(right));
-        let sums = pairs.map(|(left, right)| Arithmetic::Add.of_any(&self.codebook, *left, *right));
-        Ok(self.number(&sums.collect::<Result<SmallVec<[_; 2]>>>()?))
-    }
-}
-
-impl<W: Weight> Graph<W> {
-    pub(super) fn new(tallies: usize, codebook: Codebook) -> Self {
-        let mut amounts = Interner::default();
-        amounts.intern((), vec![0; tallies].iter());
-        Self { nodes: Vec::new(), gains: Gains { amounts, codebook } }
     }
 
-    /// Whether some move leads back to where it starts.
-    pub(super) fn has_loops(&self) -> bool {
-        (0..).zip(&self.nodes).any(|(from, node)| node.moves.iter().any(|it| it.to == from))
+    pub(super) fn size(&self) -> usize {
+        self.moves.len()
     }
 
-    pub(super) fn outlook(&mut self) -> Result<Outlook> {
-        let parts = self.parts();
-        let mut part_of = vec![0; self.nodes.len()];
-        for (index, part) in parts.iter().enumerate() {
-            part.iter().for_each(|node| part_of[node.index()] = index);
+    pub(in crate::solve) fn parts(&self) -> Parts {
+        Parts::of(self.exits.len(), |node| self.moves(node).iter().map(|it| it.to))
+    }
+
+    /// Pushes the `entries` through it. Unless it `is_whole`, too much may get lost. If the runs have
+    /// no last round, the share `tolerance` of them is left out.
+    pub(in crate::solve) fn outlook(
+        &self,
+        (entries, gains): (&[Move<W::Ratio>], &mut Gains),
+        parts: &Parts,
+        is_whole: bool,
+        tolerance: f64,
+        meter: &Meter,
+    ) -> Result<Outlook<W::Ratio>> {
+        let leaves = |part: &Part, node: &u32| self.moves(*node).iter().any(|it| parts.index(part, it.to).is_none());
+        let traps = parts.iter().filter(|it| it.is_cyclic && !parts.nodes(it).iter().any(|node| leaves(it, node)));
+        if let Some(node) = traps.flat_map(|it| parts.nodes(it)).min() {
+            return Ok(Outlook::Trapped(*node));
         }
-        for (index, part) in parts.iter().enumerate() {
-            let mut moves = part.iter().flat_map(|node| &self.nodes[node.index()].moves).peekable();
-            if moves.peek().is_some() && moves.all(|it| part_of[it.to as usize] == index) {
-                return Ok(Outlook::Trapping(part.iter().min().map_or(0, |it| it.index() as u32)));
+        if is_whole && let Some(exits) = eliminate::exits(self, parts, entries, gains, meter)? {
+            return Ok(Outlook::Ended { exits, has_cycles: parts.has_cycles() });
+        }
+        let mut ended = iterate::exits(self, entries, gains, tolerance, is_whole, meter)?;
+        // A slow game may yet be sure to end before it gets far.
+        if ended.is_none()
+            && self.size() <= MOST_MOVES_TRIED
+            && self.share_unexplored(parts, entries, meter).is_some_and(|it| it < tolerance / 2.0)
+        {
+            ended = iterate::exits(self, entries, gains, tolerance, true, meter)?;
+        }
+        Ok(ended.map_or(Outlook::Unknown, |(exits, rounds)| Outlook::Unending { exits, rounds }))
+    }
+
+    /// The share of the runs that ever reach an unexplored node, if that is quickly found.
+    fn share_unexplored(
+        &self,
+        parts: &Parts,
+        entries: &[Move<W::Ratio>],
+        meter: &Meter,
+    ) -> Option<f64> {
+        let mut visits = vec![0.0; self.exits.len()];
+        entries.iter().for_each(|it| visits[it.to as usize] += it.chance.to_f64());
+        let all: f64 = visits.iter().sum();
+        self.visit(parts, &mut visits, &Meter::new(&Spell::moment(meter.budget()))).ok()?;
+        let is_unexplored =
+            |node: &usize| !self.exits[*node] && self.moves(*node as u32).is_empty();
+        Some((0..visits.len()).filter(is_unexplored).map(|node| visits[node]).sum::<f64>() / all)
+    }
+
+    /// Turns what enters at each node into all that ever passes through there.
+    pub(in crate::solve) fn visit(
+        &self,
+        parts: &Parts,
+        loads: &mut [f64],
+        meter: &Meter,
+    ) -> Result<()> {
+        for part in parts.iter().rev() {
+            let nodes = parts.nodes(part);
+            if part.is_cyclic {
+                let mut own = Vec::from_iter(nodes.iter().map(|node| loads[*node as usize]));
+                self.factors(parts, part, Ratio::to_f64, meter)?.forward(&mut own, meter)?;
+                nodes.iter().zip(own).for_each(|(node, load)| loads[*node as usize] = load);
+            }
+            for &node in nodes {
+                for it in self.moves(node).iter().filter(|it| parts.index(part, it.to).is_none()) {
+                    loads[it.to as usize] += loads[node as usize] * it.chance.to_f64();
+                }
+                meter.spend(self.moves(node).len())?;
             }
         }
-        // No cycle gains anything just if all the ways to a node within its part gain the same.
-        let mut gained = vec![None; self.nodes.len()];
-        let mut pending: Vec<_> =
-            parts.iter().map(|part| (part[0].index(), Gains::NOTHING)).collect();
-        while let Some((node, gain)) = pending.pop().filter(|_| self.gains.len() > 1) {
-            match gained[node].replace(gain) {
-                Some(other) if other != gain => return Ok(Outlook::Unending(parts)),
-                Some(_) => continue,
-                None => {}
-            }
-            for it in
-                self.nodes[node].moves.iter().filter(|it| part_of[it.to as usize] == part_of[node])
-            {
-                pending.push((it.to as usize, self.gains.sum(gain, it.gain)?));
-            }
-        }
-        Ok(Outlook::Finite(parts))
+        Ok(())
     }
 
-    fn parts(&self) -> Parts {
-        let mut links = DiGraph::<(), ()>::with_capacity(self.nodes.len(), 0);
-        self.nodes.iter().for_each(|_| _ = links.add_node(()));
-        for (from, node) in (0..).zip(&self.nodes) {
-            let targets = node.moves.chunk_by(|a, b| a.to == b.to);
-            links.extend_with_edges(targets.map(|same| (from, same[0].to)));
+    /// Those of a part that has cycles and a way out, with each chance `converted`.
+    pub(super) fn factors<R: Ratio>(
+        &self,
+        parts: &Parts,
+        part: &Part,
+        converted: impl Fn(&W::Ratio) -> R,
+        meter: &Meter,
+    ) -> Result<Factors<R>> {
+        let mut matrix = Matrix::default();
+        for node in parts.nodes(part) {
+            let to = |node| parts.index(part, node).unwrap_or(Matrix::<R>::OUT);
+            matrix.push(self.moves(*node).iter().map(|it| (to(it.to), converted(&it.chance))));
         }
-        let mut parts = kosaraju_scc(&links);
-        parts.reverse();
-        parts
+        Ok(Factors::of(&matrix, meter)?.expect("it is no trap"))
     }
 }

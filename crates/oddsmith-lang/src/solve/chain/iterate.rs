@@ -3,16 +3,16 @@
 //! Every run makes one move at a time. The result has no fractions, so this is in floating point.
 
 use indexmap::{IndexMap, IndexSet};
+use oddsmith_dice::Meter;
 use oddsmith_dice::text::grouped;
-use oddsmith_dice::{Meter, Weight};
 use rustc_hash::FxBuildHasher;
 
-use super::Exits;
-use super::graph::{Gain, Graph, Move};
+use super::gains::{Gain, Gains};
+use super::graph::{Exits, Graph, Move};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::MOST_SITUATIONS;
 use crate::ops::Cut;
-use crate::solve::ratio::Ratio;
+use crate::solve::ratio::{Precision, Ratio};
 
 /// The moves to make where nothing says that the runs ever end.
 const PATIENCE: usize = 20_000_000;
@@ -24,14 +24,15 @@ type Round = IndexMap<Gain, Vec<(u32, f64)>, FxBuildHasher>;
 
 /// The exits of all but the share `tolerance` of the runs, and how many rounds that took. There are
 /// none if too many reach a node that is unexplored, or if it takes long and isn't `sure` to end.
-pub(super) fn exits<W: Weight>(
-    graph: &mut Graph<W>,
-    entries: &[Move<W>],
+pub(super) fn exits<W: Precision>(
+    graph: &Graph<W>,
+    entries: &[Move<W::Ratio>],
+    gains: &mut Gains,
     tolerance: f64,
     is_sure: bool,
     meter: &Meter,
-) -> Result<Option<(Exits<W>, u64)>> {
-    let whole = Ratio::sum(entries.iter().map(|it| &it.chance)).expect("some run got here");
+) -> Result<Option<(Exits<W::Ratio>, u64)>> {
+    let whole = W::Ratio::sum(entries.iter().map(|it| &it.chance)).expect("some run got here");
     let share = whole.inverse()?;
     let mut round = Round::default();
     for it in entries {
@@ -39,22 +40,24 @@ pub(super) fn exits<W: Weight>(
     }
     let mut mover = Mover::new(graph);
     let mut left = IndexMap::<(u32, Gain), f64, FxBuildHasher>::default();
-    let (mut cut, mut lost, mut sums) = (Cut::NONE, 0.0, vec![0.0; graph.nodes.len()]);
+    let (mut cut, mut lost, mut sums) = (Cut::NONE, 0.0, vec![0.0; graph.exits.len()]);
     for rounds in 0.. {
         let mut going = 0.0;
         for (gain, runs) in &mut round {
             runs.iter().for_each(|(node, chance)| sums[*node as usize] += chance);
             runs.retain_mut(|(number, chance)| {
                 *chance = std::mem::take(&mut sums[*number as usize]);
-                let node = &graph.nodes[*number as usize];
                 match *chance {
                     0.0 => {}
-                    _ if node.is_exit => *left.entry((*number, *gain)).or_default() += *chance,
-                    _ if node.moves.is_empty() || *chance < tolerance * NEGLIGIBLE => {
+                    _ if graph.exits[*number as usize] => {
+                        *left.entry((*number, *gain)).or_default() += *chance
+                    }
+                    _ if graph.moves(*number).is_empty() || *chance < tolerance * NEGLIGIBLE => {
                         lost += *chance
                     }
                     _ => {
-                        (going, cut) = (going + *chance, cut.plus(node.cut.scaled(*chance)));
+                        (going, cut) =
+                            (going + *chance, cut.plus(graph.cut(*number).scaled(*chance)));
                         return true;
                     }
                 }
@@ -65,20 +68,20 @@ pub(super) fn exits<W: Weight>(
             let loops = (going + lost).max(f64::MIN_POSITIVE);
             let cut = cut.plus(Cut { loops, ..Cut::NONE }).scaled(whole.to_f64());
             let exit =
-                |((to, gain), share)| Move { to, gain, chance: Ratio::of(share).times(&whole) };
+                |((to, gain), share)| Move { to, gain, chance: W::Ratio::of(share).times(&whole) };
             return Ok(Some(((left.into_iter().map(exit).collect(), cut), rounds)));
         }
         if lost >= tolerance || !is_sure && mover.moves_made > PATIENCE {
             break;
         }
-        if left.len().max(graph.gains.len()) > MOST_SITUATIONS {
+        if left.len().max(gains.len().max(round.len())) > MOST_SITUATIONS {
             return Err(Diagnostic::limit(format!(
                 "this loop's counts take more than the limit of {} values before its runs have ended",
                 grouped(MOST_SITUATIONS)
             ))
             .with_help("ask about a count up to some number, as in `ROUNDS <= 100`, or simulate it"));
         }
-        round = mover.next(&round, graph, meter)?;
+        round = mover.next(&round, gains, meter)?;
     }
     Ok(None)
 }
@@ -95,25 +98,21 @@ struct Mover {
 }
 
 impl Mover {
-    fn new<W: Weight>(graph: &Graph<W>) -> Self {
+    fn new<W: Precision>(graph: &Graph<W>) -> Self {
         let (mut moves, mut starts) = (Vec::new(), vec![0]);
         let mut gains = IndexSet::<Gain, FxBuildHasher>::default();
-        for node in &graph.nodes {
-            let flat =
-                |it: &Move<W>| (it.to, gains.insert_full(it.gain).0 as u32, it.chance.to_f64());
-            moves.extend(node.moves.iter().map(flat));
+        for node in 0..graph.exits.len() as u32 {
+            let flat = |it: &Move<W::Ratio>| {
+                (it.to, gains.insert_full(it.gain).0 as u32, it.chance.to_f64())
+            };
+            moves.extend(graph.moves(node).iter().map(flat));
             starts.push(moves.len());
         }
         let gains = gains.into_iter().map(|gain| (gain, 0, 0)).collect();
         Self { moves, starts, gains, sums_made: 0, moves_made: 0 }
     }
 
-    fn next<W: Weight>(
-        &mut self,
-        round: &Round,
-        graph: &mut Graph<W>,
-        meter: &Meter,
-    ) -> Result<Round> {
+    fn next(&mut self, round: &Round, gains: &mut Gains, meter: &Meter) -> Result<Round> {
         let mut next = Round::default();
         for (gained, runs) in round {
             self.sums_made += 1;
@@ -122,7 +121,7 @@ impl Mover {
                 for &(to, gain, step) in moves {
                     let (gain, sum, place) = &mut self.gains[gain as usize];
                     if std::mem::replace(sum, self.sums_made) != self.sums_made {
-                        let entry = next.entry(graph.gains.sum(*gained, *gain)?);
+                        let entry = next.entry(gains.sum(*gained, *gain)?);
                         *place = entry.index();
                         entry.or_default();
                     }

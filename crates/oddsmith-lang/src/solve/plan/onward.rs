@@ -20,6 +20,8 @@ pub(in crate::solve) struct Onward<'a> {
     pub(in crate::solve) layout: &'a Layout,
     /// The commands up to this time are passed by.
     pub(in crate::solve) done: Option<&'a Timestamp>,
+    /// The head of the loop that they make one round of.
+    pub(in crate::solve) within: Option<Address>,
     /// The situations in which they are handed back.
     pub(in crate::solve) stops: &'a RefCell<Situations>,
 }
@@ -51,10 +53,12 @@ impl SymbolicFrame<'_> {
         Ok(Continue(question.resume))
     }
 
-    /// At a command, or at the bound of a loop that chance decides.
+    /// At a command or a choice, or at the bound of a loop that chance decides.
     pub(super) fn interrupt(&mut self, at: Address) -> Stepped {
         let instruction = &self.frame.routine.code[at as usize];
+        let is_own = |head: Address| self.onward.is_some_and(|it| it.within == Some(head));
         match instruction {
+            Instruction::Head { is_counted: true } if !is_own(at) => return Ok(Continue(at + 1)),
             Instruction::Command(_)
                 if is_done(&self.frame, at, self.onward.and_then(|it| it.done)) =>
             {
@@ -62,7 +66,9 @@ impl SymbolicFrame<'_> {
                 return Ok(Continue(at + 1));
             }
             // Nothing has to be put back that the loops have taken out of the situation.
-            Instruction::Leave { for_good: true } if !self.reads_a_tally(at) => {
+            Instruction::Leave { head, for_good }
+                if !is_own(*head) || *for_good && !self.reads_a_tally(at) =>
+            {
                 return Ok(Continue(at + 1));
             }
             // An output needs only its value. The way to the next one starts from before the roll.
@@ -83,7 +89,7 @@ impl SymbolicFrame<'_> {
 
     fn reads_a_tally(&self, at: Address) -> bool {
         let routine = self.frame.routine;
-        let open = routine.whiles.values().filter(|it| (it.head..it.exit).contains(&at));
+        let open = routine.repetitions.values().filter(|it| it.contains(at));
         let mut tallies = open.flat_map(|it| &it.registers(routine).tallies);
         tallies.any(|tally| routine.liveness().live(at).contains(*tally as usize))
     }

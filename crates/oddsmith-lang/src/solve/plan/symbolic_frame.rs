@@ -44,8 +44,14 @@ impl<'a> SymbolicFrame<'a> {
             symbols.slot(symbol)
         };
         let stand_ins: Vec<_> = (0..).zip(unknowns).map(stand_in).collect();
-        if onward.is_none() {
-            frame.rewind();
+        match onward {
+            // Dead registers may still hold the symbols of a fragment.
+            Some(_) => frame
+                .slots
+                .iter_mut()
+                .filter(|it| matches!(it, Slot::Symbol(..)))
+                .for_each(|it| *it = Slot::Unset),
+            None => frame.rewind(),
         }
         for (wanted, stand_in) in question.rolls.iter().zip(&stand_ins) {
             frame[wanted.register] = stand_in.clone();
@@ -81,7 +87,7 @@ impl<'a> SymbolicFrame<'a> {
             frame,
             situation,
             #[inline(always)]
-            |slot, symbol| symbols.tell(slot, symbol, query, answer),
+            |slot, _, symbol| symbols.tell(slot, symbol, query, answer),
         );
     }
 

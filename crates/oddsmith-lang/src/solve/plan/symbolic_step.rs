@@ -14,7 +14,7 @@ use super::symbolic_frame::SymbolicFrame;
 use super::symbols::{HiddenRoll, Query, QueryId, Symbol};
 use crate::diagnostic::Obstacle;
 use crate::ir::{Address, Instruction, Loop, Register};
-use crate::ops::{Arithmetic, Operand, Operation, Passing, Reads, Score, Statistic, Value, chance};
+use crate::ops::{Operand, Operation, Passing, Reads, Score, Statistic, Value, chance};
 use crate::vm::{Exit, Machine, Returned, Slot, passing};
 
 /// Why a symbolic run stopped.
@@ -45,8 +45,7 @@ impl SymbolicFrame<'_> {
     fn step(&mut self, machine: &mut Machine, at: Address) -> Stepped {
         let routine = self.frame.routine;
         let instruction = &routine.code[at as usize];
-        if let Instruction::Command(_) | Instruction::Head | Instruction::Leave { .. } = instruction
-        {
+        if instruction.always_yields() {
             return self.interrupt(at);
         }
         if self.add_to_pending(instruction).is_some() || self.is_idle(instruction, at) {
@@ -93,17 +92,11 @@ impl SymbolicFrame<'_> {
 
     /// A count can be added to while it is pending, so `HITS: HITS + 1` doesn't run ahead of a pass.
     fn add_to_pending(&mut self, instruction: &Instruction) -> Option<()> {
-        let Instruction::Apply { operation, operands, to } = instruction else { return None };
-        let rule = operation.arithmetic()?;
-        let (pending, number) = match (rule, &operands[..]) {
-            (Arithmetic::Add, &[left, right]) if self.symbol(left).is_none() => (right, left),
-            (Arithmetic::Add | Arithmetic::Subtract, &[left, right]) => (left, right),
-            _ => return None,
-        };
+        let (rule, pending, number, to) = instruction.addition(|it| self.symbol(it).is_some())?;
         let Symbol::Pending(query, added) = self.symbol(pending)? else { return None };
         let Statistic::Count(_) = self.symbols[query].statistic else { return None };
         let added = rule.of(added.into(), self.frame[number].as_number()?).ok()?.try_into().ok()?;
-        self.frame[*to] = self.symbols.slot(Symbol::Pending(query, added));
+        self.frame[to] = self.symbols.slot(Symbol::Pending(query, added));
         Some(())
     }
 

@@ -48,10 +48,22 @@ impl Parser<'_> {
 
     pub(super) fn repetition(&mut self) -> Result<Statement> {
         self.advance();
+        let ((condition, body), is_chain) = self.round(|it| Ok((it.expression()?, it.block()?)))?;
+        Ok(Statement::While { condition, body, is_chain })
+    }
+
+    /// Parses what a loop repeats, and says whether chance decides where that leads.
+    pub(super) fn round<T>(
+        &mut self,
+        parse: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(T, bool)> {
         let outer = std::mem::take(&mut self.seen);
-        let (condition, body) = (self.expression()?, self.block()?);
-        let Seen { rolls, commands } = self.seen;
-        self.seen = Seen { rolls: outer.rolls || rolls, commands: outer.commands || commands };
-        Ok(Statement::While { condition, body, is_chain: rolls && !commands })
+        let (round, Seen { rolls, chooses, commands }) = (parse(self)?, self.seen);
+        self.seen = Seen {
+            rolls: outer.rolls || rolls,
+            chooses: outer.chooses || chooses,
+            commands: outer.commands || commands,
+        };
+        Ok((round, rolls && !commands))
     }
 }

@@ -110,6 +110,7 @@ impl Parser<'_> {
         match (first.lexeme, first.text) {
             (Lexeme::Word, "roll") => return self.roll(),
             (Lexeme::Word, "draw") => return self.draw(),
+            (Lexeme::Word, "choose") => return Err(self.misplaced_choice()),
             (Lexeme::Plus, _) => {}
             _ if operation.is_some() => {}
             _ => return self.atom().and_then(|atom| self.fields(atom)),

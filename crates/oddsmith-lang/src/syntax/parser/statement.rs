@@ -2,7 +2,7 @@
 
 use oddsmith_dice::Order;
 
-use super::{Enclosure, Parser};
+use super::{Enclosure, Parser, Seen};
 use crate::diagnostic::{Diagnostic, Result, Span, nearest};
 use crate::ops::Kind;
 use crate::syntax::lexer::{Gap, Lexeme, Token};
@@ -42,7 +42,10 @@ impl Parser<'_> {
         match (first.lexeme, first.text) {
             (Lexeme::Variable, name) if self.ahead(1).lexeme == Lexeme::Colon => {
                 self.next += 2;
-                Ok(Statement::Assign(self.variable(name), self.expression()?))
+                let variable = self.variable(name);
+                let is_choice = self.peek().is_word("choose");
+                let value = if is_choice { self.choice() } else { self.expression() };
+                Ok(Statement::Assign(variable, value?))
             }
             (Lexeme::Word, "if") => self.conditional(),
             (Lexeme::Word, "while") => self.repetition(),
@@ -51,11 +54,9 @@ impl Parser<'_> {
                 self.advance();
                 let name = self.expect(Lexeme::Variable, "a variable")?.text;
                 self.expect_word("over")?;
-                Ok(Statement::Loop {
-                    variable: self.variable(name),
-                    over: self.expression()?,
-                    body: self.block()?,
-                })
+                let (variable, over) = (self.variable(name), self.expression()?);
+                let (body, is_chain) = self.round(Self::block)?;
+                Ok(Statement::Loop { variable, over, body, is_chain })
             }
             (Lexeme::Word, "result") if self.in_function => {
                 self.advance();
@@ -166,7 +167,7 @@ impl Parser<'_> {
         self.in_function = true;
         let outer = std::mem::take(&mut self.seen);
         let body = self.block()?;
-        let rolls = std::mem::replace(&mut self.seen, outer).rolls;
+        let Seen { rolls, chooses, .. } = std::mem::replace(&mut self.seen, outer);
         self.in_function = false;
         self.tree.functions.push(Function {
             shape,
@@ -175,6 +176,7 @@ impl Parser<'_> {
             name,
             end: self.since(name).end,
             rolls,
+            chooses,
         });
         Ok(Command::Define(FunctionId(self.tree.functions.len() - 1)))
     }

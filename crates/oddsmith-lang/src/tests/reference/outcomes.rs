@@ -29,8 +29,17 @@ pub(super) fn record(fields: &[u32], values: &[Value]) -> Result<Value> {
     Ok(if is_rolled { Value::die(records) } else { Number(records.into_iter().next().unwrap().0) })
 }
 
+fn digit(record: i64, field: u32) -> i64 {
+    i64::from((record + unit(field) / 2).div_euclid(unit(field)) as i16)
+}
+
+/// That of a record that has only the first two fields, or else the number itself.
+pub(super) fn first_field(outcome: i64) -> i64 {
+    if outcome.abs() < unit(1) / 2 { outcome } else { digit(outcome, 0) }
+}
+
 pub(super) fn field(of: &Value, field: u32) -> Value {
-    let take = |record: &i64| i64::from((record + unit(field) / 2).div_euclid(unit(field)) as i16);
+    let take = |record: &i64| digit(*record, field);
     match of {
         Number(record) => Number(take(record)),
         Sequence(records) => Sequence(records.iter().map(take).collect()),

@@ -72,7 +72,7 @@ impl Interpreter<'_> {
                 }
                 after.merge(self.block(otherwise, runs)?);
             }
-            Statement::Loop { variable, over, body } => {
+            Statement::Loop { variable, over, body, .. } => {
                 for (members, mut runs) in self.split(over, runs)? {
                     let Sequence(members) = members else { return Err(Mistake) };
                     for member in members {

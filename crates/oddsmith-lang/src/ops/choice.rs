@@ -1,0 +1,137 @@
+//! The options that `choose` offers.
+
+use rustc_hash::FxHashMap;
+
+use super::{Context, Value};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::limits::MOST_OPTIONS;
+
+/// What may be taken from a sequence. `T` is how a size is given.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Offer<T> {
+    One,
+    Some,
+    Exactly(T),
+    UpTo(T),
+}
+
+/// Which way the player who chooses wants the mean result to go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Aim {
+    Highest,
+    Lowest,
+}
+
+impl<T> Offer<T> {
+    pub(crate) fn size(&self) -> Option<&T> {
+        if let Self::Exactly(size) | Self::UpTo(size) = self { Some(size) } else { None }
+    }
+
+    pub(crate) fn map<'a, U>(&'a self, change: impl FnOnce(&'a T) -> U) -> Offer<U> {
+        match self {
+            Self::One => Offer::One,
+            Self::Some => Offer::Some,
+            Self::Exactly(size) => Offer::Exactly(change(size)),
+            Self::UpTo(size) => Offer::UpTo(change(size)),
+        }
+    }
+}
+
+impl Offer<&Value> {
+    /// The different options, as ties are broken: smaller parts first, then earlier members.
+    pub(crate) fn options(self, cx: &Context, from: &Value) -> Result<Vec<Value>> {
+        let members = from.members().ok_or_else(|| {
+            Diagnostic::error("the options of `choose` must be a sequence, not dice").with_help(
+                "to choose among the dice of one roll, write `DICE: roll each 5d6` first",
+            )
+        })?;
+        let size = |size| cx.number(size, "the size of a choice");
+        let (fewest, most) = match self {
+            Self::One => (1, 1),
+            Self::Some => (0, i64::MAX),
+            Self::Exactly(it) => (size(it)?, size(it)?),
+            Self::UpTo(it) => (0, size(it)?),
+        };
+        let (mut options, held) = (Vec::new(), members.len() as i64);
+        let mut parts = Subsequences::of(members);
+        for size in fewest.max(0)..=most.min(held) {
+            parts.each(size as usize, cx, |part| {
+                options.push(match self {
+                    Self::One => Value::Number(part[0]),
+                    _ => Value::sequence(part.to_vec()),
+                })
+            })?;
+        }
+        if options.is_empty() {
+            return Err(self.no_options(fewest.min(most), held));
+        }
+        Ok(options)
+    }
+
+    #[cold]
+    fn no_options(self, size: i64, held: i64) -> Diagnostic {
+        let (cause, help) = match self {
+            Self::One => {
+                ("the sequence is empty".to_owned(), "test for that first, as in `if #S > 0`")
+            }
+            _ if size < 0 => {
+                (format!("no part has {size} members"), "write `[highest of N and 0]`")
+            }
+            _ => (
+                format!("this takes {size} of {held}"),
+                "write `up to N`, or `[lowest of N and #S]`",
+            ),
+        };
+        Diagnostic::error(format!("there is nothing to choose from, as {cause}")).with_help(help)
+    }
+}
+
+/// The parts of a sequence, each of them once however often its members repeat.
+struct Subsequences<'a> {
+    members: &'a [i64],
+    /// For each member: the place after the last one like it, and that of the next unlike one.
+    neighbours: Vec<(usize, usize)>,
+    steps: usize,
+}
+
+impl<'a> Subsequences<'a> {
+    /// So many steps count towards the limit as one option does, so long options count as several.
+    const STEPS_PER_OPTION: usize = 64;
+
+    fn of(members: &'a [i64]) -> Self {
+        let (mut neighbours, mut seen) = (Vec::new(), FxHashMap::default());
+        for run in members.chunk_by(i64::eq) {
+            let end = neighbours.len() + run.len();
+            neighbours.push((seen.insert(run[0], end).unwrap_or(0), end));
+            (neighbours.len()..end).for_each(|place| neighbours.push((place, end)));
+        }
+        Self { members, neighbours, steps: 0 }
+    }
+
+    /// Of like members, a part always takes the first that is left.
+    fn each(&mut self, size: usize, cx: &Context, mut take: impl FnMut(&[i64])) -> Result<()> {
+        // For each place in the part: the first member that may stand there, and the next to try.
+        let (mut part, mut tries) = (Vec::new(), vec![(0, 0)]);
+        while let Some((first, next)) = tries.pop() {
+            part.truncate(tries.len());
+            if part.len() == size {
+                self.steps += Self::STEPS_PER_OPTION;
+                take(&part);
+            } else if next + size - part.len() <= self.members.len() {
+                let (after_like, unlike) = self.neighbours[next];
+                tries.push((first, unlike));
+                if after_like <= first {
+                    part.push(self.members[next]);
+                    tries.push((next + 1, next + 1));
+                }
+            }
+            self.steps += 1;
+            cx.meter.spend(4)?;
+            if self.steps > MOST_OPTIONS * Self::STEPS_PER_OPTION {
+                return Err(Diagnostic::past_limit("this has more than", MOST_OPTIONS, "options")
+                    .with_help("sort the sequence first, or choose one member at a time"));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,119 @@
+//! Taking a simulated run along the best play.
+
+use std::sync::{Mutex, PoisonError};
+
+use oddsmith_dice::choice::Choice;
+use rustc_hash::FxHashMap;
+
+use super::Solution;
+use super::played::Played;
+use super::policy::{Rules, Slots};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ir::{Address, Instruction};
+use crate::solve::Strategy;
+use crate::solve::reuse::Reuse;
+use crate::solve::runs::Runner;
+use crate::solve::situation::{Layout, Situations};
+use crate::vm::{Frame, Machine, Slot};
+
+/// The picks of single nodes are forgotten once there are so many.
+const MOST_REMEMBERED: usize = 2_000_000;
+
+/// The best play of one call. All the threads of a simulation share it.
+pub(crate) struct BestPlay {
+    solution: Solution<f64>,
+    pub(crate) choices: Vec<Choice>,
+    lookups: Mutex<Lookups>,
+}
+
+struct Lookups {
+    layout: Layout,
+    reuse: Reuse<f64>,
+    /// For the nodes that runs have met a choice from: its situations, and the pick in each.
+    picks: FxHashMap<u32, (Situations, Vec<u32>)>,
+    remembered: usize,
+}
+
+/// One run, and the node that it was last at.
+pub(crate) struct Follower<'a> {
+    play: &'a BestPlay,
+    /// Its registers, with any dice worked out.
+    frame: Frame<'a>,
+    node: Option<u32>,
+}
+
+impl BestPlay {
+    /// The `machine` works dice out, and the `frame` has yet to start.
+    pub(crate) fn find(machine: &mut Machine, frame: &mut Frame) -> Result<Self> {
+        frame.routine.admit_rolls()?;
+        let layout = Layout::from(frame, 0);
+        let mut runner = Runner::<f64>::new(machine, frame, &layout, Strategy::QUICKEST);
+        let solution = runner.solution()?;
+        let played = Played::of(&solution, &runner.reuse.wirings, runner.machine)?;
+        let (choices, reuse) = (runner.advice(&solution, &played)?, runner.reuse);
+        let lookups = Lookups { layout, reuse, picks: FxHashMap::default(), remembered: 0 };
+        Ok(Self { solution, choices, lookups: lookups.into() })
+    }
+}
+
+impl<'a> Follower<'a> {
+    pub(crate) fn new(play: &'a BestPlay, frame: Frame<'a>) -> Self {
+        Self { play, frame, node: None }
+    }
+
+    /// Takes note of the `real` frame, which has stopped `at` a roll, a choice or a loop's head. At a
+    /// choice, gives the index of the best option. `worked_out` gives a slot as the `machine` has it.
+    pub(crate) fn follow(
+        &mut self,
+        machine: &mut Machine,
+        (real, at): (&Frame, Address),
+        mut worked_out: impl FnMut(&mut Machine, &Slot) -> Result<Slot>,
+    ) -> Result<Option<usize>> {
+        let Solution { game, objective, policy } = &self.play.solution;
+        let lookups = &mut *self.play.lookups.lock().unwrap_or_else(PoisonError::into_inner);
+        for &register in lookups.layout.registers(real.routine, at) {
+            self.frame[register] = worked_out(machine, &real[register])?;
+        }
+        self.frame.cut = real.cut;
+        let mut runner =
+            Runner::<f64>::new(machine, &mut self.frame, &lookups.layout, Strategy::QUICKEST);
+        let situation = runner.plain_situation(game, at)?;
+        let leads_to =
+            |to: &u32| self.node.is_none_or(|node| game.links(node).iter().any(|it| it.to == *to));
+        self.node =
+            game.situations.find(situation.place, &situation.slots).filter(leads_to).or(self.node);
+        if !matches!(real.routine.code[at as usize], Instruction::Choose(_)) {
+            return Ok(None);
+        }
+
+        let lost =
+            || Diagnostic::limit("this run has gone further than the best play was worked out");
+        let node = self.node.filter(|node| game.wiring(*node).is_some()).ok_or_else(lost)?;
+        if !lookups.picks.contains_key(&node) {
+            std::mem::swap(&mut runner.reuse, &mut lookups.reuse);
+            let choices = runner.choices_at(game, node);
+            std::mem::swap(&mut runner.reuse, &mut lookups.reuse);
+            let (mut slots, mut situations, mut picks) =
+                (Slots::default(), Situations::default(), Vec::new());
+            policy.evaluate(
+                &Rules { game, wirings: &lookups.reuse.wirings, objective },
+                node,
+                &mut slots,
+            );
+            for (slot, situation) in choices? {
+                let (_, is_new) = situations.intern(situation.place, situation.slots.iter());
+                picks.extend(is_new.then_some(slots.picks[slot as usize]));
+            }
+            if lookups.remembered > MOST_REMEMBERED {
+                (lookups.picks, lookups.remembered) = Default::default();
+            }
+            lookups.remembered += picks.len() + 8;
+            lookups.picks.insert(node, (situations, picks));
+        }
+        let (situations, picks) = &lookups.picks[&node];
+        Ok(Some(
+            picks[situations.find(situation.place, &situation.slots).ok_or_else(lost)? as usize]
+                as usize,
+        ))
+    }
+}

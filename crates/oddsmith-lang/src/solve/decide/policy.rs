@@ -1,0 +1,248 @@
+//! The mean of each situation, and the best option of each choice, from the end of a game backwards.
+
+use oddsmith_dice::{Meter, run_blocks};
+
+use super::cycles::Tangle;
+use super::game::{Game, Link};
+use super::mean::{Mean, Objective};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::solve::chain::{Part, Parts};
+use crate::solve::ratio::Ratio;
+use crate::solve::reuse::{Branching, Fork, Wiring};
+use crate::vm::Machine;
+
+/// Roughly how many branches a thread takes at a time.
+const BLOCK: usize = 1 << 20;
+
+/// The best option of a choice is found again from the means when it is needed. Only where that
+/// takes more than comparing them is it kept.
+pub(super) struct Policy<R> {
+    /// For each node, the mean of what is still to be gained.
+    pub(super) means: Vec<Mean<R>>,
+    verdicts: Vec<Verdict>,
+    /// The options that are kept: for each such node, one for each fork of its wiring.
+    picks: Vec<u32>,
+    pub(super) has_cycles: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    ByMeans,
+    /// Its picks start at this index.
+    Picked(u32),
+    /// No play from here is sure to end.
+    Endless,
+}
+
+pub(super) enum Setback {
+    /// No play ends the game from this node, and some run gets there.
+    Endless(u32),
+    /// A player can gain for ever from this node.
+    Unbounded(u32),
+    Fault(Diagnostic),
+}
+
+impl<E: Into<Diagnostic>> From<E> for Setback {
+    fn from(fault: E) -> Self {
+        Self::Fault(fault.into())
+    }
+}
+
+/// A game, and what is played for.
+pub(super) struct Rules<'a, R> {
+    pub(super) game: &'a Game,
+    pub(super) wirings: &'a [Wiring<R>],
+    pub(super) objective: &'a Objective<R>,
+}
+
+/// The mean in each slot of a wiring, and the pick in each that is a choice.
+#[derive(Default)]
+pub(super) struct Slots<R> {
+    pub(super) means: Vec<Mean<R>>,
+    pub(super) picks: Vec<u32>,
+}
+
+/// What has been found for some nodes. Their verdicts count picks from the first that is here.
+#[derive(Default)]
+struct Found<R> {
+    nodes: Vec<(u32, Mean<R>, Verdict)>,
+    picks: Vec<u32>,
+}
+
+impl<'a, R> Rules<'a, R> {
+    /// The wiring of a node that has links.
+    #[inline]
+    pub(super) fn wiring(&self, node: u32) -> &'a Wiring<R> {
+        &self.wirings[self.game.wiring(node).expect("it has links")]
+    }
+
+    /// Roughly what a pass over a node costs.
+    #[inline]
+    pub(super) fn size(&self, node: u32) -> usize {
+        self.game.wiring(node).map_or(0, |it| self.wirings[it].size)
+    }
+}
+
+impl<R: Ratio> Policy<R> {
+    pub(super) fn find(
+        game: &Game,
+        wirings: &[Wiring<R>],
+        objective: &Objective<R>,
+        machine: &Machine,
+    ) -> Result<Self, Setback> {
+        let (rules, count) = (&Rules { game, wirings, objective }, game.situations.len());
+        let parts = &Parts::of(count, |node| objective.links(game, node).iter().map(|it| it.to));
+        let (means, verdicts) = (vec![Mean::default(); count], vec![Verdict::ByMeans; count]);
+        let mut policy =
+            Self { means, verdicts, picks: Vec::new(), has_cycles: parts.has_cycles() };
+        let mut done = 0;
+        for level in parts.levels() {
+            let size = |part: &Part| parts.nodes(part).iter().map(|node| rules.size(*node)).sum();
+            let solve = |level: &[Part], meter: &Meter| policy.solve(rules, parts, level, meter);
+            let progress = |more: usize| ((done + more) as u64, parts.iter().len() as u64);
+            for Found { nodes, picks } in in_blocks(level, size, solve, progress, machine)? {
+                for (node, mean, mut verdict) in nodes {
+                    if let Verdict::Picked(start) = &mut verdict {
+                        *start += policy.picks.len() as u32;
+                    }
+                    (policy.means[node as usize], policy.verdicts[node as usize]) = (mean, verdict);
+                }
+                policy.picks.extend(picks);
+            }
+            done += level.len();
+        }
+        if policy.is_endless(game.start.to) {
+            let mut cyclic =
+                parts.iter().filter(|it| it.is_cyclic).flat_map(|it| parts.nodes(it).iter().rev());
+            return Err(Setback::Endless(
+                *cyclic.find(|it| policy.is_endless(**it)).expect("it has a cause"),
+            ));
+        }
+        Ok(policy)
+    }
+
+    /// Solves `some` parts, all of whose links lead to themselves or to nodes that are solved.
+    fn solve(
+        &self,
+        rules: &Rules<R>,
+        parts: &Parts,
+        some: &[Part],
+        meter: &Meter,
+    ) -> Result<Found<R>, Setback> {
+        let (mut found, mut slots) = (Found::default(), Slots::default());
+        for part in some {
+            let nodes = parts.nodes(part);
+            let (node, links) = (nodes[0], rules.objective.links(rules.game, nodes[0]));
+            if links.is_empty() {
+                found.nodes.push((
+                    node,
+                    rules.objective.at_end(rules.game, node),
+                    Verdict::ByMeans,
+                ));
+            } else if part.is_cyclic || links.iter().any(|link| self.is_endless(link.to)) {
+                let tangle = Tangle::solved(rules, self, parts, part, meter)?;
+                for (index, node) in nodes.iter().enumerate() {
+                    let (mean, picks) = tangle.node(index);
+                    let verdict = if mean.is_some() {
+                        Verdict::Picked(found.picks.len() as u32)
+                    } else {
+                        Verdict::Endless
+                    };
+                    found.nodes.push((*node, mean.cloned().unwrap_or_default(), verdict));
+                    found.picks.extend_from_slice(picks);
+                }
+            } else {
+                self.evaluate(rules, node, &mut slots);
+                meter.spend(rules.size(node) * slots.means[0].cost()?)?;
+                found.nodes.push((node, std::mem::take(&mut slots.means[0]), Verdict::ByMeans));
+            }
+        }
+        Ok(found)
+    }
+
+    #[inline]
+    pub(super) fn is_endless(&self, node: u32) -> bool {
+        self.verdicts[node as usize] == Verdict::Endless
+    }
+
+    /// The mean of taking a link.
+    #[inline]
+    pub(super) fn along(&self, link: Link, objective: &Objective<R>) -> Mean<R> {
+        let mean = &self.means[link.to as usize];
+        objective.gain(link).map_or_else(|| mean.clone(), |gain| mean.plus(gain))
+    }
+
+    /// Fills the `slots` of a node's wiring.
+    pub(super) fn evaluate(
+        &self,
+        rules: &Rules<R>,
+        node: u32,
+        Slots { means, picks }: &mut Slots<R>,
+    ) {
+        let (wiring, objective) = (rules.wiring(node), rules.objective);
+        let mut kept = match self.verdicts[node as usize] {
+            Verdict::Picked(start) => self.picks[start as usize..].iter(),
+            Verdict::ByMeans | Verdict::Endless => [].iter(),
+        };
+        picks.resize(picks.len().max(wiring.slots()), 0);
+        let leaves = rules.game.links(node).iter().map(|link| self.along(*link, objective));
+        wiring.fold(leaves, means, |slot, Fork { branching, targets, chances }, means| {
+            let (kept, mean) = (kept.next(), |branch: usize| &means[targets[branch] as usize]);
+            let Branching::Choice(aim) = branching else {
+                let mut sum = Mean::default();
+                for (target, chance) in targets.iter().zip(chances) {
+                    sum.add_product(&means[*target as usize], chance);
+                }
+                return sum;
+            };
+            let aim = objective.aim(aim);
+            let better =
+                |best: usize, other| if mean(other).beats(mean(best), aim) { other } else { best };
+            let pick = kept.map_or_else(|| (1..targets.len()).fold(0, better), |it| *it as usize);
+            picks[slot] = pick as u32;
+            mean(pick).clone()
+        });
+    }
+}
+
+/// Does the `work` for all the `items` in blocks of a like `size`, on every thread if there are
+/// several. `progress` turns the number of items that are done into what to report.
+pub(super) fn in_blocks<Item: Sync, T: Send, E: Send>(
+    items: &[Item],
+    size: impl Fn(&Item) -> usize,
+    work: impl Fn(&[Item], &Meter) -> Result<T, E> + Sync,
+    progress: impl Fn(usize) -> (u64, u64) + Sync,
+    machine: &Machine,
+) -> Result<Vec<T>, E> {
+    let (mut ends, mut sum) = (vec![0], 0);
+    for (count, item) in (1..).zip(items) {
+        sum += size(item);
+        if sum >= BLOCK || count == items.len() {
+            ends.push(count);
+            sum = 0;
+        }
+    }
+    let (budget, is_outermost) = (machine.cx.meter.budget(), machine.nesting == 0);
+    let report = |done: usize| {
+        let (done, total) = progress(done);
+        if is_outermost {
+            budget.progress(done, total);
+        }
+    };
+    if ends.len() <= 2 {
+        report(0);
+        return Ok(vec![work(items, &machine.cx.meter)?]);
+    }
+    let (mut all, work, ends) = (Vec::new(), &work, &ends);
+    let worker = || {
+        let meter = Meter::new(budget);
+        move |block: u64| work(&items[ends[block as usize]..ends[block as usize + 1]], &meter)
+    };
+    let threads = if is_outermost { budget.threads() } else { 1 };
+    run_blocks(ends.len() as u64 - 1, threads, worker, |result| {
+        all.push(result);
+        report(ends[all.len()]);
+        Ok(())
+    })?;
+    Ok(all)
+}

@@ -1,0 +1,122 @@
+//! Exploring a stretch of a round once, for all the situations that differ only in what it doesn't read.
+//!
+//! From a roll on, the variables that a loop carries from round to round are hidden, and the runs are
+//! explored until each needs one of them. That gives a [`Fragment`] of a graph, which is kept. The runs
+//! that leave it at the same place are a *batch*: they are run on as one, with what they differ in
+//! hidden instead, until they need that. There the next fragment starts. So a turn of Yahtzee is one
+//! fragment for its rolls, a choice among the open boxes, and one fragment for the score in each.
+//!
+//! A [`Wiring`] says how one situation's fragments are joined. Where sharing ends, its *leaves* are
+//! whole situations again.
+
+mod explore;
+mod fragment;
+mod stand_in;
+mod walk;
+mod wiring;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use self::explore::Explored;
+pub(super) use self::fragment::{Branching, Fork, Fragment};
+use self::stand_in::StandIn;
+pub(super) use self::wiring::Wiring;
+use super::ratio::{Precision, Ratio};
+use super::runs::Runner;
+use super::situation::{Place, Snapshot};
+use crate::diagnostic::Result;
+use crate::ir::Address;
+use crate::ops::Aim;
+use crate::vm::{Interner, Slot};
+
+/// The most runs that may go into one fragment, and into all.
+const MOST_RUNS: i64 = 1_000_000;
+const MOST_RUNS_IN_ALL: i64 = 30_000_000;
+/// The runs that each situation adds to the credit of its roll.
+const INCOME: i64 = 256;
+/// A roll is given up once so many of its wirings in a row have saved too little.
+const MOST_MISSES: u32 = 8;
+/// What finding a fragment costs, in runs.
+const LOOKUP_COST: usize = 3;
+
+#[derive(Default)]
+pub(super) struct Reuse<R> {
+    /// How each fragment starts: its place, its batch and its loop's head, and the masked registers.
+    starts: Interner<(Place, u32, Address), Slot>,
+    fragments_by_start: Vec<u32>,
+    /// Those that are one choice for a whole batch, by their aim and their numbers of options and runs.
+    choices: FxHashMap<(Aim, usize, u32), u32>,
+    fragments: Vec<Explored<R>>,
+    /// For each batch, its number of runs, and the values that each of those has in turn.
+    batches: Interner<u32, Slot>,
+    /// A wiring is known by its fragments, each with the slot that it leads into.
+    wirings_by_pieces: FxHashMap<Box<[(u32, u32)]>, u32>,
+    pub(super) wirings: Vec<Wiring<R>>,
+    shares: FxHashMap<u32, Arc<[R]>>,
+    accounts: FxHashMap<Address, Account>,
+    runs_in_all: i64,
+}
+
+/// What the wirings from one roll have cost and saved. Work on fragments that may never be reused
+/// is paid from the credit, so it stays in proportion to the work that there would be without them.
+#[derive(Clone, Copy, Default)]
+struct Account {
+    credit: i64,
+    /// What the credit must reach before another try, after one that ran out.
+    wanted: i64,
+    misses: u32,
+}
+
+impl<W: Precision> Runner<'_, '_, '_, W> {
+    /// The number of the wiring for a frame that is `at` a roll in the loop with this `head`, and its
+    /// leaves. If that isn't worth it, the frame is left as it was.
+    pub(super) fn wire(
+        &mut self,
+        at: Address,
+        head: Address,
+    ) -> Result<Option<(u32, Vec<Snapshot>)>> {
+        let saving = self.strategy.saving;
+        // The first turn of a game is as large as any, and what is explored without reuse is kept.
+        let credit = if self.frame.routine.chooses || saving == 0.0 { MOST_RUNS } else { 0 };
+        let mut account =
+            *self.reuse.accounts.entry(at).or_insert(Account { credit, ..Account::default() });
+        let is_too_long = self.frame.slots.len() > StandIn::MOST_REGISTERS;
+        if account.misses == MOST_MISSES || saving.is_infinite() || is_too_long {
+            return Ok(None);
+        }
+        account.credit = (account.credit + INCOME).min(MOST_RUNS);
+        let root = self.layout.snapshot(self.frame, at);
+        let walk = self.walk(root.clone(), head, &mut account, None)?;
+        let saved: usize =
+            walk.steps.iter().map(|it| self.reuse.fragments[it.fragment as usize].runs).sum();
+        let cost = walk.leaves.len() + LOOKUP_COST * walk.steps.len();
+        let pays = !walk.steps.is_empty() && saved as f64 >= saving * cost as f64;
+        account.misses = if pays { 0 } else { account.misses + u32::from(!walk.was_starved) };
+        self.reuse.accounts.insert(at, account);
+        if !pays {
+            self.layout.restore(self.frame, root.view());
+            return Ok(None);
+        }
+        Ok(Some((self.reuse.wiring(&walk), walk.leaves)))
+    }
+}
+
+impl<R: Ratio> Reuse<R> {
+    /// The number of a new wiring that is only one roll or choice, with these `chances`.
+    pub(super) fn single(&mut self, branching: Branching, chances: Vec<R>) -> u32 {
+        self.wirings.push(Wiring::single(Fragment::single(branching, chances)));
+        self.wirings.len() as u32 - 1
+    }
+
+    /// The chance of each leaf of a wiring that has no choices.
+    pub(super) fn shares(&mut self, number: u32) -> Arc<[R]> {
+        let (wiring, mut flows) = (&self.wirings[number as usize], Vec::new());
+        let shares = self
+            .shares
+            .entry(number)
+            .or_insert_with(|| wiring.spread(&[], &mut flows).flatten().map(R::reduced).collect());
+        shares.clone()
+    }
+}

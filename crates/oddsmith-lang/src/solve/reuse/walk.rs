@@ -1,0 +1,258 @@
+//! Going from fragment to fragment, for one situation.
+
+use smallvec::SmallVec;
+
+use super::explore::{Explored, Stop};
+use super::stand_in::{StandIn, unmasked};
+use super::wiring::Piece;
+use super::{Account, Fragment, MOST_RUNS, MOST_RUNS_IN_ALL, Reuse, Wiring};
+use crate::diagnostic::Result;
+use crate::ir::{Address, Choice, Instruction};
+use crate::ops::Value;
+use crate::solve::ratio::{Precision, Ratio};
+use crate::solve::runs::Runner;
+use crate::solve::situation::{Place, Snapshot};
+use crate::vm::Slot;
+
+/// The most fragments in one wiring.
+const MOST_STEPS: usize = 4096;
+
+#[derive(Default)]
+pub(super) struct Walk {
+    pub(super) steps: Vec<Step>,
+    pub(super) leaves: Vec<Snapshot>,
+    leaf_slots: Vec<u32>,
+    /// Whether some fragment was missed for want of credit.
+    pub(super) was_starved: bool,
+}
+
+/// A fragment with this number, and the first of its slots in the wiring.
+pub(super) struct Step {
+    pub(super) fragment: u32,
+    base: u32,
+    /// The runs, as they are where it starts.
+    entering: Batch,
+}
+
+/// Runs that go on as one.
+struct Batch {
+    shared: Snapshot,
+    number: u32,
+    /// The first of the slots that they are in.
+    slot: u32,
+}
+
+impl<W: Precision> Runner<'_, '_, '_, W> {
+    /// From a `root` at a roll. A `guide` has it go the way that it went before.
+    pub(super) fn walk(
+        &mut self,
+        root: Snapshot,
+        head: Address,
+        account: &mut Account,
+        guide: Option<&[u32]>,
+    ) -> Result<Walk> {
+        let (mut walk, mut base) = (Walk::default(), 1);
+        let number = self.reuse.batches.intern(1, [].iter()).0;
+        let mut pending = vec![Batch { shared: root, number, slot: 0 }];
+        while let Some(batch) = pending.pop() {
+            let (width, done) = (self.reuse.width(batch.number), walk.steps.len());
+            let goes_on = match guide {
+                Some(slots) => slots.get(done) == Some(&batch.slot),
+                None => {
+                    done == 0
+                        || width > 1 && done < MOST_STEPS && batch.shared.place.at != Place::ENDED
+                }
+            };
+            if goes_on
+                && let Some(step) =
+                    self.step(&batch, head, base, account, &mut walk, &mut pending)?
+            {
+                base += self.reuse.fragments[step.fragment as usize].fragment.slots();
+                walk.steps.push(step);
+                continue;
+            }
+            walk.leaf_slots.extend(batch.slot..batch.slot + width);
+            match width {
+                1 => walk.leaves.push(batch.shared),
+                _ => walk.leaves.extend(
+                    (0..width).map(|run| self.reuse.member(&batch.shared, batch.number, run)),
+                ),
+            }
+            self.machine.cx.meter.spend(16 * width as usize)?;
+        }
+        Ok(walk)
+    }
+
+    /// Runs a `batch` on to its next fragment, if it has one, and adds those that leave that.
+    fn step(
+        &mut self,
+        &Batch { ref shared, number, slot }: &Batch,
+        head: Address,
+        base: u32,
+        account: &mut Account,
+        walk: &mut Walk,
+        pending: &mut Vec<Batch>,
+    ) -> Result<Option<Step>> {
+        self.layout.restore(self.frame, shared.view());
+        let stop = if slot == 0 {
+            Stop::At(shared.place.at)
+        } else {
+            self.run_masked(shared.place.at, head)?
+        };
+        let Stop::At(at) = stop else { return Ok(None) };
+        let shared = self.layout.snapshot(self.frame, at);
+        let fragment = if let Instruction::Choose(choice) = &self.frame.routine.code[at as usize]
+            && let Some(options) = self.machine.options(self.frame, at, choice)
+        {
+            self.choose_as_one(&shared, number, (choice, options?), base, pending)?
+        } else {
+            let Some(fragment) = self.fragment(&shared, number, head, account, walk)? else {
+                return Ok(None);
+            };
+            let mut slot = base;
+            for (masked, number) in &self.reuse.fragments[fragment as usize].batches {
+                let shared = self.unmasked(masked, &shared)?;
+                pending.push(Batch { shared, number: *number, slot });
+                slot += self.reuse.width(*number);
+            }
+            fragment
+        };
+        Ok(Some(Step { fragment, base, entering: Batch { shared, number, slot } }))
+    }
+
+    /// A choice whose options are the same for all the runs of a `batch`.
+    fn choose_as_one(
+        &mut self,
+        shared: &Snapshot,
+        batch: u32,
+        (choice, options): (&Choice, Vec<Value>),
+        mut slot: u32,
+        pending: &mut Vec<Batch>,
+    ) -> Result<u32> {
+        let (count, width) = (options.len(), self.reuse.width(batch));
+        self.each_option(shared.view(), (options, choice.to), |it, at| {
+            pending.push(Batch { shared: it.layout.snapshot(it.frame, at), number: batch, slot });
+            slot += width;
+            Ok(())
+        })?;
+        let Reuse { choices, fragments, .. } = &mut self.reuse;
+        Ok(*choices.entry((choice.aim, count, width)).or_insert_with(|| {
+            let fragment = Fragment::choice(choice.aim, count as u32, width).into();
+            let (batches, choices) = Default::default();
+            fragments.push(Explored { fragment, batches, choices, runs: count * width as usize });
+            fragments.len() as u32 - 1
+        }))
+    }
+
+    /// The fragment for a `batch` that can't go on as one from where it is.
+    fn fragment(
+        &mut self,
+        shared: &Snapshot,
+        batch: u32,
+        head: Address,
+        account: &mut Account,
+        walk: &mut Walk,
+    ) -> Result<Option<u32>> {
+        let start = self.masked(shared, head);
+        let (reuse, key) = (&self.reuse, (start.place, batch, head));
+        if let Some(known) = reuse.starts.find(key, &start.slots) {
+            let fragment = reuse.fragments_by_start[known as usize];
+            account.credit =
+                (account.credit + reuse.fragments[fragment as usize].runs as i64).min(MOST_RUNS);
+            return Ok(Some(fragment));
+        }
+        if reuse.runs_in_all > MOST_RUNS_IN_ALL {
+            return Ok(None);
+        }
+        let credit = account.credit;
+        let explored = match credit >= account.wanted {
+            true => self.explore(&start, batch, head, &mut account.credit)?,
+            false => None,
+        };
+        let Some(explored) = explored else {
+            account.wanted = if account.credit == 0 { 2 * credit } else { account.wanted };
+            walk.was_starved |= account.credit < account.wanted && account.wanted <= MOST_RUNS;
+            return Ok(None);
+        };
+        let reuse = &mut self.reuse;
+        (account.wanted, reuse.runs_in_all) = (0, reuse.runs_in_all + explored.runs as i64);
+        reuse.starts.intern(key, start.slots.iter());
+        reuse.fragments_by_start.push(reuse.fragments.len() as u32);
+        reuse.fragments.push(explored);
+        Ok(reuse.fragments_by_start.last().copied())
+    }
+
+    /// Hides what the loop with this `head` carries, but for what the next instruction reads.
+    fn masked(&self, shared: &Snapshot, head: Address) -> Snapshot {
+        let (routine, at, mut masked) = (self.frame.routine, shared.place.at, shared.clone());
+        let (carried, reads) =
+            (self.layout.registers(routine, head), routine.code[at as usize].reads());
+        for (index, (slot, register)) in
+            masked.slots.iter_mut().zip(self.layout.registers(routine, at)).enumerate()
+        {
+            if let Slot::Value(value) = slot
+                && carried.binary_search(register).is_ok()
+                && !reads.contains(register)
+            {
+                *slot = StandIn::hiding(index, value, &self.machine.cx.codebook);
+            }
+        }
+        masked
+    }
+
+    fn unmasked(&self, masked: &Snapshot, start: &Snapshot) -> Result<Snapshot> {
+        let mut slots = SmallVec::new();
+        for slot in &masked.slots {
+            slots.push(unmasked(slot, &start.slots, &self.machine.cx.codebook)?);
+        }
+        Ok(Snapshot { place: masked.place, slots })
+    }
+
+    /// The slot and the situation of each choice in a `wiring`, which was found for a frame that is
+    /// `at` a roll in the loop with this `head`.
+    pub(in crate::solve) fn wired_choices(
+        &mut self,
+        wiring: u32,
+        at: Address,
+        head: Address,
+    ) -> Result<Vec<(u32, Snapshot)>> {
+        let guide =
+            Vec::from_iter(self.reuse.wirings[wiring as usize].pieces.iter().map(|it| it.into));
+        let root = self.layout.snapshot(self.frame, at);
+        let mut all = Vec::new();
+        for Step { fragment, base, entering } in
+            self.walk(root, head, &mut Account::default(), Some(&guide))?.steps
+        {
+            let Explored { fragment, batches, choices, .. } =
+                &self.reuse.fragments[fragment as usize];
+            for (slot, masked) in choices {
+                all.push((base + slot, self.unmasked(masked, &entering.shared)?));
+            }
+            // Only a choice for a whole batch has no batches of its own.
+            for (run, slot) in (0..).zip(&fragment.entries).filter(|_| batches.is_empty()) {
+                all.push((base + slot, self.reuse.member(&entering.shared, entering.number, run)));
+            }
+        }
+        Ok(all)
+    }
+}
+
+impl<R: Ratio> Reuse<R> {
+    /// The number of the wiring that a `walk` has found.
+    pub(super) fn wiring(&mut self, walk: &Walk) -> u32 {
+        let key: SmallVec<[_; 16]> =
+            walk.steps.iter().map(|it| (it.fragment, it.entering.slot)).collect();
+        if let Some(known) = self.wirings_by_pieces.get(&key[..]) {
+            return *known;
+        }
+        let piece = |Step { fragment, base, entering }: &Step| Piece {
+            fragment: self.fragments[*fragment as usize].fragment.clone(),
+            into: entering.slot,
+            base: *base,
+        };
+        self.wirings
+            .push(Wiring::new(walk.steps.iter().map(piece).collect(), walk.leaf_slots.clone()));
+        self.wirings_by_pieces.insert(key[..].into(), self.wirings.len() as u32 - 1);
+        self.wirings.len() as u32 - 1
+    }
+}
