@@ -56,12 +56,20 @@ pub(crate) struct Strategy {
     pub(crate) patience: f64,
     /// How many runs a thread takes at a time.
     pub(crate) block: u64,
-    /// How many times over a stretch of code must repay the trouble of reusing it.
-    pub(crate) saving: f64,
+    pub(crate) sharing: Sharing,
     /// Whether to list the play that was found.
     pub(crate) lists_choices: bool,
     /// The share of its runs that a loop with no last round leaves out.
     pub(crate) tolerance: f64,
+}
+
+/// When situations share what is found of a round, and counted loops keep their tallies apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(test), expect(dead_code, reason = "tests hold each way to the others"))]
+pub(crate) enum Sharing {
+    Never,
+    WhereItPays,
+    Always { goes_round: bool },
 }
 
 impl Strategy {
@@ -69,7 +77,7 @@ impl Strategy {
         fewest_rolls: 1000.0,
         patience: 1.0 / 3.0,
         block: 4096,
-        saving: 2.0,
+        sharing: Sharing::WhereItPays,
         lists_choices: false,
         tolerance: TOLERANCES[0],
     };

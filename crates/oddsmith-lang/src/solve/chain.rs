@@ -20,6 +20,7 @@ pub(super) use self::factors::{Factors, Linear, Matrix};
 pub(super) use self::gains::Gains;
 pub(super) use self::graph::{Exits, Graph, Move, Outlook};
 pub(super) use self::parts::{Part, Parts};
+use super::Sharing;
 use super::census::census;
 use super::ratio::{Precision, Ratio};
 use super::runs::{Front, Runner, Runs};
@@ -179,13 +180,13 @@ impl<W: Precision> Chain<W> {
         runner: &mut Runner<W>,
         runs: &Runs<W>,
     ) -> Result<Option<Exits<W::Ratio>>, Setback> {
-        let (count, is_eager) = (runs.chances.len(), runner.strategy.saving == 0.0);
-        if self.tallies.is_empty() || runner.strategy.saving.is_infinite() {
+        let (count, sharing) = (runs.chances.len(), runner.strategy.sharing);
+        if self.tallies.is_empty() || sharing == Sharing::Never {
             runner.unchained.insert(self.head);
             return Ok(None);
         }
         let entries = self.moves_to(runner, runs)?;
-        if !is_eager && count < FEWEST_RUNS.max(2 * self.situations.len()) {
+        if sharing == Sharing::WhereItPays && count < FEWEST_RUNS.max(2 * self.situations.len()) {
             return Ok(None);
         }
         let mut node = 0;

@@ -6,6 +6,10 @@
 //! hidden instead, until they need that. There the next fragment starts. So a turn of Yahtzee is one
 //! fragment for its rolls, a choice among the open boxes, and one fragment for the score in each.
 //!
+//! Where that saves too little, as in a round with one small roll, what is needed first is revealed
+//! instead, and a fragment goes round the loop for as long as the rest stays hidden. So a whole turn
+//! of Pig is one fragment for each score of the player, whatever the other has.
+//!
 //! A [`Wiring`] says how one situation's fragments are joined. Where sharing ends, its *leaves* are
 //! whole situations again.
 
@@ -22,7 +26,8 @@ use rustc_hash::FxHashMap;
 use self::explore::Explored;
 pub(super) use self::fragment::{Branching, Fork, Fragment};
 use self::stand_in::StandIn;
-pub(super) use self::wiring::Wiring;
+pub(super) use self::wiring::{Extent, Wiring};
+use super::Sharing;
 use super::ratio::{Precision, Ratio};
 use super::runs::Runner;
 use super::situation::{Place, Snapshot};
@@ -36,15 +41,16 @@ const MOST_RUNS: i64 = 1_000_000;
 const MOST_RUNS_IN_ALL: i64 = 30_000_000;
 /// The runs that each situation adds to the credit of its roll.
 const INCOME: i64 = 256;
-/// A roll is given up once so many of its wirings in a row have saved too little.
-const MOST_MISSES: u32 = 8;
-/// What finding a fragment costs, in runs.
-const LOOKUP_COST: usize = 3;
+/// What following a wiring costs, in runs, for each of its leaves and fragments.
+const LEAF_COST: usize = 2;
+const FRAGMENT_COST: usize = 6;
+/// A way of sharing is given up once it has cost so many runs more than it has saved.
+const MOST_LOSS: i64 = 200;
 
 #[derive(Default)]
 pub(super) struct Reuse<R> {
-    /// How each fragment starts: its place, its batch and its loop's head, and the masked registers.
-    starts: Interner<(Place, u32, Address), Slot>,
+    /// How each fragment starts: its place, its batch and its bounds, and the masked registers.
+    starts: Interner<(Place, u32, Bounds), Slot>,
     fragments_by_start: Vec<u32>,
     /// Those that are one choice for a whole batch, by their aim and their numbers of options and runs.
     choices: FxHashMap<(Aim, usize, u32), u32>,
@@ -66,7 +72,18 @@ struct Account {
     credit: i64,
     /// What the credit must reach before another try, after one that ran out.
     wanted: i64,
-    misses: u32,
+    /// The runs that have been saved, less what that has cost.
+    balance: i64,
+    goes_round: bool,
+}
+
+/// How far a fragment may go.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Bounds {
+    /// That of the loop that it stays in.
+    head: Address,
+    /// Whether it may start another round of that loop.
+    goes_round: bool,
 }
 
 impl<W: Precision> Runner<'_, '_, '_, W> {
@@ -77,29 +94,45 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         at: Address,
         head: Address,
     ) -> Result<Option<(u32, Vec<Snapshot>)>> {
-        let saving = self.strategy.saving;
-        // The first turn of a game is as large as any, and what is explored without reuse is kept.
-        let credit = if self.frame.routine.chooses || saving == 0.0 { MOST_RUNS } else { 0 };
-        let mut account =
-            *self.reuse.accounts.entry(at).or_insert(Account { credit, ..Account::default() });
-        let is_too_long = self.frame.slots.len() > StandIn::MOST_REGISTERS;
-        if account.misses == MOST_MISSES || saving.is_infinite() || is_too_long {
-            return Ok(None);
+        let chooses = self.frame.routine.chooses;
+        let new = match self.strategy.sharing {
+            _ if self.frame.slots.len() > StandIn::MOST_REGISTERS => return Ok(None),
+            Sharing::Never => return Ok(None),
+            // What a game explores without sharing is kept for good, so it starts with full credit.
+            Sharing::WhereItPays => {
+                Account { credit: if chooses { MOST_RUNS } else { 0 }, ..Account::default() }
+            }
+            Sharing::Always { goes_round } => {
+                Account { credit: 10 * INCOME, wanted: 0, balance: i64::MAX / 2, goes_round }
+            }
+        };
+        let mut account = *self.reuse.accounts.entry(at).or_insert(new);
+        if account.balance < -MOST_LOSS {
+            if account.goes_round || !chooses {
+                return Ok(None);
+            }
+            (account.balance, account.goes_round) = (0, true);
         }
         account.credit = (account.credit + INCOME).min(MOST_RUNS);
         let root = self.layout.snapshot(self.frame, at);
-        let walk = self.walk(root.clone(), head, &mut account, None)?;
+        let walk = self.walk(
+            root.clone(),
+            Bounds { head, goes_round: account.goes_round },
+            &mut account,
+            None,
+        )?;
         let saved: usize =
             walk.steps.iter().map(|it| self.reuse.fragments[it.fragment as usize].runs).sum();
-        let cost = walk.leaves.len() + LOOKUP_COST * walk.steps.len();
-        let pays = !walk.steps.is_empty() && saved as f64 >= saving * cost as f64;
-        account.misses = if pays { 0 } else { account.misses + u32::from(!walk.was_starved) };
+        let gain = saved as i64
+            - (LEAF_COST * walk.leaves.len() + FRAGMENT_COST * walk.steps.len()) as i64;
+        let pays = !walk.steps.is_empty() && account.balance.max(0) + gain >= 0;
+        account.balance += if walk.was_starved { 0 } else { gain };
         self.reuse.accounts.insert(at, account);
         if !pays {
             self.layout.restore(self.frame, root.view());
             return Ok(None);
         }
-        Ok(Some((self.reuse.wiring(&walk), walk.leaves)))
+        Ok(Some((self.reuse.wiring(&walk, account.goes_round), walk.leaves)))
     }
 }
 

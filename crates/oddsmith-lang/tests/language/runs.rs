@@ -124,7 +124,11 @@ fn simulated_runs_dont_depend_on_the_number_of_threads() {
 fn runs_that_agree_on_what_is_left_to_read_are_one() {
     let source =
         "HITS: 0 loop I over {1..100} { X: roll d20 if X > 15 { HITS: HITS + 1 } } output HITS";
-    assert!(explanation(source).contains("100 runs went on in each of 20 ways"));
+    assert!(explanation(source).contains("Markov chain of 85 situations"));
+    assert!(
+        explanation(&source.replace("X > 15", "X > 15 & HITS < 100"))
+            .contains("100 runs went on in each of 20 ways")
+    );
     assert_near(only_output(source, Method::Rounded).summary().unwrap().mean, 25.0);
 }
 

@@ -113,8 +113,12 @@ impl<W: Precision> Graph<W> {
         tolerance: f64,
         meter: &Meter,
     ) -> Result<Outlook<W::Ratio>> {
-        let leaves = |part: &Part, node: &u32| self.moves(*node).iter().any(|it| parts.index(part, it.to).is_none());
-        let traps = parts.iter().filter(|it| it.is_cyclic && !parts.nodes(it).iter().any(|node| leaves(it, node)));
+        let leaves = |part: &Part, node: &u32| {
+            self.moves(*node).iter().any(|it| parts.index(part, it.to).is_none())
+        };
+        let traps = parts
+            .iter()
+            .filter(|it| it.is_cyclic && !parts.nodes(it).iter().any(|node| leaves(it, node)));
         if let Some(node) = traps.flat_map(|it| parts.nodes(it)).min() {
             return Ok(Outlook::Trapped(*node));
         }

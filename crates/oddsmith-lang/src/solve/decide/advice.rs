@@ -17,9 +17,10 @@ use super::{Solution, listing};
 use crate::diagnostic::Result;
 use crate::ir::{Address, Instruction, Routine};
 use crate::solve::ratio::{Precision, Ratio};
-use crate::solve::reuse::Branching;
+use crate::solve::reuse::{Branching, Extent};
 use crate::solve::runs::Runner;
 use crate::solve::situation::{Place, Situations, Snapshot};
+use crate::vm::Interner;
 
 /// The most situations that are listed for one choice.
 const MOST_LISTED: usize = 1000;
@@ -115,9 +116,9 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
     /// The choices that a node may have.
     fn choices_from(&self, game: &Game, node: u32) -> impl Iterator<Item = Address> {
         let (routine, at) = (self.frame.routine, game.place(node).at);
-        let stretch = match game.wiring(node).map(|it| self.reuse.wirings[it].is_single) {
-            None | Some(true) => at..at.saturating_add(1),
-            Some(false) => {
+        let stretch = match game.wiring(node).map(|it| self.reuse.wirings[it].extent) {
+            None | Some(Extent::OneFork) => at..at.saturating_add(1),
+            Some(Extent::OneRound | Extent::SeveralRounds) => {
                 routine.chain_around(at).map_or(0..0, |it| it..routine.repetitions[&it].exit)
             }
         };
@@ -131,21 +132,23 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
             !game.is_beyond_horizon(**node) && self.choices_from(game, **node).next().is_some()
         };
         let nodes = || played.nodes.iter().enumerate().filter(has_choices);
-        let is_wired =
-            |node: u32| game.wiring(node).is_some_and(|it| !self.reuse.wirings[it].is_single);
+        let is_wired = |node: u32| {
+            game.wiring(node).is_some_and(|it| self.reuse.wirings[it].extent != Extent::OneFork)
+        };
         let roots: FixedBitSet =
             nodes().filter(|it| is_wired(*it.1)).map(|it| game.place(*it.1).at as usize).collect();
-        let lasting = lasting(routine, &roots);
-        let (mut keys, mut groups) = (Situations::default(), Vec::<(f64, Vec<usize>)>::new());
+        let goes_round = self.reuse.wirings.iter().any(|it| it.extent == Extent::SeveralRounds);
+        let lasting = if goes_round { Some(FixedBitSet::new()) } else { lasting(routine, &roots) };
+        let (mut keys, mut groups) = (Interner::default(), Vec::<(f64, Vec<usize>)>::new());
         for (index, node) in nodes() {
-            let (Place { at, cut }, slots) = game.situations.get(*node);
+            let (Place { at, .. }, slots) = game.situations.get(*node);
             let number = match &lasting {
                 Some(lasting) => {
                     let slots = self.layout.registers(routine, at).iter().zip(slots);
                     let slots = slots
                         .filter(|(it, _)| lasting.contains(**it as usize))
                         .map(|(_, slot)| slot);
-                    keys.intern(Place { at: 0, cut }, slots).0 as usize
+                    keys.intern((), slots).0 as usize
                 }
                 None => groups.len(),
             };
@@ -161,8 +164,8 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
     pub(super) fn choices_at(&mut self, game: &Game, node: u32) -> Result<Vec<(u32, Snapshot)>> {
         let (situation, number) =
             (game.situations.get(node), game.wiring(node).expect("it has choices"));
-        if self.reuse.wirings[number].is_single {
-            let slot = self.reuse.wirings[number].slots() as u32 - 1;
+        if self.reuse.wirings[number].extent == Extent::OneFork {
+            let slot = self.reuse.wirings[number].slots as u32 - 1;
             return Ok(self
                 .choices_from(game, node)
                 .map(|_| (slot, Snapshot::of(situation)))

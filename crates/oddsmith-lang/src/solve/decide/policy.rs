@@ -184,7 +184,7 @@ impl<R: Ratio> Policy<R> {
             Verdict::Picked(start) => self.picks[start as usize..].iter(),
             Verdict::ByMeans | Verdict::Endless => [].iter(),
         };
-        picks.resize(picks.len().max(wiring.slots()), 0);
+        picks.resize(picks.len().max(wiring.slots), 0);
         let leaves = rules.game.links(node).iter().map(|link| self.along(*link, objective));
         wiring.fold(leaves, means, |slot, Fork { branching, targets, chances }, means| {
             let (kept, mean) = (kept.next(), |branch: usize| &means[targets[branch] as usize]);

@@ -1,9 +1,10 @@
 //! Exploring a fragment: every way on from its start, as far as nothing hidden is needed.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::stand_in::{StandIn, add_to_count};
-use super::{Branching, Fragment, Reuse};
+use super::{Bounds, Branching, Fragment, Reuse};
 use crate::diagnostic::Result;
 use crate::ir::{Address, Instruction, Register};
 use crate::ops::Value;
@@ -13,7 +14,7 @@ use crate::solve::decide::admit_ending;
 use crate::solve::falls::Falls;
 use crate::solve::ratio::{Precision, Ratio};
 use crate::solve::runs::Runner;
-use crate::solve::situation::{Situation, Situations, Snapshot, save_ending};
+use crate::solve::situation::{Place, Situation, Situations, Snapshot, save_ending};
 use crate::vm::{Exit, Question, Slot};
 
 /// A roll that can fall in more ways is left to a plan.
@@ -28,6 +29,8 @@ pub(super) struct Explored<R> {
     pub(super) batches: Vec<(Snapshot, u32)>,
     /// The slot and the situation of each of its choices.
     pub(super) choices: Vec<(u32, Snapshot)>,
+    /// What most of its ports need of that which is hidden, by its indices in the start.
+    pub(super) needed: Vec<usize>,
     /// How many runs it took.
     pub(super) runs: usize,
 }
@@ -41,12 +44,27 @@ pub(super) enum Stop {
     At(Address),
 }
 
+/// A fragment that is being explored.
+struct Search {
+    head: Address,
+    hidden: Vec<(Register, Slot)>,
+    /// Its forks and its ports.
+    nodes: Situations,
+    runs: usize,
+}
+
 /// A fork's kind and its branches.
 type Branches<R> = (Branching, Vec<Move<R>>);
 
 impl<W: Precision> Runner<'_, '_, '_, W> {
-    /// Runs the frame from `at`, within one round of the loop with this `head`.
-    pub(super) fn run_masked(&mut self, mut at: Address, head: Address) -> Result<Stop> {
+    /// Runs the frame from `at`, within the loop with this `head`. It starts another round only if
+    /// there is something `hidden`, and all of that is still in its register.
+    pub(super) fn run_masked(
+        &mut self,
+        mut at: Address,
+        head: Address,
+        hidden: &[(Register, Slot)],
+    ) -> Result<Stop> {
         let mut rounds = 0;
         loop {
             at = match self.machine.run(self.frame, at)? {
@@ -54,8 +72,15 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
                 Exit::Ask(question) => return Ok(Stop::At(question.resume - 1)),
                 Exit::Yield(at) => at,
             };
+            let goes_round = || {
+                at == head
+                    && !hidden.is_empty()
+                    && hidden.iter().all(|(it, slot)| self.frame[*it] == *slot)
+            };
             match self.frame.routine.code[at as usize] {
-                Instruction::Head { .. } if at > head && rounds < MOST_ROUNDS => rounds += 1,
+                Instruction::Head { .. } if rounds < MOST_ROUNDS && (at > head || goes_round()) => {
+                    rounds += 1
+                }
                 Instruction::Leave { head: inner, .. } if inner > head => {}
                 Instruction::Head { .. } | Instruction::Leave { .. } => return Ok(Stop::Bound(at)),
                 ref other if add_to_count(self.frame, other).is_some() => {}
@@ -71,24 +96,29 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         &mut self,
         start: &Snapshot,
         batch: u32,
-        head: Address,
+        Bounds { head, goes_round }: Bounds,
         credit: &mut i64,
     ) -> Result<Option<Explored<W::Ratio>>> {
-        let (mut nodes, mut entries) = (Situations::default(), Vec::new());
+        let registers = self.layout.registers(self.frame.routine, start.place.at).iter().copied();
+        let hidden = registers
+            .zip(start.slots.iter().cloned())
+            .filter(|(_, it)| goes_round && StandIn::of(it).is_some());
+        let mut search =
+            Search { head, hidden: hidden.collect(), nodes: Situations::default(), runs: 0 };
+        let (mut entries, mut forks) = (Vec::new(), Vec::new());
         for run in 0..self.reuse.width(batch) {
             self.layout.restore(self.frame, self.reuse.member(start, batch, run).view());
-            entries.push(self.reach(start.place.at, head, &mut nodes)?);
+            entries.push(self.reach(start.place.at, &mut search)?);
         }
-        let (mut forks, mut runs) = (Vec::new(), entries.len());
-        while forks.len() < nodes.len() {
-            let node = Snapshot::of(nodes.get(forks.len() as u32));
-            let fork = self.fork(node.view(), head, &mut nodes, &mut runs)?;
-            if runs as i64 > *credit {
+        while forks.len() < search.nodes.len() {
+            let node = Snapshot::of(search.nodes.get(forks.len() as u32));
+            forks.push(self.fork(node.view(), &mut search)?);
+            if search.runs as i64 > *credit {
                 *credit = 0;
                 return Ok(None);
             }
-            forks.push(fork);
         }
+        let Search { nodes, runs, .. } = search;
         *credit -= runs as i64;
         let branches = |node: u32| forks[node as usize].iter().flat_map(|(_, branches)| branches);
         let parts = Parts::of(nodes.len(), |node| branches(node).map(|it| it.to));
@@ -98,6 +128,7 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
 
         let ports = (0..nodes.len() as u32).filter(|node| forks[*node as usize].is_none());
         let (mut slots, mut ports_placed, mut batches) = (vec![0; nodes.len()], 0, Vec::new());
+        let needed = self.needed(ports.clone().map(|port| nodes.get(port)));
         for group in self.alike(&nodes, ports) {
             (ports_placed..).zip(&group).for_each(|(slot, node)| slots[*node as usize] = slot);
             ports_placed += group.len() as u32;
@@ -113,17 +144,22 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
             }
         }
         fragment.entries = entries.into_iter().map(|node| slots[node as usize]).collect();
-        Ok(Some(Explored { fragment: fragment.into(), batches, choices, runs }))
+        Ok(Some(Explored { fragment: fragment.into(), batches, choices, needed, runs }))
     }
 
     fn is_roll(&self, at: Address) -> bool {
         matches!(self.frame.routine.code.get(at as usize), Some(Instruction::Roll(_)))
     }
 
-    /// Runs the frame from `at`, and finds where it stops among the `nodes`.
-    fn reach(&mut self, at: Address, head: Address, nodes: &mut Situations) -> Result<u32> {
+    /// Runs the frame from `at`, and finds where it stops among the nodes.
+    fn reach(
+        &mut self,
+        at: Address,
+        Search { head, hidden, nodes, runs }: &mut Search,
+    ) -> Result<u32> {
+        *runs += 1;
         self.machine.cx.meter.spend(32)?;
-        Ok(match self.run_masked(at, head)? {
+        Ok(match self.run_masked(at, *head, hidden)? {
             Stop::Bound(at) | Stop::At(at) => self.layout.save(self.frame, at, nodes).0,
             Stop::Returned(result) => {
                 admit_ending(result.as_ref(), self.frame, &self.machine.cx)?;
@@ -132,18 +168,15 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         })
     }
 
-    /// The branches from a `situation`, unless it is a port. Counts the `runs` that they take.
+    /// The branches from a `situation`, unless it is a port.
     fn fork(
         &mut self,
         situation @ (place, _): Situation,
-        head: Address,
-        nodes: &mut Situations,
-        runs: &mut usize,
+        search: &mut Search,
     ) -> Result<Option<Branches<W::Ratio>>> {
         let mut branches = Vec::new();
         let mut branch = |runner: &mut Self, at, chance| {
-            *runs += 1;
-            branches.push(Move { to: runner.reach(at, head, nodes)?, gain: 0, chance });
+            branches.push(Move { to: runner.reach(at, search)?, gain: 0, chance });
             Ok(())
         };
         self.layout.restore(self.frame, situation);
@@ -177,6 +210,26 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
             Err(fault) if fault.is_stop() => Err(fault),
             _ => Ok(None),
         }
+    }
+
+    /// The indices of what is hidden, and is read by the instruction that most of the `ports` are at.
+    fn needed<'a>(&self, ports: impl Iterator<Item = Situation<'a>>) -> Vec<usize> {
+        let (routine, mut needs) = (self.frame.routine, BTreeMap::<_, (usize, Vec<usize>)>::new());
+        for (Place { at, .. }, slots) in ports.filter(|(place, _)| place.at != Place::ENDED) {
+            let reads = routine.code[at as usize].reads();
+            let read = self
+                .layout
+                .registers(routine, at)
+                .iter()
+                .zip(slots)
+                .filter(|(it, _)| reads.contains(it));
+            let (count, indices) = needs.entry(at).or_default();
+            (*count, *indices) = (
+                *count + 1,
+                read.filter_map(|(_, it)| StandIn::of(it)?.index_in_start()).collect(),
+            );
+        }
+        needs.into_values().filter(|(_, indices)| !indices.is_empty()).max().unwrap_or_default().1
     }
 
     /// The `ports` in groups that can be run as one: at the same time, with the same symbols, and with

@@ -47,6 +47,10 @@ impl StandIn {
         )
     }
 
+    pub(super) fn index_in_start(self) -> Option<usize> {
+        if let Self::Carried(index) | Self::Count(index, _) = self { Some(index) } else { None }
+    }
+
     #[inline]
     pub(super) fn of(slot: &Slot) -> Option<Self> {
         let Slot::Symbol(_, bits) = *slot else { return None };

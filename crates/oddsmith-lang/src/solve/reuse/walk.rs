@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::explore::{Explored, Stop};
 use super::stand_in::{StandIn, unmasked};
 use super::wiring::Piece;
-use super::{Account, Fragment, MOST_RUNS, MOST_RUNS_IN_ALL, Reuse, Wiring};
+use super::{Account, Bounds, Extent, Fragment, MOST_RUNS, MOST_RUNS_IN_ALL, Reuse, Wiring};
 use crate::diagnostic::Result;
 use crate::ir::{Address, Choice, Instruction};
 use crate::ops::Value;
@@ -16,6 +16,8 @@ use crate::vm::Slot;
 
 /// The most fragments in one wiring.
 const MOST_STEPS: usize = 4096;
+/// A fragment that may go round has more revealed to it until it takes so many runs.
+const FEWEST_RUNS: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Walk {
@@ -47,7 +49,7 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
     pub(super) fn walk(
         &mut self,
         root: Snapshot,
-        head: Address,
+        bounds: Bounds,
         account: &mut Account,
         guide: Option<&[u32]>,
     ) -> Result<Walk> {
@@ -65,7 +67,7 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
             };
             if goes_on
                 && let Some(step) =
-                    self.step(&batch, head, base, account, &mut walk, &mut pending)?
+                    self.step(&batch, bounds, base, account, &mut walk, &mut pending)?
             {
                 base += self.reuse.fragments[step.fragment as usize].fragment.slots();
                 walk.steps.push(step);
@@ -87,7 +89,7 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
     fn step(
         &mut self,
         &Batch { ref shared, number, slot }: &Batch,
-        head: Address,
+        bounds: Bounds,
         base: u32,
         account: &mut Account,
         walk: &mut Walk,
@@ -97,16 +99,17 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         let stop = if slot == 0 {
             Stop::At(shared.place.at)
         } else {
-            self.run_masked(shared.place.at, head)?
+            self.run_masked(shared.place.at, bounds.head, &[])?
         };
         let Stop::At(at) = stop else { return Ok(None) };
         let shared = self.layout.snapshot(self.frame, at);
+        let bounds = Bounds { goes_round: bounds.goes_round && slot == 0, ..bounds };
         let fragment = if let Instruction::Choose(choice) = &self.frame.routine.code[at as usize]
             && let Some(options) = self.machine.options(self.frame, at, choice)
         {
             self.choose_as_one(&shared, number, (choice, options?), base, pending)?
         } else {
-            let Some(fragment) = self.fragment(&shared, number, head, account, walk)? else {
+            let Some(fragment) = self.next_fragment(&shared, number, bounds, account, walk)? else {
                 return Ok(None);
             };
             let mut slot = base;
@@ -138,23 +141,53 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         let Reuse { choices, fragments, .. } = &mut self.reuse;
         Ok(*choices.entry((choice.aim, count, width)).or_insert_with(|| {
             let fragment = Fragment::choice(choice.aim, count as u32, width).into();
-            let (batches, choices) = Default::default();
-            fragments.push(Explored { fragment, batches, choices, runs: count * width as usize });
+            let (batches, choices, needed) = Default::default();
+            fragments.push(Explored {
+                fragment,
+                batches,
+                choices,
+                needed,
+                runs: count * width as usize,
+            });
             fragments.len() as u32 - 1
         }))
     }
 
     /// The fragment for a `batch` that can't go on as one from where it is.
-    fn fragment(
+    fn next_fragment(
         &mut self,
         shared: &Snapshot,
         batch: u32,
-        head: Address,
+        bounds: Bounds,
         account: &mut Account,
         walk: &mut Walk,
     ) -> Result<Option<u32>> {
-        let start = self.masked(shared, head);
-        let (reuse, key) = (&self.reuse, (start.place, batch, head));
+        let mut start = self.masked(shared, bounds.head);
+        loop {
+            let Some(fragment) = self.fragment(&start, batch, bounds, account, walk)? else {
+                return Ok(None);
+            };
+            let Explored { needed, runs, .. } = &self.reuse.fragments[fragment as usize];
+            if !bounds.goes_round || *runs >= FEWEST_RUNS || needed.is_empty() {
+                return Ok(Some(fragment));
+            }
+            needed.iter().for_each(|index| start.slots[*index].clone_from(&shared.slots[*index]));
+            if start.slots.iter().all(|slot| StandIn::of(slot).is_none()) {
+                return Ok(Some(fragment));
+            }
+        }
+    }
+
+    /// The fragment from a masked `start`, as it is known or else explored.
+    fn fragment(
+        &mut self,
+        start: &Snapshot,
+        batch: u32,
+        bounds: Bounds,
+        account: &mut Account,
+        walk: &mut Walk,
+    ) -> Result<Option<u32>> {
+        let (reuse, key) = (&self.reuse, (start.place, batch, bounds));
         if let Some(known) = reuse.starts.find(key, &start.slots) {
             let fragment = reuse.fragments_by_start[known as usize];
             account.credit =
@@ -166,7 +199,7 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         }
         let credit = account.credit;
         let explored = match credit >= account.wanted {
-            true => self.explore(&start, batch, head, &mut account.credit)?,
+            true => self.explore(start, batch, bounds, &mut account.credit)?,
             false => None,
         };
         let Some(explored) = explored else {
@@ -216,12 +249,13 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         at: Address,
         head: Address,
     ) -> Result<Vec<(u32, Snapshot)>> {
-        let guide =
-            Vec::from_iter(self.reuse.wirings[wiring as usize].pieces.iter().map(|it| it.into));
+        let Wiring { pieces, extent, .. } = &self.reuse.wirings[wiring as usize];
+        let guide = Vec::from_iter(pieces.iter().map(|it| it.into));
+        let bounds = Bounds { head, goes_round: *extent == Extent::SeveralRounds };
         let root = self.layout.snapshot(self.frame, at);
         let mut all = Vec::new();
         for Step { fragment, base, entering } in
-            self.walk(root, head, &mut Account::default(), Some(&guide))?.steps
+            self.walk(root, bounds, &mut Account::default(), Some(&guide))?.steps
         {
             let Explored { fragment, batches, choices, .. } =
                 &self.reuse.fragments[fragment as usize];
@@ -239,7 +273,7 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
 
 impl<R: Ratio> Reuse<R> {
     /// The number of the wiring that a `walk` has found.
-    pub(super) fn wiring(&mut self, walk: &Walk) -> u32 {
+    pub(super) fn wiring(&mut self, walk: &Walk, goes_round: bool) -> u32 {
         let key: SmallVec<[_; 16]> =
             walk.steps.iter().map(|it| (it.fragment, it.entering.slot)).collect();
         if let Some(known) = self.wirings_by_pieces.get(&key[..]) {
@@ -250,8 +284,12 @@ impl<R: Ratio> Reuse<R> {
             into: entering.slot,
             base: *base,
         };
-        self.wirings
-            .push(Wiring::new(walk.steps.iter().map(piece).collect(), walk.leaf_slots.clone()));
+        let extent = if goes_round { Extent::SeveralRounds } else { Extent::OneRound };
+        self.wirings.push(Wiring::new(
+            walk.steps.iter().map(piece).collect(),
+            walk.leaf_slots.clone(),
+            extent,
+        ));
         self.wirings_by_pieces.insert(key[..].into(), self.wirings.len() as u32 - 1);
         self.wirings.len() as u32 - 1
     }

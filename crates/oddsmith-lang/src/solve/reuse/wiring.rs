@@ -11,12 +11,19 @@ pub(in crate::solve) struct Wiring<R> {
     pub(super) pieces: Vec<Piece<R>>,
     /// The slot of each leaf.
     pub(super) leaves: Vec<u32>,
-    slots: usize,
+    pub(in crate::solve) slots: usize,
     pub(in crate::solve) forks: u32,
     /// Roughly what a pass costs.
     pub(in crate::solve) size: usize,
-    /// Whether it is only one fork, and wasn't found by reuse.
-    pub(in crate::solve) is_single: bool,
+    pub(in crate::solve) extent: Extent,
+}
+
+/// How much of a game a wiring covers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::solve) enum Extent {
+    OneFork,
+    OneRound,
+    SeveralRounds,
 }
 
 pub(super) struct Piece<R> {
@@ -27,22 +34,18 @@ pub(super) struct Piece<R> {
 }
 
 impl<R: Ratio> Wiring<R> {
-    pub(super) fn new(pieces: Vec<Piece<R>>, leaves: Vec<u32>) -> Self {
+    pub(super) fn new(pieces: Vec<Piece<R>>, leaves: Vec<u32>, extent: Extent) -> Self {
         let fragments = || pieces.iter().map(|piece| &piece.fragment);
         let slots = 1 + fragments().map(|it| it.slots() as usize).sum::<usize>();
         let forks = fragments().map(|it| it.slots() - it.ports).sum();
         let size = slots + fragments().map(|it| it.branches()).sum::<usize>();
-        Self { pieces, leaves, slots, forks, size, is_single: false }
+        Self { pieces, leaves, slots, forks, size, extent }
     }
 
     pub(super) fn single(fragment: Fragment<R>) -> Self {
         let leaves = (1..=fragment.ports).collect();
         let pieces = vec![Piece { fragment: fragment.into(), into: 0, base: 1 }];
-        Self { is_single: true, ..Self::new(pieces, leaves) }
-    }
-
-    pub(in crate::solve) fn slots(&self) -> usize {
-        self.slots
+        Self::new(pieces, leaves, Extent::OneFork)
     }
 
     /// The fork in a slot, and the slot that its targets count from.
