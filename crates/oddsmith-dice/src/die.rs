@@ -80,6 +80,12 @@ impl<W: Weight> Die<W> {
         self.values.iter().copied().zip(&self.weights)
     }
 
+    /// The outcome with this `index`, and its weight.
+    #[doc(hidden)]
+    pub fn outcome(&self, index: usize) -> (i64, &W) {
+        (self.values[index], &self.weights[index])
+    }
+
     /// Roughly how many machine words it takes up.
     pub fn words(&self) -> usize {
         self.values.len() * (1 + self.total.words())
@@ -101,6 +107,14 @@ impl<W: Weight> Die<W> {
         }
         if values.is_sorted_by(i64::lt) {
             return Ok(Self { values, weights, total });
+        }
+        if values.is_sorted() {
+            let mut rest = &weights[..];
+            let sum =
+                |run: &[i64]| crate::weight::sum(rest.split_off(..run.len()).unwrap_or_default());
+            let sums = values.chunk_by(i64::eq).map(sum).collect();
+            values.dedup();
+            return Ok(Self::from_columns(values, sums));
         }
         let mut histogram = Histogram::default();
         values

@@ -9,6 +9,8 @@ use crate::{DiceError, Weight};
 const SHORT_SPAN: u64 = 512;
 /// A longer one is, while at least one value in so many is in use.
 const SPARSEST: u64 = 8;
+/// An array that has to grow gets room for at least so many more.
+const LEAST_SPARE: i64 = 8;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Histogram<W: Weight> {
@@ -221,7 +223,7 @@ impl<W: Weight> Dense<W> {
             return false;
         }
         // Spare room on the side that grew makes growing one value at a time linear.
-        let spare = (length / 2).min((MOST_OUTCOMES as i64 - 1 - span as i64) / 2);
+        let spare = (length / 2).max(LEAST_SPARE).min((MOST_OUTCOMES as i64 - 1 - span as i64) / 2);
         let low = if low < old_low { low.saturating_sub(spare) } else { old_low };
         let high = if high > old_high { high.saturating_add(spare) } else { old_high };
         let (before, length) = ((old_low - low) as usize, (high - low) as usize + 1);

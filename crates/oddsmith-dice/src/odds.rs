@@ -3,8 +3,6 @@
 mod chance;
 mod summary;
 
-use std::collections::BTreeMap;
-
 use dashu_int::UBig;
 
 use crate::weight::{self, Weight};
@@ -63,9 +61,11 @@ impl Odds {
 impl Weights {
     /// Given a key for each, the distinct keys in order and the sum for each of them.
     pub(crate) fn gathered<K: Ord>(&self, keys: impl Iterator<Item = K>) -> (Vec<K>, Self) {
-        let mut places = BTreeMap::<K, Vec<usize>>::new();
-        keys.enumerate().for_each(|(place, key)| places.entry(key).or_default().push(place));
-        let groups = places.values().map(|group| group.iter().copied());
+        let mut places = Vec::from_iter(keys.zip(0usize..));
+        places.sort_by(|(left, _), (right, _)| left.cmp(right));
+        let groups = places
+            .chunk_by(|left, right| left.0 == right.0)
+            .map(|group| group.iter().map(|it| it.1));
         let sums = match self {
             Self::Rounded(all) => {
                 Self::Rounded(groups.map(|it| weight::sum(it.map(|at| &all[at]))).collect())
@@ -75,7 +75,8 @@ impl Weights {
                 Self::Sampled(groups.map(|it| it.map(|at| all[at]).sum()).collect())
             }
         };
-        (places.into_keys().collect(), sums)
+        places.dedup_by(|left, right| left.0 == right.0);
+        (places.into_iter().map(|(key, _)| key).collect(), sums)
     }
 }
 

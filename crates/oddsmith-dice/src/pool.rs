@@ -1,7 +1,9 @@
 //! Dice rolled together: groups of like dice, and which of them are kept.
 
+mod best;
 mod deck;
 mod explosion;
+mod extremes;
 mod handful;
 mod pattern;
 mod ranks;
@@ -176,13 +178,18 @@ impl<W: Weight> Pool<W> {
     /// The sum of `score(face)` over the kept dice: a total, or a count of successes.
     pub fn score(&self, score: &dyn Fn(i64) -> i64, meter: &Meter) -> Result<Die<W>, DiceError> {
         if self.sizes().1 < self.rolled().1 {
+            if let Some(dropped) = self.few_dropped() {
+                return self.score_between(dropped, score, meter);
+            }
             return self
                 .ask(meter, |handful| handful.score(score, |order| handful.kept(order), meter));
         }
         self.groups.iter().try_fold(Die::certain(0), |sum, group| {
             let scored = |die: &Die<W>| die.map(|face| Ok::<_, DiceError>(score(face)));
             let part = match group {
-                Group::Alike { count, die } => scored(die)?.sum_of(*count, meter)?,
+                Group::Alike { count, die } => {
+                    return sum.plus_sum_of(&scored(die)?, *count, meter);
+                }
                 Group::Exploding { count, explosion } => {
                     explosion.score(score, meter)?.sum_of(*count, meter)?
                 }
@@ -235,6 +242,18 @@ impl<W: Weight> Pool<W> {
     /// The fixed sets of dice that it may turn out to be, with their weights. Without explosions
     /// or nesting there is just one.
     pub fn handfuls(&self, meter: &Meter) -> Result<Vec<(Handful<W>, W)>, DiceError> {
+        let choices = match self.few_kept() {
+            Some(kept) => self.rolls_of(kept, meter)?,
+            None => self.choices(meter)?,
+        };
+        choices
+            .into_iter()
+            .map(|(dice, weight)| Ok((Handful::new(dice, &self.keeps)?, weight)))
+            .collect()
+    }
+
+    /// Each way to take one of every group's choices.
+    fn choices(&self, meter: &Meter) -> Result<Vec<(Dice<W>, W)>, DiceError> {
         let mut partial = vec![(Vec::new(), W::of(1))];
         for group in &self.groups {
             let choices = group.choices(meter)?;
@@ -250,10 +269,7 @@ impl<W: Weight> Pool<W> {
             });
             partial = extended.collect();
         }
-        partial
-            .into_iter()
-            .map(|(dice, weight)| Ok((Handful::new(dice, &self.keeps)?, weight)))
-            .collect()
+        Ok(partial)
     }
 }
 

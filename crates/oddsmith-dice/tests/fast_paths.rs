@@ -1,7 +1,8 @@
 //! The fast paths that only large dice take, each held to its plain twin.
 
 use oddsmith_dice::{
-    DiceError, Die, FairDie, Meter, Order, Pool, Rolls, Stream, Unlimited, Ways, Weight, Weights,
+    DiceError, Die, FairDie, Keep, Meter, Mixture, Order, Pool, Rolls, Stream, Unlimited, Ways,
+    Weight, Weights,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -49,6 +50,36 @@ proptest! {
         let plain = plain_sum(&Die::with_faces(&left), &Die::with_faces(&right));
         prop_assert_eq!(&Die::with_faces(&left).plus(&Die::with_faces(&right), &meter)?, &plain);
         assert_close(&Die::with_faces(&left).plus(&Die::with_faces(&right), &meter)?, &plain);
+    }
+
+    #[test]
+    fn keeping_or_dropping_equals_going_through_the_rolls(
+        extra in vec(1..5i64, 0..3),
+        dice in 2..26u64,
+        (high, low) in (0..3u64, 0..3u64),
+        explodes in any::<bool>(),
+    ) {
+        fn pool<W: Weight>(faces: &[i64], dice: u64, explodes: bool, keeps: &[Keep]) -> Pool<W> {
+            let (meter, pool) = (Meter::new(&BUDGET), Pool::of(dice, Die::with_faces(faces).into()));
+            let rules = explodes.then_some((|face| face == 4, 2)).into_iter();
+            keeps.iter().fold(pool.exploded(rules, false, &meter).unwrap(), |pool, it| pool.keeping(*it))
+        }
+        let (meter, faces) = (Meter::new(&BUDGET), [&[1, 2, 3, 4], &extra[..]].concat());
+        let dice = if explodes { dice / 4 + 1 } else { dice };
+        let all = Rolls::new(&pool::<Ways>(&faces, dice, explodes, &[]), Order::HighestFirst, &meter)?;
+        let dropping = [Keep::AllBut(Order::HighestFirst, high), Keep::AllBut(Order::LowestFirst, low)];
+        let keeping = [Order::HighestFirst, Order::LowestFirst].map(|end| [Keep::First(end, high + low)]);
+        for keeps in [&dropping[..], &keeping[0], &keeping[1]] {
+            let (mut plain, mut cursor) = (Mixture::default(), all.at(0));
+            for _ in 0..all.count() {
+                let (roll, weight) = cursor.get();
+                plain.add(Keep::window(keeps, roll.len() as u64).map(|it| roll[it as usize]).sum(), weight)?;
+                cursor.advance();
+            }
+            let plain = plain.finish()?;
+            prop_assert_eq!(&pool(&faces, dice, explodes, keeps).score(&|face| face, &meter)?, &plain);
+            assert_close(&pool(&faces, dice, explodes, keeps).score(&|face| face, &meter)?, &plain);
+        }
     }
 
     #[test]

@@ -66,7 +66,7 @@ impl<W: Weight> Die<W> {
             }
             // Squaring costs the square of the width that doesn't underflow, which grows as √count.
             if is_long_and_flat(&base) && count < (faces as u64).pow(2) / 12 {
-                let power = flat_power(base.len(), count, meter)?;
+                let power = times_flat_power(&[W::of(1)], base.len(), count, meter)?;
                 return Ok(Self::from_polynomial(lowest, stride, power, |_, _| true));
             }
         }
@@ -78,6 +78,44 @@ impl<W: Weight> Die<W> {
             }
         }
         Ok(sum)
+    }
+
+    /// The sum of this die and `count` of the `other`.
+    #[doc(hidden)]
+    pub fn plus_sum_of(&self, other: &Self, count: u64, meter: &Meter) -> Result<Self, DiceError> {
+        if !self.gains_by_running_sums(other, count) {
+            return self.plus(&other.sum_of(count, meter)?, meter);
+        }
+        let end = |own: Option<&i64>, each: Option<&i64>| {
+            let sum = own
+                .zip(each)
+                .map(|(own, each)| i128::from(*own) + i128::from(*each) * i128::from(count));
+            sum.and_then(|sum| i64::try_from(sum).ok()).ok_or(DiceError::Overflow)
+        };
+        let (low, high) = (
+            end(self.values.first(), other.values.first())?,
+            end(self.values.last(), other.values.last())?,
+        );
+        meter.admit(u128::from(high.abs_diff(low)) + 1, 1)?;
+        let sums = times_flat_power(&self.weights, other.values.len(), count, meter)?;
+        Ok(Self::from_polynomial(low, 1, sums, |_, _| true))
+    }
+
+    /// Whether it is quicker to add `count` of the `other` one by one than to add their sum. That
+    /// takes a long die without gaps, and floating point, which has no fast product of polynomials.
+    #[doc(hidden)]
+    pub fn gains_by_running_sums(&self, other: &Self, count: u64) -> bool {
+        const SHORTEST: usize = 4096;
+        const FEWEST_FACES: usize = 24;
+        let (faces, has_no_gaps) =
+            (other.values.len(), |die: &Self| die.span(1) == die.values.len() as u128);
+        self.values.len() >= SHORTEST
+            && self.total.bits() == 0
+            && faces >= FEWEST_FACES
+            && count < (faces as u64).pow(2)
+            && has_no_gaps(self)
+            && has_no_gaps(other)
+            && is_flat(&other.weights)
     }
 
     /// Refuses a sum of `count` such dice that is surely too large. Gives the words in its weights.
@@ -197,24 +235,38 @@ fn without_zero_tails<W: Weight>(terms: &[W]) -> (usize, &[W]) {
 }
 
 fn is_long_and_flat<W: Weight>(terms: &[W]) -> bool {
-    terms.len() >= RUNNING_SUMS_FROM && terms.iter().all(|term| *term == terms[0])
+    terms.len() >= RUNNING_SUMS_FROM && is_flat(terms)
 }
 
-/// A power of the polynomial of a fair die, up to a constant factor.
-fn flat_power<W: Weight>(faces: usize, exponent: u64, meter: &Meter) -> Result<Vec<W>, DiceError> {
+fn is_flat<W: Weight>(terms: &[W]) -> bool {
+    terms.iter().all(|term| *term == terms[0])
+}
+
+/// A polynomial times a power of that of a fair die, up to a constant factor.
+fn times_flat_power<W: Weight>(
+    terms: &[W],
+    faces: usize,
+    exponent: u64,
+    meter: &Meter,
+) -> Result<Vec<W>, DiceError> {
     // Two buffers take turns, as fresh memory costs more than the sums do.
-    let buffer = || Vec::with_capacity(exponent as usize * (faces - 1) + 1);
-    let (mut power, mut spare) = (buffer(), buffer());
-    power.push(W::of(1));
+    let span = terms.len() + exponent as usize * (faces - 1);
+    let (mut product, mut spare, mut skipped) =
+        (Vec::with_capacity(span), Vec::with_capacity(span), 0);
+    product.extend_from_slice(terms);
     for done in 1..=exponent {
-        (power, spare) = (running_sums(&power, faces, spare, meter)?, power);
+        let (start, terms) = without_zero_tails(&product);
+        (product, spare, skipped) =
+            (running_sums(terms, faces, spare, meter)?, product, skipped + start);
         // Sixteen dice of up to 10^7 faces can't overflow floating point.
         if done % 16 == 0 {
-            W::normalise(&mut power);
+            W::normalise(&mut product);
         }
         meter.budget().progress(done.pow(2), exponent.pow(2));
     }
-    Ok(power)
+    product.resize(span, W::default());
+    product.rotate_right(skipped);
+    Ok(product)
 }
 
 /// The sum of each `width` neighbouring terms, in linear time and without subtracting: cut the
@@ -230,16 +282,19 @@ fn running_sums<W: Weight>(
     sums.resize(terms.len() + width - 1, W::default());
     for (start, block) in (0..).step_by(width).zip(terms.chunks(width)) {
         let (mut head, mut tail) = (W::default(), W::default());
-        for (at, sum) in sums[start..start + width].iter_mut().enumerate() {
-            block.get(at).inspect(|term| head.add(term));
-            sum.add(&head);
-        }
-        for (sum, term) in
-            sums[start + width..][..block.len() - 1].iter_mut().zip(&block[1..]).rev()
-        {
+        let (own, next) = sums[start..].split_at_mut(width);
+        let (own, beyond) = own.split_at_mut(block.len());
+        let (mut heads, tails) =
+            (own.iter_mut().zip(block), next[..block.len() - 1].iter_mut().zip(&block[1..]).rev());
+        // Each sum waits for the one before it, so the two kinds are made side by side.
+        for ((sum, term), (head_sum, head_term)) in tails.zip(heads.by_ref()) {
             tail.add(term);
-            sum.add(&tail);
+            sum.clone_from(&tail);
+            head.add(head_term);
+            head_sum.add(&head);
         }
+        head.add(&block[block.len() - 1]);
+        heads.map(|(sum, _)| sum).chain(beyond).for_each(|sum| sum.add(&head));
         meter.spend(width * head.words())?;
     }
     Ok(sums)

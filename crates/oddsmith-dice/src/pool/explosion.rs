@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Change, Dice, Group, Like, Pool};
-use crate::meter::MOST_SORTED_DICE;
+use crate::meter::{MOST_SORTED_DICE, admit_bits};
 use crate::{DiceError, Die, Meter, Mixture, Weight};
 
 /// Explosions go on until the chance of another is below this.
@@ -56,15 +56,38 @@ impl<W: Weight> Explosion<W> {
         self.chain(&scored(&self.again.0)?, &scored(&self.stop.0)?, meter)
     }
 
-    /// Builds the chain from its last roll back to its first.
+    /// Adds up the chains of each length, from the shortest. The rolls that they don't make are settled.
     fn chain(&self, again: &Die<W>, stop: &Die<W>, meter: &Meter) -> Result<Die<W>, DiceError> {
-        (0..=self.depth).try_fold(Die::certain(0), |rest, _| {
-            meter.spend(rest.words())?;
-            let mut mixture = Mixture::default();
-            mixture.add_die(&again.plus(&rest, meter)?, &self.again.1)?;
-            mixture.add_die(stop, &self.stop.1)?;
-            mixture.finish()
-        })
+        let (mut whole, mut mixture) = (self.again.1.clone(), Mixture::default());
+        whole.add(&self.stop.1);
+        admit_bits(whole.bits().saturating_sub(1) * self.depth)?;
+        let (mut so_far, mut weight) = (Die::certain(0), W::of(1));
+        for unmade in (0..=self.depth as u32).rev() {
+            let ending = weight.times(&self.stop.1).times(&W::settle(unmade, &whole));
+            mixture.add_die(&so_far.plus(stop, meter)?, &ending)?;
+            (so_far, weight) = (so_far.plus(again, meter)?, weight.times(&self.again.1));
+            meter.spend(so_far.words() + 16 * ending.words())?;
+        }
+        mixture.add_die(&so_far, &weight)?;
+        mixture.finish()
+    }
+
+    /// One roll: its face, whether it goes again, and its weight. The total of those follows.
+    pub(super) fn rolls(&self) -> Result<(Vec<(i64, bool, W)>, W), DiceError> {
+        let (mut faces, mut by_index) = (Vec::new(), Mixture::default());
+        for ((die, mass), goes_again) in [(&self.again, true), (&self.stop, false)] {
+            let index = |face| {
+                faces.push((face, goes_again));
+                Ok::<_, DiceError>(faces.len() as i64)
+            };
+            by_index.add_die(&die.map(index)?, mass)?;
+        }
+        let by_index = by_index.finish()?;
+        let rolls = faces
+            .into_iter()
+            .zip(by_index.weights())
+            .map(|((face, again), it)| (face, again, it.clone()));
+        Ok((rolls.collect(), by_index.total().clone()))
     }
 
     /// How many rolls of each kind `count` chains can make. Given that, the rolls are independent.

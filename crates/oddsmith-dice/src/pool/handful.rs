@@ -107,6 +107,10 @@ impl<W: Weight> Handful<W> {
         } else {
             (Order::LowestFirst, low)
         };
+        let is_each_first = (0..ranks.reach()).all(|rank| ranks.within(rank..rank + 1) == 1);
+        if is_each_first && let Some(die) = self.first_few(order, ranks.reach(), score, meter)? {
+            return Ok(die);
+        }
         let step = |_: &(), shown: Shown| {
             Some(((), score(shown.face).checked_mul(ranks.within(shown.ranks))?))
         };

@@ -243,7 +243,7 @@ pub(super) fn list<W: Weight>(
 }
 
 /// The number of ways to choose `dice` of so many `faces`, with repeats and in no order.
-fn multisets(dice: usize, faces: usize) -> f64 {
+pub(super) fn multisets(dice: usize, faces: usize) -> f64 {
     let (few, many) = (dice.min(faces.saturating_sub(1)), dice.max(faces.saturating_sub(1)));
     (1..=few).fold(1.0, |ways, k| ways * (many + k) as f64 / k as f64)
 }
