@@ -37,6 +37,11 @@ for (const colorScheme of ["light", "dark"] as const) {
         await audit(page);
       });
 
+      test("choices pass an audit", async ({ page }) => {
+        await run(page, "function: f N:n { X: choose one of {N, 3} result: X } output [f d6]");
+        await audit(page);
+      });
+
       test("trouble passes an audit", async ({ page }) => {
         await run(page, "output d6 +");
         await page.goto("./#v1=");

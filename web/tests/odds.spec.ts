@@ -108,6 +108,15 @@ for (const format of ["csv", "json", "svg"]) {
   });
 }
 
+test("the best play is shown with the odds", async ({ page }) => {
+  await run(page, "function: f { BET: choose one of {2, 7} result: (roll 2d6) = BET } output [f]");
+  expect(await rows(page, "BET: choose one of {2, 7}")).toEqual([
+    ["7", "0.1667"],
+    ["2", "0.0278"],
+  ]);
+  expect(await rows(page, "output 1")).toContainEqual(["1", "16.67%"]);
+});
+
 test("every example is in the menu, and runs", async ({ page }) => {
   const folder = new URL("../../examples/", import.meta.url);
   const files = readdirSync(folder).filter((name) => name.endsWith(".dice"));

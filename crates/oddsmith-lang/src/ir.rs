@@ -10,16 +10,18 @@ mod free_variables;
 mod instruction;
 mod liveness;
 mod lower;
+mod pages;
 mod routine;
 mod scores;
 mod taint;
 mod tallies;
 
-pub(crate) use self::definitions::{Definitions, FunctionTable};
+pub(crate) use self::definitions::Definitions;
 pub(crate) use self::demand::{Demand, demands};
 pub(crate) use self::instruction::{
     Address, CallSite, Choice, Inlined, Instruction, Loop, Register,
 };
+pub(crate) use self::pages::{FunctionTable, PerFunction};
 pub(crate) use self::routine::{Pitfall, Routine};
 pub(crate) use self::scores::{Worth, scores};
 pub(crate) use self::taint::Taint;

@@ -29,7 +29,7 @@ pub(crate) use self::context::{Backend, Context, Settings};
 pub(crate) use self::cut::Cut;
 pub(crate) use self::dice::{Dice, Faces, Form, Outline};
 pub(crate) use self::dice_op::{Change, DiceOp, Term};
-pub(crate) use self::sequence::{Part, range};
+pub(crate) use self::sequence::{Part, append, range};
 pub(crate) use self::statistic::{Score, Statistic, matches, member, pick};
 pub(crate) use self::suffix::Suffix;
 pub(crate) use self::value::{Kind, Passing, Sequence, Value};

@@ -17,6 +17,7 @@ mod reuse;
 mod runs;
 mod situation;
 mod spell;
+mod tail_calls;
 
 use std::marker::PhantomData;
 
@@ -114,6 +115,12 @@ impl<W: Precision> Solver for Exact<W> {
     /// Runs are merged and reordered on the assumption that none reads what another left. Those
     /// variables are marked stale, so a run that does read one says so, and all are run again in order.
     fn answer(&self, machine: &mut Machine, frame: &mut Frame, question: Question) -> Result<Dice> {
+        if self.strategy.sharing != Sharing::Never
+            && machine.tries_tail_calls(frame)
+            && let Some(results) = self.follow_tail_calls(machine, frame, &question)?
+        {
+            return self.conclude(results, frame, &mut machine.cx);
+        }
         let independently = match plan::solve(machine, frame, &question, self.strategy, None) {
             Ok(results) => Ok(results),
             Err(Halt::Blocked(why)) => self.enumerate(machine, frame, &question, why),

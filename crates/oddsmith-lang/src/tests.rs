@@ -1,6 +1,7 @@
 //! Every way of solving, held to a reference interpreter on generated programs.
 
 mod author;
+mod every_policy;
 mod reference;
 
 use std::collections::BTreeMap;
@@ -29,8 +30,12 @@ const TRIALS: u64 = 2000;
 #[test]
 fn functions_that_read_rolls_agree_with_the_reference() {
     let notes = check_programs(author::READERS, 500);
-    for (topic, fewest) in [("dynamic programming", 250), ("an earlier run", 3), ("cut short", 10)]
-    {
+    for (topic, fewest) in [
+        ("dynamic programming", 250),
+        ("side by side", 15),
+        ("an earlier run", 3),
+        ("cut short", 10),
+    ] {
         assert!(notes.iter().filter(|it| it.contains(topic)).count() >= fewest, "{topic}");
     }
 }
@@ -88,8 +93,11 @@ fn the_play_is_listed_the_same_with_and_without_reuse() {
         let [plain, reused] =
             [ENUMERATED, [REUSED, REUSED_FURTHER][seed as usize % 2]].map(|strategy| {
                 let strategy = Strategy { lists_choices: true, ..strategy };
-                let choices =
-                    Program::parse(source).unwrap().work_out::<Ways>(strategy, BUDGET).choices;
+                let choices = Program::parse(source)
+                    .unwrap()
+                    .listing_choices()
+                    .work_out::<Ways>(strategy, BUDGET)
+                    .choices;
                 let mut totals = BTreeMap::<_, [f64; 2]>::new();
                 for choice in choices.iter().filter(|choice| !choice.has_more) {
                     for Advice { values, visits, options } in &choice.situations {
@@ -144,6 +152,8 @@ fn check_programs(template: &str, count: u64) -> Vec<String> {
         check("enumerated", &program.work_out::<Ways>(ENUMERATED, BUDGET));
         if source.contains("roll ") {
             check("reused", &program.work_out::<Ways>(REUSED, BUDGET));
+        }
+        if program.chooses() {
             check("reused further", &program.work_out::<Ways>(REUSED_FURTHER, BUDGET));
         }
         check("threaded", &program.work_out::<Ways>(THREADED, BUDGET));
@@ -151,11 +161,15 @@ fn check_programs(template: &str, count: u64) -> Vec<String> {
         check("rounded", &program.outputs(Method::Rounded, BUDGET));
         let said = planned.remarks.iter().chain(&planned.explanations).map(Diagnostic::message);
         let said: String = said.collect();
-        // A simulation may miss a rare mistake, and refuses runs that depend on their order.
+        // A simulation may miss a rare mistake. It refuses runs that depend on their order, and can't
+        // tell that no run ever has an outcome.
         let simulated = program.outputs(Method::Simulated { rolls: TRIALS, seed }, BUDGET);
-        let refused =
-            simulated.failure.as_ref().and_then(Diagnostic::retry) == Some(Retry::InOrder);
-        if !(fails || refused && said.contains("an earlier run")) {
+        let is_refused = match simulated.failure.as_ref().and_then(Diagnostic::retry) {
+            Some(Retry::InOrder) => said.contains("an earlier run"),
+            Some(Retry::Diagnose) => expected.iter().any(|it| it.0.is_empty()),
+            _ => false,
+        };
+        if !(fails || is_refused) {
             check("simulated", &simulated);
         }
         failures += u64::from(fails);

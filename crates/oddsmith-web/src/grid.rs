@@ -33,7 +33,7 @@ impl Grid {
         let columns = table.headings().len().min(MOST_COLUMNS);
         let mut grid = Self {
             title: plain(table.title()),
-            notes: table.notes().to_vec(),
+            notes: table.notes().iter().map(|note| plain(note)).collect(),
             headings: table.headings()[..columns].to_vec(),
             wordy: (0..columns).filter(|&column| table.is_words(column)).collect(),
             rows: Vec::new(),

@@ -8,11 +8,12 @@ mod sketch;
 
 use oddsmith_dice::{Output, Stop};
 use oddsmith_lang::{Answer, Diagnostic, Program, Severity};
-use oddsmith_report::{Format, OddsOptions, render_outputs};
+use oddsmith_report::{Format, OddsOptions, choice_tables, render_outputs};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
+use crate::grid::Grid;
 use crate::watch::Watch;
 use excerpt::Excerpt;
 use message::Message;
@@ -20,7 +21,7 @@ use picture::Picture;
 use request::{FileFormat, Layout, Question};
 use sketch::Sketch;
 
-/// More remarks or explanations than this would be read by nobody.
+/// More remarks, explanations or choices than this would be read by nobody.
 const MOST_MESSAGES: usize = 100;
 
 /// All that the page shows of a program that has run.
@@ -39,12 +40,17 @@ pub struct OddsScene {
     /// The chart of all that is numbers, if anything is.
     picture: Option<Picture>,
     excerpt: Excerpt,
+    /// The play that was found.
+    choices: Vec<Grid>,
+    /// Whether it has a `choose`, so that a simulation would be no quicker.
+    chooses: bool,
 }
 
 /// A program that has run. It can be shown in any view without running again.
 #[wasm_bindgen]
 pub struct Calculation {
     source: String,
+    chooses: bool,
     outcome: Result<Answer<Output>, Diagnostic>,
 }
 
@@ -55,9 +61,10 @@ impl Calculation {
     pub fn new(question: &Ts<Question>) -> Result<Self, JsError> {
         let Question { program: source, method } = question.to_rust()?;
         let method = method.try_into()?;
-        let outcome =
-            Program::parse(&source).map(|program| program.outputs(method, &Watch::start()));
-        Ok(Self { source, outcome })
+        let program = Program::parse(&source).map(Program::listing_choices);
+        let chooses = program.as_ref().is_ok_and(Program::chooses);
+        let outcome = program.map(|program| program.outputs(method, &Watch::start()));
+        Ok(Self { source, chooses, outcome })
     }
 
     /// The chart, the messages, and about this many `cells` of the tables.
@@ -67,6 +74,7 @@ impl Calculation {
             Ok(answer) => (answer.failure.as_ref(), &answer.remarks[..], &answer.explanations[..]),
             Err(mistake) => (Some(mistake), &[][..], &[][..]),
         };
+        let choices = self.outcome.as_ref().map_or(&[][..], |answer| &answer.choices);
         let message = |diagnostic| Message::new(diagnostic, &self.source);
         let scene = OddsScene {
             outputs: self.outputs().len(),
@@ -80,6 +88,11 @@ impl Calculation {
             sketches: Sketch::all(self.outputs(), view.into(), transpose),
             picture: Picture::of(self.outputs(), view.into(), transpose),
             excerpt: Excerpt::new(self.outputs(), view.into(), transpose, cells),
+            choices: choice_tables(choices)
+                .take(MOST_MESSAGES)
+                .map(|it| Grid::whole(&it))
+                .collect(),
+            chooses: self.chooses,
         };
         Ok(scene.into_ts()?)
     }

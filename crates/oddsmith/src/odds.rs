@@ -13,6 +13,8 @@ use crate::{quantity, tell};
 
 const MOST_ROLLS: u64 = 1_000_000_000_000_000;
 
+const MOST_EXPLANATIONS: usize = 200;
+
 const EXAMPLES: &str = "\
 Examples:
   oddsmith odds '4d6kh3'
@@ -115,7 +117,7 @@ impl Odds {
             tell("note", &format!("to repeat this run, add --seed {seed}"));
         }
         if self.explain && !matches!(status, Err(Failure::ClosedPipe)) {
-            answer.explanations.iter().for_each(|explanation| source.show(explanation));
+            source.show_some(&answer.explanations, MOST_EXPLANATIONS, "explanations");
             if answer.explanations.is_empty() && answer.failure.is_none() {
                 tell(
                     "note",

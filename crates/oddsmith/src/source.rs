@@ -110,14 +110,19 @@ impl Source {
         if matches!(written, Err(Failure::ClosedPipe)) {
             return written;
         }
-        answer.remarks.iter().take(MOST_REMARKS).for_each(|remark| self.show(remark));
-        if let more @ 1.. = answer.remarks.len().saturating_sub(MOST_REMARKS) {
-            tell("note", &format!("and {more} more warnings and notes"));
-        }
+        self.show_some(&answer.remarks, MOST_REMARKS, "warnings and notes");
         answer.failure.as_ref().map_or(written, |failure| Err(self.fail(failure)))
     }
 
-    pub(crate) fn show(&self, diagnostic: &Diagnostic) {
+    /// Shows the first so many of `all`, which are of this `kind`, and counts the others.
+    pub(crate) fn show_some(&self, all: &[Diagnostic], most: usize, kind: &str) {
+        all.iter().take(most).for_each(|diagnostic| self.show(diagnostic));
+        if let more @ 1.. = all.len().saturating_sub(most) {
+            tell("note", &format!("and {more} more {kind}"));
+        }
+    }
+
+    fn show(&self, diagnostic: &Diagnostic) {
         let _ = writeln!(anstream::stderr(), "{}", diagnostic.render(&self.text, &self.name));
     }
 

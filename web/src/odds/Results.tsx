@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 
-import type { Message, OddsScene } from "../../wasm/oddsmith_web";
+import type { Grid, Message, OddsScene } from "../../wasm/oddsmith_web";
 import type { Engine } from "../engine/Engine";
 import { DataTable } from "../widgets/DataTable";
 import { Chart } from "./chart/Chart";
@@ -16,7 +16,7 @@ interface Props {
 }
 
 export function Results({ engine, shown, onShowMore }: Props) {
-  const { outputs, sketches, picture, excerpt, explanations } = shown.scene;
+  const { outputs, sketches, picture, excerpt, choices, explanations } = shown.scene;
   // Thousands of cells needn't be compared again at every key press.
   const tables = useMemo(() => <Tables scene={shown.scene} />, [shown.scene]);
   if (outputs === 0) return <p class="vacant">The odds appear here as you type.</p>;
@@ -28,6 +28,7 @@ export function Results({ engine, shown, onShowMore }: Props) {
       </div>
       {picture && <Chart picture={picture} />}
       <Sketches sketches={sketches} />
+      <BestPlay choices={choices} />
       {tables}
       {excerpt.hasMore && (
         <p class="more">
@@ -55,6 +56,20 @@ function Tables({ scene: { excerpt, sketches, picture } }: { scene: OddsScene })
         <DataTable key={index} grid={grid} barColour={colour(hasCurves ? index : 0)} />
       ))}
     </div>
+  );
+}
+
+function BestPlay({ choices }: { choices: Grid[] }) {
+  if (choices.length === 0) return null;
+  return (
+    <details class="best-play" open>
+      <summary>The best play</summary>
+      <div class="tables wide">
+        {choices.map((grid, index) => (
+          <DataTable key={index} grid={grid} />
+        ))}
+      </div>
+    </details>
   );
 }
 

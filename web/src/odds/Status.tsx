@@ -17,7 +17,7 @@ export function Status({ activity, ending, isOutdated, onStop, onRunAgain, onSim
   const scene = ending?.kind === "done" ? ending.result : undefined;
   const isHalted = ending !== undefined && !scene;
   const isRoutine = !activity && !isHalted && !scene?.failure;
-  const isHeavy = activity !== undefined || isHalted || scene?.tooLarge;
+  const isHeavy = activity !== undefined || isHalted || (scene?.tooLarge && !scene.chooses);
   return (
     <div class={isRoutine ? "unseen" : "status"}>
       <p role="status">

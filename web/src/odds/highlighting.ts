@@ -5,7 +5,7 @@ import { classHighlighter } from "@lezer/highlight";
 
 const TOKENS: [RegExp, string | null][] = [
   [
-    /^(output|named|function|result|if|else|loop|over|set|to|roll|each|given|while|draw|from)(?![a-z])/,
+    /^(output|named|function|result|if|else|loop|over|set|to|roll|each|given|while|draw|from|choose)(?![a-z])/,
     "keyword",
   ],
   // A die with its suffixes, such as 4d6kh3 or d10!!.

@@ -12,6 +12,7 @@ pub(crate) enum Explanation {
         rolls: f64,
         states: u64,
         passes: u32,
+        has_scans: bool,
     },
     Enumerated {
         rolls: f64,
@@ -41,6 +42,10 @@ pub(crate) enum Explanation {
         census: Census,
         shared: u64,
         has_cycles: bool,
+    },
+    /// A recursion of so many different calls.
+    TailCalls {
+        calls: u64,
     },
     /// A function that rolls.
     Followed,
@@ -89,6 +94,12 @@ impl Explanation {
                 "simulated: its dice are rolled and it runs once for each trial".to_owned()
             }
             Self::Trials => "simulated: from here the program runs once for each trial".to_owned(),
+            Self::TailCalls { calls } => {
+                format!(
+                    "passed each run's chance on from call to call, through {}",
+                    counted(calls, "call", "different calls")
+                )
+            }
             Self::Followed => "followed every run, and merged those that came to agree".to_owned(),
             Self::Branched { runs, ways } => {
                 format!(
@@ -113,10 +124,11 @@ impl Explanation {
                 census.describe("found the best play in", &shared)
             }
             Self::Unfinished => "was stopped while it tried dynamic programming".to_owned(),
-            Self::Planned { rolls, states, passes } => format!(
-                "solved by dynamic programming: {} in place of {} rolls{}",
+            Self::Planned { rolls, states, passes, has_scans } => format!(
+                "solved by dynamic programming: {} in place of {} rolls{}{}",
                 counted(states, "state", "states"),
                 roughly(rolls),
+                if has_scans { ", with its loops side by side" } else { "" },
                 if passes > 1 { format!(", in {passes} passes") } else { String::new() }
             ),
             Self::Enumerated { rolls, because } => {

@@ -46,6 +46,14 @@ impl Diagnostics {
         self.remarks.entry((span, topic)).or_insert_with(|| remark().at(span));
     }
 
+    /// Whether it has anything to say but how calls were solved.
+    pub(crate) fn has_news(&self) -> bool {
+        !self.remarks.is_empty()
+            || !self.choices.is_empty()
+            || self.too_deep.is_some()
+            || self.unending.is_some()
+    }
+
     pub(crate) fn retract(&mut self, topic: &str) {
         self.remarks.retain(|(_, other), _| *other != topic);
     }

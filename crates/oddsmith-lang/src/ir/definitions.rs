@@ -1,40 +1,43 @@
 //! The functions that are defined at one point of a program.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
 use super::free_variables::{FreeVariables, Uses};
-use super::{CallSite, Register};
+use super::{CallSite, FunctionTable, PerFunction, Register};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::{FunctionId, Shape, Tree, Variable};
-
-/// The function that each shape has been defined as.
-pub(crate) type FunctionTable = Vec<Option<FunctionId>>;
 
 #[derive(Debug)]
 pub(crate) struct Definitions {
     pub(crate) tree: Arc<Tree>,
     table: FunctionTable,
     uses: Arc<[Uses]>,
-    free_variables: Vec<OnceLock<FreeVariables>>,
+    free_variables: PerFunction<FreeVariables>,
 }
 
 impl Definitions {
     /// Those at the start of a program, which are none.
     pub(crate) fn new(tree: &Arc<Tree>) -> Self {
-        let (table, uses) = (vec![None; tree.shapes.len()], tree.functions.iter().map(Uses::of));
-        Self { tree: tree.clone(), table, uses: uses.collect(), free_variables: Vec::new() }
+        let (table, uses) =
+            (FunctionTable::new(tree.shapes.len()), tree.functions.iter().map(Uses::of));
+        Self {
+            tree: tree.clone(),
+            table,
+            uses: uses.collect(),
+            free_variables: PerFunction::new(0),
+        }
     }
 
     /// Those at another point of the same program.
     pub(crate) fn with(&self, table: FunctionTable) -> Self {
-        let free_variables = self.uses.iter().map(|_| OnceLock::new()).collect();
+        let free_variables = PerFunction::new(self.uses.len());
         Self { tree: self.tree.clone(), table, uses: self.uses.clone(), free_variables }
     }
 
     pub(crate) fn get(&self, shape: Shape) -> Option<FunctionId> {
-        self.table[shape.0]
+        self.table.get(shape)
     }
 
     /// The variables that any function may read from its caller.
@@ -64,8 +67,8 @@ impl Definitions {
 
     pub(super) fn free_variables(&self, function: FunctionId) -> &FreeVariables {
         let callee = |shape| self.get(shape).map(|function| (function, self.uses(function)));
-        self.free_variables[function.0]
-            .get_or_init(|| self.uses(function).free_variables(function, callee))
+        self.free_variables
+            .get_or_init(function, || self.uses(function).free_variables(function, callee))
     }
 
     /// A call with these arguments, from a caller that keeps each variable in this `register`.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::{SmallVec, smallvec};
 
 use crate::diagnostic::Diagnostic;
-use crate::ops::{Aim, Arithmetic, Kind, Offer, Operation};
+use crate::ops::{Aim, Arithmetic, Kind, Offer, Operation, Part};
 use crate::syntax::{Command, FunctionId, Shape, Variable};
 
 /// An index into a frame, which holds variables, constants and intermediate results alike.
@@ -132,6 +132,18 @@ impl Instruction {
     /// Whether the machine leaves it to whoever runs the frame, whatever the registers hold.
     pub(crate) fn always_yields(&self) -> bool {
         matches!(self, Self::Command(_) | Self::Choose(_) | Self::Head { .. } | Self::Leave { .. })
+    }
+
+    /// If it is like `S: {S, N}`: the parts that follow the first, and their operands.
+    pub(crate) fn appended(&self) -> Option<(&[Part], &[Register])> {
+        let Self::Apply { operation: Operation::Sequence(parts), operands, to } = self else {
+            return None;
+        };
+        let ([Part::Item, parts @ ..], [first, rest @ ..]) = (&parts[..], &operands[..]) else {
+            return None;
+        };
+        (first == to && !rest.contains(to) && parts.first() != Some(&Part::Times))
+            .then_some((parts, rest))
     }
 
     /// If it adds to an operand that `is_hidden`, or subtracts from one: the rule, that operand, the

@@ -11,7 +11,9 @@ use rustc_hash::FxHashMap;
 
 use super::free_variables::common;
 use super::routine::Origin;
-use super::{Address, CallSite, Definitions, Inlined, Instruction, Loop, Register, Routine};
+use super::{
+    Address, CallSite, Definitions, FunctionTable, Inlined, Instruction, Loop, Register, Routine,
+};
 use crate::diagnostic::Span;
 use crate::ops::{Kind, Operation, Part, Value};
 use crate::syntax::{Atom, Command, Expression, FunctionId, Statement, Variable};
@@ -96,10 +98,10 @@ impl Routine {
 /// those definitions. Later calls can then be inlined, so that a plan sees into them.
 fn settled_definitions(definitions: &Definitions) -> Option<(usize, Definitions)> {
     let tree = &definitions.tree;
-    let (mut table, mut defined, mut statements) = (vec![None; tree.shapes.len()], 0, 0);
+    let (mut table, mut defined, mut statements) = (FunctionTable::new(tree.shapes.len()), 0, 0);
     for (count, statement) in (1..).zip(&tree.statements).filter(|_| tree.rolls) {
         if let Statement::Command(Command::Define(function)) = *statement {
-            table[tree.functions[function.0].shape.0] = Some(function);
+            table.define(tree.functions[function.0].shape, function);
             (defined, statements) = (defined + 1, count);
         }
     }

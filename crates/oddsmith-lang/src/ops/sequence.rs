@@ -30,34 +30,39 @@ impl Part {
 }
 
 pub(super) fn build(cx: &mut Context, parts: &[Part], operands: &[&Value]) -> Result<Value> {
-    cx.sequence(|members, cx| {
-        let mut start = 0;
-        for (index, (part, operand)) in parts.iter().zip(operands).enumerate() {
-            let before = members.len();
-            match (part, operand) {
-                (Part::Item, Value::Number(number)) => members.push(*number),
-                (Part::Item, Value::Sequence(inner)) => members.extend_from_slice(inner),
-                (Part::Item, Value::Dice(dice)) => {
-                    members.extend(dice.form().totals(&cx.meter)?);
-                    if cx.codebook.has_records() {
-                        cx.codebook.sort(&mut members[before..], Order::LowestFirst);
-                    }
-                }
-                (Part::From, _) => {}
-                (Part::To, _) => members.extend(range(cx, operands[index - 1], operand)?),
-                (Part::Times, _) => {
-                    repeat(members, start, cx.number(operand, "the count after `:`")?)?
+    cx.sequence(|members, cx| append(members, parts, operands, cx))
+}
+
+pub(crate) fn append(
+    members: &mut Vec<i64>,
+    parts: &[Part],
+    operands: &[&Value],
+    cx: &Context,
+) -> Result<()> {
+    let mut start = members.len();
+    for (index, (part, operand)) in parts.iter().zip(operands).enumerate() {
+        let before = members.len();
+        match (part, operand) {
+            (Part::Item, Value::Number(number)) => members.push(*number),
+            (Part::Item, Value::Sequence(inner)) => members.extend_from_slice(inner),
+            (Part::Item, Value::Dice(dice)) => {
+                members.extend(dice.form().totals(&cx.meter)?);
+                if cx.codebook.has_records() {
+                    cx.codebook.sort(&mut members[before..], Order::LowestFirst);
                 }
             }
-            start = before;
-            // An item may yet be repeated no times.
-            if parts.get(index + 1) != Some(&Part::Times) {
-                admit(members.len() as u128)?;
-            }
-            cx.meter.spend(members.len().abs_diff(before))?;
+            (Part::From, _) => {}
+            (Part::To, _) => members.extend(range(cx, operands[index - 1], operand)?),
+            (Part::Times, _) => repeat(members, start, cx.number(operand, "the count after `:`")?)?,
         }
-        Ok(())
-    })
+        start = before;
+        // An item may yet be repeated no times.
+        if parts.get(index + 1) != Some(&Part::Times) {
+            admit(members.len() as u128)?;
+        }
+        cx.meter.spend(members.len().abs_diff(before))?;
+    }
+    Ok(())
 }
 
 #[inline]

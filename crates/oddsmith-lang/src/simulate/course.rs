@@ -166,6 +166,13 @@ impl<'a> Course<'a> {
                 }
                 run.move_on();
             }
+            if let (true, Some(output)) =
+                (tries > MOST_TRIES && run.passed > last, self.commands[last])
+            {
+                return Err(
+                    too_many_tries("an outcome").at(self.script.span(self.outputs[output].at))
+                );
+            }
             if tries > MOST_TRIES {
                 return Err(none_passed(roller));
             }

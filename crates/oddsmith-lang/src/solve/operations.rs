@@ -67,6 +67,13 @@ fn of_numbers<W: Weight>(op: &DiceOp, meter: &Meter) -> Result<Pool<W>> {
         DiceOp::Keep(dice, keep) => return Ok(pool(dice).keeping(*keep)),
         DiceOp::RepeatRandom(count, die) => random_sum(total(count)?, total(die)?, meter)?,
         DiceOp::Arithmetic(rule, left, right) => match (left, right) {
+            (Term::Dice(a), Term::Dice(b))
+                if let (Arithmetic::Add | Arithmetic::Subtract, Some((count, die))) =
+                    (rule, pool(b).alike())
+                    && total(a)?.gains_by_running_sums(die, count) =>
+            {
+                total(a)?.plus_sum_of(&die.map(|face| rule.of(0, face))?, count, meter)?
+            }
             (Term::Dice(a), Term::Dice(b)) => combined(*rule, total(a)?, total(b)?, meter)?,
             (Term::Dice(a), Term::Number(b)) => total(a)?.map(|a| rule.of(a, *b))?,
             (Term::Number(a), Term::Dice(b)) => total(b)?.map(|b| rule.of(*a, b))?,

@@ -12,12 +12,14 @@
 //! In a routine that rolls, a plan goes only as far as it has something hidden, and hands the runs
 //! back there. A further roll that it meets on the way becomes one more unknown.
 
+mod arithmetic;
 mod knowledge;
 mod layer;
 mod live_queries;
 mod onward;
 mod pass;
 mod profile;
+mod scan;
 mod symbolic_frame;
 mod symbolic_step;
 mod symbols;
@@ -32,6 +34,7 @@ use self::knowledge::Knowledge;
 pub(super) use self::onward::Onward;
 use self::pass::Pass;
 use self::profile::Profile;
+use self::scan::Scanner;
 use self::symbolic_frame::SymbolicFrame;
 use super::codes::Ranking;
 use super::results::Results;
@@ -66,6 +69,8 @@ enum Unknown<W> {
 pub(super) struct Ask {
     time: Timestamp,
     wanted: Wanted,
+    /// Whether it is no roll of its own, but stands for two others.
+    is_derived: bool,
 }
 
 /// The unknowns that one roll may turn out to be, with their weights.
@@ -103,6 +108,14 @@ struct Fuel {
     culprit: Option<Span>,
 }
 
+/// Whether loops are taken as queries, which is tried first where they lag.
+#[derive(PartialEq)]
+enum Scans {
+    Allowed,
+    Used,
+    Barred,
+}
+
 /// With a way `onward`, each result is the number of a situation in which the runs are handed back.
 pub(super) fn solve<W: Weight>(
     machine: &mut Machine,
@@ -115,11 +128,14 @@ pub(super) fn solve<W: Weight>(
         return Err(Halt::Blocked(Obstacle::NothingToMerge));
     }
     let time = Timestamp::of(frame, question.resume - 1);
-    let ask = |wanted: &Wanted| Ask { time: time.clone(), wanted: wanted.clone() };
+    let ask =
+        |wanted: &Wanted| Ask { time: time.clone(), wanted: wanted.clone(), is_derived: false };
     let mut asks: Vec<_> = question.rolls.iter().map(ask).collect();
+    let mut scans = Scans::Allowed;
     loop {
-        match attempt(machine, frame, question, &asks, strategy, onward) {
+        match attempt(machine, frame, question, &asks, strategy, onward, &mut scans) {
             Err(Halt::Unforeseen(ask)) => asks.push(*ask),
+            Err(Halt::Blocked(_)) if scans == Scans::Used => scans = Scans::Barred,
             ended => return ended,
         }
     }
@@ -133,14 +149,16 @@ fn attempt<W: Weight>(
     asks: &[Ask],
     strategy: Strategy,
     onward: Option<Onward>,
+    scans: &mut Scans,
 ) -> Result<Results<W>, Halt> {
     let cases = asks.iter().map(|ask| unknowns::<W>(&ask.wanted, &machine.cx));
     let mut cases = cases.collect::<Result<Vec<_>, _>>()?;
     let count = |case: &Cases<W>| case.iter().map(|(unknown, _)| unknown.rolls()).sum::<f64>();
     // A run takes few of the later rolls, so only the largest counts.
     let (now, later) = cases.split_at(question.rolls.len());
-    let rolls =
-        now.iter().map(count).product::<f64>() * later.iter().map(count).fold(1.0, f64::max);
+    let later = later.iter().zip(&asks[now.len()..]).filter(|(_, ask)| !ask.is_derived);
+    let rolls = now.iter().map(count).product::<f64>()
+        * later.map(|(case, _)| count(case)).fold(1.0, f64::max);
     if rolls < strategy.fewest_rolls {
         return Err(Halt::Blocked(Obstacle::FewRolls));
     }
@@ -173,18 +191,31 @@ fn attempt<W: Weight>(
             onward,
             &machine.cx.codebook,
         );
-        let profile = Profile::take(machine, &mut symbolic, &unknowns, rolls)?;
+        let mut profile = Profile::take(machine, &mut symbolic, &unknowns, rolls)?;
         if fuel.is_none() && split_numbers(&mut cases, &profile.leading) {
             continue;
         }
-        let fuel = fuel.get_or_insert_with(|| profile.fuel(rolls * strategy.patience));
+        if profile.lags() && *scans != Scans::Barred {
+            symbolic.scanner = Some(Scanner::new(&unknowns));
+            match Profile::take(machine, &mut symbolic, &unknowns, rolls)? {
+                scanned if scanned.lags() => symbolic.scanner = None,
+                scanned => (profile, *scans) = (scanned, Scans::Used),
+            }
+        }
+        let fuel = fuel
+            .get_or_insert_with(|| profile.fuel(rolls * strategy.patience, listed_dice(&cases)));
         let results = complete(machine, &mut symbolic, &unknowns, profile, fuel)?;
         let weights = cases.iter().zip(&picks).map(|(case, pick)| &case[*pick].1);
         let weight = weights.fold(W::of(1), |product, weight| product.times(weight));
         all.add_case(&results, &weight)?;
 
         let Some(axis) = (0..picks.len()).find(|axis| picks[*axis] + 1 < cases[*axis].len()) else {
-            let plan = Explanation::Planned { rolls, states: fuel.states, passes: fuel.passes };
+            let plan = Explanation::Planned {
+                rolls,
+                states: fuel.states,
+                passes: fuel.passes,
+                has_scans: *scans == Scans::Used,
+            };
             machine.cx.diagnostics.explain(span, plan);
             all.rolled = asks.iter().fold(Cut::NONE, |cut, ask| cut.or(ask.wanted.dice.cut()));
             return Ok(all);
@@ -192,6 +223,19 @@ fn attempt<W: Weight>(
         picks[..axis].fill(0);
         picks[axis] += 1;
     }
+}
+
+/// The most dice in a pool whose rolls enumeration can't make as it goes.
+fn listed_dice<W: Weight>(cases: &[Cases<W>]) -> u32 {
+    let dice = |(unknown, _): &(Unknown<W>, W)| match unknown {
+        Unknown::Roll { handful, .. }
+            if handful.groups().len() > 1 || handful.size() < handful.dice() =>
+        {
+            handful.dice()
+        }
+        Unknown::Roll { .. } | Unknown::Number(_) => 0,
+    };
+    cases.iter().flatten().map(dice).max().unwrap_or(0)
 }
 
 /// Makes a case of each outcome of the `leading` numbers, and says if there were any. What a pass

@@ -102,9 +102,12 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
             Sharing::WhereItPays => {
                 Account { credit: if chooses { MOST_RUNS } else { 0 }, ..Account::default() }
             }
-            Sharing::Always { goes_round } => {
-                Account { credit: 10 * INCOME, wanted: 0, balance: i64::MAX / 2, goes_round }
-            }
+            Sharing::Always { goes_round } => Account {
+                credit: 10 * INCOME,
+                wanted: 0,
+                balance: i64::MAX / 2,
+                goes_round: goes_round && chooses,
+            },
         };
         let mut account = *self.reuse.accounts.entry(at).or_insert(new);
         if account.balance < -MOST_LOSS {

@@ -17,7 +17,7 @@ pub(super) type Situation<'a> = (Place, &'a [Slot]);
 #[derive(Clone)]
 pub(super) struct Snapshot {
     pub(super) place: Place,
-    pub(super) slots: SmallVec<[Slot; 8]>,
+    pub(super) slots: SmallVec<[Slot; 6]>,
 }
 
 impl Snapshot {

@@ -116,6 +116,7 @@ const STATEMENTS: &[&str] = &[
 const BLOCKS: &[&str] = &[
     "loop I over {1..4} {% %}", "loop I over [reverse {1..4}] {%}", "loop I over {1..#~} {% %}",
     "loop I over ~ {% %}", "if $ {%}", "if $ ? $ {%} else {%}", "A: [reverse B] A: {A} %", "%",
+    "loop I over {1..5} { if (A = I) ? N { X: X + I } } loop I over {1..5} { Y: [highest of Y and A = I] % }",
 ];
 #[rustfmt::skip]
 const RESULTS: &[&str] = &[

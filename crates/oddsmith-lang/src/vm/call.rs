@@ -5,11 +5,12 @@ use std::ops::ControlFlow::{Break, Continue};
 use smallvec::SmallVec;
 
 use super::step::Flow;
-use super::{Call, Exit, Frame, Machine, Slot};
+use super::{Call, Exit, Frame, Machine, Question, Slot, Wanted};
 use crate::diagnostic::{Diagnostic, Explanation, Result, Span};
-use crate::ir::{Address, CallSite, Inlined};
+use crate::ir::{Address, CallSite, Inlined, Instruction, Register};
 use crate::limits::MOST_OPEN_CALLS;
 use crate::ops::{Outline, Passing, Value};
+use crate::syntax::FunctionId;
 
 /// Why a function is invoked.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,6 +38,13 @@ pub(crate) fn passing(slots: &[Slot], site: &CallSite, index: usize) -> Passing 
     }
 }
 
+fn is_tail_call(frame: &Frame, at: Address, site: &CallSite) -> bool {
+    let (routine, callee) = (frame.routine, frame.call.library.routine(site.function));
+    let is_returned =
+        matches!(routine.code[site.after as usize], Instruction::Return(Some(it)) if it == site.to);
+    is_returned && routine.origins[at as usize].level == 0 && callee.recursive && !callee.rolls
+}
+
 impl Machine<'_> {
     /// Makes a call, or enters its inlined body.
     pub(super) fn call(&mut self, frame: &mut Frame, at: Address, site: &CallSite) -> Result<Flow> {
@@ -50,6 +58,9 @@ impl Machine<'_> {
         let (span, open) = (self.cx.span, frame.open_at(at) + 1);
         let inlined =
             site.inlined.as_ref().filter(|_| !expands && !summed && open <= MOST_OPEN_CALLS);
+        if frame.yields_tail_calls && inlined.is_none() && is_tail_call(frame, at, site) {
+            return Ok(Break(Exit::Yield(at)));
+        }
         let mut inputs = SmallVec::<[_; 4]>::new();
         for (index, input) in site.inputs.iter().enumerate() {
             inputs.push(match (&frame[*input], passing(index)) {
@@ -88,6 +99,36 @@ impl Machine<'_> {
             frame.cut_short(at);
         }
         Ok(Continue(site.after))
+    }
+
+    /// The tail call `at` which a frame has yielded: its function, its inputs, and what it asks at its door.
+    pub(crate) fn tail_call(
+        &mut self,
+        frame: &Frame,
+        at: Address,
+    ) -> Result<(FunctionId, SmallVec<[Slot; 4]>, Question)> {
+        let Instruction::Call(site) = &frame.routine.code[at as usize] else {
+            unreachable!("nothing is hidden")
+        };
+        let (mut inputs, mut rolls) = (SmallVec::new(), SmallVec::new());
+        for (index, input) in site.inputs.iter().enumerate() {
+            let passing = passing(&frame.slots, site, index);
+            if let (Passing::Rolled, Slot::Value(Value::Dice(dice))) = (passing, &frame[*input]) {
+                let kind = site.kinds[index].expect("it is rolled");
+                rolls.push(Wanted { register: index as Register, kind, dice: dice.clone() });
+            }
+            inputs.push(match &frame[*input] {
+                Slot::Value(value) => Slot::Value(self.cx.pass(value, passing)?),
+                other => other.clone(),
+            });
+        }
+        Ok((site.function, inputs, Question { rolls, resume: 1 }))
+    }
+
+    /// Whether to try a frame's tail calls as a chain. That shares nothing with later calls, so only
+    /// the first few of a function are tried.
+    pub(crate) fn tries_tail_calls(&mut self, frame: &Frame) -> bool {
+        frame.routine.recursive && self.memo.is_among_first(frame.call)
     }
 
     /// How a call ends: remembered, or else worked out and remembered.

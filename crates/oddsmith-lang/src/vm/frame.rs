@@ -32,6 +32,8 @@ pub(crate) struct Frame<'a> {
     pub(crate) slots: Vec<Slot>,
     /// Whether it is one trial of a simulation, so that its result will be rolled at once.
     pub(crate) is_rolled: bool,
+    /// Whether a call of a recursive function, whose result it would only return, is left to its runner.
+    pub(crate) yields_tail_calls: bool,
     pub(crate) cut: CutShort,
     /// For each `while` that has gone on for long, what the registers held at an earlier round.
     pub(crate) earlier_rounds: Vec<(Address, Vec<Slot>)>,
@@ -79,7 +81,16 @@ impl<'a> Frame<'a> {
         slots: Vec<Slot>,
     ) -> Self {
         let (cut, earlier_rounds) = Default::default();
-        Self { call, routine, opcodes, slots, is_rolled: false, cut, earlier_rounds }
+        Self {
+            call,
+            routine,
+            opcodes,
+            slots,
+            is_rolled: false,
+            yields_tail_calls: false,
+            cut,
+            earlier_rounds,
+        }
     }
 
     /// Gets ready for another run, and hides what the last one left for it.

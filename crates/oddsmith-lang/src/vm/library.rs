@@ -1,13 +1,11 @@
 //! The functions and settings in force at one point of a program, lowered as they are needed.
 
-use std::sync::{Arc, OnceLock};
-
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::Slot;
 use super::opcode::Opcode;
-use crate::ir::{Definitions, FunctionTable, Routine};
+use crate::ir::{Definitions, FunctionTable, PerFunction, Routine};
 use crate::ops::Settings;
 use crate::syntax::{FunctionId, Tree};
 
@@ -19,7 +17,7 @@ pub(crate) struct Library {
     pub(super) number: u64,
     pub(crate) settings: Settings,
     pub(super) definitions: Definitions,
-    code: Vec<OnceLock<Box<Code>>>,
+    code: PerFunction<Code>,
 }
 
 /// A routine that is ready to run.
@@ -44,13 +42,14 @@ impl Library {
         &self.definitions.tree
     }
 
+    pub(crate) fn routine(&self, function: FunctionId) -> &Routine {
+        &self.code(function).routine
+    }
+
     pub(super) fn code(&self, function: FunctionId) -> &Code {
-        self.code[function.0].get_or_init(|| {
-            Box::new(Code::new(
-                Routine::function(&self.definitions, function),
-                &self.definitions.tree,
-            ))
-        })
+        let lower =
+            || Code::new(Routine::function(&self.definitions, function), &self.definitions.tree);
+        self.code.get_or_init(function, lower)
     }
 }
 
@@ -58,7 +57,7 @@ impl Library {
 pub(super) struct Libraries {
     pub(super) start: Definitions,
     current: (FunctionTable, Settings),
-    remembered: IndexMap<(FunctionTable, Settings), Arc<Library>, FxBuildHasher>,
+    remembered: VecDeque<((FunctionTable, Settings), Arc<Library>)>,
     /// The library for `current`, once it has been looked up.
     in_force: Option<Arc<Library>>,
     made: u64,
@@ -68,15 +67,15 @@ impl Libraries {
     pub(super) fn new(tree: &Arc<Tree>) -> Self {
         Self {
             start: Definitions::new(tree),
-            current: (vec![None; tree.shapes.len()], Settings::default()),
-            remembered: IndexMap::default(),
+            current: (FunctionTable::new(tree.shapes.len()), Settings::default()),
+            remembered: VecDeque::new(),
             in_force: None,
             made: 0,
         }
     }
 
     pub(super) fn define(&mut self, function: FunctionId) {
-        self.current.0[self.start.tree.functions[function.0].shape.0] = Some(function);
+        self.current.0.define(self.start.tree.functions[function.0].shape, function);
         self.in_force = None;
     }
 
@@ -87,20 +86,20 @@ impl Libraries {
 
     pub(super) fn in_force(&mut self) -> &Arc<Library> {
         self.in_force.get_or_insert_with(|| {
-            if let Some(library) = self.remembered.get(&self.current) {
+            if let Some((_, library)) = self.remembered.iter().find(|(it, _)| *it == self.current) {
                 return library.clone();
             }
             if self.remembered.len() == MOST_REMEMBERED {
-                self.remembered.shift_remove_index(0);
+                self.remembered.pop_front();
             }
             self.made += 1;
             let library = Arc::new(Library {
                 number: self.made,
                 settings: self.current.1,
                 definitions: self.start.with(self.current.0.clone()),
-                code: self.start.tree.functions.iter().map(|_| OnceLock::new()).collect(),
+                code: PerFunction::new(self.start.tree.functions.len()),
             });
-            self.remembered.insert(self.current.clone(), library.clone());
+            self.remembered.push_back((self.current.clone(), library.clone()));
             library
         })
     }

@@ -3,10 +3,13 @@
 //! A result that the function depth didn't cut short holds wherever there is as much room below.
 //! One that it did holds only at the same depth.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Call, Interner, Returned, Slot};
-use crate::ops::Value;
+use crate::ops::{Kind, Sequence, Value};
 use crate::syntax::FunctionId;
 
 /// Everything is forgotten when it takes up this many words.
@@ -26,8 +29,12 @@ pub(super) struct Memo {
     era: u64,
     /// The dice that are counted in `words`, as many entries may share them.
     counted: FxHashSet<usize>,
+    /// The long sequences among the inputs. Each address is kept in use, so that it stays theirs.
+    long: IndexSet<Sequence, FxBuildHasher>,
+    long_by_address: FxHashMap<usize, (u32, Sequence)>,
     /// For each function, how many of its runs were looked up and how many found.
     lookups: FxHashMap<FunctionId, (u64, u64)>,
+    expansions: FxHashMap<FunctionId, u32>,
 }
 
 /// A call's place in the memo, until everything is forgotten.
@@ -50,10 +57,26 @@ impl Memo {
         if self.words > MOST_WORDS {
             *self = Self { era: self.era + 1, ..Self::default() };
         }
-        let (index, is_new) =
-            self.calls.intern((call.library.number, call.function), call.inputs.iter());
+        let key = (call.library.number, call.function);
+        let (index, is_new) = if call.inputs.iter().any(|input| long(input).is_some()) {
+            let inputs = Vec::from_iter(call.inputs.iter().map(|input| self.shortened(input)));
+            self.calls.intern(key, inputs.iter())
+        } else {
+            self.calls.intern(key, call.inputs.iter())
+        };
         self.results.extend(is_new.then(Remembered::default));
         Ticket { era: self.era, index: index as usize }
+    }
+
+    /// A long sequence is known by a number, so that passing it again doesn't read it again.
+    fn shortened(&mut self, input: &Slot) -> Slot {
+        let Some(members) = long(input) else { return input.clone() };
+        let (number, _) =
+            self.long_by_address.entry(Arc::as_ptr(members).addr()).or_insert_with(|| {
+                self.words += members.len();
+                (self.long.insert_full(members.clone()).0 as u32, members.clone())
+            });
+        Slot::Symbol(Kind::Sequence, *number)
     }
 
     /// The call's result, and the most calls that working it out again would open.
@@ -73,7 +96,12 @@ impl Memo {
         if ticket.era != self.era {
             return;
         }
-        let values = call.inputs.iter().filter_map(Slot::value).chain(&result.result);
+        let values = call
+            .inputs
+            .iter()
+            .filter(|it| long(it).is_none())
+            .filter_map(Slot::value)
+            .chain(&result.result);
         let held: usize = values.map(|value| self.new_words(value)).sum();
         self.words += 16 + 2 * call.inputs.len() + held;
         if deepest <= call.library.settings.function_depth {
@@ -81,6 +109,14 @@ impl Memo {
         } else {
             self.results[ticket.index].cut.push((call.open, result));
         }
+    }
+
+    /// Counts a call that expands, and says if it is one of the first few of its function.
+    pub(super) fn is_among_first(&mut self, call: Call) -> bool {
+        const FEW: u32 = 2;
+        let count = self.expansions.entry(call.function).or_default();
+        *count = count.saturating_add(1);
+        *count <= FEW
     }
 
     /// Whether remembering the single runs of a function has paid so far.
@@ -100,5 +136,14 @@ impl Memo {
             Value::Dice(pool) if self.counted.insert(pool.address()) => 32 + pool.form().words(),
             Value::Number(_) | Value::Dice(_) => 0,
         }
+    }
+}
+
+#[inline]
+fn long(input: &Slot) -> Option<&Sequence> {
+    const SHORTEST: usize = 256;
+    match input {
+        Slot::Value(Value::Sequence(members)) if members.len() >= SHORTEST => Some(members),
+        _ => None,
     }
 }

@@ -1,6 +1,7 @@
 //! What each instruction does.
 
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -8,7 +9,7 @@ use super::laps::{first_lap, next_lap};
 use super::{Exit, Frame, Machine, Question, Slot, Wanted, mistakes};
 use crate::diagnostic::{Explanation, Result};
 use crate::ir::{Address, CallSite, Choice, Instruction, Register};
-use crate::ops::{Cut, Kind, Operation, Value, range};
+use crate::ops::{Cut, Kind, Operation, Part, Value, append, range};
 
 /// Where to go on, or why to stop.
 pub(super) type Flow = ControlFlow<Exit, Address>;
@@ -36,7 +37,12 @@ impl Machine<'_> {
                 Slot::Unset => return Err(mistakes::unset_variable(tree, variable)),
                 Slot::Stale => return Err(mistakes::stale_variable(tree, variable)),
             },
-            Instruction::Apply { ref operation, ref operands, to } => {
+            ref it @ Instruction::Apply { ref operation, ref operands, to } => {
+                if let Some((parts, rest)) = it.appended()
+                    && self.append(frame, to, parts, rest)?
+                {
+                    return Ok(Continue(next));
+                }
                 return self.apply(frame, at, operation, operands, to);
             }
             Instruction::Roll(ref registers) => return self.ask(frame, at, registers),
@@ -150,6 +156,25 @@ impl Machine<'_> {
         }
         frame[to] = Slot::Value(result);
         Ok(Continue(at + 1))
+    }
+
+    /// Adds `parts` to the sequence in a register without copying it, if they are plain. Says if so.
+    fn append(
+        &self,
+        frame: &mut Frame,
+        to: Register,
+        parts: &[Part],
+        operands: &[Register],
+    ) -> Result<bool> {
+        let plain = |it: &Register| frame[*it].value().filter(|it| it.dice().is_none()).cloned();
+        let values: Option<SmallVec<[_; 2]>> = operands.iter().map(plain).collect();
+        let (Some(values), Slot::Value(Value::Sequence(members))) = (values, &mut frame[to]) else {
+            return Ok(false);
+        };
+        if Arc::strong_count(members) > 1 {
+            self.cx.meter.spend(members.len())?;
+        }
+        append(Arc::make_mut(members), parts, &Vec::from_iter(&values), &self.cx).and(Ok(true))
     }
 
     /// The options of the choice `at` which a frame has stopped, unless they are made from a symbol.

@@ -20,7 +20,7 @@ fn every_example_has_a_title_and_the_odds_of_its_game() {
         assert!(title.starts_with("\\ ") && title.ends_with(" \\"), "{name}");
 
         // These have more ways than can be counted, and tests of their own.
-        if ["guess", "risk"].contains(&name) {
+        if ["guess", "hold_or_roll", "risk"].contains(&name) {
             continue;
         }
         let expected = expected(name);
@@ -112,6 +112,21 @@ fn pushed() -> Expected {
     }
     let pairs = Vec::from_iter(BTreeSet::from_iter(ways.iter().map(|(pair, _)| *pair)));
     ways.iter().map(|(pair, ways)| (pairs.binary_search(pair).unwrap() as i64, *ways)).collect()
+}
+
+#[test]
+fn the_push_your_luck_example_holds_at_twenty() {
+    // Rolling risks a sixth of the points for a mean gain of 20/6, so at 20 it is a tie.
+    let mut reached = [0.0; 26];
+    reached[0] = 1.0;
+    for (points, face) in (0..20).flat_map(|points| (2..=6).map(move |face| (points, face))) {
+        reached[points + face] += reached[points] / 6.0;
+    }
+    let source = fs::read_to_string(format!("{FOLDER}/hold_or_roll.dice")).unwrap();
+    let output = solved(&source, Method::Rounded).outputs.remove(0);
+    assert_eq!(output.ranked().values, [0, 20, 21, 22, 23, 24, 25]);
+    (20..26)
+        .for_each(|points| assert_near(chance(output.ranked(), points as i64), reached[points]));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod brute_force;
 mod builtins;
 mod cards;
+mod choices;
 mod cut;
 mod examples;
 mod expect;
@@ -18,5 +19,6 @@ mod plans;
 mod properties;
 mod rolling;
 mod runs;
+mod scaling;
 mod statements;
 mod tokens;

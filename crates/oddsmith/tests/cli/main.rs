@@ -1,5 +1,6 @@
 //! The program as its users run it.
 
+mod choices;
 mod docs;
 mod guess;
 mod manual;

@@ -99,14 +99,20 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         while let [link] = game.links(opening) {
             opening = link.to;
         }
+        let mean = solution.objective.gain(game.start).map_or(0.0, |it| it.to_f64())
+            + solution.policy.means[game.start.to as usize].to_f64();
         let mut choices = Vec::new();
         for (at, mut list) in lists {
             list.trim();
             let is_only = list.meetings.len() == 1;
             let mut choice = listing::heading(self, game, at, played.parts.has_cycles());
-            for meeting in &list.meetings {
-                let in_full = is_only || meeting.situation.view() == game.situations.get(opening);
-                choice.situations.push(listing::advice(self, game, meeting, in_full)?);
+            for meeting in &mut list.meetings {
+                let opens = meeting.situation.view() == game.situations.get(opening);
+                if opens {
+                    // Later visits have scored more, which whoever starts a game hasn't.
+                    meeting.results = meeting.visits * mean;
+                }
+                choice.situations.push(listing::advice(self, game, meeting, is_only || opens)?);
             }
             choices.push(Choice { has_more: list.threshold.is_some(), ..choice });
         }

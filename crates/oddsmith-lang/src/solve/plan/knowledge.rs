@@ -3,6 +3,7 @@
 mod fold;
 mod note;
 mod partial_roll;
+mod scanning;
 mod sets;
 mod tracker;
 

@@ -78,14 +78,20 @@ impl<W: Weight> Row<W> {
         }
     }
 
-    /// Adds each cell, times `factor`, to the `column` for its situation. This is a plan's inner loop,
-    /// and has no branch that depends on the cells.
+    /// Adds each cell, times `factor`, to the `column` for its situation, up to the first that has no
+    /// such column. Gives the cells from there on. This is a plan's inner loop.
     #[inline]
-    pub(super) fn add(&mut self, cells: &[(u32, W)], factor: &W, column: impl Fn(u32) -> u32) {
+    pub(super) fn add<'a>(
+        &mut self,
+        mut cells: &'a [(u32, W)],
+        factor: &W,
+        column: impl Fn(u32) -> u32,
+    ) -> &'a [(u32, W)] {
         let (sums, columns, mut used) = (&mut self.sums[..], &mut self.columns[..], self.used);
-        for (situation, weight) in cells {
+        while let [(situation, weight), rest @ ..] = cells {
             let column = column(*situation);
-            let (sum, terms) = &mut sums[column as usize];
+            let Some((sum, terms)) = sums.get_mut(column as usize) else { break };
+            cells = rest;
             columns[used] = column;
             used += usize::from(*terms == 0);
             sum.add_product(weight, factor);
@@ -96,6 +102,7 @@ impl<W: Weight> Row<W> {
             }
         }
         self.used = used;
+        cells
     }
 
     /// Takes out the cells, leaving it empty. A column may have more than one.

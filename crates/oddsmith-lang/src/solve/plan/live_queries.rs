@@ -52,14 +52,16 @@ impl LiveQueries {
         self.last.len()
     }
 
-    /// The one query that is asked of an unknown, if there is just one.
+    /// The one query that is asked of an unknown, if there is just one and it is no scan.
     pub(super) fn only_query(&self, unknown: u8, symbols: &Symbols) -> Option<QueryId> {
         let mut queries = self
             .last
             .keys()
             .map(|(query, _)| *query)
             .filter(|query| symbols[*query].unknown == unknown);
-        queries.next().filter(|first| queries.all(|other| other == *first))
+        queries
+            .next()
+            .filter(|first| symbols[*first].scan.is_none() && queries.all(|other| other == *first))
     }
 
     /// The queries that a run may yet ask of an unknown, in order. Along a run the list only shrinks,

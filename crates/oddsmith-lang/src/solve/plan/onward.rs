@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 use std::ops::ControlFlow::{Break, Continue};
 
+use super::Ask;
 use super::symbolic_frame::SymbolicFrame;
 use super::symbolic_step::{Pause, Stepped};
 use super::symbols::Symbol;
-use super::{Ask, Halt};
 use crate::ir::{Address, Instruction, Register};
 use crate::ops::Value;
 use crate::solve::runs::is_done;
@@ -44,11 +44,8 @@ impl SymbolicFrame<'_> {
             return self.hand_back(at);
         }
         for wanted in &question.rolls {
-            let ask = Ask { time: Timestamp::of(&self.frame, at), wanted: wanted.clone() };
-            let Some(unknown) = self.asks.iter().position(|known| *known == ask) else {
-                return Err(Halt::Unforeseen(ask.into()));
-            };
-            self.frame[wanted.register] = self.stand_ins[unknown].clone();
+            let time = Timestamp::of(&self.frame, at);
+            self.stand_in_for(Ask { time, wanted: wanted.clone(), is_derived: false })?;
         }
         Ok(Continue(question.resume))
     }
@@ -76,7 +73,7 @@ impl SymbolicFrame<'_> {
                 for (register, symbol) in Vec::from_iter(self.live_symbols(at)) {
                     self.frame[register] = match symbol {
                         _ if register != *value => Slot::Stale,
-                        Symbol::Pending(..) => continue,
+                        Symbol::Pending(..) | Symbol::Aside(..) => continue,
                         // That is a mistake, whatever its members are.
                         Symbol::Roll(_) => Slot::Value(Value::sequence(Vec::new())),
                     };
@@ -102,7 +99,9 @@ impl SymbolicFrame<'_> {
                 Ok(Break(stop(layout.save(&mut self.frame, at, &mut stops.borrow_mut()).0)))
             }
             (_, Some(Symbol::Pending(query, _))) => Ok(Break(Pause::Query(query, at))),
-            (_, Some(Symbol::Roll(_))) | (None, None) => self.needs_whole_roll(at),
+            (_, Some(Symbol::Roll(_) | Symbol::Aside(..))) | (None, None) => {
+                self.needs_whole_roll(at)
+            }
         }
     }
 

@@ -193,17 +193,18 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
         let (index, cells) = (*answer as usize, cells.start as usize..cells.end as usize);
         let targets = &mut self.targets[index * layer.situations.len()..][..layer.situations.len()];
         let (cells, mut cost) = (&layer.cells[cells], 0);
-        for (situation, _) in cells {
-            if targets[*situation as usize] == NOT_RUN {
-                let saved = layer.situations.get(*situation);
-                self.symbolic.restore(saved, wait.query, transitions.answers[index]);
-                let (target, is_new) = self.worklist.run(self.machine, self.symbolic, wait.at)?;
-                targets[*situation as usize] = target;
-                self.row.widen(target as usize + 1);
-                cost += if is_new { NEW_RUN_COST } else { RUN_COST };
-            }
+        let mut rest = cells;
+        loop {
+            rest = self.row.add(rest, factor, |situation| targets[situation as usize]);
+            let [(situation, _), ..] = rest else { break };
+            let answer = transitions.answers[index];
+            self.symbolic.restore(layer.situations.get(*situation), wait.query, answer);
+            let at = self.symbolic.onward_from(wait.at, wait.query, answer);
+            let (target, is_new) = self.worklist.run(self.machine, self.symbolic, at)?;
+            targets[*situation as usize] = target;
+            self.row.widen(target as usize + 1);
+            cost += if is_new { NEW_RUN_COST } else { RUN_COST };
         }
-        self.row.add(cells, factor, |situation| targets[situation as usize]);
         self.machine.cx.meter.spend(cells.len() * (factor.words() - 1))?;
         Ok(cost + CELL_COST * cells.len())
     }

@@ -19,6 +19,8 @@ use crate::vm::{Machine, Slot};
 /// What enumeration spends on a roll, and on each query about it, in rough nanoseconds.
 const ROLL_COST: f64 = 30.0;
 const QUERY_COST: f64 = 15.0;
+/// The same for each die of a roll that has to be listed.
+const LISTING_COST: f64 = 40.0;
 
 pub(super) struct Profile {
     pub(super) live: LiveQueries,
@@ -37,6 +39,8 @@ pub(super) struct Profile {
 struct Trace {
     rolls: Vec<Vec<i64>>,
     asked: Vec<(QueryId, Address)>,
+    /// The same within each scan.
+    scanned: Vec<Vec<(QueryId, Address)>>,
 }
 
 impl Profile {
@@ -55,7 +59,9 @@ impl Profile {
         });
         let traces = traces.collect::<Result<Vec<_>, _>>()?;
         let per_trace = |count: usize| count as f64 / traces.len() as f64;
-        let queries = per_trace(traces.iter().map(|trace| trace.asked.len()).sum());
+        let queries = per_trace(
+            traces.iter().map(|trace| trace.asked.len() + trace.scanned.concat().len()).sum(),
+        );
 
         let (sorted, symbols) = (symbolic.order(), &symbolic.symbols);
         let (mut orders, mut all) = (Vec::new(), Fit::default());
@@ -99,12 +105,17 @@ impl Profile {
         Ok(Self { live, orders, leading, queries, late: per_trace(all.late), first_late })
     }
 
-    /// What enumerating so many `rolls` would cost, or a tenth of that if the plan has to remember
-    /// much, since it will then probably fail.
-    pub(super) fn fuel(&self, rolls: f64) -> Fuel {
-        let share = if self.late < 3.0 { 1.0 } else { 0.1 };
-        let left = rolls * share * (ROLL_COST + QUERY_COST * self.queries);
-        Fuel { left, states: 0, passes: 0, culprit: self.first_late }
+    /// Whether the queries lag behind the sweep, so that a plan has to remember much.
+    pub(super) fn lags(&self) -> bool {
+        self.late >= 3.0
+    }
+
+    /// What enumerating so many `rolls` would cost, or a tenth of that if the plan will probably fail.
+    /// A roll of so many `listed_dice` has to be listed and sorted first.
+    pub(super) fn fuel(&self, rolls: f64, listed_dice: u32) -> Fuel {
+        let share = if self.lags() { 0.1 } else { 1.0 };
+        let each = ROLL_COST + QUERY_COST * self.queries + LISTING_COST * f64::from(listed_dice);
+        Fuel { left: rolls * share * each, states: 0, passes: 0, culprit: self.first_late }
     }
 }
 
@@ -128,24 +139,28 @@ impl Trace {
             }
         });
         let kept: Vec<_> = kept.collect();
-        let (mut asked, mut at) = (Vec::new(), symbolic.rewind());
+        let (mut asked, mut scanned, mut at) = (Vec::new(), Vec::new(), symbolic.rewind());
         loop {
             let exit = machine.run(&mut symbolic.frame, at)?;
             let Pause::Query(query, next) = symbolic.resume(machine, exit)? else {
-                return Ok(Self { rolls, asked });
+                return Ok(Self { rolls, asked, scanned });
             };
             at = next;
             live.note(query, at, &Timestamp::of(&symbolic.frame, at));
             asked.push((query, at));
             let SymbolicFrame { frame, symbols, .. } = symbolic;
             let roll = &kept[usize::from(symbols[query].unknown)];
-            let answer = symbols.answer(query, roll)?;
+            let mut within = Vec::new();
+            let answer = symbols.answer(query, roll, &mut within)?;
+            scanned
+                .extend((!within.is_empty()).then(|| within.iter().map(|it| (*it, at)).collect()));
             machine.cx.meter.spend(roll.len() + frame.slots.len())?;
             for slot in &mut frame.slots {
                 if let Slot::Symbol(_, symbol) = *slot {
                     symbols.tell(slot, symbol, query, answer);
                 }
             }
+            at = symbolic.onward_from(at, query, answer);
         }
     }
 }
@@ -170,10 +185,13 @@ impl Fit {
         symbols: &Symbols,
     ) -> Self {
         let (mut fit, mut lagging) = (Self::default(), FxHashSet::default());
-        for trace in traces {
+        // Each scan starts with the sweep.
+        let lists = traces
+            .iter()
+            .flat_map(|it| it.scanned.iter().chain([&it.asked]).map(move |asked| (it, asked)));
+        for (trace, asked) in lists {
             let (places, mut furthest) = (roll.places(&trace.rolls[usize::from(unknown)]), 0);
-            for &(query, at) in
-                trace.asked.iter().filter(|(query, _)| symbols[*query].unknown == unknown)
+            for &(query, at) in asked.iter().filter(|(query, _)| symbols[*query].unknown == unknown)
             {
                 let fold = roll.fold(query, symbols);
                 let (reach, scored_until) = (fold.reach(&places), fold.scored_until());

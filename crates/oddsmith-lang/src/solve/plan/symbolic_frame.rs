@@ -2,8 +2,9 @@
 
 use oddsmith_dice::{Order, Weight};
 
+use super::scan::Scanner;
 use super::symbols::{HiddenRoll, QueryId, Symbol, Symbols};
-use super::{Ask, Onward, Unknown};
+use super::{Ask, Halt, Onward, Unknown};
 use crate::diagnostic::Span;
 use crate::ir::Address;
 use crate::ops::Value;
@@ -18,7 +19,11 @@ pub(super) struct SymbolicFrame<'a> {
     pub(super) onward: Option<Onward<'a>>,
     /// The roll behind each unknown, and what stands in for it.
     pub(super) asks: &'a [Ask],
-    pub(super) stand_ins: Vec<Slot>,
+    stand_ins: Vec<Slot>,
+    /// For each unknown, how many outcomes it has if it is a number, or else 0.
+    pub(super) outcomes: Vec<usize>,
+    /// There is one if loops are taken as queries.
+    pub(super) scanner: Option<Scanner>,
     /// Where each run starts, and with what.
     start: (Address, Vec<Slot>, CutShort),
 }
@@ -56,8 +61,21 @@ impl<'a> SymbolicFrame<'a> {
         for (wanted, stand_in) in question.rolls.iter().zip(&stand_ins) {
             frame[wanted.register] = stand_in.clone();
         }
+        let outcomes = unknowns
+            .iter()
+            .map(|it| if let Unknown::Number(die) = it { die.values().len() } else { 0 })
+            .collect();
         let start = (question.resume, frame.slots.clone(), frame.cut);
-        Self { frame, symbols, layout, onward, asks, stand_ins, start }
+        Self { frame, symbols, layout, onward, asks, stand_ins, outcomes, scanner: None, start }
+    }
+
+    /// Answers a later `ask` with its unknown, if the plan has one.
+    pub(super) fn stand_in_for(&mut self, ask: Ask) -> Result<(), Halt> {
+        let Some(unknown) = self.asks.iter().position(|known| *known == ask) else {
+            return Err(Halt::Unforeseen(ask.into()));
+        };
+        self.frame[ask.wanted.register] = self.stand_ins[unknown].clone();
+        Ok(())
     }
 
     /// The order in which the function sees a roll.
@@ -93,7 +111,7 @@ impl<'a> SymbolicFrame<'a> {
 
     /// The unknowns that the frame can still ask about from `at`, as bits.
     pub(super) fn unknowns_in_use(&self, at: Address, now: &Timestamp) -> u64 {
-        let held = self.live_symbols(at).map(|(_, symbol)| self.symbols.unknown(symbol));
+        let held = self.live_symbols(at).filter_map(|(_, symbol)| self.symbols.unknown(symbol));
         let ahead = (0..).zip(self.asks).filter(|(_, ask)| ask.time >= *now).map(|(it, _)| it);
         held.chain(ahead).fold(0, |unknowns, unknown| unknowns | 1 << unknown)
     }

@@ -37,18 +37,24 @@ impl SymbolicFrame<'_> {
             };
             match stepped? {
                 Continue(at) => exit = machine.run(&mut self.frame, at)?,
+                Break(Pause::Query(query, at)) if self.scanner.is_some() => {
+                    return Ok(Pause::Query(self.scan(machine, query, at)?.unwrap_or(query), at));
+                }
                 Break(pause) => return Ok(pause),
             }
         }
     }
 
-    fn step(&mut self, machine: &mut Machine, at: Address) -> Stepped {
+    pub(super) fn step(&mut self, machine: &mut Machine, at: Address) -> Stepped {
         let routine = self.frame.routine;
         let instruction = &routine.code[at as usize];
         if instruction.always_yields() {
             return self.interrupt(at);
         }
-        if self.add_to_pending(instruction).is_some() || self.is_idle(instruction, at) {
+        if self.add_to_pending(instruction).is_some()
+            || self.is_idle(instruction, at)
+            || self.combine_unknowns(machine, at)?
+        {
             return Ok(Continue(at + 1));
         }
         let reads = instruction.reads();
@@ -186,8 +192,10 @@ impl SymbolicFrame<'_> {
             Statistic::Count(Score::Members(_) | Score::Tests { failure: None, .. }) => {
                 self.layout.demands[to as usize].high.max(1)
             }
-            // Among ranks, there is no face to look for but by its score.
-            Statistic::Pattern(Pattern::Contains(face)) if self.symbols.codebook.is_used() => {
+            // Among ranks, or in a scan, there is no face to look for but by its score.
+            Statistic::Pattern(Pattern::Contains(face))
+                if self.symbols.codebook.is_used() || self.scanner.is_some() =>
+            {
                 statistic = Statistic::Count(Score::members(&[face]));
                 1
             }
@@ -206,7 +214,7 @@ impl SymbolicFrame<'_> {
         cap: i64,
         at: Address,
     ) -> Result<QueryId, Halt> {
-        let query = Query { unknown: roll.unknown, field: roll.field, statistic, cap };
+        let query = Query { unknown: roll.unknown, field: roll.field, statistic, cap, scan: None };
         self.symbols
             .query(query)
             .ok_or_else(|| Halt::Blocked(Obstacle::NeedsWholeRoll(self.span(at))))

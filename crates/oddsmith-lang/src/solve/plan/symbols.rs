@@ -1,6 +1,7 @@
 //! What stands in for a roll that is not yet known, and the queries that can be asked of one.
 
 use std::ops::Index;
+use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
 use oddsmith_dice::{DiceError, Pattern, Weight};
@@ -8,6 +9,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::Unknown;
 use super::knowledge::Sets;
+use super::scan::Scan;
+use crate::ir::Register;
 use crate::ops::{Kind, Statistic};
 use crate::outcome::{Codebook, Field};
 use crate::solve::codes::Ranking;
@@ -25,6 +28,8 @@ pub(super) struct Query {
     pub(super) statistic: Statistic,
     /// Any larger answer may be given as this.
     pub(super) cap: i64,
+    /// If that is only the first query of a whole loop: the number of its scan.
+    pub(super) scan: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,6 +37,8 @@ pub(super) enum Symbol {
     Roll(HiddenRoll),
     /// The answer to a query, plus a number that has been added to it.
     Pending(QueryId, i32),
+    /// What a register holds that the loop of a scan doesn't read.
+    Aside(Register, Kind),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -51,6 +58,7 @@ pub(super) struct Symbols {
     queries: IndexMap<Query, Option<Vec<i64>>, FxBuildHasher>,
     /// For each such unknown, its faces and how many dice it keeps.
     rankings: Vec<Option<(Ranking, u32)>>,
+    scans: Vec<Rc<Scan>>,
     pub(super) codebook: Codebook,
 }
 
@@ -60,17 +68,22 @@ impl Symbols {
             Unknown::Roll { ranking, handful, .. } => ranking.clone().zip(Some(handful.size())),
             Unknown::Number(_) => None,
         };
-        let (symbols, queries) = Default::default();
+        let (symbols, queries, scans) = Default::default();
         Self {
             symbols,
             queries,
+            scans,
             rankings: unknowns.iter().map(ranking).collect(),
             codebook: codebook.clone(),
         }
     }
 
     pub(super) fn slot(&mut self, symbol: Symbol) -> Slot {
-        let kind = if let Symbol::Roll(_) = symbol { Kind::Sequence } else { Kind::Number };
+        let kind = match symbol {
+            Symbol::Roll(_) => Kind::Sequence,
+            Symbol::Pending(..) => Kind::Number,
+            Symbol::Aside(_, kind) => kind,
+        };
         Slot::Symbol(kind, self.symbols.insert_full(symbol).0 as u32)
     }
 
@@ -114,8 +127,21 @@ impl Symbols {
 
     /// The one query of an unknown that is a number.
     pub(super) fn outcome(&mut self, unknown: u8) -> QueryId {
-        let query = Query { unknown, field: None, statistic: Statistic::Total, cap: i64::MAX };
+        let query =
+            Query { unknown, field: None, statistic: Statistic::Total, cap: i64::MAX, scan: None };
         self.queries.insert_full(query, None).0 as QueryId
+    }
+
+    /// The query for a whole `scan`, which asks this one `first`.
+    pub(super) fn scan(&mut self, first: QueryId, scan: Scan) -> QueryId {
+        let query = Query { scan: Some(self.scans.len() as u32), ..self[first].clone() };
+        self.scans.push(scan.into());
+        self.queries.insert_full(query, None).0 as QueryId
+    }
+
+    #[inline]
+    pub(super) fn scan_of(&self, query: QueryId) -> Option<&Rc<Scan>> {
+        if self.scans.is_empty() { None } else { Some(&self.scans[self[query].scan? as usize]) }
     }
 
     /// What a query sees on the face with each rank, from 1.
@@ -123,18 +149,32 @@ impl Symbols {
         self.queries[query as usize].as_deref()
     }
 
-    /// The answer to a query for a real `roll`.
-    pub(super) fn answer(&self, query: QueryId, roll: &[i64]) -> Result<i64, DiceError> {
+    /// The answer to a query for a real `roll`. If it is a scan, adds those that it `asks` in turn.
+    pub(super) fn answer(
+        &self,
+        query: QueryId,
+        roll: &[i64],
+        asks: &mut Vec<QueryId>,
+    ) -> Result<i64, DiceError> {
+        if let Some(scan) = self.scan_of(query) {
+            let mut state = 0;
+            while let (_, Some(query)) = scan.states[state as usize] {
+                state = scan.next[&(state, self.answer(query, roll, asks)?.min(self[query].cap))];
+                asks.push(query);
+            }
+            return Ok(state.into());
+        }
         let Some(values) = self.values(query) else { return self[query].statistic.of(roll) };
         self[query]
             .statistic
             .of(&Vec::from_iter(roll.iter().map(|rank| values[*rank as usize - 1])))
     }
 
-    pub(super) fn unknown(&self, symbol: Symbol) -> u8 {
+    pub(super) fn unknown(&self, symbol: Symbol) -> Option<u8> {
         match symbol {
-            Symbol::Roll(roll) => roll.unknown,
-            Symbol::Pending(query, _) => self[query].unknown,
+            Symbol::Roll(roll) => Some(roll.unknown),
+            Symbol::Pending(query, _) => Some(self[query].unknown),
+            Symbol::Aside(..) => None,
         }
     }
 
@@ -144,9 +184,10 @@ impl Symbols {
         match self.symbols[symbol as usize] {
             Symbol::Pending(it, added) if it == query => slot.set(answer + i64::from(added)),
             Symbol::Pending(..) => *slot = Slot::Symbol(Kind::Number, symbol),
+            Symbol::Aside(_, kind) => *slot = Slot::Symbol(kind, symbol),
             Symbol::Roll(roll) => {
                 *slot = match self[query] {
-                    Query { unknown, field, statistic: Statistic::Total, .. }
+                    Query { unknown, field, statistic: Statistic::Total, scan: None, .. }
                         if (unknown, field) == (roll.unknown, roll.field) =>
                     {
                         self.slot(Symbol::Roll(HiddenRoll { total: Some(answer), ..roll }))

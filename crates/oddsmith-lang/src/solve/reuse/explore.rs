@@ -78,6 +78,10 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
                     && hidden.iter().all(|(it, slot)| self.frame[*it] == *slot)
             };
             match self.frame.routine.code[at as usize] {
+                // Outside a game, an inner `while` is a chain of its own.
+                Instruction::Head { is_counted: false } if !self.frame.routine.chooses => {
+                    return Ok(Stop::Bound(at));
+                }
                 Instruction::Head { .. } if rounds < MOST_ROUNDS && (at > head || goes_round()) => {
                     rounds += 1
                 }

@@ -45,7 +45,10 @@ impl Parser<'_> {
         let aim = match self.peek().text {
             "minimise" | "minimize" => Aim::Lowest,
             "maximise" | "maximize" => Aim::Highest,
-            _ => return Err(self.unexpected("`minimise` or `maximise`")),
+            _ => {
+                let help = "a choice plays for the function's result; to play for a win, give 1 for one, and else 0";
+                return Err(self.unexpected("`minimise` or `maximise`").with_help(help));
+            }
         };
         self.advance();
         Ok(aim)

@@ -2,6 +2,7 @@
 
 use oddsmith_dice::{Handful, Order, Pattern, Progress, Ranks, Shown, Weight};
 
+use super::scanning::Scanning;
 use super::sets::Sets;
 use crate::ops::Statistic;
 use crate::solve::plan::symbols::Query;
@@ -19,6 +20,8 @@ pub(in crate::solve::plan) struct Fold {
     pattern: Option<Pattern>,
     /// In place of a pattern, if the faces are ranks.
     sets: Option<Sets>,
+    /// In place of all those, if it is a whole loop.
+    scanning: Option<Scanning>,
     /// If the faces are ranks, the value that it sees on each.
     values: Option<Vec<i64>>,
     cap: i64,
@@ -53,6 +56,7 @@ impl Fold {
                 Vec::new()
             },
             sets: None,
+            scanning: None,
             values: values.map(<[_]>::to_vec),
             ranks: handful.kept(order),
             pattern: None,
@@ -82,6 +86,22 @@ impl Fold {
                 Self { stretches: stretches(&|value| sets.score(value)), sets: Some(sets), ..whole }
             }
             Statistic::Pattern(pattern) => Self { pattern: Some(*pattern), ..whole },
+        }
+    }
+
+    /// That of a whole loop over the dice at these `ranks`. Each face's score is its place, from 1.
+    pub(super) fn of_scan(scanning: Scanning, ranks: Ranks) -> Self {
+        let faces = scanning.faces.len();
+        let stretches = (1..=faces).map(|end| (end, end as i64)).collect();
+        Self {
+            stretches,
+            ranks,
+            pattern: None,
+            sets: None,
+            scanning: Some(scanning),
+            values: None,
+            cap: i64::MAX,
+            faces,
         }
     }
 
@@ -129,6 +149,9 @@ impl Fold {
         if let Some(sets) = &self.sets {
             return Some(sets.step(partial, score, self.ranks.within(shown.ranks.clone())));
         }
+        if let Some(scanning) = &self.scanning {
+            return scanning.step(partial, score as usize - 1, shown);
+        }
         let gain = score.checked_mul(self.ranks.within(shown.ranks.clone()))?;
         Some(partial.checked_add(gain)?.min(self.cap))
     }
@@ -156,6 +179,16 @@ impl Fold {
             } else {
                 sets.step(partial, rest, dice)
             }));
+        }
+        if let Some(scanning) = &self.scanning {
+            let last = Shown {
+                face: scanning.faces[self.faces - 1],
+                consecutive: false,
+                ranks: revealed..self.ranks.reach(),
+            };
+            let partial =
+                if rest == 0 { partial } else { scanning.step(partial, self.faces - 1, &last)? };
+            return Some(Scanning::finish(partial));
         }
         let gain = rest.checked_mul(self.ranks.within(revealed..u32::MAX))?;
         Some(partial.checked_add(gain)?.min(self.cap))

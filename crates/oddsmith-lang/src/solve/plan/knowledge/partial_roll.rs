@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::fold::Fold;
 use super::note::Note;
+use super::scanning::Scanning;
 use super::tracker::Tracker;
 use super::{Reveal, State};
 use crate::solve::plan::symbols::{QueryId, Symbols};
@@ -59,17 +60,26 @@ impl<W: Weight> PartialRoll<W> {
 
     pub(in crate::solve::plan) fn fold(&mut self, query: QueryId, symbols: &Symbols) -> Rc<Fold> {
         self.folds.resize_with(self.folds.len().max(query as usize + 1), || None);
-        let new = || {
-            Fold::new(
-                (&symbols[query], symbols.values(query)),
-                &self.handful,
-                self.sweep.faces(),
-                self.sorted,
-                self.order,
-            )
-            .into()
+        if let Some(known) = &self.folds[query as usize] {
+            return known.clone();
+        }
+        let fold = match symbols.scan_of(query) {
+            Some(scan) => {
+                let folds = scan
+                    .states
+                    .iter()
+                    .map(|(_, query)| Some(self.fold((*query)?, symbols)))
+                    .collect();
+                let scanning =
+                    Scanning { scan: scan.clone(), folds, faces: self.sweep.faces().to_vec() };
+                Fold::of_scan(scanning, self.handful.kept(self.order))
+            }
+            None => {
+                let query = (&symbols[query], symbols.values(query));
+                Fold::new(query, &self.handful, self.sweep.faces(), self.sorted, self.order)
+            }
         };
-        self.folds[query as usize].get_or_insert_with(new).clone()
+        self.folds[query as usize].insert(fold.into()).clone()
     }
 
     /// Where in the sweep the dice of `roll` fall, in order.
