@@ -1,5 +1,6 @@
-"""Holding answers to those in questions/answers.jsonl, which are Icepool's."""
+"""Holding answers to those in answers.jsonl, which were worked out apart from oddsmith."""
 
+import csv
 import json
 import math
 import sys
@@ -11,9 +12,9 @@ Output = dict[str, Any]
 TOLERANCE = 1e-9
 
 
-def expected_outputs() -> dict[str, list[Output]]:
-    """The outputs of each question, by its name."""
-    lines = (BENCH / "questions" / "answers.jsonl").read_text(encoding="utf-8").splitlines()
+def expected_outputs(folder: str) -> dict[str, list[Output]]:
+    """The outputs of each program in a folder, by its name."""
+    lines = (BENCH / folder / "answers.jsonl").read_text(encoding="utf-8").splitlines()
     return {answer["id"]: answer["outputs"] for answer in map(json.loads, lines)}
 
 
@@ -30,6 +31,12 @@ def check(who: str, outputs: list[Output], expected: list[Output]) -> None:
                 agrees = figure == wanted[key]
             if not agrees:
                 sys.exit(f"{who}, {wanted['label']}: {key} is {figure}, not {wanted[key]}")
+
+
+def means(summary: str) -> dict[str, float]:
+    """The mean of each output that has one, from a summary in CSV."""
+    rows = csv.DictReader(summary.splitlines())
+    return {row["label"]: float(row["mean"]) for row in rows if row["mean"]}
 
 
 def standard_errors(sampled: Output, expected: Output) -> float:

@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Time `oddsmith odds` beside Icepool, and print the figures beside their targets.
+"""Time `oddsmith odds` beside its peers, and print the figures beside their targets.
 
     pip install -r bench/requirements.txt
     python3 bench/odds.py
     python3 bench/odds.py duel yahtzee --only default,exact
+    python3 bench/odds.py pig --only choices
 
 Our time is the CPU time of the whole process on one thread, with `--view summary`. Icepool's is
 CPU time too, but without start-up, imports or the summary. Exits 1 if an answer is wrong or a
@@ -13,20 +14,21 @@ target is missed.
 import json
 import shutil
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
+from importlib.metadata import version
 from statistics import geometric_mean, median
 
 import answers
-from process import BENCH, Run, argument_parser, build_release, run
+import games
+import scaling
+from process import BENCH, Run, argument_parser, build_release, icepool, run
 from scorecard import Scorecard
 
-EXPECTED = answers.expected_outputs()
+EXPECTED = answers.expected_outputs("questions")
 PARTS = ["default", "exact", "answers", "threads", "startup", "simulation"]
+PARTS += ["loops", "choices", "scaling"]
 ARITHMETICS = {"default": [], "exact": ["--exact"]}
-# Eurydice, an AnyDice in Rust, beats Icepool on these, so they have a higher target.
-EURYDICE_WINS = {"keep_highest", "middle_dice", "roll_and_keep", "raises_both_ends"}
-# Icepool's runs stop repeating once they have taken this long, when noise no longer matters.
-PEER_SECONDS = 3
 STARTS = 200
 TIMED_ROLLS = 100_000_000
 # Enough that the rarest outcome in `opposed_table` is unlikely to pass five standard errors.
@@ -48,16 +50,13 @@ class Bench:
         return list(json.loads(self.ask(question, "--format=json", *options).stdout)["outputs"])
 
     def peer_seconds(self, question: str) -> float:
-        times: list[float] = []
-        while len(times) < self.repeats and sum(times) < PEER_SECONDS:
-            peer = run([sys.executable, BENCH / "peers" / "icepool_peer.py", question])
-            report = json.loads(peer.stdout)
-            answers.check(f"Icepool, {question}", report["outputs"], EXPECTED[question])
-            times.append(report["seconds"])
-        return min(times)
+        seconds, outputs = icepool(question, self.repeats)
+        answers.check(f"Icepool, {question}", outputs, EXPECTED[question])
+        return seconds
 
     def race(self, arithmetics: list[str]) -> None:
         """Time each question in each arithmetic, printing a row as it finishes."""
+        print(f"Icepool {version('icepool')}")
         headings = (f"{name + ' ms':>12}{'times':>8}{'MB':>5}" for name in arithmetics)
         print(f"{'question':<20}{'Icepool ms':>12}", *headings)
         ratios: dict[str, dict[str, float]] = {name: {} for name in arithmetics}
@@ -74,12 +73,9 @@ class Bench:
             print(f"{question:<20}{theirs * 1e3:>12.0f}", *cells, flush=True)
         print()
         if default := ratios.get("default"):
-            self.score_ratios("default", default, mean=100, least=10)
+            self.score_ratios("default", default, mean=250, least=30)
         if exact := ratios.get("exact"):
-            self.score_ratios("--exact", exact, mean=10, least=1)
-            if contested := [(exact[name], name) for name in EURYDICE_WINS & exact.keys()]:
-                ratio, name = min(contested)
-                self.scorecard.at_least("--exact, least where Eurydice beats it", ratio, 8, name)
+            self.score_ratios("--exact", exact, mean=50, least=12)
         peak, where = max(peaks)
         self.scorecard.at_most("peak memory, MB", peak, 500, where)
 
@@ -135,26 +131,37 @@ class Bench:
 
 
 def main() -> int:
-    parser = argument_parser(__doc__)
-    parser.add_argument("questions", nargs="*", metavar="QUESTION", help=", ".join(EXPECTED))
+    parser, names = argument_parser(__doc__), [*EXPECTED, *games.EXPECTED]
+    parser.add_argument("questions", nargs="*", metavar="QUESTION", help=", ".join(names))
     parser.add_argument("--only", metavar="PARTS", default=",".join(PARTS), help="of %(default)s")
     args = parser.parse_args()
     parts = args.only.split(",")
-    if unknown := (set(args.questions) - set(EXPECTED)) | (set(parts) - set(PARTS)):
+    if unknown := (set(args.questions) - set(names)) | (set(parts) - set(PARTS)):
         parser.error(f"no such question or part: {', '.join(sorted(unknown))}")
 
+    def asked(among: Iterable[str]) -> list[str]:
+        return [name for name in among if name in (args.questions or names)]
+
     oddsmith = args.oddsmith or build_release()
-    bench = Bench(oddsmith, args.repeats, args.questions or list(EXPECTED), Scorecard())
-    if arithmetics := [name for name in ARITHMETICS if name in parts]:
+    bench = Bench(oddsmith, args.repeats, asked(EXPECTED), Scorecard())
+    whole_games = games.Games(oddsmith, args.repeats, bench.scorecard)
+    arithmetics = [name for name in ARITHMETICS if name in parts and bench.questions]
+    if arithmetics:
         bench.race(arithmetics)
-    # After the race, as reading large answers raises this process's peak, and so its children's.
+    if "loops" in parts and asked(games.LOOPS):
+        whole_games.loops(asked(games.LOOPS))
+    if "choices" in parts and asked(games.CHOICES):
+        whole_games.choices(asked(games.CHOICES))
+    if "scaling" in parts:
+        scaling.time_kinds(oddsmith, args.repeats)
+    # After the races, as reading large answers raises this process's peak, and so its children's.
     if arithmetics or "answers" in parts:
         bench.check_answers()
     if "threads" in parts:
         bench.threads()
     if "startup" in parts:
         bench.startup()
-    if "simulation" in parts:
+    if "simulation" in parts and bench.questions:
         bench.simulation()
     return bench.scorecard.exit_code
 

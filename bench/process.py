@@ -1,6 +1,7 @@
 """Building oddsmith, and measuring one run of a program."""
 
 import argparse
+import json
 import os
 import subprocess
 import sys
@@ -9,9 +10,12 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 BENCH = Path(__file__).resolve().parent
 MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
+# Icepool's runs stop repeating once they have taken this long, when noise no longer matters.
+PEER_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,15 @@ def run(command: Sequence[str | Path]) -> Run:
             sys.exit(f"{stderr.read()}failed: {' '.join(map(str, command))}")
     megabytes = usage.ru_maxrss * MAXRSS_BYTES / 1e6
     return Run(stdout, usage.ru_utime + usage.ru_stime, wall_seconds, megabytes)
+
+
+def icepool(question: str, repeats: int) -> tuple[float, list[dict[str, Any]]]:
+    """Icepool's best time for a question, and its outputs."""
+    command: list[str | Path] = [sys.executable, BENCH / "peers" / "icepool_peer.py", question]
+    reports = [json.loads(run(command).stdout)]
+    while len(reports) < repeats and sum(it["seconds"] for it in reports) < PEER_SECONDS:
+        reports.append(json.loads(run(command).stdout))
+    return min(it["seconds"] for it in reports), reports[0]["outputs"]
 
 
 def argument_parser(description: str | None) -> argparse.ArgumentParser:

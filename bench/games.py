@@ -1,0 +1,80 @@
+"""Timing whole games: those without choices beside Icepool, and the others beside native code."""
+
+import json
+import math
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import geometric_mean
+
+import answers
+from process import BENCH, Run, icepool, run
+from scorecard import Scorecard
+
+EXPECTED = answers.expected_outputs("games")
+# The most times that each may take of what the hand-written program does.
+CHOICES = {"pig": 300, "solitaire_short": 300, "solitaire": 400}
+LOOPS = [name for name in EXPECTED if name not in CHOICES]
+# Our runs stop repeating once they have taken this long.
+OWN_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Games:
+    oddsmith: str
+    repeats: int
+    scorecard: Scorecard
+
+    def best_run(self, name: str, threads: int = 1) -> Run:
+        program = BENCH / "games" / f"{name}.dice"
+        command = [self.oddsmith, "odds", f"--file={program}", f"--threads={threads}"]
+        runs: list[Run] = []
+        while len(runs) < self.repeats and sum(it.wall_seconds for it in runs) < OWN_SECONDS:
+            runs.append(run([*command, "--view=summary", "--format=csv"]))
+        best = min(runs, key=lambda it: it.cpu_seconds)
+        means = answers.means(best.stdout.decode())
+        for output in EXPECTED[name]:
+            check_mean(name, means.get(output["label"]), output["mean"])
+        return best
+
+    def loops(self, names: list[str]) -> None:
+        print(f"{'game':<20}{'Icepool ms':>12}{'ms':>12}{'times':>8}")
+        ratios = {}
+        for name in names:
+            theirs, outputs = icepool(name, self.repeats)
+            for output, expected in zip(outputs, EXPECTED[name], strict=True):
+                check_mean(f"Icepool, {name}", output["mean"], expected["mean"])
+            ours = self.best_run(name).cpu_seconds
+            ratios[name] = theirs / ours
+            print(f"{name:<20}{theirs * 1e3:>12.0f}{ours * 1e3:>12.1f}{ratios[name]:>8.1f}")
+        slowest, mean = min(ratios, key=lambda name: ratios[name]), geometric_mean(ratios.values())
+        self.scorecard.at_least("games, times Icepool, geometric mean", mean, 20)
+        self.scorecard.at_least("games, times Icepool, least", ratios[slowest], 5, slowest)
+
+    def choices(self, names: list[str]) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            native, source = Path(folder) / "native_peer", BENCH / "peers" / "native_peer.rs"
+            subprocess.run(["rustc", "--edition=2024", "-O", source, "-o", native], check=True)
+            for name in names:
+                reports = [json.loads(run([native, name]).stdout) for _ in range(self.repeats)]
+                check_mean(f"by hand, {name}", reports[0]["mean"], EXPECTED[name][0]["mean"])
+                self.race(name, min(report["seconds"] for report in reports))
+
+    def race(self, name: str, theirs: float) -> None:
+        one = self.best_run(name)
+        what, ratio = f"{name}, times the hand-written mean", one.cpu_seconds / theirs
+        detail = f"{one.cpu_seconds:.2f} s and {theirs * 1e3:.1f} ms; {one.megabytes:.0f} MB"
+        self.scorecard.at_most(what, ratio, CHOICES[name], detail)
+        if name == "solitaire":
+            two = self.best_run(name, threads=2)
+            self.scorecard.at_most("solitaire, MB", max(one.megabytes, two.megabytes), 2000)
+            detail = f"{two.wall_seconds:.1f} and {one.wall_seconds:.1f} s by the clock"
+            ratio = one.wall_seconds / two.wall_seconds
+            self.scorecard.at_least("solitaire, two threads, times one", ratio, 1.6, detail)
+
+
+def check_mean(who: str, mean: float | None, expected: float | None) -> None:
+    if expected is not None and not math.isclose(mean or 0, expected, rel_tol=answers.TOLERANCE):
+        sys.exit(f"{who}: the mean is {mean}, not {expected}")
