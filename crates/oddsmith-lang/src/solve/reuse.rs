@@ -46,6 +46,8 @@ const LEAF_COST: usize = 2;
 const FRAGMENT_COST: usize = 6;
 /// A way of sharing is given up once it has cost so many runs more than it has saved.
 const MOST_LOSS: i64 = 200;
+/// A wiring that is deeper than this unrolls an inner loop, whose runs would meet in one fragment.
+const MOST_DEPTH: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Reuse<R> {
@@ -124,6 +126,11 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
             &mut account,
             None,
         )?;
+        if chooses && !account.goes_round && walk.depth > MOST_DEPTH {
+            self.reuse.accounts.insert(at, Account { goes_round: true, ..account });
+            self.layout.restore(self.frame, root.view());
+            return self.wire(at, head);
+        }
         let saved: usize =
             walk.steps.iter().map(|it| self.reuse.fragments[it.fragment as usize].runs).sum();
         let gain = saved as i64

@@ -191,3 +191,29 @@ fn the_opening_choice_has_the_means_of_a_game_that_starts_though_it_may_come_aga
     let figures = [*visits, options[0].1.unwrap(), options[1].1.unwrap()];
     assert_eq!(figures, [2.0, 12.0, 11.0 + 0.75 * 2.0]);
 }
+
+#[test]
+fn a_turn_that_is_an_inner_loop_has_each_of_its_situations_once() {
+    let source = r#"function: pig {
+      A: 0 B: 0 TURN: "a"
+      while A < 60 & B < 60 {
+        POT: 0  GO: 1
+        while GO {
+          FACE: roll d6
+          if FACE = 1 { POT: 0  GO: 0 }
+          else {
+            POT: POT + FACE
+            if TURN = "a" { if A + POT >= 60 { GO: 0 } else { GO: choose one of {0, 1} } }
+            else { if B + POT >= 60 { GO: 0 } else { GO: choose one of {0, 1} to minimise } }
+          }
+        }
+        if TURN = "a" { A: A + POT  TURN: "b" } else { B: B + POT  TURN: "a" }
+      }
+      result: A >= 60
+    }
+    output [pig]"#;
+    let said = explanation(source);
+    let within = said.split_once(" within their turns").unwrap().0.rsplit_once(' ').unwrap().1;
+    // Two players, two scores, on average half as many pots, and a roll and a choice for each.
+    assert!(within.replace(',', "").parse::<u32>().unwrap() <= 2 * 60 * 60 * 30 * 2, "{said}");
+}

@@ -10,14 +10,19 @@ use super::played::Played;
 use super::policy::{Rules, Slots};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Address, Instruction};
+use crate::ops::Kind;
 use crate::solve::Strategy;
 use crate::solve::reuse::Reuse;
 use crate::solve::runs::Runner;
-use crate::solve::situation::{Layout, Situations};
+use crate::solve::situation::{Layout, Situations, Snapshot};
 use crate::vm::{Frame, Machine, Slot};
 
 /// The picks of single nodes are forgotten once there are so many.
-const MOST_REMEMBERED: usize = 2_000_000;
+const MOST_REMEMBERED: usize = 10_000_000;
+/// How many picks take as much memory as a situation.
+const SITUATION_COST: usize = 16;
+/// Stands for the value that a register has at the node.
+const AS_AT_NODE: Slot = Slot::Symbol(Kind::Number, 0);
 
 /// The best play of one call. All the threads of a simulation share it.
 pub(crate) struct BestPlay {
@@ -29,8 +34,10 @@ pub(crate) struct BestPlay {
 struct Lookups {
     layout: Layout,
     reuse: Reuse<f64>,
-    /// For the nodes that runs have met a choice from: its situations, and the pick in each.
-    picks: FxHashMap<u32, (Situations, Vec<u32>)>,
+    /// The situations of choices, less what each has in common with its node, so that nodes share them.
+    situations: Situations,
+    /// For each node that a run has met a choice from, the pick in each of its situations.
+    picks: FxHashMap<u32, FxHashMap<u32, u32>>,
     remembered: usize,
 }
 
@@ -51,7 +58,8 @@ impl BestPlay {
         let solution = runner.solution()?;
         let played = Played::of(&solution, &runner.reuse.wirings, runner.machine)?;
         let (choices, reuse) = (runner.advice(&solution, &played)?, runner.reuse);
-        let lookups = Lookups { layout, reuse, picks: FxHashMap::default(), remembered: 0 };
+        let (situations, picks, remembered) = Default::default();
+        let lookups = Lookups { layout, reuse, situations, picks, remembered };
         Ok(Self { solution, choices, lookups: lookups.into() })
     }
 }
@@ -89,31 +97,38 @@ impl<'a> Follower<'a> {
         let lost =
             || Diagnostic::limit("this run has gone further than the best play was worked out");
         let node = self.node.filter(|node| game.wiring(*node).is_some()).ok_or_else(lost)?;
+        let (place, slots) = game.situations.get(node);
+        let own = lookups.layout.registers(real.routine, place.at).iter().zip(slots);
+        let key = |mut situation: Snapshot| {
+            let registers = lookups.layout.registers(real.routine, situation.place.at);
+            for (register, slot) in registers.iter().zip(&mut situation.slots) {
+                if own.clone().any(|it| it == (register, slot)) {
+                    *slot = AS_AT_NODE;
+                }
+            }
+            situation
+        };
         if !lookups.picks.contains_key(&node) {
             std::mem::swap(&mut runner.reuse, &mut lookups.reuse);
             let choices = runner.choices_at(game, node);
             std::mem::swap(&mut runner.reuse, &mut lookups.reuse);
-            let (mut slots, mut situations, mut picks) =
-                (Slots::default(), Situations::default(), Vec::new());
-            policy.evaluate(
-                &Rules { game, wirings: &lookups.reuse.wirings, objective },
-                node,
-                &mut slots,
-            );
-            for (slot, situation) in choices? {
-                let (_, is_new) = situations.intern(situation.place, situation.slots.iter());
-                picks.extend(is_new.then_some(slots.picks[slot as usize]));
-            }
             if lookups.remembered > MOST_REMEMBERED {
-                (lookups.picks, lookups.remembered) = Default::default();
+                (lookups.situations, lookups.picks, lookups.remembered) = Default::default();
             }
-            lookups.remembered += picks.len() + 8;
-            lookups.picks.insert(node, (situations, picks));
+            let (mut slots, mut picks) = (Slots::default(), FxHashMap::default());
+            let rules = &Rules { game, wirings: &lookups.reuse.wirings, objective };
+            policy.evaluate(rules, node, &mut slots);
+            for (slot, situation) in choices? {
+                let key = key(situation);
+                let (number, is_new) = lookups.situations.intern(key.place, key.slots.iter());
+                picks.entry(number).or_insert(slots.picks[slot as usize]);
+                lookups.remembered += if is_new { SITUATION_COST } else { 1 };
+            }
+            lookups.picks.insert(node, picks);
         }
-        let (situations, picks) = &lookups.picks[&node];
-        Ok(Some(
-            picks[situations.find(situation.place, &situation.slots).ok_or_else(lost)? as usize]
-                as usize,
-        ))
+        let key = key(situation);
+        let number = lookups.situations.find(key.place, &key.slots);
+        let pick = number.and_then(|it| lookups.picks[&node].get(&it)).ok_or_else(lost)?;
+        Ok(Some(*pick as usize))
     }
 }

@@ -26,6 +26,8 @@ pub(super) struct Walk {
     leaf_slots: Vec<u32>,
     /// Whether some fragment was missed for want of credit.
     pub(super) was_starved: bool,
+    /// The most fragments on one way through it.
+    pub(super) depth: usize,
 }
 
 /// A fragment with this number, and the first of its slots in the wiring.
@@ -56,14 +58,18 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         let (mut walk, mut base) = (Walk::default(), 1);
         let number = self.reuse.batches.intern(1, [].iter()).0;
         let mut pending = vec![Batch { shared: root, number, slot: 0 }];
+        // How many batches were pending when each fragment on the way to this one was entered.
+        let mut path = SmallVec::<[usize; 8]>::new();
         while let Some(batch) = pending.pop() {
+            path.truncate(path.partition_point(|before| *before <= pending.len()));
+            let before = pending.len();
             let (width, done) = (self.reuse.width(batch.number), walk.steps.len());
             let goes_on = match guide {
                 Some(slots) => slots.get(done) == Some(&batch.slot),
-                None => {
-                    done == 0
-                        || width > 1 && done < MOST_STEPS && batch.shared.place.at != Place::ENDED
-                }
+                None if done == 0 => true,
+                // What leaves such a fragment may be in the next round, which has wirings of its own.
+                None if bounds.goes_round => false,
+                None => width > 1 && done < MOST_STEPS && batch.shared.place.at != Place::ENDED,
             };
             if goes_on
                 && let Some(step) =
@@ -71,6 +77,8 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
             {
                 base += self.reuse.fragments[step.fragment as usize].fragment.slots();
                 walk.steps.push(step);
+                path.push(before);
+                walk.depth = walk.depth.max(path.len());
                 continue;
             }
             walk.leaf_slots.extend(batch.slot..batch.slot + width);
@@ -103,7 +111,6 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         };
         let Stop::At(at) = stop else { return Ok(None) };
         let shared = self.layout.snapshot(self.frame, at);
-        let bounds = Bounds { goes_round: bounds.goes_round && slot == 0, ..bounds };
         let fragment = if let Instruction::Choose(choice) = &self.frame.routine.code[at as usize]
             && let Some(options) = self.machine.options(self.frame, at, choice)
         {
