@@ -19,7 +19,7 @@ mod tallies;
 pub(crate) use self::definitions::Definitions;
 pub(crate) use self::demand::{Demand, demands};
 pub(crate) use self::instruction::{
-    Address, CallSite, Choice, Inlined, Instruction, Loop, Register,
+    Address, CallSite, Decision, Inlined, Instruction, Loop, Register,
 };
 pub(crate) use self::pages::{FunctionTable, PerFunction};
 pub(crate) use self::routine::{Pitfall, Routine};

@@ -9,6 +9,9 @@ use crate::{DiceError, Die, Meter, Mixture, Weight};
 /// Explosions go on until the chance of another is below this.
 const NEGLIGIBLE: f64 = 1e-15;
 
+/// A roll's face, whether it goes again, and its weight.
+type Roll<W> = (i64, bool, W);
+
 /// One die's chain of rolls: some that go `again`, then one that doesn't, unless the depth is reached.
 #[derive(Debug, PartialEq)]
 pub(super) struct Explosion<W> {
@@ -72,8 +75,8 @@ impl<W: Weight> Explosion<W> {
         mixture.finish()
     }
 
-    /// One roll: its face, whether it goes again, and its weight. The total of those follows.
-    pub(super) fn rolls(&self) -> Result<(Vec<(i64, bool, W)>, W), DiceError> {
+    /// The ways in which one roll can fall, and their total weight.
+    pub(super) fn rolls(&self) -> Result<(Vec<Roll<W>>, W), DiceError> {
         let (mut faces, mut by_index) = (Vec::new(), Mixture::default());
         for ((die, mass), goes_again) in [(&self.again, true), (&self.stop, false)] {
             let index = |face| {

@@ -29,7 +29,7 @@ pub(crate) enum Instruction {
     /// Asks for a roll of whichever of these hold dice: the total for a number, or each die for a
     /// sequence. A function with parameters `:n` or `:s` starts with it.
     Roll(Vec<(Register, Kind)>),
-    Choose(Choice),
+    Choose(Decision),
     /// Ends a run that `given` doesn't pass.
     LeaveOut,
     Jump(Address),
@@ -88,7 +88,7 @@ pub(crate) struct Loop {
 
 /// Asks a player for one of the options.
 #[derive(Debug)]
-pub(crate) struct Choice {
+pub(crate) struct Decision {
     pub(crate) offer: Offer<Register>,
     pub(crate) from: Register,
     pub(crate) aim: Aim,
@@ -97,7 +97,7 @@ pub(crate) struct Choice {
     pub(crate) mentions: Vec<Register>,
 }
 
-impl Choice {
+impl Decision {
     pub(crate) fn operands(&self) -> impl Iterator<Item = Register> {
         [self.from].into_iter().chain(self.offer.size().copied())
     }
@@ -207,7 +207,7 @@ impl Instruction {
             Self::Copy { to, .. }
             | Self::Apply { to, .. }
             | Self::CallByName { to, .. }
-            | Self::Choose(Choice { to, .. })
+            | Self::Choose(Decision { to, .. })
             | Self::Round(to)
             | Self::NoResult { to } => smallvec![(next, smallvec![to])],
             Self::Check(..)

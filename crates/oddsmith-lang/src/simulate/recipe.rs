@@ -62,7 +62,7 @@ pub(super) struct Expansion {
     open: u32,
     pub(super) question: Option<Question>,
     /// If it chooses: its inputs worked out, and its best play.
-    best_play: OnceLock<Result<(Vec<Slot>, BestPlay)>>,
+    best_play: OnceLock<Result<(Vec<Slot>, Box<BestPlay>)>>,
 }
 
 impl Recipe {
@@ -203,7 +203,7 @@ impl Expansion {
                 machine,
                 &mut Frame::new(Call { inputs: &inputs, ..self.call(span) }),
             )?;
-            Ok((inputs, play))
+            Ok((inputs, Box::new(play)))
         };
         let (inputs, play) = self.best_play.get_or_init(find).as_ref().map_err(Clone::clone)?;
         Ok((Follower::new(play, Frame::new(Call { inputs, ..self.call(span) })), &play.choices))

@@ -7,19 +7,19 @@
 //! If the runs can only be in so many situations, tallies and all, `eliminate` finds exactly where
 //! they end. Otherwise `iterate` plays rounds until next to none are left.
 
+mod components;
 mod eliminate;
 mod factors;
 mod gains;
 mod graph;
 mod iterate;
-mod parts;
 
 use smallvec::SmallVec;
 
+pub(super) use self::components::{Component, Components};
 pub(super) use self::factors::{Factors, Linear, Matrix};
 pub(super) use self::gains::Gains;
 pub(super) use self::graph::{Exits, Graph, Move, Outlook};
-pub(super) use self::parts::{Part, Parts};
 use super::Sharing;
 use super::census::census;
 use super::ratio::{Precision, Ratio};
@@ -56,13 +56,13 @@ struct Tally {
     is_read: bool,
 }
 
-enum Setback {
+enum Hitch {
     /// This register holds something other than a number or a record.
     NotATally(Register),
     Fault(Diagnostic),
 }
 
-impl<E: Into<Diagnostic>> From<E> for Setback {
+impl<E: Into<Diagnostic>> From<E> for Hitch {
     fn from(fault: E) -> Self {
         Self::Fault(fault.into())
     }
@@ -88,8 +88,8 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
             };
             match exits {
                 Ok(exits) => break exits.map(|exits| (chain, exits)),
-                Err(Setback::NotATally(register)) => tallies.retain(|it| it.register != register),
-                Err(Setback::Fault(fault)) => return Err(fault),
+                Err(Hitch::NotATally(register)) => tallies.retain(|it| it.register != register),
+                Err(Hitch::Fault(fault)) => return Err(fault),
             }
         };
         let Some((chain, (exits, cut))) = solved else {
@@ -144,7 +144,7 @@ impl<W: Precision> Chain<W> {
         runner: &mut Runner<W>,
         runs: &Runs<W>,
         tolerance: f64,
-    ) -> Result<Exits<W::Ratio>, Setback> {
+    ) -> Result<Exits<W::Ratio>, Hitch> {
         let entries = self.moves_to(runner, runs)?;
         // The first failure in a situation that may turn out to be too rare to matter.
         let mut overflow = None;
@@ -164,7 +164,7 @@ impl<W: Precision> Chain<W> {
                 }
             }
             match self.explore(runner, node) {
-                Err(Setback::Fault(fault)) if fault.retry() == Some(Retry::Without) => {
+                Err(Hitch::Fault(fault)) if fault.retry() == Some(Retry::Without) => {
                     overflow.get_or_insert(fault);
                     self.graph.push([], Cut::NONE);
                 }
@@ -179,7 +179,7 @@ impl<W: Precision> Chain<W> {
         &mut self,
         runner: &mut Runner<W>,
         runs: &Runs<W>,
-    ) -> Result<Option<Exits<W::Ratio>>, Setback> {
+    ) -> Result<Option<Exits<W::Ratio>>, Hitch> {
         let (count, sharing) = (runs.chances.len(), runner.strategy.sharing);
         if self.tallies.is_empty() || sharing == Sharing::Never {
             runner.unchained.insert(self.head);
@@ -207,7 +207,7 @@ impl<W: Precision> Chain<W> {
     }
 
     /// Plays one round from a node, unless it is an exit.
-    fn explore(&mut self, runner: &mut Runner<W>, node: usize) -> Result<(), Setback> {
+    fn explore(&mut self, runner: &mut Runner<W>, node: usize) -> Result<(), Hitch> {
         if self.graph.exits[node] {
             self.graph.push([], Cut::NONE);
             return Ok(());
@@ -226,7 +226,7 @@ impl<W: Precision> Chain<W> {
         &mut self,
         runner: &Runner<W>,
         runs: &Runs<W>,
-    ) -> Result<Vec<Move<W::Ratio>>, Setback> {
+    ) -> Result<Vec<Move<W::Ratio>>, Hitch> {
         let mut moves = Vec::with_capacity(runs.chances.len());
         for ((place, slots), chance) in runs.iter() {
             let registers = runner.layout.registers(runner.frame.routine, place.at);
@@ -237,7 +237,7 @@ impl<W: Precision> Chain<W> {
                 let taken =
                     slot.map_or(Some(0), |it| std::mem::replace(it, Slot::number(0)).as_number());
                 let taken = taken.filter(|it| !runner.machine.cx.codebook.is_name(*it));
-                amounts.extend(is_read.then_some(taken.ok_or(Setback::NotATally(register))?));
+                amounts.extend(is_read.then_some(taken.ok_or(Hitch::NotATally(register))?));
             }
             let (to, is_new) = self.situations.intern(place, slots.iter());
             if is_new {
@@ -260,23 +260,28 @@ impl<W: Precision> Chain<W> {
         is_whole: bool,
     ) -> Result<Option<Exits<W::Ratio>>> {
         let (span, graph) = (runner.frame.routine.span(self.head), &self.graph);
-        let (parts, meter) = (graph.parts(), &runner.machine.cx.meter);
+        let (components, meter) = (graph.components(), &runner.machine.cx.meter);
         let situations = graph.exits.iter().filter(|is_exit| !**is_exit).count() as u64;
         let census = || census(&self.situations, situations, runner.layout, runner.frame);
-        let (exits, explanation) =
-            match graph.outlook((entries, &mut self.gains), &parts, is_whole, tolerance, meter)? {
-                Outlook::Trapped(node) => {
-                    return Err(self.blame(runner, node as usize, endless_loop));
-                }
-                Outlook::Unknown => return Ok(None),
-                Outlook::Ended { exits, has_cycles } => {
-                    (exits, Explanation::Chain { census: census(), has_cycles })
-                }
-                Outlook::Unending { exits, rounds } => {
-                    runner.machine.cx.diagnostics.cut_loop(span);
-                    (exits, Explanation::Unending { census: census(), rounds })
-                }
-            };
+        let (exits, explanation) = match graph.outlook(
+            (entries, &mut self.gains),
+            &components,
+            is_whole,
+            tolerance,
+            meter,
+        )? {
+            Outlook::Trapped(node) => {
+                return Err(self.blame(runner, node as usize, endless_loop));
+            }
+            Outlook::Unknown => return Ok(None),
+            Outlook::Ended { exits, has_cycles } => {
+                (exits, Explanation::Chain { census: census(), has_cycles })
+            }
+            Outlook::Unending { exits, rounds } => {
+                runner.machine.cx.diagnostics.cut_loop(span);
+                (exits, Explanation::Unending { census: census(), rounds })
+            }
+        };
         runner.machine.cx.diagnostics.explain(span, explanation);
         Ok(Some(exits))
     }

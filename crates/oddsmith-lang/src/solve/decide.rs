@@ -62,14 +62,19 @@ pub(super) fn results<W: Precision>(
     let (Solution { game, .. }, cx) = (solution, &mut runner.machine.cx);
     let start = [Move { to: 0, gain: game.gain(game.start), chance: Ratio::one() }];
     let gains = &mut Gains::new(1, cx.codebook.clone());
-    let Played { graph, parts, nodes } = &played;
+    let Played { graph, components, nodes } = &played;
     let is_whole = nodes.iter().all(|node| !game.is_beyond_horizon(*node));
-    let (exits, mut cut) =
-        match graph.outlook((&start, gains), parts, is_whole, strategy.tolerance, &cx.meter)? {
-            Outlook::Ended { exits, .. } | Outlook::Unending { exits, .. } => exits,
-            Outlook::Trapped(_) => unreachable!("the play that was found ends"),
-            Outlook::Unknown => return Err(runner.too_many_situations(&game)),
-        };
+    let (exits, mut cut) = match graph.outlook(
+        (&start, gains),
+        components,
+        is_whole,
+        strategy.tolerance,
+        &cx.meter,
+    )? {
+        Outlook::Ended { exits, .. } | Outlook::Unending { exits, .. } => exits,
+        Outlook::Trapped(_) => unreachable!("the play that was found ends"),
+        Outlook::Unknown => return Err(runner.too_many_situations(&game)),
+    };
     if game.has_horizon() {
         cut = cut.plus(Cut { loops: f64::MIN_POSITIVE, ..Cut::NONE });
     }

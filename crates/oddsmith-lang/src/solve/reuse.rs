@@ -120,29 +120,29 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         }
         account.credit = (account.credit + INCOME).min(MOST_RUNS);
         let root = self.layout.snapshot(self.frame, at);
-        let walk = self.walk(
+        let route = self.walk(
             root.clone(),
             Bounds { head, goes_round: account.goes_round },
             &mut account,
             None,
         )?;
-        if chooses && !account.goes_round && walk.depth > MOST_DEPTH {
+        if chooses && !account.goes_round && route.depth > MOST_DEPTH {
             self.reuse.accounts.insert(at, Account { goes_round: true, ..account });
             self.layout.restore(self.frame, root.view());
             return self.wire(at, head);
         }
         let saved: usize =
-            walk.steps.iter().map(|it| self.reuse.fragments[it.fragment as usize].runs).sum();
+            route.legs.iter().map(|it| self.reuse.fragments[it.fragment as usize].runs).sum();
         let gain = saved as i64
-            - (LEAF_COST * walk.leaves.len() + FRAGMENT_COST * walk.steps.len()) as i64;
-        let pays = !walk.steps.is_empty() && account.balance.max(0) + gain >= 0;
-        account.balance += if walk.was_starved { 0 } else { gain };
+            - (LEAF_COST * route.leaves.len() + FRAGMENT_COST * route.legs.len()) as i64;
+        let pays = !route.legs.is_empty() && account.balance.max(0) + gain >= 0;
+        account.balance += if route.was_starved { 0 } else { gain };
         self.reuse.accounts.insert(at, account);
         if !pays {
             self.layout.restore(self.frame, root.view());
             return Ok(None);
         }
-        Ok(Some((self.reuse.wiring(&walk, account.goes_round), walk.leaves)))
+        Ok(Some((self.reuse.wiring(&route, account.goes_round), route.leaves)))
     }
 }
 

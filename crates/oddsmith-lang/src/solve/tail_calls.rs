@@ -84,11 +84,11 @@ impl<W: Precision> Recursion<W> {
             self.graph.push(moves, Cut::NONE);
         }
 
-        let parts = self.graph.parts();
+        let components = self.graph.components();
         // The lowest level is the results, and the highest is open already.
         let deepest =
-            first.open + parts.levels().count().saturating_sub(2) as u32 + self.most_within;
-        if parts.has_cycles()
+            first.open + components.levels().count().saturating_sub(2) as u32 + self.most_within;
+        if components.has_cycles()
             || deepest > first.library.settings.function_depth.min(MOST_OPEN_CALLS)
         {
             return Ok(None);
@@ -96,7 +96,7 @@ impl<W: Precision> Recursion<W> {
         let (cx, mut results) = (&machine.cx, Results::default());
         let gains = &mut Gains::new(0, cx.codebook.clone());
         let Outlook::Ended { exits: (exits, _), .. } =
-            self.graph.outlook((&entries, gains), &parts, true, 0.0, &cx.meter)?
+            self.graph.outlook((&entries, gains), &components, true, 0.0, &cx.meter)?
         else {
             unreachable!("it is whole, and has no cycles")
         };

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::laps::{first_lap, next_lap};
 use super::{Exit, Frame, Machine, Question, Slot, Wanted, mistakes};
 use crate::diagnostic::{Explanation, Result};
-use crate::ir::{Address, CallSite, Choice, Instruction, Register};
+use crate::ir::{Address, CallSite, Decision, Instruction, Register};
 use crate::ops::{Cut, Kind, Operation, Part, Value, append, range};
 
 /// Where to go on, or why to stop.
@@ -182,7 +182,7 @@ impl Machine<'_> {
         &self,
         frame: &Frame,
         at: Address,
-        choice: &Choice,
+        choice: &Decision,
     ) -> Option<Result<Vec<Value>>> {
         if choice.operands().any(|it| frame[it].value().is_none()) {
             return None;

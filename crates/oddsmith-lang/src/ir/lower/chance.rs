@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use crate::diagnostic::Span;
-use crate::ir::{Choice, Instruction, Pitfall, Register, Repetition};
+use crate::ir::{Decision, Instruction, Pitfall, Register, Repetition};
 use crate::ops::{Aim, Definition, Kind, Offer, Operation, chance};
 use crate::syntax::{Atom, Expression, Statement, Step, Variable};
 
@@ -120,7 +120,7 @@ impl Lowering<'_> {
             mentions.extend(self.mentions(part).into_iter().map(|(_, register)| register));
         }
         let (offer, from) = (offer.map(|size| self.compute(size, None)), self.compute(from, None));
-        self.emit(Instruction::Choose(Choice { offer, from, aim, to, mentions }), span);
+        self.emit(Instruction::Choose(Decision { offer, from, aim, to, mentions }), span);
     }
 
     pub(super) fn repeat_while(

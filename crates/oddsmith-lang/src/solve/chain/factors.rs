@@ -1,4 +1,4 @@
-//! The equations of a part that has cycles, solved by an elimination that never subtracts.
+//! The equations of a component that has cycles, solved by an elimination that never subtracts.
 //!
 //! Nodes are taken out one by one, and whatever led to one is joined straight to where it led. A move
 //! from a node to itself only delays, so the others are scaled up by their own sum, and not by 1 less
@@ -13,7 +13,7 @@ use crate::solve::ratio::Ratio;
 /// If all cycles pass through so few nodes, the nodes' own order makes few new moves.
 const FEW_RETURNS: usize = 16;
 
-/// The moves from each node in turn. One that leaves the part leads to [`Matrix::OUT`].
+/// The moves from each node in turn. One that leaves the component leads to [`Matrix::OUT`].
 #[derive(Default)]
 pub(in crate::solve) struct Matrix<R> {
     moves: Vec<(u32, R)>,
@@ -124,7 +124,7 @@ impl<R: Ratio> Factors<R> {
         Ok(Some(Self { order, lower, upper, stays }))
     }
 
-    /// Turns what enters the part at each node into all that ever passes through there.
+    /// Turns what enters the component at each node into all that ever passes through there.
     pub(in crate::solve) fn forward<L: Linear<R>>(
         &self,
         loads: &mut [L],
@@ -174,7 +174,7 @@ impl<R: Ratio> Factors<R> {
         scaled.add_scaled(&taken, factor).map(|()| scaled)
     }
 
-    /// The moves of a row that stay within the part, to the nodes' own numbers.
+    /// The moves of a row that stay within the component, to the nodes' own numbers.
     #[inline]
     fn moves<'a>(
         &self,

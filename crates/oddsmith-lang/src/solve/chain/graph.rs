@@ -3,9 +3,9 @@
 use oddsmith_dice::Meter;
 use rustc_hash::FxHashMap;
 
+use super::components::{Component, Components};
 use super::factors::{Factors, Matrix};
 use super::gains::{Gain, Gains};
-use super::parts::{Part, Parts};
 use super::{eliminate, iterate};
 use crate::diagnostic::Result;
 use crate::ops::Cut;
@@ -99,8 +99,8 @@ impl<W: Precision> Graph<W> {
         self.moves.len()
     }
 
-    pub(in crate::solve) fn parts(&self) -> Parts {
-        Parts::of(self.exits.len(), |node| self.moves(node).iter().map(|it| it.to))
+    pub(in crate::solve) fn components(&self) -> Components {
+        Components::of(self.exits.len(), |node| self.moves(node).iter().map(|it| it.to))
     }
 
     /// Pushes the `entries` through it. Unless it `is_whole`, too much may get lost. If the runs have
@@ -108,28 +108,31 @@ impl<W: Precision> Graph<W> {
     pub(in crate::solve) fn outlook(
         &self,
         (entries, gains): (&[Move<W::Ratio>], &mut Gains),
-        parts: &Parts,
+        components: &Components,
         is_whole: bool,
         tolerance: f64,
         meter: &Meter,
     ) -> Result<Outlook<W::Ratio>> {
-        let leaves = |part: &Part, node: &u32| {
-            self.moves(*node).iter().any(|it| parts.index(part, it.to).is_none())
+        let leaves = |component: &Component, node: &u32| {
+            self.moves(*node).iter().any(|it| components.index(component, it.to).is_none())
         };
-        let traps = parts
+        let traps = components
             .iter()
-            .filter(|it| it.is_cyclic && !parts.nodes(it).iter().any(|node| leaves(it, node)));
-        if let Some(node) = traps.flat_map(|it| parts.nodes(it)).min() {
+            .filter(|it| it.is_cyclic && !components.nodes(it).iter().any(|node| leaves(it, node)));
+        if let Some(node) = traps.flat_map(|it| components.nodes(it)).min() {
             return Ok(Outlook::Trapped(*node));
         }
-        if is_whole && let Some(exits) = eliminate::exits(self, parts, entries, gains, meter)? {
-            return Ok(Outlook::Ended { exits, has_cycles: parts.has_cycles() });
+        if is_whole && let Some(exits) = eliminate::exits(self, components, entries, gains, meter)?
+        {
+            return Ok(Outlook::Ended { exits, has_cycles: components.has_cycles() });
         }
         let mut ended = iterate::exits(self, entries, gains, tolerance, is_whole, meter)?;
         // A slow game may yet be sure to end before it gets far.
         if ended.is_none()
             && self.size() <= MOST_MOVES_TRIED
-            && self.share_unexplored(parts, entries, meter).is_some_and(|it| it < tolerance / 2.0)
+            && self
+                .share_unexplored(components, entries, meter)
+                .is_some_and(|it| it < tolerance / 2.0)
         {
             ended = iterate::exits(self, entries, gains, tolerance, true, meter)?;
         }
@@ -139,14 +142,14 @@ impl<W: Precision> Graph<W> {
     /// The share of the runs that ever reach an unexplored node, if that is quickly found.
     fn share_unexplored(
         &self,
-        parts: &Parts,
+        components: &Components,
         entries: &[Move<W::Ratio>],
         meter: &Meter,
     ) -> Option<f64> {
         let mut visits = vec![0.0; self.exits.len()];
         entries.iter().for_each(|it| visits[it.to as usize] += it.chance.to_f64());
         let all: f64 = visits.iter().sum();
-        self.visit(parts, &mut visits, &Meter::new(&Spell::moment(meter.budget()))).ok()?;
+        self.visit(components, &mut visits, &Meter::new(&Spell::moment(meter.budget()))).ok()?;
         let is_unexplored =
             |node: &usize| !self.exits[*node] && self.moves(*node as u32).is_empty();
         Some((0..visits.len()).filter(is_unexplored).map(|node| visits[node]).sum::<f64>() / all)
@@ -155,19 +158,24 @@ impl<W: Precision> Graph<W> {
     /// Turns what enters at each node into all that ever passes through there.
     pub(in crate::solve) fn visit(
         &self,
-        parts: &Parts,
+        components: &Components,
         loads: &mut [f64],
         meter: &Meter,
     ) -> Result<()> {
-        for part in parts.iter().rev() {
-            let nodes = parts.nodes(part);
-            if part.is_cyclic {
+        for component in components.iter().rev() {
+            let nodes = components.nodes(component);
+            if component.is_cyclic {
                 let mut own = Vec::from_iter(nodes.iter().map(|node| loads[*node as usize]));
-                self.factors(parts, part, Ratio::to_f64, meter)?.forward(&mut own, meter)?;
+                self.factors(components, component, Ratio::to_f64, meter)?
+                    .forward(&mut own, meter)?;
                 nodes.iter().zip(own).for_each(|(node, load)| loads[*node as usize] = load);
             }
             for &node in nodes {
-                for it in self.moves(node).iter().filter(|it| parts.index(part, it.to).is_none()) {
+                for it in self
+                    .moves(node)
+                    .iter()
+                    .filter(|it| components.index(component, it.to).is_none())
+                {
                     loads[it.to as usize] += loads[node as usize] * it.chance.to_f64();
                 }
                 meter.spend(self.moves(node).len())?;
@@ -176,17 +184,17 @@ impl<W: Precision> Graph<W> {
         Ok(())
     }
 
-    /// Those of a part that has cycles and a way out, with each chance `converted`.
+    /// Those of a component that has cycles and a way out, with each chance `converted`.
     pub(super) fn factors<R: Ratio>(
         &self,
-        parts: &Parts,
-        part: &Part,
+        components: &Components,
+        component: &Component,
         converted: impl Fn(&W::Ratio) -> R,
         meter: &Meter,
     ) -> Result<Factors<R>> {
         let mut matrix = Matrix::default();
-        for node in parts.nodes(part) {
-            let to = |node| parts.index(part, node).unwrap_or(Matrix::<R>::OUT);
+        for node in components.nodes(component) {
+            let to = |node| components.index(component, node).unwrap_or(Matrix::<R>::OUT);
             matrix.push(self.moves(*node).iter().map(|it| (to(it.to), converted(&it.chance))));
         }
         Ok(Factors::of(&matrix, meter)?.expect("it is no trap"))

@@ -12,7 +12,7 @@ use oddsmith_dice::choice::Choice;
 use super::explore::Approach;
 use super::game::{Game, Link};
 use super::played::Played;
-use super::policy::{Rules, Slots};
+use super::policy::{Problem, Slots};
 use super::{Solution, listing};
 use crate::diagnostic::Result;
 use crate::ir::{Address, Instruction, Routine};
@@ -105,7 +105,7 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         for (at, mut list) in lists {
             list.trim();
             let is_only = list.meetings.len() == 1;
-            let mut choice = listing::heading(self, game, at, played.parts.has_cycles());
+            let mut choice = listing::heading(self, game, at, played.components.has_cycles());
             for meeting in &mut list.meetings {
                 let opens = meeting.situation.view() == game.situations.get(opening);
                 if opens {
@@ -205,10 +205,10 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         gained: f64,
     ) -> Result<Vec<Meeting>> {
         let choices = self.choices_at(game, node)?;
-        let rules = &Rules { game, wirings: &self.reuse.wirings, objective };
+        let problem = &Problem { game, wirings: &self.reuse.wirings, objective };
         let (wiring, mut slots, mut flows, mut ends) =
-            (rules.wiring(node), Slots::default(), Vec::new(), Vec::new());
-        policy.evaluate(rules, node, &mut slots);
+            (problem.wiring(node), Slots::default(), Vec::new(), Vec::new());
+        policy.evaluate(problem, node, &mut slots);
         _ = wiring.spread(&slots.picks, &mut flows);
         wiring.fold(
             game.links(node).iter().map(|it| !policy.is_endless(it.to)),
@@ -245,7 +245,7 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
 /// For each played node: how often runs get there, and all that they have gained by then.
 fn flows<W: Precision>(
     Solution { game, objective, .. }: &Solution<W>,
-    Played { graph, parts, nodes }: &Played<W>,
+    Played { graph, components, nodes }: &Played<W>,
     runner: &Runner<W>,
 ) -> Result<(Vec<f64>, Vec<f64>)> {
     let worth = |gain: i64| {
@@ -255,13 +255,13 @@ fn flows<W: Precision>(
     };
     let (mut visits, mut gained) = (vec![0.0; nodes.len()], vec![0.0; nodes.len()]);
     (visits[0], gained[0]) = (1.0, worth(game.gain(game.start)));
-    graph.visit(parts, &mut visits, &runner.machine.cx.meter)?;
+    graph.visit(components, &mut visits, &runner.machine.cx.meter)?;
     for (node, visits) in (0..).zip(&visits) {
         for it in graph.moves(node).iter().filter(|it| it.gain != 0) {
             gained[it.to as usize] += visits * it.chance.to_f64() * worth(it.gain);
         }
     }
-    graph.visit(parts, &mut gained, &runner.machine.cx.meter)?;
+    graph.visit(components, &mut gained, &runner.machine.cx.meter)?;
     Ok((visits, gained))
 }
 

@@ -8,21 +8,21 @@
 use oddsmith_dice::Meter;
 
 use super::mean::Mean;
-use super::policy::{Policy, Rules, Setback};
+use super::policy::{Policy, Problem, Setback};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ops::Aim;
-use crate::solve::chain::{Factors, Matrix, Part, Parts};
+use crate::solve::chain::{Component, Components, Factors, Matrix};
 use crate::solve::ratio::Ratio;
 use crate::solve::reuse::Branching;
 
 /// How often both players may switch at once, and how often anyone may in all.
 const HASTY_ROUNDS: u32 = 12;
 const MOST_ROUNDS: u32 = 10_000;
-/// Where a branch leads that leaves the part: to a game that ends, or to one that may not.
+/// Where a branch leads that leaves the component: to a game that ends, or to one that may not.
 const OUT: u32 = Matrix::<()>::OUT;
 const ENDLESS: u32 = OUT - 1;
 
-/// All the forks of a part's wirings, as one graph. Most branches lead to earlier forks.
+/// All the forks of a component's wirings, as one graph. Most branches lead to earlier forks.
 pub(super) struct Tangle<'a, R> {
     /// Each with the end of its branches.
     forks: Vec<(Branching, u32)>,
@@ -45,19 +45,19 @@ struct Branch<'a, R> {
 }
 
 impl<'a, R: Ratio> Tangle<'a, R> {
-    /// The `policy` has all that the `part` leads to.
+    /// The `policy` has all that the `component` leads to.
     pub(super) fn solved(
-        rules: &Rules<'a, R>,
+        problem: &Problem<'a, R>,
         policy: &Policy<R>,
-        parts: &Parts,
-        part: &Part,
+        components: &Components,
+        component: &Component,
         meter: &'a Meter<'a>,
     ) -> Result<Self, Setback> {
-        let mut tangle = Self::new(rules, policy, parts, part, meter);
+        let mut tangle = Self::new(problem, policy, components, component, meter);
         tangle.find_ways_to_end()?;
         if let Some(fork) = tangle.iterate()? {
             return Err(Setback::Unbounded(
-                parts.nodes(part)[tangle.ends.partition_point(|end| *end <= fork)],
+                components.nodes(component)[tangle.ends.partition_point(|end| *end <= fork)],
             ));
         }
         tangle.break_ties()?;
@@ -65,32 +65,34 @@ impl<'a, R: Ratio> Tangle<'a, R> {
     }
 
     fn new(
-        rules: &Rules<'a, R>,
+        problem: &Problem<'a, R>,
         policy: &Policy<R>,
-        parts: &Parts,
-        part: &Part,
+        components: &Components,
+        component: &Component,
         meter: &'a Meter<'a>,
     ) -> Self {
-        let (nodes, mut count) = (parts.nodes(part), 0);
+        let (nodes, mut count) = (components.nodes(component), 0);
         let ends = Vec::from_iter(nodes.iter().map(|node| {
-            count += rules.wiring(*node).forks;
+            count += problem.wiring(*node).forks;
             count
         }));
         let (mut forks, mut branches, mut worths) =
             (Vec::with_capacity(count as usize), Vec::new(), vec![Mean::default()]);
         let mut slots = Vec::new();
         for &node in nodes {
-            let leaves = rules.game.links(node).iter().map(|&link| {
-                let (to, worth) = match parts.index(part, link.to) {
-                    Some(index) => (ends[index as usize] - 1, rules.objective.gain(link).cloned()),
+            let leaves = problem.game.links(node).iter().map(|&link| {
+                let (to, worth) = match components.index(component, link.to) {
+                    Some(index) => {
+                        (ends[index as usize] - 1, problem.objective.gain(link).cloned())
+                    }
                     None if policy.is_endless(link.to) => (ENDLESS, None),
-                    None => (OUT, Some(policy.along(link, rules.objective))),
+                    None => (OUT, Some(policy.along(link, problem.objective))),
                 };
                 let index = if worth.is_some() { worths.len() as u32 } else { 0 };
                 worths.extend(worth);
                 (to, index)
             });
-            rules.wiring(node).fold(leaves, &mut slots, |_, fork, slots| {
+            problem.wiring(node).fold(leaves, &mut slots, |_, fork, slots| {
                 let targets = fork.targets.iter().map(|target| slots[*target as usize]);
                 branches.extend(targets.zip(fork.chances).map(|((to, worth), chance)| Branch {
                     to,
@@ -98,7 +100,7 @@ impl<'a, R: Ratio> Tangle<'a, R> {
                     chance,
                 }));
                 let branching = match fork.branching {
-                    Branching::Choice(aim) => Branching::Choice(rules.objective.aim(aim)),
+                    Branching::Choice(aim) => Branching::Choice(problem.objective.aim(aim)),
                     Branching::Roll => Branching::Roll,
                 };
                 forks.push((branching, branches.len() as u32));

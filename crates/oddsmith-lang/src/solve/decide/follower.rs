@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Solution;
 use super::played::Played;
-use super::policy::{Rules, Slots};
+use super::policy::{Problem, Slots};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Address, Instruction};
 use crate::ops::Kind;
@@ -116,8 +116,8 @@ impl<'a> Follower<'a> {
                 (lookups.situations, lookups.picks, lookups.remembered) = Default::default();
             }
             let (mut slots, mut picks) = (Slots::default(), FxHashMap::default());
-            let rules = &Rules { game, wirings: &lookups.reuse.wirings, objective };
-            policy.evaluate(rules, node, &mut slots);
+            let problem = &Problem { game, wirings: &lookups.reuse.wirings, objective };
+            policy.evaluate(problem, node, &mut slots);
             for (slot, situation) in choices? {
                 let key = key(situation);
                 let (number, is_new) = lookups.situations.intern(key.place, key.slots.iter());

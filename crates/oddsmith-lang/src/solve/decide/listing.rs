@@ -71,7 +71,7 @@ pub(super) fn advice<W: Precision>(
     })
 }
 
-fn choice<'a>(frame: &Frame<'a>, at: Address) -> &'a ir::Choice {
+fn choice<'a>(frame: &Frame<'a>, at: Address) -> &'a ir::Decision {
     let Instruction::Choose(choice) = &frame.routine.code[at as usize] else {
         unreachable!("it is a choice")
     };

@@ -3,9 +3,9 @@
 use oddsmith_dice::Meter;
 
 use super::Solution;
-use super::policy::{Rules, Slots, in_blocks};
+use super::policy::{Problem, Slots, in_blocks};
 use crate::diagnostic::Result;
-use crate::solve::chain::{Graph, Move, Parts};
+use crate::solve::chain::{Components, Graph, Move};
 use crate::solve::ratio::{Precision, Ratio};
 use crate::solve::reuse::Wiring;
 use crate::vm::Machine;
@@ -13,7 +13,7 @@ use crate::vm::Machine;
 /// It has only the nodes that the best play reaches, and the first is the start.
 pub(super) struct Played<W: Precision> {
     pub(super) graph: Graph<W>,
-    pub(super) parts: Parts,
+    pub(super) components: Components,
     /// The game's node for each of its own.
     pub(super) nodes: Vec<u32>,
 }
@@ -25,15 +25,15 @@ impl<W: Precision> Played<W> {
         machine: &Machine,
     ) -> Result<Self> {
         const UNREACHED: u32 = u32::MAX;
-        let rules = &Rules { game, wirings, objective };
+        let problem = &Problem { game, wirings, objective };
         // The moves of some nodes, to the game's own, and how many each of them has.
         let moves_from = |nodes: &[u32], meter: &Meter| -> Result<_> {
             let (mut all, mut counts) = (Vec::new(), Vec::with_capacity(nodes.len()));
             let (mut slots, mut flows, mut moves) = (Slots::default(), Vec::new(), Vec::new());
             for &node in nodes {
                 if game.wiring(node).is_some() && !game.is_beyond_horizon(node) {
-                    policy.evaluate(rules, node, &mut slots);
-                    let shares = rules.wiring(node).spread(&slots.picks, &mut flows);
+                    policy.evaluate(problem, node, &mut slots);
+                    let shares = problem.wiring(node).spread(&slots.picks, &mut flows);
                     moves.extend(game.links(node).iter().zip(shares).filter_map(
                         |(link, share)| {
                             Some(Move {
@@ -44,7 +44,7 @@ impl<W: Precision> Played<W> {
                         },
                     ));
                     Move::merge(&mut moves);
-                    meter.spend(rules.size(node) * slots.means[0].cost()?)?;
+                    meter.spend(problem.size(node) * slots.means[0].cost()?)?;
                 }
                 counts.push(moves.len());
                 all.append(&mut moves);
@@ -60,7 +60,7 @@ impl<W: Precision> Played<W> {
         {
             let progress = |more: usize| ((done + more) as u64, game.situations.len() as u64);
             for (moves, counts) in
-                in_blocks(&nodes[done..], |it| rules.size(*it), moves_from, progress, machine)?
+                in_blocks(&nodes[done..], |it| problem.size(*it), moves_from, progress, machine)?
             {
                 let mut moves = moves.into_iter();
                 for count in counts {
@@ -78,6 +78,6 @@ impl<W: Precision> Played<W> {
                 }
             }
         }
-        Ok(Self { parts: graph.parts(), graph, nodes })
+        Ok(Self { components: graph.components(), graph, nodes })
     }
 }

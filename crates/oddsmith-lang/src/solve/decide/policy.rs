@@ -6,7 +6,7 @@ use super::cycles::Tangle;
 use super::game::{Game, Link};
 use super::mean::{Mean, Objective};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::solve::chain::{Part, Parts};
+use crate::solve::chain::{Component, Components};
 use crate::solve::ratio::Ratio;
 use crate::solve::reuse::{Branching, Fork, Wiring};
 use crate::vm::Machine;
@@ -49,7 +49,7 @@ impl<E: Into<Diagnostic>> From<E> for Setback {
 }
 
 /// A game, and what is played for.
-pub(super) struct Rules<'a, R> {
+pub(super) struct Problem<'a, R> {
     pub(super) game: &'a Game,
     pub(super) wirings: &'a [Wiring<R>],
     pub(super) objective: &'a Objective<R>,
@@ -64,12 +64,12 @@ pub(super) struct Slots<R> {
 
 /// What has been found for some nodes. Their verdicts count picks from the first that is here.
 #[derive(Default)]
-struct Found<R> {
+struct Solved<R> {
     nodes: Vec<(u32, Mean<R>, Verdict)>,
     picks: Vec<u32>,
 }
 
-impl<'a, R> Rules<'a, R> {
+impl<'a, R> Problem<'a, R> {
     /// The wiring of a node that has links.
     #[inline]
     pub(super) fn wiring(&self, node: u32) -> &'a Wiring<R> {
@@ -90,17 +90,22 @@ impl<R: Ratio> Policy<R> {
         objective: &Objective<R>,
         machine: &Machine,
     ) -> Result<Self, Setback> {
-        let (rules, count) = (&Rules { game, wirings, objective }, game.situations.len());
-        let parts = &Parts::of(count, |node| objective.links(game, node).iter().map(|it| it.to));
+        let (problem, count) = (&Problem { game, wirings, objective }, game.situations.len());
+        let components =
+            &Components::of(count, |node| objective.links(game, node).iter().map(|it| it.to));
         let (means, verdicts) = (vec![Mean::default(); count], vec![Verdict::ByMeans; count]);
         let mut policy =
-            Self { means, verdicts, picks: Vec::new(), has_cycles: parts.has_cycles() };
+            Self { means, verdicts, picks: Vec::new(), has_cycles: components.has_cycles() };
         let mut done = 0;
-        for level in parts.levels() {
-            let size = |part: &Part| parts.nodes(part).iter().map(|node| rules.size(*node)).sum();
-            let solve = |level: &[Part], meter: &Meter| policy.solve(rules, parts, level, meter);
-            let progress = |more: usize| ((done + more) as u64, parts.iter().len() as u64);
-            for Found { nodes, picks } in in_blocks(level, size, solve, progress, machine)? {
+        for level in components.levels() {
+            let size = |component: &Component| {
+                components.nodes(component).iter().map(|node| problem.size(*node)).sum()
+            };
+            let solve = |level: &[Component], meter: &Meter| {
+                policy.solve(problem, components, level, meter)
+            };
+            let progress = |more: usize| ((done + more) as u64, components.iter().len() as u64);
+            for Solved { nodes, picks } in in_blocks(level, size, solve, progress, machine)? {
                 for (node, mean, mut verdict) in nodes {
                     if let Verdict::Picked(start) = &mut verdict {
                         *start += policy.picks.len() as u32;
@@ -112,8 +117,10 @@ impl<R: Ratio> Policy<R> {
             done += level.len();
         }
         if policy.is_endless(game.start.to) {
-            let mut cyclic =
-                parts.iter().filter(|it| it.is_cyclic).flat_map(|it| parts.nodes(it).iter().rev());
+            let mut cyclic = components
+                .iter()
+                .filter(|it| it.is_cyclic)
+                .flat_map(|it| components.nodes(it).iter().rev());
             return Err(Setback::Endless(
                 *cyclic.find(|it| policy.is_endless(**it)).expect("it has a cause"),
             ));
@@ -121,43 +128,43 @@ impl<R: Ratio> Policy<R> {
         Ok(policy)
     }
 
-    /// Solves `some` parts, all of whose links lead to themselves or to nodes that are solved.
+    /// Solves `some` components, all of whose links lead to themselves or to nodes that are solved.
     fn solve(
         &self,
-        rules: &Rules<R>,
-        parts: &Parts,
-        some: &[Part],
+        problem: &Problem<R>,
+        components: &Components,
+        some: &[Component],
         meter: &Meter,
-    ) -> Result<Found<R>, Setback> {
-        let (mut found, mut slots) = (Found::default(), Slots::default());
-        for part in some {
-            let nodes = parts.nodes(part);
-            let (node, links) = (nodes[0], rules.objective.links(rules.game, nodes[0]));
+    ) -> Result<Solved<R>, Setback> {
+        let (mut solved, mut slots) = (Solved::default(), Slots::default());
+        for component in some {
+            let nodes = components.nodes(component);
+            let (node, links) = (nodes[0], problem.objective.links(problem.game, nodes[0]));
             if links.is_empty() {
-                found.nodes.push((
+                solved.nodes.push((
                     node,
-                    rules.objective.at_end(rules.game, node),
+                    problem.objective.at_end(problem.game, node),
                     Verdict::ByMeans,
                 ));
-            } else if part.is_cyclic || links.iter().any(|link| self.is_endless(link.to)) {
-                let tangle = Tangle::solved(rules, self, parts, part, meter)?;
+            } else if component.is_cyclic || links.iter().any(|link| self.is_endless(link.to)) {
+                let tangle = Tangle::solved(problem, self, components, component, meter)?;
                 for (index, node) in nodes.iter().enumerate() {
                     let (mean, picks) = tangle.node(index);
                     let verdict = if mean.is_some() {
-                        Verdict::Picked(found.picks.len() as u32)
+                        Verdict::Picked(solved.picks.len() as u32)
                     } else {
                         Verdict::Endless
                     };
-                    found.nodes.push((*node, mean.cloned().unwrap_or_default(), verdict));
-                    found.picks.extend_from_slice(picks);
+                    solved.nodes.push((*node, mean.cloned().unwrap_or_default(), verdict));
+                    solved.picks.extend_from_slice(picks);
                 }
             } else {
-                self.evaluate(rules, node, &mut slots);
-                meter.spend(rules.size(node) * slots.means[0].cost()?)?;
-                found.nodes.push((node, std::mem::take(&mut slots.means[0]), Verdict::ByMeans));
+                self.evaluate(problem, node, &mut slots);
+                meter.spend(problem.size(node) * slots.means[0].cost()?)?;
+                solved.nodes.push((node, std::mem::take(&mut slots.means[0]), Verdict::ByMeans));
             }
         }
-        Ok(found)
+        Ok(solved)
     }
 
     #[inline]
@@ -175,17 +182,17 @@ impl<R: Ratio> Policy<R> {
     /// Fills the `slots` of a node's wiring.
     pub(super) fn evaluate(
         &self,
-        rules: &Rules<R>,
+        problem: &Problem<R>,
         node: u32,
         Slots { means, picks }: &mut Slots<R>,
     ) {
-        let (wiring, objective) = (rules.wiring(node), rules.objective);
+        let (wiring, objective) = (problem.wiring(node), problem.objective);
         let mut kept = match self.verdicts[node as usize] {
             Verdict::Picked(start) => self.picks[start as usize..].iter(),
             Verdict::ByMeans | Verdict::Endless => [].iter(),
         };
         picks.resize(picks.len().max(wiring.slots), 0);
-        let leaves = rules.game.links(node).iter().map(|link| self.along(*link, objective));
+        let leaves = problem.game.links(node).iter().map(|link| self.along(*link, objective));
         wiring.fold(leaves, means, |slot, Fork { branching, targets, chances }, means| {
             let (kept, mean) = (kept.next(), |branch: usize| &means[targets[branch] as usize]);
             let Branching::Choice(aim) = branching else {

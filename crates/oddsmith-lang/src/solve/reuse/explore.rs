@@ -9,7 +9,7 @@ use crate::diagnostic::Result;
 use crate::ir::{Address, Instruction, Register};
 use crate::ops::Value;
 use crate::solve::axis::Axis;
-use crate::solve::chain::{Move, Parts};
+use crate::solve::chain::{Components, Move};
 use crate::solve::decide::admit_ending;
 use crate::solve::falls::Falls;
 use crate::solve::ratio::{Precision, Ratio};
@@ -36,7 +36,7 @@ pub(super) struct Explored<R> {
 }
 
 /// Why a run that has something hidden stopped.
-pub(super) enum Stop {
+pub(super) enum Standstill {
     Returned(Option<Value>),
     /// It is at the bound of the round.
     Bound(Address),
@@ -64,12 +64,12 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         mut at: Address,
         head: Address,
         hidden: &[(Register, Slot)],
-    ) -> Result<Stop> {
+    ) -> Result<Standstill> {
         let mut rounds = 0;
         loop {
             at = match self.machine.run(self.frame, at)? {
-                Exit::Return(result) => return Ok(Stop::Returned(result)),
-                Exit::Ask(question) => return Ok(Stop::At(question.resume - 1)),
+                Exit::Return(result) => return Ok(Standstill::Returned(result)),
+                Exit::Ask(question) => return Ok(Standstill::At(question.resume - 1)),
                 Exit::Yield(at) => at,
             };
             let goes_round = || {
@@ -80,15 +80,17 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
             match self.frame.routine.code[at as usize] {
                 // Outside a game, an inner `while` is a chain of its own.
                 Instruction::Head { is_counted: false } if !self.frame.routine.chooses => {
-                    return Ok(Stop::Bound(at));
+                    return Ok(Standstill::Bound(at));
                 }
                 Instruction::Head { .. } if rounds < MOST_ROUNDS && (at > head || goes_round()) => {
                     rounds += 1
                 }
                 Instruction::Leave { head: inner, .. } if inner > head => {}
-                Instruction::Head { .. } | Instruction::Leave { .. } => return Ok(Stop::Bound(at)),
+                Instruction::Head { .. } | Instruction::Leave { .. } => {
+                    return Ok(Standstill::Bound(at));
+                }
                 ref other if add_to_count(self.frame, other).is_some() => {}
-                _ => return Ok(Stop::At(at)),
+                _ => return Ok(Standstill::At(at)),
             }
             at += 1;
         }
@@ -125,8 +127,8 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         let Search { nodes, runs, .. } = search;
         *credit -= runs as i64;
         let branches = |node: u32| forks[node as usize].iter().flat_map(|(_, branches)| branches);
-        let parts = Parts::of(nodes.len(), |node| branches(node).map(|it| it.to));
-        if parts.has_cycles() || runs == entries.len() && self.is_roll(start.place.at) {
+        let components = Components::of(nodes.len(), |node| branches(node).map(|it| it.to));
+        if components.has_cycles() || runs == entries.len() && self.is_roll(start.place.at) {
             return Ok(None);
         }
 
@@ -139,7 +141,7 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
             batches.push(self.reuse.batch(group.iter().map(|node| nodes.get(*node))));
         }
         let (mut fragment, mut choices) = (Fragment::with_ports(ports_placed), Vec::new());
-        for &node in parts.iter().flat_map(|part| parts.nodes(part)) {
+        for &node in components.iter().flat_map(|component| components.nodes(component)) {
             let Some((branching, branches)) = forks[node as usize].take() else { continue };
             let branches = branches.into_iter().map(|it| (slots[it.to as usize], it.chance));
             slots[node as usize] = fragment.push(branching, branches);
@@ -164,8 +166,8 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         *runs += 1;
         self.machine.cx.meter.spend(32)?;
         Ok(match self.run_masked(at, *head, hidden)? {
-            Stop::Bound(at) | Stop::At(at) => self.layout.save(self.frame, at, nodes).0,
-            Stop::Returned(result) => {
+            Standstill::Bound(at) | Standstill::At(at) => self.layout.save(self.frame, at, nodes).0,
+            Standstill::Returned(result) => {
                 admit_ending(result.as_ref(), self.frame, &self.machine.cx)?;
                 save_ending(self.frame, result, nodes)
             }

@@ -2,12 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::explore::{Explored, Stop};
+use super::explore::{Explored, Standstill};
 use super::stand_in::{StandIn, unmasked};
 use super::wiring::Piece;
 use super::{Account, Bounds, Extent, Fragment, MOST_RUNS, MOST_RUNS_IN_ALL, Reuse, Wiring};
 use crate::diagnostic::Result;
-use crate::ir::{Address, Choice, Instruction};
+use crate::ir::{Address, Decision, Instruction};
 use crate::ops::Value;
 use crate::solve::ratio::{Precision, Ratio};
 use crate::solve::runs::Runner;
@@ -15,13 +15,13 @@ use crate::solve::situation::{Place, Snapshot};
 use crate::vm::Slot;
 
 /// The most fragments in one wiring.
-const MOST_STEPS: usize = 4096;
+const MOST_LEGS: usize = 4096;
 /// A fragment that may go round has more revealed to it until it takes so many runs.
 const FEWEST_RUNS: usize = 32;
 
 #[derive(Default)]
-pub(super) struct Walk {
-    pub(super) steps: Vec<Step>,
+pub(super) struct Route {
+    pub(super) legs: Vec<Leg>,
     pub(super) leaves: Vec<Snapshot>,
     leaf_slots: Vec<u32>,
     /// Whether some fragment was missed for want of credit.
@@ -31,7 +31,7 @@ pub(super) struct Walk {
 }
 
 /// A fragment with this number, and the first of its slots in the wiring.
-pub(super) struct Step {
+pub(super) struct Leg {
     pub(super) fragment: u32,
     base: u32,
     /// The runs, as they are where it starts.
@@ -54,8 +54,8 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         bounds: Bounds,
         account: &mut Account,
         guide: Option<&[u32]>,
-    ) -> Result<Walk> {
-        let (mut walk, mut base) = (Walk::default(), 1);
+    ) -> Result<Route> {
+        let (mut route, mut base) = (Route::default(), 1);
         let number = self.reuse.batches.intern(1, [].iter()).0;
         let mut pending = vec![Batch { shared: root, number, slot: 0 }];
         // How many batches were pending when each fragment on the way to this one was entered.
@@ -63,60 +63,61 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         while let Some(batch) = pending.pop() {
             path.truncate(path.partition_point(|before| *before <= pending.len()));
             let before = pending.len();
-            let (width, done) = (self.reuse.width(batch.number), walk.steps.len());
+            let (width, done) = (self.reuse.width(batch.number), route.legs.len());
             let goes_on = match guide {
                 Some(slots) => slots.get(done) == Some(&batch.slot),
                 None if done == 0 => true,
                 // What leaves such a fragment may be in the next round, which has wirings of its own.
                 None if bounds.goes_round => false,
-                None => width > 1 && done < MOST_STEPS && batch.shared.place.at != Place::ENDED,
+                None => width > 1 && done < MOST_LEGS && batch.shared.place.at != Place::ENDED,
             };
             if goes_on
-                && let Some(step) =
-                    self.step(&batch, bounds, base, account, &mut walk, &mut pending)?
+                && let Some(leg) =
+                    self.leg(&batch, bounds, base, account, &mut route, &mut pending)?
             {
-                base += self.reuse.fragments[step.fragment as usize].fragment.slots();
-                walk.steps.push(step);
+                base += self.reuse.fragments[leg.fragment as usize].fragment.slots();
+                route.legs.push(leg);
                 path.push(before);
-                walk.depth = walk.depth.max(path.len());
+                route.depth = route.depth.max(path.len());
                 continue;
             }
-            walk.leaf_slots.extend(batch.slot..batch.slot + width);
+            route.leaf_slots.extend(batch.slot..batch.slot + width);
             match width {
-                1 => walk.leaves.push(batch.shared),
-                _ => walk.leaves.extend(
+                1 => route.leaves.push(batch.shared),
+                _ => route.leaves.extend(
                     (0..width).map(|run| self.reuse.member(&batch.shared, batch.number, run)),
                 ),
             }
             self.machine.cx.meter.spend(16 * width as usize)?;
         }
-        Ok(walk)
+        Ok(route)
     }
 
     /// Runs a `batch` on to its next fragment, if it has one, and adds those that leave that.
-    fn step(
+    fn leg(
         &mut self,
         &Batch { ref shared, number, slot }: &Batch,
         bounds: Bounds,
         base: u32,
         account: &mut Account,
-        walk: &mut Walk,
+        route: &mut Route,
         pending: &mut Vec<Batch>,
-    ) -> Result<Option<Step>> {
+    ) -> Result<Option<Leg>> {
         self.layout.restore(self.frame, shared.view());
         let stop = if slot == 0 {
-            Stop::At(shared.place.at)
+            Standstill::At(shared.place.at)
         } else {
             self.run_masked(shared.place.at, bounds.head, &[])?
         };
-        let Stop::At(at) = stop else { return Ok(None) };
+        let Standstill::At(at) = stop else { return Ok(None) };
         let shared = self.layout.snapshot(self.frame, at);
         let fragment = if let Instruction::Choose(choice) = &self.frame.routine.code[at as usize]
             && let Some(options) = self.machine.options(self.frame, at, choice)
         {
             self.choose_as_one(&shared, number, (choice, options?), base, pending)?
         } else {
-            let Some(fragment) = self.next_fragment(&shared, number, bounds, account, walk)? else {
+            let Some(fragment) = self.next_fragment(&shared, number, bounds, account, route)?
+            else {
                 return Ok(None);
             };
             let mut slot = base;
@@ -127,7 +128,7 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
             }
             fragment
         };
-        Ok(Some(Step { fragment, base, entering: Batch { shared, number, slot } }))
+        Ok(Some(Leg { fragment, base, entering: Batch { shared, number, slot } }))
     }
 
     /// A choice whose options are the same for all the runs of a `batch`.
@@ -135,7 +136,7 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         &mut self,
         shared: &Snapshot,
         batch: u32,
-        (choice, options): (&Choice, Vec<Value>),
+        (choice, options): (&Decision, Vec<Value>),
         mut slot: u32,
         pending: &mut Vec<Batch>,
     ) -> Result<u32> {
@@ -167,11 +168,11 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         batch: u32,
         bounds: Bounds,
         account: &mut Account,
-        walk: &mut Walk,
+        route: &mut Route,
     ) -> Result<Option<u32>> {
         let mut start = self.masked(shared, bounds.head);
         loop {
-            let Some(fragment) = self.fragment(&start, batch, bounds, account, walk)? else {
+            let Some(fragment) = self.fragment(&start, batch, bounds, account, route)? else {
                 return Ok(None);
             };
             let Explored { needed, runs, .. } = &self.reuse.fragments[fragment as usize];
@@ -192,7 +193,7 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         batch: u32,
         bounds: Bounds,
         account: &mut Account,
-        walk: &mut Walk,
+        route: &mut Route,
     ) -> Result<Option<u32>> {
         let (reuse, key) = (&self.reuse, (start.place, batch, bounds));
         if let Some(known) = reuse.starts.find(key, &start.slots) {
@@ -211,7 +212,7 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         };
         let Some(explored) = explored else {
             account.wanted = if account.credit == 0 { 2 * credit } else { account.wanted };
-            walk.was_starved |= account.credit < account.wanted && account.wanted <= MOST_RUNS;
+            route.was_starved |= account.credit < account.wanted && account.wanted <= MOST_RUNS;
             return Ok(None);
         };
         let reuse = &mut self.reuse;
@@ -261,8 +262,8 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
         let bounds = Bounds { head, goes_round: *extent == Extent::SeveralRounds };
         let root = self.layout.snapshot(self.frame, at);
         let mut all = Vec::new();
-        for Step { fragment, base, entering } in
-            self.walk(root, bounds, &mut Account::default(), Some(&guide))?.steps
+        for Leg { fragment, base, entering } in
+            self.walk(root, bounds, &mut Account::default(), Some(&guide))?.legs
         {
             let Explored { fragment, batches, choices, .. } =
                 &self.reuse.fragments[fragment as usize];
@@ -279,22 +280,22 @@ impl<W: Precision> Runner<'_, '_, '_, W> {
 }
 
 impl<R: Ratio> Reuse<R> {
-    /// The number of the wiring that a `walk` has found.
-    pub(super) fn wiring(&mut self, walk: &Walk, goes_round: bool) -> u32 {
+    /// The number of the wiring that a `route` has found.
+    pub(super) fn wiring(&mut self, route: &Route, goes_round: bool) -> u32 {
         let key: SmallVec<[_; 16]> =
-            walk.steps.iter().map(|it| (it.fragment, it.entering.slot)).collect();
+            route.legs.iter().map(|it| (it.fragment, it.entering.slot)).collect();
         if let Some(known) = self.wirings_by_pieces.get(&key[..]) {
             return *known;
         }
-        let piece = |Step { fragment, base, entering }: &Step| Piece {
+        let piece = |Leg { fragment, base, entering }: &Leg| Piece {
             fragment: self.fragments[*fragment as usize].fragment.clone(),
             into: entering.slot,
             base: *base,
         };
         let extent = if goes_round { Extent::SeveralRounds } else { Extent::OneRound };
         self.wirings.push(Wiring::new(
-            walk.steps.iter().map(piece).collect(),
-            walk.leaf_slots.clone(),
+            route.legs.iter().map(piece).collect(),
+            route.leaf_slots.clone(),
             extent,
         ));
         self.wirings_by_pieces.insert(key[..].into(), self.wirings.len() as u32 - 1);

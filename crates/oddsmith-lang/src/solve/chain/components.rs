@@ -1,36 +1,35 @@
-//! A graph's strongly connected parts.
+//! A graph's strongly connected components.
 //!
 //! This is Tarjan's algorithm. The crates that have it either recurse, which a game of a million
 //! moves would overflow, or need the graph turned round as well.
 
 use std::ops::Range;
 
-pub(in crate::solve) struct Parts {
-    /// Part by part, and within each as a depth-first search finishes with them. So an edge leads
+pub(in crate::solve) struct Components {
+    /// Those of each component in turn, as a depth-first search finishes with them. So an edge leads
     /// to an earlier node, unless it closes a cycle.
     nodes: Vec<u32>,
     /// Where each node is among those.
     places: Vec<u32>,
-    /// Each part's height, which is more than that of any that it leads to, and its places. They are
-    /// lowest first.
-    parts: Vec<Part>,
+    /// Lowest first: each is higher than any that it leads to.
+    components: Vec<Component>,
 }
 
 #[derive(Clone)]
-pub(in crate::solve) struct Part {
+pub(in crate::solve) struct Component {
     height: u32,
     places: Range<u32>,
     pub(in crate::solve) is_cyclic: bool,
 }
 
-impl Parts {
+impl Components {
     pub(in crate::solve) fn of<I: Iterator<Item = u32>>(
         count: usize,
         next: impl Fn(u32) -> I,
     ) -> Self {
         const UNSEEN: u32 = 0;
         const DONE: u32 = u32::MAX;
-        let mut all = Self { nodes: Vec::new(), places: vec![0; count], parts: Vec::new() };
+        let mut all = Self { nodes: Vec::new(), places: vec![0; count], components: Vec::new() };
         // The earliest open node that each is known to reach, and the least height that it can have.
         let mut marks = vec![(UNSEEN, 0); count];
         let (mut path, mut finished, mut clock) = (Vec::new(), Vec::new(), 0);
@@ -65,7 +64,7 @@ impl Parts {
                 }
             }
         }
-        all.parts.sort_by_key(|part| part.height);
+        all.components.sort_by_key(|component| component.height);
         all
     }
 
@@ -75,30 +74,38 @@ impl Parts {
             self.places[node as usize] = self.nodes.len() as u32;
             self.nodes.push(node);
         }
-        self.parts.push(Part { height, places: start..self.nodes.len() as u32, is_cyclic });
+        self.components.push(Component {
+            height,
+            places: start..self.nodes.len() as u32,
+            is_cyclic,
+        });
     }
 
-    /// Each part, after all that it leads to.
-    pub(in crate::solve) fn iter(&self) -> std::slice::Iter<'_, Part> {
-        self.parts.iter()
+    /// Each component, after all that it leads to.
+    pub(in crate::solve) fn iter(&self) -> std::slice::Iter<'_, Component> {
+        self.components.iter()
     }
 
-    /// The same in groups, none of whose parts leads to another.
-    pub(in crate::solve) fn levels(&self) -> impl Iterator<Item = &[Part]> {
-        self.parts.chunk_by(|left, right| left.height == right.height)
+    /// The same in groups, none of whose components leads to another.
+    pub(in crate::solve) fn levels(&self) -> impl Iterator<Item = &[Component]> {
+        self.components.chunk_by(|left, right| left.height == right.height)
     }
 
     pub(in crate::solve) fn has_cycles(&self) -> bool {
-        self.iter().any(|part| part.is_cyclic)
+        self.iter().any(|component| component.is_cyclic)
     }
 
-    pub(in crate::solve) fn nodes(&self, Part { places, .. }: &Part) -> &[u32] {
+    pub(in crate::solve) fn nodes(&self, Component { places, .. }: &Component) -> &[u32] {
         &self.nodes[places.start as usize..places.end as usize]
     }
 
-    /// A node's index among those of a part, if it is one of them.
+    /// A node's index among those of a component, if it is one of them.
     #[inline]
-    pub(in crate::solve) fn index(&self, Part { places, .. }: &Part, node: u32) -> Option<u32> {
+    pub(in crate::solve) fn index(
+        &self,
+        Component { places, .. }: &Component,
+        node: u32,
+    ) -> Option<u32> {
         let place = self.places[node as usize];
         places.contains(&place).then(|| place - places.start)
     }
