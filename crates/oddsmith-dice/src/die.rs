@@ -66,7 +66,8 @@ impl<W: Weight> Die<W> {
         &self.values
     }
 
-    pub(crate) fn weights(&self) -> &[W] {
+    #[doc(hidden)]
+    pub fn weights(&self) -> &[W] {
         &self.weights
     }
 

@@ -117,6 +117,9 @@ impl<W: Weight> Histogram<W> {
     }
 
     pub(crate) fn scale(&mut self, factor: &W) {
+        if *factor == W::of(1) {
+            return;
+        }
         let scale = |weight: &mut W| *weight = weight.times(factor);
         match self {
             Self::Dense(dense) => dense.weights.iter_mut().for_each(scale),

@@ -37,6 +37,8 @@ pub use pool::{
 };
 pub use stream::{FairDie, Stream};
 pub use weight::Weight;
+#[doc(hidden)]
+pub use weight::sum as sum_of;
 
 /// The exact [`Weight`]: a whole number of ways, of any size.
 pub type Ways = dashu_int::UBig;

@@ -112,10 +112,24 @@ pub trait Weight: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
 }
 
 /// The sum of `weights`, however many they are.
-pub(crate) fn sum<'a, W: Weight>(weights: impl IntoIterator<Item = &'a W>) -> W {
+#[doc(hidden)]
+pub fn sum<'a, W: Weight>(weights: impl IntoIterator<Item = &'a W>) -> W {
     let (mut sum, mut carry) = (W::default(), W::Carry::default());
     for weight in weights {
         sum.add_carefully(weight, &mut carry);
     }
     sum
+}
+
+/// The product of two polynomials, either of which may be the longer.
+pub(crate) fn product<W: Weight>(
+    left: &[W],
+    right: &[W],
+    meter: &Meter,
+) -> Result<Vec<W>, DiceError> {
+    match (left.len(), right.len()) {
+        (0, _) | (_, 0) => Ok(Vec::new()),
+        (long, short) if long >= short => W::convolve(left, right, meter),
+        _ => W::convolve(right, left, meter),
+    }
 }

@@ -17,6 +17,7 @@ mod reuse;
 mod runs;
 mod situation;
 mod spell;
+mod sum;
 mod tail_calls;
 
 use std::marker::PhantomData;

@@ -41,6 +41,14 @@ fn functions_that_read_rolls_agree_with_the_reference() {
 }
 
 #[test]
+fn rolls_that_are_paired_off_agree_with_the_reference() {
+    let notes = check_programs(author::PAIRERS, 120);
+    for (topic, fewest) in [("from both ends", 30), ("passes", 3)] {
+        assert!(notes.iter().filter(|it| it.contains(topic)).count() >= fewest, "{topic}");
+    }
+}
+
+#[test]
 fn dice_and_recursion_agree_with_the_reference() {
     let notes = check_programs(author::ROLLERS, 500);
     for (topic, fewest) in [("cut short", 50), ("scaled up", 50), ("explosions are cut", 20)] {

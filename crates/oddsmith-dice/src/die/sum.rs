@@ -219,8 +219,7 @@ fn multiply<W: Weight>(left: &[W], right: &[W], meter: &Meter) -> Result<Vec<W>,
         (terms, flat) | (flat, terms) if is_long_and_flat(flat) => {
             running_sums(terms, flat.len(), Vec::new(), meter)?
         }
-        _ if left.len() >= right.len() => W::convolve(left, right, meter)?,
-        _ => W::convolve(right, left, meter)?,
+        _ => crate::weight::product(left, right, meter)?,
     };
     product.resize(span, W::default());
     product.rotate_right(left_start + right_start);

@@ -18,7 +18,7 @@ impl<W: Weight> Handful<W> {
         score: &dyn Fn(i64) -> i64,
         meter: &Meter,
     ) -> Result<Option<Die<W>>, DiceError> {
-        let ([(dice, die)], [None]) = (self.groups(), &self.decks[..]) else { return Ok(None) };
+        let (dice, Some(die)) = (self.dice(), self.alike()) else { return Ok(None) };
         let scores = Vec::from_iter(die.values().iter().map(|face| score(*face)));
         let counts_up = scores.array_windows().all(|[low, high]| low.checked_add(1) == Some(*high));
         if !counts_up || scores.len() > 3 * count as usize || die.weights().contains(&W::default())
@@ -28,15 +28,13 @@ impl<W: Weight> Handful<W> {
         let [low, high] =
             [scores[0], scores[scores.len() - 1]].map(|it| it.checked_mul(count.into()));
         let (low, high) = low.zip(high).ok_or(DiceError::Overflow)?;
-        meter.admit(
-            u128::from(high.abs_diff(low)) + 1,
-            die.total().bits() * u64::from(*dice) / 64,
-        )?;
+        meter
+            .admit(u128::from(high.abs_diff(low)) + 1, die.total().bits() * u64::from(dice) / 64)?;
         let mut faces = die.weights().to_vec();
         if order == Order::LowestFirst {
             faces.reverse();
         }
-        let mut totals = best_totals(&faces, *dice, count, meter)?;
+        let mut totals = best_totals(&faces, dice, count, meter)?;
         if order == Order::LowestFirst {
             totals.reverse();
         }
@@ -62,10 +60,8 @@ fn best_totals<W: Weight>(
             (W::binomial(dice, &unit, &weight::sum([&worse, last]), meter)?, W::settle(1, &worse));
         let mut sums = Vec::new();
         for ahead in (0..if better.is_empty() { 1 } else { count }).rev() {
-            let mut next = vec![W::default(); (sums.len() + factors.len()).max(1)];
-            (1..)
-                .zip(&factors)
-                .for_each(|(shift, factor)| W::add_scaled(&mut next[shift..], &sums, factor));
+            let mut next = vec![W::default()];
+            next.extend(weight::product(&sums, &factors, meter)?);
             for enough in
                 &W::binomial(dice - ahead, last, &worse, meter)?[(count - ahead) as usize..]
             {
@@ -73,8 +69,7 @@ fn best_totals<W: Weight>(
                 next[0].add(enough);
             }
             next[0] = next[0].times(&by_better[ahead as usize]);
-            meter.spend(sums.len() * factors.len() * next[0].words())?;
-            next.truncate(if sums.is_empty() { 1 } else { next.len() });
+            meter.spend(next.len() * next[0].words())?;
             sums = next;
         }
         W::add_scaled(&mut totals[count as usize * place..], &sums, &W::of(1));

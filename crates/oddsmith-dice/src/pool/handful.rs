@@ -57,6 +57,13 @@ impl<W: Weight> Handful<W> {
         &self.groups
     }
 
+    /// Its one die, if all are alike and none is a card.
+    #[doc(hidden)]
+    pub fn alike(&self) -> Option<&Arc<Die<W>>> {
+        let ([(_, die)], [None]) = (&self.groups[..], &self.decks[..]) else { return None };
+        Some(die)
+    }
+
     /// How many dice are rolled.
     pub fn dice(&self) -> u32 {
         self.dice
@@ -154,20 +161,28 @@ impl<W: Weight> Handful<W> {
         let mut open: IndexMap<Left, States<S, W>, FxBuildHasher> = IndexMap::default();
         open.entry(sweep.start()).or_default().insert(S::default(), nothing);
         for place in 0..sweep.faces().len() {
-            for (left, states) in std::mem::take(&mut open) {
+            // With the fewest dice left first, sums that stay as they are needn't be copied.
+            open.sort_by_key(|left, _| sweep.count(*left));
+            for (left, mut states) in std::mem::take(&mut open) {
                 let known = self.dice - sweep.count(left);
-                for deal in sweep.deal(place..place + 1, left, reach - known, meter)? {
+                for deal in sweep.deal(place..place + 1, left, reach - known, meter)?.iter().rev() {
                     let shown = sweep.shown(place, known..known + deal.count);
                     let next = if shown.ranks.end == reach {
                         &mut finished
                     } else {
                         open.entry(deal.left).or_default()
                     };
-                    for (state, sums) in &states {
+                    for (state, sums) in &mut states {
                         let (state, gain) =
                             step(state, shown.clone()).ok_or(DiceError::Overflow)?;
-                        next.entry(state).or_default().add_shifted(sums, gain, &deal.weight)?;
                         meter.spend(16 + sums.size() * deal.weight.words())?;
+                        let into = next.entry(state).or_default();
+                        if deal.count == 0 && gain == 0 && into.size() == 0 {
+                            std::mem::swap(into, sums);
+                            into.scale(&deal.weight);
+                        } else {
+                            into.add_shifted(sums, gain, &deal.weight)?;
+                        }
                     }
                 }
             }

@@ -96,6 +96,9 @@ impl Weight for UBig {
     /// Kronecker's substitution: each polynomial becomes one huge number with a slot for each
     /// term, so that fast multiplication does the work.
     fn convolve(long: &[Self], short: &[Self], meter: &Meter) -> Result<Vec<Self>, DiceError> {
+        if short.iter().all(Self::is_one) {
+            return moving_sums(long, short.len(), meter);
+        }
         let mut product = vec![Self::ZERO; long.len() + short.len() - 1];
         let widest = |terms: &[Self]| terms.iter().map(BitTest::bit_len).max().unwrap_or(0);
         let bits = widest(long) + widest(short) + short.len().ilog2() as usize + 1;
@@ -143,6 +146,18 @@ impl Weight for UBig {
     fn publish(weights: Vec<Self>) -> Weights {
         Weights::Exact(weights)
     }
+}
+
+/// The product with a fair die of so many `faces`, at two sums for each term.
+fn moving_sums(terms: &[UBig], faces: usize, meter: &Meter) -> Result<Vec<UBig>, DiceError> {
+    let (mut sums, mut sum) = (Vec::with_capacity(terms.len() + faces - 1), UBig::ZERO);
+    for last in 0..terms.len() + faces - 1 {
+        terms.get(last).inspect(|newest| sum += *newest);
+        last.checked_sub(faces).inspect(|oldest| sum -= &terms[*oldest]);
+        meter.spend(4 * sum.words())?;
+        sums.push(sum.clone());
+    }
+    Ok(sums)
 }
 
 fn pack(terms: &[UBig], slot: usize) -> UBig {

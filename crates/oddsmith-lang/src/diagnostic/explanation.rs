@@ -13,6 +13,7 @@ pub(crate) enum Explanation {
         states: u64,
         passes: u32,
         has_scans: bool,
+        is_inwards: bool,
     },
     Enumerated {
         rolls: f64,
@@ -124,11 +125,12 @@ impl Explanation {
                 census.describe("found the best play in", &shared)
             }
             Self::Unfinished => "was stopped while it tried dynamic programming".to_owned(),
-            Self::Planned { rolls, states, passes, has_scans } => format!(
-                "solved by dynamic programming: {} in place of {} rolls{}{}",
+            Self::Planned { rolls, states, passes, has_scans, is_inwards } => format!(
+                "solved by dynamic programming: {} in place of {} rolls{}{}{}",
                 counted(states, "state", "states"),
                 roughly(rolls),
                 if has_scans { ", with its loops side by side" } else { "" },
+                if is_inwards { ", from both ends inwards" } else { "" },
                 if passes > 1 { format!(", in {passes} passes") } else { String::new() }
             ),
             Self::Enumerated { rolls, because } => {

@@ -13,12 +13,14 @@
 //! back there. A further roll that it meets on the way becomes one more unknown.
 
 mod arithmetic;
+mod flow;
 mod knowledge;
 mod layer;
 mod live_queries;
 mod onward;
 mod pass;
 mod profile;
+mod row;
 mod scan;
 mod symbolic_frame;
 mod symbolic_step;
@@ -39,7 +41,7 @@ use self::symbolic_frame::SymbolicFrame;
 use super::codes::Ranking;
 use super::results::Results;
 use super::situation::{Layout, Timestamp};
-use super::{Distribution, Strategy};
+use super::{Distribution, Precision, Strategy};
 use crate::diagnostic::{Diagnostic, Explanation, Obstacle, Result, Span};
 use crate::ops::{Context, Cut, Dice, Kind};
 use crate::vm::{Frame, Machine, Question, Wanted};
@@ -104,6 +106,8 @@ struct Fuel {
     left: f64,
     states: u64,
     passes: u32,
+    /// Whether the last pass revealed a roll from both ends.
+    is_inwards: bool,
     /// The query to blame if it runs out.
     culprit: Option<Span>,
 }
@@ -117,7 +121,7 @@ enum Scans {
 }
 
 /// With a way `onward`, each result is the number of a situation in which the runs are handed back.
-pub(super) fn solve<W: Weight>(
+pub(super) fn solve<W: Precision>(
     machine: &mut Machine,
     frame: &Frame,
     question: &Question,
@@ -142,7 +146,7 @@ pub(super) fn solve<W: Weight>(
 }
 
 /// `asks` are the question's rolls, then those that are known to come later.
-fn attempt<W: Weight>(
+fn attempt<W: Precision>(
     machine: &mut Machine,
     frame: &Frame,
     question: &Question,
@@ -215,6 +219,7 @@ fn attempt<W: Weight>(
                 states: fuel.states,
                 passes: fuel.passes,
                 has_scans: *scans == Scans::Used,
+                is_inwards: fuel.is_inwards,
             };
             machine.cx.diagnostics.explain(span, plan);
             all.rolled = asks.iter().fold(Cut::NONE, |cut, ask| cut.or(ask.wanted.dice.cut()));
@@ -257,7 +262,7 @@ fn split_numbers<W: Weight>(cases: &mut [Cases<W>], leading: &[bool]) -> bool {
 }
 
 /// Makes passes until one forgets nothing that it needs.
-fn complete<W: Weight>(
+fn complete<W: Precision>(
     machine: &mut Machine,
     symbolic: &mut SymbolicFrame,
     unknowns: &[Unknown<W>],
@@ -271,7 +276,8 @@ fn complete<W: Weight>(
         let knowledge = (0..).zip(unknowns).zip(&orders).map(|((index, unknown), order)| {
             Knowledge::new(machine, symbolic, &live, (index, unknown, *order))
         });
-        let knowledge = knowledge.collect::<Result<_, _>>()?;
+        let knowledge = knowledge.collect::<Result<Vec<_>, _>>()?;
+        fuel.is_inwards = knowledge.iter().any(|it| matches!(it, Knowledge::BothEnds(_)));
         if let Some(results) = Pass::new(machine, symbolic, fuel, knowledge).run(&mut live)? {
             return Ok(results);
         }

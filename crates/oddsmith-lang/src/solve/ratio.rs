@@ -2,20 +2,25 @@
 
 use oddsmith_dice::{DiceError, Ways, Weight, admit_bits};
 
+use super::sum::{Sum, WholeSum};
+
 /// Floating-point sums that are this close are taken to be equal.
 const TIE: f64 = 1e-12;
 
 /// The arithmetic that a program is worked out in.
 pub(crate) trait Precision: Weight {
     type Ratio: Ratio<Weight = Self>;
+    type Sum: Sum<Self>;
 }
 
 impl Precision for f64 {
     type Ratio = Self;
+    type Sum = Self;
 }
 
 impl Precision for Ways {
     type Ratio = Quotient;
+    type Sum = WholeSum;
 }
 
 /// One weight over another. It is never negative, and its default is 0.

@@ -8,6 +8,16 @@ pub(super) const READERS: &str = r#"
     output [f ¥ and ¥ with £]
 "#;
 
+/// Two pointers that move in from the ends of a roll, and now and then go astray.
+pub(super) const PAIRERS: &str = r#"
+    © function: f A:s and B:s {
+      X: 0 Y: 0 HIGH: 1 LOW: #A
+      loop I over {1..#A} { if HIGH < LOW { ¿ } }
+      result: ¡
+    }
+    output [f × and 2d2]
+"#;
+
 /// The same reading of what `roll each` gives, in a function and at the top level.
 pub(super) const ROLLED_READERS: &str = r#"
     ® function: f N:n {
@@ -121,6 +131,16 @@ const BLOCKS: &[&str] = &[
 #[rustfmt::skip]
 const RESULTS: &[&str] = &[
     "X + 7 * Y", "X + $", "X + $", "X + LEFT", "LEFT", "Y ? 2", "$", "X + 1@[sort L]", "X + 2@L", "A", "X + d2",
+];
+#[rustfmt::skip]
+const PAIRED_POOLS: &[&str] = &["10d3", "9d4", "11d{-1,2,2,3}", "12d3kh10", "12d3dl1dh1", "9d3ro1", "(5d3, 5d2)"];
+#[rustfmt::skip]
+const PAIRINGS: &[&str] = &[
+    "if HIGH@A + LOW@A ? 4 { X: X + 1 HIGH: HIGH + 1 } LOW: LOW - 1", "X: X + HIGH@A * LOW@A HIGH: HIGH + 1 LOW: LOW - 1",
+    "if Y < ± { Y: Y + HIGH@A HIGH: HIGH + 1 } else { Y: Y - LOW@A LOW: LOW - ± X: X + 1 }",
+    "X: X + (I@A ? I@[reverse A]) + (I@B = LOW@A) HIGH: HIGH + 1 LOW: LOW - 1",
+    "Y: HIGH@A - LOW@A if Y = 0 { result: X } X: X + Y HIGH: HIGH + 1 LOW: LOW - 1",
+    "X: X + HIGH@A - LOW@A HIGH: HIGH + 1 LOW: LOW - 1 if X = 5 & I = 4 & Y = 0 { HIGH: 1 Y: 1 }",
 ];
 #[rustfmt::skip]
 const SMALL_DICE: &[&str] = &[
@@ -251,6 +271,9 @@ fn fill(template: &str, depth: u64, stream: &mut Stream) -> String {
             ('%', 0) => (STATEMENTS, 2),
             ('%', _) => (BLOCKS, less),
             ('¶', _) => (RESULTS, 1),
+            ('×', _) => (PAIRED_POOLS, 0),
+            ('¿', _) => (PAIRINGS, 0),
+            ('¡', _) => (&["X", "X + 9 * Y", "X + LOW", "X + (B = 1)", "X + (X = 5) * HIGH@A"], 0),
             ('¢', _) => (SMALL_DICE, 0),
             ('¤', 0) => (&["¢", "¢", "¢", "V", "V", "K", "{2, 1}"], 0),
             ('¤', _) => (DICE, less),

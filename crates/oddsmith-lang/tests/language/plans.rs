@@ -75,6 +75,13 @@ fn two_uneven_pools_are_read_side_by_side() {
 }
 
 #[test]
+fn a_roll_is_paired_off_from_both_ends() {
+    let function =
+        "function: f R:s { N: 0 loop I over {1..15} { N: N + I@R + (31 - I)@R } result: N }";
+    assert_planned(function, "30d{1, 2, 2, 3, 5}", "30d{1, 2, 2, 3, 5}");
+}
+
+#[test]
 fn a_million_equal_terms_add_up_without_drifting() {
     assert_planned(
         "function: f A:n B:n { result: (A > 100000) + B }",

@@ -1,5 +1,6 @@
 //! What is known of one roll, and how revealing more of it answers a query.
 
+mod both_ends;
 mod fold;
 mod note;
 mod partial_roll;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 use oddsmith_dice::{DiceError, Die, Meter, Order, Weight};
 
+pub(super) use self::both_ends::{BothEnds, Ends};
 pub(super) use self::partial_roll::PartialRoll;
 pub(super) use self::sets::Sets;
 use self::tracker::Tracker;
@@ -30,11 +32,16 @@ pub(super) const SETTLED: State = 0;
 /// Nothing is revealed.
 pub(super) const UNTOUCHED: State = 1;
 
+/// A sum that is wanted later, such as a roll's total. While another query is asked it is only added
+/// to, so states that differ in nothing else share their steps.
+pub(super) type Tally = i32;
+
 /// One way that a step of revealing can go.
 pub(super) struct Reveal<W> {
     /// The answer, if that is now known.
     pub(super) answer: Option<i64>,
     pub(super) state: State,
+    pub(super) gain: Tally,
     pub(super) weight: W,
 }
 
@@ -43,6 +50,8 @@ pub(super) enum Knowledge<W> {
     Whole(Whole<W>),
     /// A roll, and the query being put to it.
     Roll(Box<PartialRoll<W>>, Option<Tracker>),
+    /// A roll whose single dice are read inwards from both ends.
+    BothEnds(Box<BothEnds<W>>),
 }
 
 /// Its states after [`UNTOUCHED`] are its outcomes.
@@ -86,11 +95,23 @@ impl<W: Weight> Knowledge<W> {
                 Err(_) => {}
             }
         }
+        if live.is_read_inwards(index, symbols)
+            && let Some(ends) = BothEnds::new(handful, sorted)
+        {
+            return Ok(Self::BothEnds(ends.into()));
+        }
         Ok(Self::Roll(Box::new(PartialRoll::new(handful, sorted, order)?), None))
     }
 
-    /// Gets ready for `query` to be asked, given those of this unknown that lie `ahead`.
-    pub(super) fn prepare(&mut self, query: QueryId, ahead: &[LiveQuery], symbols: &Symbols) {
+    /// Gets ready for `query` to be asked, given those of this unknown that lie `ahead`, and the `end`
+    /// that it reads from if the roll is read inwards.
+    pub(super) fn prepare(
+        &mut self,
+        query: QueryId,
+        end: Option<Order>,
+        ahead: &[LiveQuery],
+        symbols: &Symbols,
+    ) {
         match self {
             Self::Whole(whole) => {
                 whole.asked = query;
@@ -98,16 +119,31 @@ impl<W: Weight> Knowledge<W> {
                     whole.rereadable && ahead.iter().any(|live| live.query == query && live.later);
             }
             Self::Roll(roll, tracker) => {
-                *tracker = Some(Tracker::new(query, ahead, |query| roll.fold(query, symbols)))
+                *tracker = Some(roll.track(query, ahead, symbols));
             }
+            Self::BothEnds(ends) => ends.prepare(query, end, symbols),
         }
     }
 
-    /// The state with only what can still matter, unless the query being asked is lost by now.
-    pub(super) fn admit(&mut self, state: State) -> Option<State> {
+    /// The state with only what can still matter, and its tally apart from that. There is none if the
+    /// query being asked is lost by now.
+    #[inline]
+    pub(super) fn admit(&mut self, state: State) -> Option<(State, Tally)> {
         match self {
-            Self::Whole(whole) => (state != SETTLED && whole.asked == whole.query).then_some(state),
+            Self::Whole(whole) => {
+                (state != SETTLED && whole.asked == whole.query).then_some((state, 0))
+            }
             Self::Roll(roll, tracker) => roll.admit(state, tracker.as_mut()?),
+            Self::BothEnds(ends) => Some((ends.admit(state)?, 0)),
+        }
+    }
+
+    /// The whole state again, once the query has its answer.
+    #[inline]
+    pub(super) fn with_tally(&mut self, state: State, tally: Tally) -> State {
+        match self {
+            Self::Roll(roll, Some(tracker)) if tally != 0 => roll.with_tally(state, tally, tracker),
+            _ => state,
         }
     }
 
@@ -120,6 +156,7 @@ impl<W: Weight> Knowledge<W> {
     ) -> Result<(), DiceError> {
         let whole = match self {
             Self::Whole(whole) => whole,
+            Self::BothEnds(ends) => return ends.steps(state, meter, steps),
             Self::Roll(roll, tracker) => {
                 return tracker
                     .iter_mut()
@@ -129,6 +166,7 @@ impl<W: Weight> Knowledge<W> {
         let step = |state, value, weight| Reveal {
             answer: Some(value),
             state: if whole.recurs { state } else { SETTLED },
+            gain: 0,
             weight,
         };
         if state == UNTOUCHED {
@@ -144,7 +182,11 @@ impl<W: Weight> Knowledge<W> {
 
     /// How many faces are revealed.
     pub(super) fn place(&self, state: State) -> u32 {
-        if let Self::Roll(roll, _) = self { roll.place(state) } else { 0 }
+        match self {
+            Self::Whole(_) => 0,
+            Self::Roll(roll, _) => roll.place(state),
+            Self::BothEnds(ends) => ends.place(state),
+        }
     }
 
     /// The factor for never revealing any more.
@@ -152,12 +194,17 @@ impl<W: Weight> Knowledge<W> {
         match self {
             Self::Whole(whole) if state == UNTOUCHED => W::settle(1, whole.die.total()),
             Self::Roll(roll, _) if state != SETTLED => roll.settle(state),
+            Self::BothEnds(ends) if state != SETTLED => ends.settle(state),
             _ => W::of(1),
         }
     }
 
     /// Roughly how many machine words it takes up.
     pub(super) fn words(&self) -> usize {
-        if let Self::Roll(roll, _) = self { roll.words() } else { 0 }
+        match self {
+            Self::Whole(_) => 0,
+            Self::Roll(roll, _) => roll.words(),
+            Self::BothEnds(ends) => ends.words(),
+        }
     }
 }

@@ -1,7 +1,8 @@
 //! Which queries a function will ask for, and until when.
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use oddsmith_dice::Order;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::symbolic_frame::SymbolicFrame;
 use super::symbols::{QueryId, Symbols};
@@ -26,6 +27,8 @@ pub(super) struct LiveQueries {
     wandering: FxHashSet<Address>,
     /// Those of them that keep pace with the roll, as `ROLL = DIE` does in `loop DIE over ROLL`.
     transient: FxHashSet<Address>,
+    /// For an unknown that is read inwards from both ends, the end that each place reads from.
+    pub(super) ends: FxHashMap<(u8, Address), Order>,
 }
 
 impl LiveQueries {
@@ -44,8 +47,16 @@ impl LiveQueries {
         self.transient = self.wandering.iter().copied().filter(|at| !lag(*at)).collect();
     }
 
-    pub(super) fn remember_longer(&mut self, at: Address) {
+    pub(super) fn remember_longer(&mut self, unknown: u8, at: Address) {
         self.transient.remove(&at);
+        self.ends.remove(&(unknown, at));
+    }
+
+    /// Whether every place that asks about an unknown keeps to one of its ends.
+    pub(super) fn is_read_inwards(&self, unknown: u8, symbols: &Symbols) -> bool {
+        let mut asks =
+            self.last.keys().filter(|(query, _)| symbols[*query].unknown == unknown).peekable();
+        asks.peek().is_some() && asks.all(|(_, at)| self.ends.contains_key(&(unknown, *at)))
     }
 
     pub(super) fn len(&self) -> usize {

@@ -1,24 +1,26 @@
 //! One pass of a plan: every run, layer by layer, from the function's start to its results.
 
 use oddsmith_dice::{DiceError, Weight};
-use rustc_hash::FxHashMap;
 
+use super::flow::{Entry, Flow};
 use super::knowledge::{Knowledge, SETTLED, State, UNTOUCHED};
-use super::layer::{Layer, Row};
+use super::layer::{Cell, Layer};
 use super::live_queries::LiveQueries;
+use super::row::Row;
 use super::symbolic_frame::SymbolicFrame;
 use super::transitions::{Transitions, Way};
 use super::worklist::{Wait, Worklist};
 use super::{Fuel, Halt};
 use crate::diagnostic::Obstacle;
 use crate::ir::Address;
+use crate::solve::Precision;
 use crate::solve::results::Results;
 use crate::vm::Machine;
 
-/// The cost in rough nanoseconds of carrying a cell along a move, of working out a move, of running
+/// The cost in rough nanoseconds of carrying a cell along a step, of working out a step, of running
 /// the function on, and of its reaching a query that no other run has.
 const CELL_COST: usize = 2;
-const MOVE_COST: usize = 40;
+const STEP_COST: usize = 40;
 const RUN_COST: usize = 30;
 const NEW_RUN_COST: usize = 400;
 /// The cost of each word that the knowledge has to remember.
@@ -32,7 +34,7 @@ const MOST_WORDS: usize = 60 << 20;
 /// Stands for the target of a run that hasn't been made.
 const NOT_RUN: u32 = u32::MAX;
 
-pub(super) struct Pass<'p, 'm, 's, W: Weight> {
+pub(super) struct Pass<'p, 'm, 's, W: Precision> {
     machine: &'p mut Machine<'m>,
     symbolic: &'p mut SymbolicFrame<'s>,
     fuel: &'p mut Fuel,
@@ -41,10 +43,11 @@ pub(super) struct Pass<'p, 'm, 's, W: Weight> {
     /// Where each answer takes each situation of the layer being answered.
     targets: Vec<u32>,
     row: Row<W>,
+    owed: usize,
     unaudited: usize,
 }
 
-impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
+impl<'p, 'm, 's, W: Precision> Pass<'p, 'm, 's, W> {
     pub(super) fn new(
         machine: &'p mut Machine<'m>,
         symbolic: &'p mut SymbolicFrame<'s>,
@@ -52,16 +55,16 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
         knowledge: Vec<Knowledge<W>>,
     ) -> Self {
         let (worklist, targets, row) = (Worklist::default(), Vec::new(), Row::default());
-        Self { machine, symbolic, fuel, knowledge, worklist, targets, row, unaudited: 0 }
+        Self { machine, symbolic, fuel, knowledge, worklist, targets, row, owed: 0, unaudited: 0 }
     }
 
     /// The results, unless a run asked for something forgotten. `live` learns all that was asked.
     pub(super) fn run(mut self, live: &mut LiveQueries) -> Result<Option<Results<W>>, Halt> {
-        let (foreseen, mut transitions, mut complete) =
-            (live.clone(), Transitions::default(), true);
+        let (foreseen, mut complete) = (live.clone(), true);
+        let (mut transitions, mut flow) = Default::default();
         let at = self.symbolic.rewind();
         let (start, _) = self.worklist.run(self.machine, self.symbolic, at)?;
-        let states = vec![UNTOUCHED; self.knowledge.len()];
+        let mut states = vec![UNTOUCHED; self.knowledge.len()];
         self.row.widen(1);
         self.row.add(&[(start, W::of(1))], &W::of(1), |target| target);
         self.worklist.deliver(&states, &mut self.row, || settle(&self.knowledge, &states));
@@ -70,16 +73,25 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
             let Wait { ref time, at, query, .. } = wait;
             let unknown = usize::from(self.symbolic.symbols[query].unknown);
             let ahead = foreseen.ahead(self.symbolic, unknown as u8, at, time);
-            self.knowledge[unknown].prepare(query, &ahead, &self.symbolic.symbols);
+            let end = foreseen.ends.get(&(unknown as u8, at)).copied();
+            self.knowledge[unknown].prepare(query, end, &ahead, &self.symbolic.symbols);
             live.note(query, at, time);
-            if !self.admit(&layer, &wait, unknown, &mut transitions) {
+            if !self.admit(&layer, &wait, unknown, &mut transitions, &mut flow) {
                 complete = false;
-                live.remember_longer(at);
+                live.remember_longer(unknown as u8, at);
                 self.fuel.culprit.get_or_insert(self.symbolic.asker(at));
             }
-            self.pay(NEW_RUN_COST + 10 * foreseen.len(), at, || 0)?;
-            self.reveal(&mut layer, at, unknown, &mut transitions)?;
-            self.answer(&layer, &wait, &transitions)?;
+            self.owed += NEW_RUN_COST + 10 * foreseen.len();
+            self.reveal(&layer, at, unknown, &mut transitions)?;
+            let cells = layer.cells.len();
+            for lane in flow.lanes() {
+                flow.open(lane, &transitions).clone_into(&mut states);
+                self.push(&mut layer, at, &transitions, &mut flow)?;
+                self.answer(&layer, &wait, (&mut states, unknown), &transitions, &flow)?;
+                layer.cells.truncate(cells);
+            }
+            self.worklist.spare = layer.emptied();
+            self.pay_up(at, || 0)?;
         }
         Ok(complete.then_some(self.worklist.results))
     }
@@ -92,108 +104,121 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
         wait: &Wait,
         unknown: usize,
         transitions: &mut Transitions<W>,
+        flow: &mut Flow<W>,
     ) -> bool {
-        // Beside other unknowns, one state of this one comes in many rows.
-        let (mut all, mut states, mut admitted) = (true, Vec::new(), FxHashMap::default());
-        transitions.restart(unknown, layer.situations.len());
-        for (row, cells) in layer.rows(self.knowledge.len()) {
+        transitions.restart();
+        flow.restart(layer.situations.len());
+        let (mut all, mut others) = (true, Vec::new());
+        for (states, cells) in layer.rows(self.knowledge.len()) {
             let asked = &mut self.knowledge[unknown];
-            let state = match row.len() {
-                1 => asked.admit(row[unknown]),
-                _ => *admitted.entry(row[unknown]).or_insert_with(|| asked.admit(row[unknown])),
-            };
-            let Some(state) = state else {
+            let Some((state, tally)) = asked.admit(states[unknown]) else {
                 all = false;
                 continue;
             };
-            let (mut weight, place) = (W::of(1), asked.place(state));
-            row.clone_into(&mut states);
-            states[unknown] = state;
-            for (index, (state, knowledge)) in states.iter_mut().zip(&self.knowledge).enumerate() {
+            let (node, mut factor) = (transitions.enter(state, tally, asked), W::of(1));
+            states.clone_into(&mut others);
+            others[unknown] = SETTLED;
+            for (index, (state, knowledge)) in others.iter_mut().zip(&self.knowledge).enumerate() {
                 if wait.unknowns >> index & 1 == 0 && *state != SETTLED {
-                    weight = weight.times(&knowledge.settle(std::mem::replace(state, SETTLED)));
+                    factor = factor.times(&knowledge.settle(std::mem::replace(state, SETTLED)));
                 }
             }
-            transitions.admit(&mut states, place, cells, weight);
+            flow.enter(&others, Entry { node, tally, cells, factor });
         }
         all
     }
 
-    /// Reveals the roll until every row has its answer.
+    /// Reveals the roll until every state has its answer.
     fn reveal(
         &mut self,
-        layer: &mut Layer<W>,
+        layer: &Layer<W>,
         at: Address,
         unknown: usize,
         transitions: &mut Transitions<W>,
     ) -> Result<(), Halt> {
         loop {
-            let words = self.knowledge[unknown].words();
-            let effort = match transitions.advance(
-                &mut self.knowledge[unknown],
-                &mut layer.cells,
-                &self.machine.cx.meter,
-            ) {
-                Ok(Some(effort)) => effort,
-                Ok(None) => {
-                    transitions.conclude();
-                    return Ok(());
-                }
+            let knowledge = &mut self.knowledge[unknown];
+            let (words, rows) = (knowledge.words(), transitions.rows);
+            let steps = match transitions.advance(knowledge, &self.machine.cx.meter) {
+                Ok(Some(steps)) => steps,
+                Ok(None) => break,
                 // The rolls that overflow may be ones that are never read.
                 Err(DiceError::Overflow) => return Err(self.give_up(at)),
                 Err(error) => return Err(error.into()),
             };
-            self.fuel.states += effort.states as u64;
-            let cost = MOVE_COST * effort.moves
-                + CELL_COST * effort.cells
-                + WORD_COST * (self.knowledge[unknown].words() - words);
+            let cost = STEP_COST * steps
+                + WORD_COST * (knowledge.words() - words)
+                + CELL_COST * (transitions.rows - rows);
             self.pay(cost, at, || layer.words() + transitions.words())?;
         }
+        let pairs = transitions.answers.len().saturating_mul(layer.situations.len());
+        if pairs / 2 > MOST_WORDS {
+            return Err(self.give_up(at));
+        }
+        self.targets.clear();
+        self.targets.resize(pairs, NOT_RUN);
+        self.pay(pairs / 4, at, || 0)
     }
 
-    /// Runs each situation on with each answer that it can get, and moves its cells to where it stops.
+    /// Takes a lane's cells to every state that has no answer yet.
+    fn push(
+        &mut self,
+        layer: &mut Layer<W>,
+        at: Address,
+        transitions: &Transitions<W>,
+        flow: &mut Flow<W>,
+    ) -> Result<(), Halt> {
+        for node in transitions.unanswered() {
+            let (filled, merged) = flow.fill(node, &mut layer.cells);
+            self.fuel.states += filled as u64;
+            let cost = CELL_COST * (merged + node.tallies.len() * (node.ways.len() + 1));
+            self.pay(cost, at, || layer.words() + transitions.words() + flow.words())?;
+        }
+        Ok(())
+    }
+
+    /// Runs each situation of a lane on with each answer that it can get, and moves its cells to where
+    /// it stops. The lane has these `states`, but for the `unknown` that is asked.
     fn answer(
         &mut self,
         layer: &Layer<W>,
         wait: &Wait,
+        (states, unknown): (&mut [State], usize),
         transitions: &Transitions<W>,
+        flow: &Flow<W>,
     ) -> Result<(), Halt> {
-        let pairs = transitions.answers.len().saturating_mul(layer.situations.len());
-        if pairs / 2 > MOST_WORDS {
-            return Err(self.give_up(wait.at));
-        }
-        self.targets.clear();
-        self.targets.resize(pairs, NOT_RUN);
-        self.pay(pairs / 4, wait.at, || 0)?;
-        let (mut states, mut owed) = (Vec::new(), 0);
-        for (conclusion, ways) in transitions.conclusions() {
-            for way in ways {
-                owed += self.carry(layer, wait, transitions, way)?;
-                if owed > CREDIT {
-                    self.pay(std::mem::take(&mut owed), wait.at, || {
-                        layer.words() + transitions.words()
-                    })?;
+        let words = || layer.words() + transitions.words() + flow.words();
+        for node in transitions.answered() {
+            for tally in node.tallies.clone() {
+                for (row, way) in flow.arrivals(node, tally) {
+                    let cells = &layer.cells[row.start as usize..row.end as usize];
+                    let cost = self.carry(cells, way, layer, wait, transitions)?;
+                    self.pay(cost, wait.at, words)?;
+                }
+                if !self.row.is_empty() {
+                    states[unknown] = self.knowledge[unknown].with_tally(node.state, tally);
+                    let settle = || settle(&self.knowledge, states);
+                    self.worklist.deliver(states, &mut self.row, settle);
                 }
             }
-            transitions.states_at(conclusion, &mut states);
-            self.worklist.deliver(&states, &mut self.row, || settle(&self.knowledge, &states));
+            self.pay(CELL_COST * node.tallies.len() * node.ways.len(), wait.at, words)?;
         }
-        self.pay(owed, wait.at, || 0)
+        Ok(())
     }
 
-    /// Adds the cells that take one way to the row, and gives the cost.
+    /// Adds the `cells` that take one way to the row, and gives the cost.
     #[inline]
     fn carry(
         &mut self,
+        cells: &[Cell<W>],
+        Way { answer, factor, .. }: &Way<W>,
         layer: &Layer<W>,
         wait: &Wait,
         transitions: &Transitions<W>,
-        Way { cells, answer, factor }: &Way<W>,
     ) -> Result<usize, Halt> {
-        let (index, cells) = (*answer as usize, cells.start as usize..cells.end as usize);
-        let targets = &mut self.targets[index * layer.situations.len()..][..layer.situations.len()];
-        let (cells, mut cost) = (&layer.cells[cells], 0);
-        let mut rest = cells;
+        let (index, situations) = (*answer as usize, layer.situations.len());
+        let targets = &mut self.targets[index * situations..][..situations];
+        let (mut rest, mut cost) = (cells, 0);
         loop {
             rest = self.row.add(rest, factor, |situation| targets[situation as usize]);
             let [(situation, _), ..] = rest else { break };
@@ -210,13 +235,20 @@ impl<'p, 'm, 's, W: Weight> Pass<'p, 'm, 's, W> {
     }
 
     /// Counts work, and gives up if the plan has taken too much of that or of memory.
-    #[inline]
+    #[inline(always)]
     fn pay(
         &mut self,
         cost: usize,
         at: Address,
         other_words: impl FnOnce() -> usize,
     ) -> Result<(), Halt> {
+        self.owed += cost;
+        if self.owed < CREDIT { Ok(()) } else { self.pay_up(at, other_words) }
+    }
+
+    #[inline(never)]
+    fn pay_up(&mut self, at: Address, other_words: impl FnOnce() -> usize) -> Result<(), Halt> {
+        let cost = std::mem::take(&mut self.owed);
         self.machine.cx.meter.spend(cost / 4)?;
         self.fuel.left -= cost as f64;
         self.unaudited += cost;

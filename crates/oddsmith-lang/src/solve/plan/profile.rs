@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use oddsmith_dice::{Order, Stream, Weight};
-use rustc_hash::FxHashSet;
+use oddsmith_dice::{Handful, Order, Stream, Weight};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::knowledge::PartialRoll;
+use super::knowledge::{BothEnds, Ends, PartialRoll};
 use super::live_queries::LiveQueries;
 use super::symbolic_frame::SymbolicFrame;
 use super::symbolic_step::Pause;
@@ -21,6 +21,8 @@ const ROLL_COST: f64 = 30.0;
 const QUERY_COST: f64 = 15.0;
 /// The same for each die of a roll that has to be listed.
 const LISTING_COST: f64 = 40.0;
+/// A run lags if so many of its queries come after the sweep has passed them.
+const MOST_LATE: f64 = 3.0;
 
 pub(super) struct Profile {
     pub(super) live: LiveQueries,
@@ -79,9 +81,16 @@ impl Profile {
                 _ => (Fit::default(), sorted),
             };
             orders.push(order);
+            all.prompt.extend(fit.prompt);
+            if let Unknown::Roll { handful, .. } = unknown
+                && per_trace(fit.late) >= MOST_LATE
+                && let Some(ends) = ends_read((handful, sorted), index, &traces, symbols)
+            {
+                live.ends.extend(ends.into_iter().map(|(at, end)| ((index, at), end)));
+                continue;
+            }
             all.late += fit.late;
             all.first_late = all.first_late.or(fit.first_late);
-            all.prompt.extend(fit.prompt);
         }
         live.forget_sooner(|at| !all.prompt.contains(&at));
         let first_late = all.first_late.map(|at| symbolic.asker(at));
@@ -107,7 +116,7 @@ impl Profile {
 
     /// Whether the queries lag behind the sweep, so that a plan has to remember much.
     pub(super) fn lags(&self) -> bool {
-        self.late >= 3.0
+        self.late >= MOST_LATE
     }
 
     /// What enumerating so many `rolls` would cost, or a tenth of that if the plan will probably fail.
@@ -115,7 +124,13 @@ impl Profile {
     pub(super) fn fuel(&self, rolls: f64, listed_dice: u32) -> Fuel {
         let share = if self.lags() { 0.1 } else { 1.0 };
         let each = ROLL_COST + QUERY_COST * self.queries + LISTING_COST * f64::from(listed_dice);
-        Fuel { left: rolls * share * each, states: 0, passes: 0, culprit: self.first_late }
+        Fuel {
+            left: rolls * share * each,
+            states: 0,
+            passes: 0,
+            is_inwards: false,
+            culprit: self.first_late,
+        }
     }
 }
 
@@ -209,6 +224,31 @@ impl Fit {
         fit.prompt.retain(|at| !lagging.contains(at));
         fit
     }
+}
+
+/// The end that each place reads from, if all read single dice, and inwards.
+fn ends_read<W: Weight>(
+    (handful, sorted): (&Handful<W>, Order),
+    unknown: u8,
+    traces: &[Trace],
+    symbols: &Symbols,
+) -> Option<FxHashMap<Address, Order>> {
+    let (roll, mut nearest) = (BothEnds::new(handful, sorted)?, FxHashMap::default());
+    let is_own = |(query, _): &&(QueryId, Address)| symbols[*query].unknown == unknown;
+    for &(query, at) in traces.iter().flat_map(|trace| &trace.asked).filter(is_own) {
+        for end in [sorted, sorted.reversed()] {
+            let read = (roll.depth(query, end, symbols)?, end);
+            let known = nearest.entry(at).or_insert(read);
+            *known = std::cmp::min_by_key(*known, read, |(depth, _)| *depth);
+        }
+    }
+    let ends: FxHashMap<_, _> = nearest.into_iter().map(|(at, (_, end))| (at, end)).collect();
+    let read = |so_far: Ends, &(query, at): &(QueryId, Address)| {
+        so_far.reading(ends[&at], roll.depth(query, ends[&at], symbols)?, handful.dice())
+    };
+    let keeps_to_them =
+        |trace: &Trace| trace.asked.iter().filter(is_own).try_fold(Ends::default(), read).is_some();
+    traces.iter().all(keeps_to_them).then_some(ends)
 }
 
 /// A possible roll. The first few are extreme or evenly spread, and the rest come from a random

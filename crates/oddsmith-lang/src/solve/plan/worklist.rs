@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
-use oddsmith_dice::Weight;
 use rustc_hash::FxBuildHasher;
 
 use super::Halt;
 use super::knowledge::State;
-use super::layer::{Layer, Row};
+use super::layer::Layer;
+use super::row::Row;
 use super::symbolic_frame::SymbolicFrame;
 use super::symbolic_step::Pause;
 use super::symbols::QueryId;
 use crate::ir::Address;
+use crate::solve::Precision;
 use crate::solve::results::Results;
 use crate::solve::situation::{Situations, Timestamp};
 use crate::vm::{Exit, Machine, Returned};
@@ -35,10 +36,12 @@ enum Target {
 }
 
 #[derive(Default)]
-pub(super) struct Worklist<W: Weight> {
+pub(super) struct Worklist<W: Precision> {
     /// Indices into `layers`.
     waits: BTreeMap<Wait, usize>,
     layers: Vec<Layer<W>>,
+    /// The next one that is needed.
+    pub(super) spare: Layer<W>,
     rows: u64,
     pub(super) results: Results<W>,
 
@@ -51,7 +54,7 @@ pub(super) struct Worklist<W: Weight> {
     yield_targets: Vec<u32>,
 }
 
-impl<W: Weight> Worklist<W> {
+impl<W: Precision> Worklist<W> {
     /// Runs the frame from `at`. Gives the number of its target, and whether it had to go all the way.
     #[inline]
     pub(super) fn run(
@@ -83,7 +86,7 @@ impl<W: Weight> Worklist<W> {
                     symbolic.unknowns_in_use(at, &time) | 1 << symbolic.symbols[query].unknown;
                 let wait = Wait { time, at, query, unknowns };
                 let layer = *self.waits.entry(wait).or_insert_with(|| {
-                    self.layers.push(Layer::default());
+                    self.layers.push(std::mem::take(&mut self.spare));
                     self.layers.len() - 1
                 });
                 let (situation, _) = symbolic.save(at, &mut self.layers[layer].situations);

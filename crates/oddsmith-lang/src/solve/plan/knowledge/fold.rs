@@ -11,6 +11,9 @@ use crate::solve::plan::symbols::Query;
 /// Either starts at 0.
 pub(super) type Partial = i64;
 
+/// No tally is further from 0.
+const MOST_TALLY: u64 = 1 << 28;
+
 /// Every statistic is a pattern, or else a sum over the dice of a face's score times a rank's count.
 pub(in crate::solve::plan) struct Fold {
     /// Stretches of faces that score alike: where each ends, and its score. If there are none,
@@ -129,6 +132,33 @@ impl Fold {
     pub(in crate::solve::plan) fn scored_until(&self) -> Option<usize> {
         let last = self.stretches.iter().rfind(|(_, score)| *score != 0).or(self.stretches.last());
         last.map(|(end, _)| *end)
+    }
+
+    /// About how many values it can have, if it suits a tally: it is a plain sum, which is small and
+    /// has few gaps.
+    pub(super) fn tallies(&self, faces: &[i64]) -> Option<i64> {
+        if self.pattern.is_some()
+            || self.sets.is_some()
+            || self.scanning.is_some()
+            || self.cap < i64::MAX
+        {
+            return None;
+        }
+        let (scores, low, high) = match &self.stretches[..] {
+            [] => (
+                faces.len(),
+                faces[0].min(faces[faces.len() - 1]),
+                faces[0].max(faces[faces.len() - 1]),
+            ),
+            stretches => {
+                let scores = stretches.iter().map(|(_, score)| *score);
+                (stretches.len(), scores.clone().min()?, scores.max()?)
+            }
+        };
+        let (dice, largest) =
+            (self.ranks.within(0..u32::MAX), low.unsigned_abs().max(high.unsigned_abs()));
+        let is_small = largest.saturating_mul(dice as u64) <= MOST_TALLY;
+        (is_small && high.abs_diff(low) <= 4 * scores as u64).then(|| dice * (high - low))
     }
 
     /// Where the stretch that `place` is in ends, and its score. Faces that score 0 change nothing.

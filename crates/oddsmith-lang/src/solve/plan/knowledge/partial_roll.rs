@@ -10,12 +10,14 @@ use super::fold::Fold;
 use super::note::Note;
 use super::scanning::Scanning;
 use super::tracker::Tracker;
-use super::{Reveal, State};
+use super::{Reveal, State, Tally};
+use crate::solve::plan::live_queries::LiveQuery;
 use crate::solve::plan::symbols::{QueryId, Symbols};
 use crate::vm::Interner;
 
 /// How many faces are revealed, and which dice are left.
 type Frontier = (u32, Left);
+type Deals<W> = FxHashMap<(Frontier, usize, u32), Vec<Deal<W>>>;
 
 pub(in crate::solve::plan) struct PartialRoll<W> {
     handful: Handful<W>,
@@ -27,8 +29,14 @@ pub(in crate::solve::plan) struct PartialRoll<W> {
     /// A state is a frontier, and all that is remembered of the dice behind it.
     states: Interner<Frontier, Note>,
     /// The ways to deal the faces from a frontier up to some place, when so many dice are wanted.
-    deals: FxHashMap<(Frontier, usize, u32), Vec<Deal<W>>>,
+    deals: Deals<W>,
+    /// Those of the query before. What one query hasn't used, the next is unlikely to.
+    earlier_deals: Deals<W>,
     dealt_words: usize,
+    /// For each state, the number of the last tracker that admitted it, and as what. Beside other
+    /// unknowns, one state comes in many rows.
+    admitted: Vec<(u32, Option<(State, Tally)>)>,
+    trackers: u32,
     /// Room for a state's notes.
     notes: Vec<Note>,
 }
@@ -52,8 +60,11 @@ impl<W: Weight> PartialRoll<W> {
             sweep,
             folds: Vec::new(),
             states,
-            deals: FxHashMap::default(),
+            deals: Deals::default(),
+            earlier_deals: Deals::default(),
             dealt_words: 0,
+            admitted: Vec::new(),
+            trackers: 0,
             notes: Vec::new(),
         })
     }
@@ -104,27 +115,57 @@ impl<W: Weight> PartialRoll<W> {
         self.sweep.settle(place as usize, left)
     }
 
+    /// Starts on a `query`, given those that lie `ahead`.
+    pub(super) fn track(
+        &mut self,
+        query: QueryId,
+        ahead: &[LiveQuery],
+        symbols: &Symbols,
+    ) -> Tracker {
+        self.trackers += 1;
+        self.dealt_words -=
+            self.earlier_deals.drain().map(|(_, deals)| words(&deals)).sum::<usize>();
+        std::mem::swap(&mut self.deals, &mut self.earlier_deals);
+        self.admitted.resize(self.states.len(), (0, None));
+        let faces = self.sweep.faces().to_vec();
+        Tracker::new(query, ahead, &faces, |query| self.fold(query, symbols))
+    }
+
     /// The state with only what the `tracker` needs of it, unless it has forgotten the answer.
-    pub(super) fn admit(&mut self, state: State, tracker: &mut Tracker) -> Option<State> {
+    #[inline]
+    pub(super) fn admit(&mut self, state: State, tracker: &mut Tracker) -> Option<(State, Tally)> {
+        if self.admitted[state as usize].0 != self.trackers {
+            self.admitted[state as usize] = (self.trackers, self.tidied(state, tracker));
+        }
+        self.admitted[state as usize].1
+    }
+
+    fn tidied(&mut self, state: State, tracker: &mut Tracker) -> Option<(State, Tally)> {
         let (frontier @ (place, left), remembered) = self.states.get(state);
         let (place, revealed) = (place as usize, self.handful.dice() - self.sweep.count(left));
         if tracker.is_lost(place, revealed, remembered) {
             return None;
         }
         if remembered.is_empty() {
-            return Some(state);
+            return Some((state, 0));
         }
         tracker.recall(remembered);
-        tracker.tidy(place, revealed, self.sweep.faces(), &mut self.notes);
-        Some(if self.notes == remembered {
-            state
-        } else {
-            self.states.intern(frontier, self.notes.iter()).0
-        })
+        let tally = tracker.tidy(place, revealed, self.sweep.faces(), &mut self.notes);
+        if self.notes == remembered {
+            return Some((state, tally));
+        }
+        Some((self.states.intern(frontier, self.notes.iter()).0, tally))
+    }
+
+    pub(super) fn with_tally(&mut self, state: State, tally: Tally, tracker: &Tracker) -> State {
+        let (frontier, remembered) = self.states.get(state);
+        remembered.clone_into(&mut self.notes);
+        tracker.note_tally(tally, &mut self.notes);
+        self.states.intern(frontier, self.notes.iter()).0
     }
 
     pub(super) fn words(&self) -> usize {
-        self.states.words() + self.dealt_words
+        self.states.words() + 2 * self.states.len() + self.dealt_words
     }
 
     /// Answers the query if `state` can, or else reveals the next stretch of faces.
@@ -142,10 +183,11 @@ impl<W: Weight> PartialRoll<W> {
         tracker.recall(remembered);
         if tracker.is_answered(place, revealed, faces) {
             let nothing = Shown { face: 0, consecutive: false, ranks: revealed..revealed };
-            let answer = tracker.step(&nothing, place, faces, notes)?;
+            let (answer, gain) = tracker.step(&nothing, place, faces, notes)?;
             steps.push(Reveal {
                 answer,
                 state: states.intern(frontier, notes.iter()).0,
+                gain,
                 weight: W::of(1),
             });
             return Ok(());
@@ -154,9 +196,14 @@ impl<W: Weight> PartialRoll<W> {
         let end = tracker.look_ahead(place, revealed, faces);
         let deals = match self.deals.entry((frontier, end, tracker.dice_wanted)) {
             Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(vacant)
+                if let Some(earlier) = self.earlier_deals.remove(vacant.key()) =>
+            {
+                vacant.insert(earlier)
+            }
             Entry::Vacant(vacant) => {
                 let deals = sweep.deal(place..end, left, tracker.dice_wanted - revealed, meter)?;
-                self.dealt_words += deals.iter().map(|deal| 2 + deal.weight.words()).sum::<usize>();
+                self.dealt_words += words(&deals);
                 vacant.insert(deals)
             }
         };
@@ -168,10 +215,14 @@ impl<W: Weight> PartialRoll<W> {
             } else {
                 end
             };
-            let answer = tracker.step(&shown, end, faces, notes)?;
+            let (answer, gain) = tracker.step(&shown, end, faces, notes)?;
             let state = states.intern((end as u32, deal.left), notes.iter()).0;
-            steps.push(Reveal { answer, state, weight: deal.weight.clone() });
+            steps.push(Reveal { answer, state, gain, weight: deal.weight.clone() });
         }
         Ok(meter.spend(deals.len() * (8 + notes.len()))?)
     }
+}
+
+fn words<W: Weight>(deals: &[Deal<W>]) -> usize {
+    deals.iter().map(|deal| 2 + deal.weight.words()).sum()
 }

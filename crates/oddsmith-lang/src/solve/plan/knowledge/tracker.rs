@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use oddsmith_dice::{DiceError, Shown};
 
+use super::Tally;
 use super::fold::{Fold, Partial};
 use super::note::{Note, face, trim_faces};
 use crate::solve::plan::live_queries::LiveQuery;
@@ -21,6 +22,8 @@ pub(in crate::solve::plan) struct Tracker {
     tracked: Vec<(LiveQuery, Rc<Fold>)>,
     /// Where it is among those.
     asked: Option<usize>,
+    /// The one among them that is the tally.
+    tally: Option<usize>,
     any_transient: bool,
     /// Whether every wanted rank is transient, so that only the last face is remembered.
     transient_ranks: bool,
@@ -52,6 +55,7 @@ impl Tracker {
     pub(super) fn new(
         query: QueryId,
         ahead: &[LiveQuery],
+        faces: &[i64],
         mut fold: impl FnMut(QueryId) -> Rc<Fold>,
     ) -> Self {
         let live = ahead.iter().copied().find(|live| live.query == query);
@@ -61,6 +65,7 @@ impl Tracker {
             ranks: Vec::new(),
             tracked: Vec::new(),
             asked: None,
+            tally: None,
             any_transient: false,
             transient_ranks: true,
             dice_wanted: 0,
@@ -84,6 +89,10 @@ impl Tracker {
         tracker.ranks.sort_unstable();
         tracker.tracked.sort_unstable_by_key(|(live, _)| live.query);
         tracker.asked = tracker.index(query);
+        let sums = tracker.tracked.iter().enumerate().filter_map(|(index, (live, fold))| {
+            (live.query != query && !live.transient).then_some((fold.tallies(faces)?, index))
+        });
+        tracker.tally = sums.max().map(|(_, index)| index);
         tracker.any_transient = tracker.tracked.iter().any(|(live, _)| live.transient);
         tracker
     }
@@ -137,14 +146,17 @@ impl Tracker {
         )
     }
 
-    /// Writes those of a state's notes that can still matter, so that more states are merged.
+    /// Writes those of a state's notes that can still matter, so that more states are merged. Gives
+    /// the tally, which is left out of them.
     pub(super) fn tidy(
         &mut self,
         place: usize,
         revealed: u32,
         faces: &[i64],
         notes: &mut Vec<Note>,
-    ) {
+    ) -> Tally {
+        let tally = self.accumulators.iter_mut().find(|it| Some(it.index) == self.tally);
+        let tally = tally.map_or(0, |it| std::mem::take(&mut it.partial));
         if !self.is_answered(place, revealed, faces) {
             self.forget_transient(place);
         }
@@ -152,6 +164,14 @@ impl Tracker {
         trim_faces(notes, &self.ranks, None, revealed);
         let begun = self.accumulators.iter().filter(|it| it.partial != 0);
         notes.extend(begun.map(|it| Note::Query(self.tracked[it.index].0.query, it.partial)));
+        tally as Tally
+    }
+
+    /// Puts the tally back among a state's notes.
+    pub(super) fn note_tally(&self, tally: Tally, notes: &mut Vec<Note>) {
+        let query = self.tracked[self.tally.expect("nothing else gains")].0.query;
+        let at = notes.partition_point(|it| !matches!(it, Note::Query(other, _) if *other > query));
+        notes.insert(at, Note::Query(query, tally.into()));
     }
 
     /// Forgets what is wanted only until the face at `place` is revealed.
@@ -189,7 +209,7 @@ impl Tracker {
     }
 
     /// Writes the `notes` that hold once these dice are `shown` and the sweep is at `place`. Gives
-    /// the answer if it is then known.
+    /// the answer if it is then known, and what the tally gains.
     #[inline(always)]
     pub(super) fn step(
         &self,
@@ -197,9 +217,10 @@ impl Tracker {
         place: usize,
         faces: &[i64],
         notes: &mut Vec<Note>,
-    ) -> Result<Option<i64>, DiceError> {
+    ) -> Result<(Option<i64>, Tally), DiceError> {
         let recurs = self.live.is_some_and(|live| live.later);
         notes.clear();
+        let mut gain = 0;
         let mut answer =
             if self.ranks.is_empty() { None } else { self.note_faces(shown, recurs, notes) };
         for &Accumulator { index, mut partial, score } in &self.accumulators {
@@ -216,11 +237,13 @@ impl Tracker {
                     continue;
                 }
             }
-            if partial != 0 {
+            if self.tally == Some(index) {
+                gain = partial as Tally;
+            } else if partial != 0 {
                 notes.push(Note::Query(live.query, partial));
             }
         }
-        Ok(answer)
+        Ok((answer, gain))
     }
 
     /// Notes the faces of the ranks that are wanted, and gives the one asked for if it is among them.
