@@ -33,6 +33,11 @@ STARTS = 200
 TIMED_ROLLS = 100_000_000
 # Enough that the rarest outcome in `opposed_table` is unlikely to pass five standard errors.
 CHECKED_ROLLS = 100_000
+# No two rolls agree until the end, so each has to be visited.
+CHECKSUM = (
+    "function: checksum ROLL:s { N: 0 loop I over {1..14} { N: N * 11 + I@ROLL - (15 - I)@ROLL }"
+    " result: N - N / 7 * 7 } [checksum 14d10]"
+)
 
 
 @dataclass(frozen=True)
@@ -96,13 +101,13 @@ class Bench:
 
     def threads(self) -> None:
         def milliseconds(threads: int) -> float:
-            options = [f"--threads={threads}", "--view=summary"]
-            return self.ask("raises_both_ends", *options).wall_seconds * 1e3
+            command = [self.oddsmith, "odds", CHECKSUM, f"--threads={threads}", "--view=summary"]
+            return run(command).wall_seconds * 1e3
 
         pairs = [(milliseconds(1), milliseconds(2)) for _ in range(4 * self.repeats)]
         one, two = map(min, zip(*pairs, strict=True))
         detail = f"{two:.1f} and {one:.1f} ms by the clock"
-        self.scorecard.at_least("raises_both_ends, two threads, times one", one / two, 1.7, detail)
+        self.scorecard.at_least("enumeration, two threads, times one", one / two, 1.7, detail)
 
     def startup(self) -> None:
         commands = [[self.oddsmith, "odds", "3d6"], [shutil.which("true") or "/bin/true"]]

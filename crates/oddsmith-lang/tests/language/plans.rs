@@ -78,7 +78,7 @@ fn two_uneven_pools_are_read_side_by_side() {
 fn a_roll_is_paired_off_from_both_ends() {
     let function =
         "function: f R:s { N: 0 loop I over {1..15} { N: N + I@R + (31 - I)@R } result: N }";
-    assert_planned(function, "30d{1, 2, 2, 3, 5}", "30d{1, 2, 2, 3, 5}");
+    assert_planned(function, "30d{1..8, 2, 12}", "30d{1..8, 2, 12}");
 }
 
 #[test]
