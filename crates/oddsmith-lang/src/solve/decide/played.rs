@@ -58,7 +58,8 @@ impl<W: Precision> Played<W> {
         while let done = graph.exits.len()
             && done < nodes.len()
         {
-            let progress = |more: usize| ((done + more) as u64, game.situations.len() as u64);
+            let solved = game.situations.len() as u64;
+            let progress = |more: usize| (solved + (done + more) as u64, 2 * solved);
             for (moves, counts) in
                 in_blocks(&nodes[done..], |it| problem.size(*it), moves_from, progress, machine)?
             {

@@ -104,7 +104,11 @@ impl<R: Ratio> Policy<R> {
             let solve = |level: &[Component], meter: &Meter| {
                 policy.solve(problem, components, level, meter)
             };
-            let progress = |more: usize| ((done + more) as u64, components.iter().len() as u64);
+            // Playing the policy out is the second half of the same task.
+            let progress = |more: usize| {
+                let solved = (done + more) as u64 * count as u64 / components.iter().len() as u64;
+                (solved, 2 * count as u64)
+            };
             for Solved { nodes, picks } in in_blocks(level, size, solve, progress, machine)? {
                 for (node, mean, mut verdict) in nodes {
                     if let Verdict::Picked(start) = &mut verdict {
