@@ -1,6 +1,6 @@
 //! Parallel work whose result doesn't depend on the number of threads.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
@@ -20,9 +20,9 @@ pub fn run_blocks<T: Send, E: Send, Worker: FnMut(u64) -> Result<T, E>>(
     collect: impl FnMut(T) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     let next = AtomicU64::new(0);
-    let queue = Mutex::new(Queue { due: 0, early: BTreeMap::new(), collect, status: Ok(()) });
+    let queue = Mutex::new(Queue { due: 0, early: VecDeque::new(), collect, status: Ok(()) });
     let claim = || next.fetch_update(Relaxed, Relaxed, |block| (block < count).then(|| block + 1));
-    let work = || {
+    on_threads(count.min(threads as u64), &|| {
         let mut run = worker();
         while let Ok(block) = claim() {
             let result = run(block);
@@ -33,11 +33,16 @@ pub fn run_blocks<T: Send, E: Send, Worker: FnMut(u64) -> Result<T, E>>(
                 next.store(count, Relaxed);
             }
         }
-    };
+    });
+    queue.into_inner().unwrap_or_else(PoisonError::into_inner).status
+}
+
+/// Does `work` on each of so many threads as can be had, or else on this one.
+fn on_threads(threads: u64, work: &(dyn Fn() + Sync)) {
     thread::scope(|scope| {
         // This thread's stack and heap hold what the others read, so working here too would have
         // them fight over cache lines.
-        let wanted = Some(count.min(threads as u64)).filter(|wanted| *wanted > 1).unwrap_or(0);
+        let wanted = if threads > 1 { threads } else { 0 };
         let spawn = |_: &u64| {
             thread::Builder::new().stack_size(DEEP_STACK_BYTES).spawn_scoped(scope, work).is_ok()
         };
@@ -45,23 +50,26 @@ pub fn run_blocks<T: Send, E: Send, Worker: FnMut(u64) -> Result<T, E>>(
             work();
         }
     });
-    queue.into_inner().unwrap_or_else(PoisonError::into_inner).status
 }
 
 /// Holds results that finished early until their turn.
 struct Queue<T, E, Collect> {
     due: u64,
-    early: BTreeMap<u64, Result<T, E>>,
+    /// A place for each block from the one that is due.
+    early: VecDeque<Option<Result<T, E>>>,
     collect: Collect,
     status: Result<(), E>,
 }
 
 impl<T, E, Collect: FnMut(T) -> Result<(), E>> Queue<T, E, Collect> {
     fn deliver(&mut self, block: u64, result: Result<T, E>) {
-        self.early.insert(block, result);
+        let place = (block - self.due) as usize;
+        self.early.resize_with(self.early.len().max(place + 1), || None);
+        self.early[place] = Some(result);
         while self.status.is_ok()
-            && let Some(result) = self.early.remove(&self.due)
+            && let Some(result) = self.early.front_mut().and_then(Option::take)
         {
+            self.early.pop_front();
             self.status = result.and_then(&mut self.collect);
             self.due += 1;
         }

@@ -101,6 +101,11 @@ impl<W: Weight> Die<W> {
         for value in self.values.iter().copied().map(rule) {
             values.push(value?);
         }
+        Ok(self.with_values(values)?)
+    }
+
+    /// The die that has these `values` in place of its own, one for each.
+    fn with_values(&self, mut values: Vec<i64>) -> Result<Self, DiceError> {
         let (mut weights, total) = (self.weights.clone(), self.total.clone());
         if values.first() > values.last() {
             values.reverse();

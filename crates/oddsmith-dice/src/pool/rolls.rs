@@ -64,9 +64,9 @@ impl<W: Weight> Rolls<W> {
         }
         let mut rolls = list(pool, meter)?;
         rolls.iter_mut().for_each(|(roll, _)| order.sort(roll));
-        match order {
-            Order::HighestFirst if pool.sizes().1 > 1 => rolls.sort_by(|a, b| b.0.cmp(&a.0)),
-            _ => rolls.sort_by(|a, b| a.0.cmp(&b.0)),
+        rolls.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        if order == Order::HighestFirst && pool.sizes().1 > 1 {
+            rolls.reverse();
         }
         Ok(Self { count: rolls.len() as u64, storage: Storage::Listed(rolls) })
     }

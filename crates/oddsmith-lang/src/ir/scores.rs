@@ -2,7 +2,7 @@
 //!
 //! They move the mean of every option alike, so they needn't be part of a player's situation.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::{Address, Instruction, Register, Routine};
 use crate::ops::{Arithmetic, Kind, Operation, Value, chance};
@@ -21,7 +21,7 @@ struct Worths {
     /// Whether a result can follow.
     returns: bool,
     /// Each register that isn't worth 0: its worth, or `None` if it has any other bearing on the run.
-    of: BTreeMap<Register, Option<Worth>>,
+    of: FxHashMap<Register, Option<Worth>>,
 }
 
 /// For each instruction, the registers that hold scores on reaching it. `constant` gives the values

@@ -64,8 +64,12 @@ impl Components {
                 }
             }
         }
-        all.components.sort_by_key(|component| component.height);
-        all
+        all.by_height()
+    }
+
+    fn by_height(mut self) -> Self {
+        self.components.sort_by_key(|component| component.height);
+        self
     }
 
     fn add(&mut self, nodes: impl Iterator<Item = u32>, height: u32, is_cyclic: bool) {
