@@ -2,8 +2,11 @@
 //!
 //! The generator must be the very version of `wasm-bindgen` in the module. Built here, it is.
 
-use std::env;
+mod order;
+
 use std::error::Error;
+use std::path::Path;
+use std::{env, fs};
 
 use wasm_bindgen_cli_support::Bindgen;
 
@@ -13,6 +16,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("usage: bindgen MODULE FOLDER".into());
     };
     let mut bindgen = Bindgen::new();
-    bindgen.input_path(module).web(true)?.typescript(true).remove_name_section(true);
-    Ok(bindgen.generate(folder)?)
+    bindgen.input_path(module).web(true)?.typescript(true).generate(folder)?;
+    let written = Path::new(folder).join(format!("{}_bg.wasm", bindgen.stem()?));
+    Ok(fs::write(&written, order::by_name(&fs::read(&written)?)?)?)
 }
