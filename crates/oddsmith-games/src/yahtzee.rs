@@ -18,7 +18,7 @@
 use std::ops::RangeInclusive;
 
 pub use oddsmith_dice::one_roll::{BadPool, Kernel, Outcome, Outcomes, Rules, Scoring, Tally};
-use oddsmith_dice::{Budget, Chance, Stop, run_blocks};
+use oddsmith_dice::{Budget, Chance, Stop, Unlimited, run_blocks};
 
 /// The size of the first blocks. Later ones add an eighth to the rolls made, up to a full block.
 const FIRST_BLOCK: u64 = 16;
@@ -86,6 +86,16 @@ impl Simulation {
         // Less than a full block is done before another thread could start.
         let threads = if target < blocks.full { 1 } else { budget.threads() };
         run_blocks(count, threads, || roll, collect)
+    }
+
+    /// The finished run of so many `rolls` with the same seed. This one must have yet to reach them.
+    #[doc(hidden)]
+    pub fn after(&mut self, rolls: u64, budget: &dyn Budget) -> Result<Self, Stop> {
+        // It goes no further itself than the start of the block that holds the last of them.
+        let start = self.blocks.start(self.blocks.needed_for(rolls) - 1);
+        self.advance(start - self.tally.rolls(), budget)?;
+        let mut shorter = Self { rolls, ..self.clone() };
+        shorter.advance(rolls, &Unlimited { threads: 1 }).and(Ok(shorter))
     }
 
     /// Whether every roll has been made.
@@ -158,8 +168,6 @@ impl Blocks {
 
 #[cfg(test)]
 mod tests {
-    use oddsmith_dice::Unlimited;
-
     use super::*;
 
     fn simulation(dice: u64, sides: u64, rolls: u64) -> Simulation {
@@ -206,6 +214,16 @@ mod tests {
             assert_eq!(endless.advance(u64::MAX, &Impatient), Err(Stop::Cancelled));
         }
         assert_eq!(finished(simulation(5, 6, endless.tally().rolls()), 1), endless.tally());
+    }
+
+    #[test]
+    fn looking_in_on_a_run_gives_a_shorter_one_and_leaves_it_as_it_was() {
+        let mut run = simulation(5, 6, 20_000);
+        for rolls in (1..200).chain([1000, 1000, 10_000]) {
+            let stage = run.after(rolls, &Unlimited::default()).unwrap();
+            assert_eq!(stage.tally(), finished(simulation(5, 6, rolls), 1));
+        }
+        assert_eq!(finished(run, 1), finished(simulation(5, 6, 20_000), 1));
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! NumbeRand: hunt a number that moves.
 
 use oddsmith_games::numberand::{
-    BadNumber, Clue, Ending, Fate, Game, Hint, INTRODUCTION, Level, Number, RULES, Scenario, Turn,
+    self, BadNumber, Clue, Ending, Fate, Game, INTRODUCTION, Level, Number, RULES, Scenario, Turn,
 };
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -69,7 +69,7 @@ struct Closing {
 #[wasm_bindgen]
 pub struct NumbeRand {
     game: Game,
-    hint: Option<Hint>,
+    hint: Option<numberand::Advice>,
 }
 
 #[wasm_bindgen]
@@ -106,13 +106,15 @@ impl NumbeRand {
 
     /// Asks the solver. Its advice stays in the scene until the next pick.
     pub fn hint(&mut self) {
-        self.hint = self.game.ending().is_none().then(|| self.game.hint());
+        self.hint = self.game.ending().is_none().then(|| self.game.advice());
     }
 
     /// What the player sees now.
     pub fn scene(&self) -> Result<Ts<NumbeRandScene>, JsError> {
-        let advice =
-            |hint: &Hint| Advice { words: reflow(&hint.to_string()), pick: hint.pick.to_string() };
+        let advice = |it: &numberand::Advice| Advice {
+            words: reflow(&it.to_string()),
+            pick: it.hint.pick.to_string(),
+        };
         let scene = NumbeRandScene {
             heading: self.game.level().to_string(),
             level: self.game.level().number(),

@@ -34,7 +34,7 @@ pub enum AnalysisError {
 
 impl Analysis {
     /// The widest bounds that can be analysed. The work grows as their cube.
-    pub const MOST_NUMBERS: usize = 1000;
+    pub const MOST_NUMBERS: usize = 1024;
 
     /// Solves the strategy's Markov chain.
     pub fn of(

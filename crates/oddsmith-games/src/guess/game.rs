@@ -1,6 +1,7 @@
 //! One game, reply by reply.
 
 use oddsmith_dice::Stream;
+use oddsmith_dice::text::grouped;
 
 use super::strategy::Search;
 use super::{Answer, Bounds, Clue, Event, Luck, Reply, Strategy, Victory};
@@ -53,6 +54,18 @@ impl Game {
     /// The answers that stand, oldest first.
     pub fn clues(&self) -> &[Clue] {
         &self.clues
+    }
+
+    /// The line that says which numbers fit those answers, whether or not the strategy remembers them.
+    #[doc(hidden)]
+    pub fn still_possible(&self) -> String {
+        match self.clues.iter().try_fold(self.search.bounds, |left, clue| clue.narrow(left)) {
+            None => "No number fits all your answers.".to_owned(),
+            Some(left) if left.count() == 1 => format!("Still possible: only {}.", left.min()),
+            Some(left) => {
+                format!("Still possible: {} numbers, from {left}.", grouped(left.count()))
+            }
+        }
     }
 
     /// Takes the player's reply and says what came of it.

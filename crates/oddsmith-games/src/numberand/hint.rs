@@ -8,6 +8,8 @@ use super::Number;
 
 /// More rules than this are counted rather than named.
 const MOST_RULES_NAMED: usize = 3;
+/// The same for stretches of numbers.
+pub(super) const MOST_STRETCHES_NAMED: usize = 6;
 
 /// What is still possible, and what to pick.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,14 +28,36 @@ pub struct Hint {
     pub survival: f64,
 }
 
+/// A hint that also says where the numbers lie.
+#[derive(Clone, Debug)]
+pub struct Advice {
+    /// All but that.
+    pub hint: Hint,
+    /// The first and the last number of each stretch, unless they are many.
+    pub(super) stretches: Vec<[Number; 2]>,
+}
+
 impl fmt::Display for Hint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { rules, numbers, lowest, highest, pick, survival } = self;
+        Advice { hint: self.clone(), stretches: Vec::new() }.fmt(f)
+    }
+}
+
+impl fmt::Display for Advice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Hint { rules, numbers, lowest, highest, pick, survival } = &self.hint;
         let count = counted(rules.len() as u64, "rule", "rules");
         write!(f, "Still possible: {count} and ")?;
-        match counted((*numbers).into(), "number", "numbers") {
-            one if lowest == highest => writeln!(f, "{one}, which is {lowest}.")?,
-            many => writeln!(f, "{many}, from {lowest} to {highest}.")?,
+        let stretch = |[first, last]: &[Number; 2]| {
+            if first == last { first.to_string() } else { format!("{first} to {last}") }
+        };
+        match (counted((*numbers).into(), "number", "numbers"), &self.stretches[..]) {
+            (one, _) if lowest == highest => writeln!(f, "{one}, which is {lowest}.")?,
+            (many, [] | [_]) => writeln!(f, "{many}, from {lowest} to {highest}.")?,
+            (many, [others @ .., last]) => {
+                let others = Vec::from_iter(others.iter().map(stretch)).join("; ");
+                writeln!(f, "{many}: {others}; and {}.", stretch(last))?;
+            }
         }
         if rules.len() <= MOST_RULES_NAMED {
             for (rule, chance) in rules {

@@ -101,7 +101,7 @@ fn a_worst_case_counts_even_if_its_chance_underflows() {
 
 #[test]
 fn wide_bounds_are_refused() {
-    for bounds in [(0, 1000), (i64::MIN, i64::MAX)].map(|(a, b)| Bounds::new(a, b).unwrap()) {
+    for bounds in [(0, 1024), (i64::MIN, i64::MAX)].map(|(a, b)| Bounds::new(a, b).unwrap()) {
         let analysis = Analysis::of(Strategy::Classic, bounds, &Unlimited::default());
         assert_eq!(analysis, Err(AnalysisError::TooWide(bounds)));
     }
