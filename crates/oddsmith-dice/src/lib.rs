@@ -12,6 +12,8 @@ mod meter;
 mod mixture;
 mod odds;
 pub mod one_roll;
+#[doc(hidden)]
+pub mod origin;
 mod outcome;
 mod output;
 mod pool;

@@ -1,5 +1,6 @@
 //! The odds of outcomes of any kind.
 
+use crate::origin::Origin;
 use crate::{Chance, Event, Name, Odds, Outcome, Weights};
 
 /// One output of a program, whose outcomes may be numbers, names or records.
@@ -10,11 +11,12 @@ pub struct Output {
     outcomes: Option<Vec<Outcome>>,
     fields: Vec<Output>,
     cut: Option<f64>,
+    origin: Option<Box<Origin>>,
 }
 
 impl From<Odds> for Output {
     fn from(odds: Odds) -> Self {
-        Self { odds, outcomes: None, fields: Vec::new(), cut: None }
+        Self { odds, outcomes: None, fields: Vec::new(), cut: None, origin: None }
     }
 }
 
@@ -29,12 +31,23 @@ impl Output {
             Some(numbers) => (numbers, None),
             None => ((0..outcomes.len() as i64).collect(), Some(outcomes)),
         };
-        Self { odds: Odds { label, values, weights }, outcomes, fields, cut: None }
+        Self { odds: Odds { label, values, weights }, outcomes, fields, cut: None, origin: None }
     }
 
     #[doc(hidden)]
     pub fn with_cut(self, cut: Option<f64>) -> Self {
         Self { cut, fields: self.fields.into_iter().map(|it| it.with_cut(cut)).collect(), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn with_origin(self, origin: Origin) -> Self {
+        Self { origin: Some(origin.into()), ..self }
+    }
+
+    /// A field has none of its own.
+    #[doc(hidden)]
+    pub fn origin(&self) -> Option<&Origin> {
+        self.origin.as_deref()
     }
 
     /// The same odds with any fractions in floating point.

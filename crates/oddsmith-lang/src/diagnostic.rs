@@ -2,6 +2,7 @@
 
 mod explanation;
 mod log;
+mod source;
 
 use std::fmt;
 use std::ops::Range;
@@ -12,6 +13,7 @@ use oddsmith_dice::{DiceError, Stop};
 
 pub(crate) use self::explanation::{Census, Explanation, Obstacle};
 pub(crate) use self::log::{Diagnostics, NEGLIGIBLE_CUT};
+pub use self::source::Source;
 
 pub(crate) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
@@ -37,11 +39,6 @@ impl Span {
 
     pub(crate) fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
-    }
-
-    /// The number of the line that it starts on.
-    pub(crate) fn line(self, source: &str) -> usize {
-        source[..self.start as usize].matches('\n').count() + 1
     }
 
     /// Its text on one line, cut short if it is long.
@@ -169,8 +166,7 @@ impl Diagnostic {
     }
 
     /// Points it into another text, to which `place` maps its bytes.
-    #[doc(hidden)]
-    pub fn relocate(&mut self, place: impl FnOnce(Range<usize>) -> Range<usize>) {
+    pub(crate) fn relocate(&mut self, place: impl FnOnce(Range<usize>) -> Range<usize>) {
         self.0.span = self.span().map(place).map(Span::new);
     }
 

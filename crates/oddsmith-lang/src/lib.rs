@@ -40,6 +40,8 @@ mod program;
 #[cfg(test)]
 mod tests;
 
+#[doc(hidden)]
+pub use diagnostic::Source;
 pub use diagnostic::{Diagnostic, Severity};
 pub use limits::MOST_SOURCE_BYTES;
 pub use program::{Answer, Method, Program};

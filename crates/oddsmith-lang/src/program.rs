@@ -8,7 +8,8 @@ use std::{panic, thread};
 use oddsmith_dice::choice::Choice;
 use oddsmith_dice::{Budget, DEEP_STACK_BYTES, Odds, Output, Ways};
 
-use crate::diagnostic::{Diagnostic, Result, Retry, Severity};
+use crate::diagnostic::{Diagnostic, Result, Retry, Severity, Source};
+use crate::ir::Definitions;
 use crate::simulate::{Roll, Rolled, Sampled, Simulated};
 use crate::solve::{Exact, Precision, Solved, Spell, Strategy};
 use crate::syntax::{self, Notation, Translation, Tree};
@@ -60,14 +61,25 @@ pub struct Answer<T = Odds> {
 impl Program {
     /// Checks the syntax of `source`.
     pub fn parse(source: &str) -> Result<Self, Diagnostic> {
-        Ok(Self { tree: syntax::parse(source)?.into(), translation: None, lists_choices: false })
+        Ok(Self::new(syntax::parse(&source.into())?, None))
+    }
+
+    /// The same for a program in parts, which may have parameters.
+    #[doc(hidden)]
+    pub fn assemble(source: &Source) -> Result<Self, Diagnostic> {
+        let program = Self::new(syntax::parse(source)?, None);
+        Definitions::new(&program.tree).admit_parameters().and(Ok(program))
     }
 
     /// Reads the formulas of a virtual tabletop, one to a line.
     #[doc(hidden)]
     pub fn translate(source: &str, notation: Notation) -> Result<Self, Diagnostic> {
         let (tree, translation) = syntax::translate(source, notation)?;
-        Ok(Self { tree: tree.into(), translation: Some(translation.into()), lists_choices: false })
+        Ok(Self::new(tree, Some(translation.into())))
+    }
+
+    fn new(tree: Tree, translation: Option<Arc<Translation>>) -> Self {
+        Self { tree: tree.into(), translation, lists_choices: false }
     }
 
     /// Whether some function has a `choose`. A simulation is then no quicker than exact work.

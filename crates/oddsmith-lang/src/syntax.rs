@@ -14,10 +14,14 @@ pub use tabletop::Notation;
 pub(crate) use tabletop::{Translation, translate};
 pub(crate) use tree::*;
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result, Source};
 
-pub(crate) fn parse(source: &str) -> Result<Tree> {
-    let mut tree = parser::parse(source).map_err(|it| damage::cause(source, &it).unwrap_or(it))?;
+pub(crate) fn parse(source: &Source) -> Result<Tree> {
+    let cause = |mistake: Diagnostic| match source.is_about_parameter(&mistake) {
+        true => mistake,
+        false => damage::cause(source.program(), &mistake).unwrap_or(mistake),
+    };
+    let mut tree = parser::parse(source).map_err(cause)?;
     tree.remarks = warnings::about(&tree);
     Ok(tree)
 }

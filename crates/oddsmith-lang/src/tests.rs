@@ -134,7 +134,7 @@ fn check_programs(template: &str, count: u64) -> Vec<String> {
     for seed in 0..count {
         let source = &author::program(template, seed);
         let program = Program::parse(source).unwrap_or_else(|it| panic!("{it}: {source}"));
-        let tree = syntax::parse(source).unwrap();
+        let tree = syntax::parse(&source.as_str().into()).unwrap();
         let Expected { outputs: expected, fails, is_rough } = reference::run(&tree);
         let planned = program.work_out::<Ways>(PLANNED, BUDGET);
         let check = |way: &str, answer: &Answer<Output>| {

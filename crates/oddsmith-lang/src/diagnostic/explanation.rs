@@ -2,7 +2,7 @@
 
 use oddsmith_dice::text::{counted, grouped};
 
-use super::Span;
+use super::{Source, Span};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Explanation {
@@ -85,7 +85,7 @@ impl Explanation {
         }
     }
 
-    pub(super) fn describe(self, source: &str) -> String {
+    pub(super) fn describe(self, source: &Source) -> String {
         match self {
             Self::Builtin => {
                 "built in: worked out from the dice, without going through their rolls".to_owned()
@@ -162,8 +162,8 @@ impl Census {
 }
 
 impl Obstacle {
-    fn describe(self, source: &str) -> String {
-        let line = |span: Span| format!("`{}` on line {}", span.quote(source), span.line(source));
+    fn describe(self, source: &Source) -> String {
+        let line = |span: Span| format!("`{}` on {}", span.quote(source), source.place(span));
         match self {
             Self::FewRolls => "with so few that is quickest".to_owned(),
             Self::NothingToMerge => "each outcome of its one die needs a run".to_owned(),

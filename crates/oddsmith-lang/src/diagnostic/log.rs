@@ -7,7 +7,7 @@ use oddsmith_dice::choice::Choice;
 use oddsmith_dice::text::Percent;
 use rustc_hash::FxBuildHasher;
 
-use super::{Diagnostic, Explanation, Span};
+use super::{Diagnostic, Explanation, Source, Span};
 use crate::limits::MOST_LOOP_CUT;
 
 /// The topic of the note that explosions end where going further is all but impossible.
@@ -169,7 +169,7 @@ impl Diagnostics {
     }
 
     /// The remarks as they were made, and the explanations in the order of the source.
-    pub(crate) fn finish(mut self, source: &str) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
+    pub(crate) fn finish(mut self, source: &Source) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
         self.explanations
             .sort_by_cached_key(|(call, _), _| i64::from(call.start) << 32 | i64::from(call.end));
         let explain = |((call, _), explanation): ((Span, _), Explanation)| {

@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 
 use super::free_variables::{FreeVariables, Uses};
 use super::{CallSite, FunctionTable, PerFunction, Register};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::syntax::{FunctionId, Shape, Tree, Variable};
 
 #[derive(Debug)]
@@ -44,6 +44,23 @@ impl Definitions {
     pub(super) fn all_free_variables(&self) -> impl Iterator<Item = Variable> {
         let all: FixedBitSet = self.uses.iter().flat_map(|uses| uses.free.ones()).collect();
         all.into_ones().map(Variable)
+    }
+
+    /// Fails if nothing reads one of the program's parameters, which would then change nothing.
+    pub(crate) fn admit_parameters(&self) -> Result<()> {
+        let mut read = Uses::of_top_level(&self.tree.statements).read;
+        read.extend(self.all_free_variables().map(|it| it.0));
+        match self.tree.parameters.iter().find(|it| !read.contains(it.variable.0)) {
+            None => Ok(()),
+            Some(unread) => {
+                let name = &self.tree.variables[unread.variable.0];
+                Err(Diagnostic::error(format!("the program never uses the top level's `{name}`"))
+                    .at(unread.name)
+                    .with_help(
+                        "nothing reads it there, and a function's own variables can't be set",
+                    ))
+            }
+        }
     }
 
     /// A warning for each function that draws from a deck that isn't its own.

@@ -12,6 +12,7 @@ use crate::syntax::{Atom, Expression, Function, FunctionId, Shape, Statement, Va
 pub(super) struct Uses {
     /// Those that it may read before it assigns them.
     pub(super) free: FixedBitSet,
+    pub(super) read: FixedBitSet,
     pub(super) assigned: FixedBitSet,
     /// The decks that it draws from, and where it first does so from one that may be its caller's.
     pub(super) decks: FixedBitSet,
@@ -34,6 +35,12 @@ impl Uses {
             &function.body,
             function.parameters.iter().map(|(variable, _)| variable.0).collect(),
         );
+        uses
+    }
+
+    pub(super) fn of_top_level(statements: &[Statement]) -> Self {
+        let mut uses = Self::default();
+        uses.block(statements, FixedBitSet::new());
         uses
     }
 
@@ -72,7 +79,10 @@ impl Uses {
                     self.expression(value, &own);
                     reached = false;
                 }
-                Statement::Command(_) => {}
+                Statement::Command(command) => {
+                    command.operand().inspect(|operand| self.expression(operand, &own));
+                    self.read.extend(command.shown().map(|(variable, _)| variable.0));
+                }
             }
         }
         reached.then_some(own)
@@ -80,10 +90,12 @@ impl Uses {
 
     fn expression(&mut self, expression: &Expression, own: &FixedBitSet) {
         expression.visit_atoms(&mut |atom| match atom {
-            Atom::Variable(variable) if !own.contains(variable.0) => {
-                self.free.grow_and_insert(variable.0)
+            Atom::Variable(variable) => {
+                self.read.grow_and_insert(variable.0);
+                self.free.extend((!own.contains(variable.0)).then_some(variable.0));
             }
             Atom::Draw { deck, deck_span, .. } => {
+                self.read.grow_and_insert(deck.0);
                 self.assigned.grow_and_insert(deck.0);
                 self.decks.grow_and_insert(deck.0);
                 if !own.contains(deck.0) {

@@ -73,7 +73,8 @@ pub(crate) enum Instruction {
         to: Register,
     },
     Return(Option<Register>),
-    Command(Command<Register>),
+    /// With the `loop`s around it, outermost first, whose laps an output remembers.
+    Command(Command<Register>, Arc<[Loop]>),
     /// A call that fits no function.
     Undefined(Shape),
     Fail(Diagnostic),
@@ -131,7 +132,7 @@ pub(super) type Edge = (Address, SmallVec<[Register; 2]>);
 impl Instruction {
     /// Whether the machine leaves it to whoever runs the frame, whatever the registers hold.
     pub(crate) fn always_yields(&self) -> bool {
-        matches!(self, Self::Command(_) | Self::Choose(_) | Self::Head { .. } | Self::Leave { .. })
+        matches!(self, Self::Command(..) | Self::Choose(_) | Self::Head { .. } | Self::Leave { .. })
     }
 
     /// If it is like `S: {S, N}`: the parts that follow the first, and their operands.
@@ -184,9 +185,10 @@ impl Instruction {
             Self::CallByName { arguments, variables, .. } => {
                 arguments.iter().chain(variables.iter()).copied().collect()
             }
-            Self::Command(command) => {
+            Self::Command(command, laps) => {
                 let shown = command.shown().map(|(variable, _)| variable.0 as Register);
-                command.operand().copied().into_iter().chain(shown).collect()
+                let laps = laps.iter().flat_map(|lap| [lap.counter, lap.bound]);
+                command.operand().copied().into_iter().chain(shown).chain(laps).collect()
             }
             Self::Jump(_)
             | Self::LeaveOut
@@ -212,7 +214,7 @@ impl Instruction {
             | Self::NoResult { to } => smallvec![(next, smallvec![to])],
             Self::Check(..)
             | Self::Roll(_)
-            | Self::Command(_)
+            | Self::Command(..)
             | Self::Head { .. }
             | Self::Leave { .. } => smallvec![to(next)],
             Self::Jump(target) => smallvec![to(target)],

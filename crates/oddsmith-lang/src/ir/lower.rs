@@ -29,6 +29,8 @@ struct Lowering<'a> {
     /// The registers that surely have a value here, or `None` where nothing can arrive.
     set: Option<FixedBitSet>,
     loops_open: usize,
+    /// Those of them that are written with `loop`, outermost first.
+    laps: Arc<[Loop]>,
     /// The heads of the loops that chance decides, and that a run may still go round.
     chains_open: Vec<Address>,
     in_output: bool,
@@ -119,6 +121,7 @@ impl<'a> Lowering<'a> {
             scope: Scope::default(),
             set: Some((0..parameters.len()).collect()),
             loops_open: 0,
+            laps: Arc::default(),
             chains_open: Vec::new(),
             in_output: false,
             in_roll: false,
@@ -233,7 +236,7 @@ impl<'a> Lowering<'a> {
         };
         command.shown().for_each(|(variable, span)| _ = self.read(variable, span));
         let span = command.operand().map(|operand| operand.span);
-        self.emit(Instruction::Command(lowered), span.unwrap_or_default());
+        self.emit(Instruction::Command(lowered, self.laps.clone()), span.unwrap_or_default());
         self.in_output = false;
     }
 
@@ -312,7 +315,10 @@ impl<'a> Lowering<'a> {
         if is_chain {
             self.open_chain(true, over.span);
         }
+        let within = self.laps.iter().copied().chain([lap]).collect();
+        let outer = std::mem::replace(&mut self.laps, within);
         self.block(body);
+        self.laps = outer;
         let end = self.emit(Instruction::Next(lap, entry + 1), over.span);
         self.loops_open -= 1;
         self.routine.loops.push((entry + 1..=end, counter));

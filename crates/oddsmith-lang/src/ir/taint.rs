@@ -26,7 +26,7 @@ impl Taint {
         let mut taint = Self::nothing(routine);
         let deciders = taint.spread(routine, 0..routine.code.len() as Address, true);
         for (at, instruction) in (0..).zip(&routine.code) {
-            if let Instruction::Command(command) = instruction {
+            if let Instruction::Command(command, _) = instruction {
                 taint.admit(command, at, deciders[at as usize], routine, tree)?;
             }
         }

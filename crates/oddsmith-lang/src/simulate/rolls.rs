@@ -55,5 +55,5 @@ fn conclude(roller: &mut Roller, heading: &Heading, value: Option<i64>, is_cut: 
     if is_cut {
         cx.diagnostics.report_depth(None, cx.span);
     }
-    record.into_roll(heading.label.clone(), heading.outcomes(&cx.codebook, value.as_slice()).pop())
+    record.into_roll(heading, heading.outcomes(&cx.codebook, value.as_slice()).pop())
 }

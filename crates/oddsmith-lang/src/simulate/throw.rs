@@ -6,6 +6,7 @@ use oddsmith_dice::Outcome;
 
 use crate::ops::DiceOp;
 use crate::outcome::Codebook;
+use crate::vm::Heading;
 
 /// The most throws of one roll that are recorded.
 const MOST_THROWS: usize = 1000;
@@ -24,6 +25,9 @@ pub struct Roll {
     pub throws: Vec<Throw>,
     /// How many more there were.
     pub unlisted: u64,
+    /// The label, with the variables that tell it from those of other laps.
+    #[doc(hidden)]
+    pub caption: String,
 }
 
 /// One die, thrown once, or one card.
@@ -126,9 +130,10 @@ impl Transcript {
         self.throws[throws].iter_mut().filter(|throw| throw.fate == Fate::Kept)
     }
 
-    pub(super) fn into_roll(self, label: String, outcome: Option<Outcome>) -> Roll {
+    pub(super) fn into_roll(self, heading: &Heading, outcome: Option<Outcome>) -> Roll {
         Roll {
-            label,
+            label: heading.label.clone(),
+            caption: heading.origin.caption(&heading.label),
             value: outcome.as_ref().and_then(Outcome::number),
             outcome,
             throws: self.throws,

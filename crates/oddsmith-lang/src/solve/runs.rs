@@ -113,7 +113,7 @@ impl<'r, 'm, 'f, W: Precision> Runner<'r, 'm, 'f, W> {
                 Instruction::Head { .. } if self.unchained.contains(&at) => {}
                 Instruction::Head { .. } => break true,
                 Instruction::Leave { head, .. } if front.within != Some(head) => {}
-                Instruction::Command(_) if is_done(frame, at, self.done) => {
+                Instruction::Command(..) if is_done(frame, at, self.done) => {
                     frame.cut = frame.cut.lasting()
                 }
                 _ => break false,

@@ -45,7 +45,7 @@ pub(super) fn from_a_tabletop(sign: &str) -> Diagnostic {
 }
 
 fn parses(source: &str) -> bool {
-    parser::parse(source).is_ok()
+    parser::parse(&source.into()).is_ok()
 }
 
 /// `2 \* d6`, as Markdown writes it.

@@ -113,13 +113,14 @@ impl<'a> Token<'a> {
     }
 }
 
-/// The tokens of `source`, the last of which is [`Lexeme::End`].
-pub(super) fn tokens(source: &str) -> Result<Vec<Token<'_>>, Diagnostic> {
-    let (mut tokens, mut end) = (Vec::new(), 0);
-    for (lexeme, range) in Lexeme::lexer(source).spanned() {
+/// The tokens of `source` from a `start` on, the last of which is [`Lexeme::End`].
+pub(super) fn tokens(source: &str, start: usize) -> Result<Vec<Token<'_>>, Diagnostic> {
+    let (mut tokens, mut end, mut lexer) = (Vec::new(), start, Lexeme::lexer(source));
+    lexer.bump(start);
+    for (lexeme, range) in lexer.spanned() {
         let lexeme = lexeme.map_err(|()| advice::stray_character(source, range.start))?;
         let gap = match &source[end..range.start] {
-            "" if end > 0 => Gap::None,
+            "" if end > start => Gap::None,
             gap if gap.contains(['\n', '\r', '\u{2028}']) => Gap::LineEnd,
             _ => Gap::Space,
         };

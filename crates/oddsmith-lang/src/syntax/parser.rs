@@ -30,12 +30,15 @@
 //!            | ("ro" | "rr") test | ("!" | "!!" | "x") test? | "cs" test ("df" test)?
 //! test       = ("=" | "<" | "<=" | ">" | ">=")? amount
 //! amount     = NUMBER | "(" expression ")"
+//! parameter  = VARIABLE "=" value ("," value)*                  apart from the program
+//! value      = expression (".." expression)? | WORD+
 //! ```
 
 mod arithmetic;
 mod chance;
 mod choice;
 mod expression;
+mod parameter;
 mod record;
 mod statement;
 mod suffix;
@@ -46,7 +49,7 @@ use super::advice::Unexpected;
 use super::lexer::{self, Lexeme, Token};
 use super::survey::Survey;
 use super::{Shape, Tree, Variable, advice};
-use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::diagnostic::{Diagnostic, Result, Source, Span};
 use crate::limits::{MOST_NESTING, MOST_SOURCE_BYTES};
 use crate::ops::Operation;
 use crate::outcome::Field;
@@ -62,15 +65,19 @@ pub(super) fn admit(source: &str) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn parse(source: &str) -> Result<Tree> {
+pub(super) fn parse(source: &Source) -> Result<Tree> {
     admit(source)?;
-    let tokens = lexer::tokens(source)?;
-    if tokens.len() == 1 && !source.contains('\\') {
+    let tokens = lexer::tokens(source.program(), 0)?;
+    if tokens.len() == 1 && !source.program().contains('\\') {
         return Err(Diagnostic::error("the program is empty").with_help("try `3d6`"));
     }
+    let parameters = source.parameters().map(|part| lexer::tokens(&source[..part.end], part.start));
+    let parameters = parameters.collect::<Result<Vec<_>>>()?;
+    let mut survey = Survey::of(&tokens);
+    survey.variables.extend(parameters.iter().map(|tokens| tokens[0].text));
     let mut parser = Parser {
         source,
-        survey: Survey::of(&tokens),
+        survey,
         tokens,
         next: 0,
         nesting: 0,
@@ -80,10 +87,11 @@ pub(super) fn parse(source: &str) -> Result<Tree> {
         fields_read: Vec::new(),
         enclosure: Enclosure::Statement,
         grammars: FxHashMap::default(),
-        tree: Tree { source: source.to_owned(), ..Tree::default() },
+        tree: Tree { source: source.clone(), ..Tree::default() },
     };
     parser.tree.statements = parser.statements(Lexeme::End)?;
     (parser.tree.rolls, parser.tree.is_bare) = (parser.seen.rolls, !parser.survey.has_output);
+    parameters.into_iter().try_for_each(|tokens| parser.parameter(tokens))?;
     parser.check_fields()?;
     Ok(parser.tree)
 }
@@ -159,6 +167,10 @@ impl<'a> Parser<'a> {
 
     fn eat_word(&mut self, word: &str) -> bool {
         self.peek().is_word(word) && self.eat(Lexeme::Word)
+    }
+
+    fn eat_two_dots(&mut self) -> bool {
+        self.ahead(1).lexeme == Lexeme::Dot && self.eat(Lexeme::Dot) && self.eat(Lexeme::Dot)
     }
 
     fn expect(&mut self, lexeme: Lexeme, wanted: &str) -> Result<Token<'a>> {

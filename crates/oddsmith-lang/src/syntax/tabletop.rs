@@ -64,7 +64,7 @@ pub(crate) fn translate(source: &str, notation: Notation) -> Result<(Tree, Trans
     if translation.formulas.is_empty() {
         return Err(Diagnostic::error("there is no formula").with_help("try `3d6`"));
     }
-    let mut tree = parser::parse(&reader.program).map_err(|mut mistake| {
+    let mut tree = parser::parse(&reader.program.as_str().into()).map_err(|mut mistake| {
         translation.trace(&mut mistake);
         mistake
     })?;

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
-use oddsmith_dice::Order;
+use oddsmith_dice::{Order, Outcome};
 use rustc_hash::FxBuildHasher;
 
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::ops::{Aim, Kind, Offer, Operation};
 use crate::outcome::{Codebook, Field};
 
@@ -16,7 +16,7 @@ pub(crate) type Names = IndexSet<String, FxBuildHasher>;
 /// A whole program.
 #[derive(Debug, Default)]
 pub(crate) struct Tree {
-    pub(crate) source: String,
+    pub(crate) source: Source,
     pub(crate) statements: Vec<Statement>,
     pub(crate) functions: Vec<Function>,
     pub(crate) variables: Names,
@@ -38,6 +38,7 @@ pub(crate) struct Tree {
     /// What may not be as its author meant.
     pub(crate) remarks: Vec<Diagnostic>,
     pub(crate) sets_function_depth: bool,
+    pub(crate) parameters: Vec<Parameter>,
 }
 
 impl Tree {
@@ -65,6 +66,10 @@ impl Tree {
         fields.ones().map(|field| field as Field).collect()
     }
 
+    pub(crate) fn sweeps(&self) -> impl DoubleEndedIterator<Item = (Variable, &Sweep)> {
+        self.parameters.iter().filter_map(|it| Some((it.variable, it.sweep.as_ref()?)))
+    }
+
     /// A codebook for one run.
     pub(crate) fn codebook(&self) -> Codebook {
         match self.has_codes() {
@@ -86,6 +91,23 @@ pub(crate) struct Shape(pub(crate) usize);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct FunctionId(pub(crate) usize);
 
+/// A variable that is given its value from outside the program.
+#[derive(Debug)]
+pub(crate) struct Parameter {
+    pub(crate) variable: Variable,
+    pub(crate) name: Span,
+    pub(crate) sweep: Option<Sweep>,
+}
+
+/// The program runs once for each of several values.
+#[derive(Debug)]
+pub(crate) struct Sweep {
+    /// Holds the index of this lap's value, from the program's start.
+    pub(crate) counter: Variable,
+    /// As they are shown.
+    pub(crate) values: Vec<Outcome>,
+}
+
 #[derive(Debug)]
 pub(crate) struct Function {
     pub(crate) shape: Shape,
@@ -99,7 +121,7 @@ pub(crate) struct Function {
     pub(crate) chooses: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Statement {
     Assign(Variable, Expression),
     If {
@@ -149,7 +171,7 @@ impl<T> Command<T> {
         let label = if let Self::Output { label, .. } = self { label.as_ref() } else { None };
         label.into_iter().flatten().filter_map(|part| match *part {
             LabelPart::Value(variable, span) => Some((variable, span)),
-            LabelPart::Text(_) => None,
+            LabelPart::Text(_) | LabelPart::Bare(_) => None,
         })
     }
 }
@@ -158,11 +180,13 @@ impl<T> Command<T> {
 pub(crate) enum LabelPart {
     Text(String),
     Value(Variable, Span),
+    /// The text of a bare expression that has no label of its own.
+    Bare(String),
 }
 
 /// An atom and the steps applied to it in turn. Every operator groups from the left, so
 /// `1 + 2 + … + 1000` is a list and not a deep tree.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Expression {
     pub(crate) atom: Atom,
     pub(crate) atom_span: Span,
@@ -170,7 +194,7 @@ pub(crate) struct Expression {
     pub(crate) span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Atom {
     Number(i64),
     /// An index into [`Tree::names`].
@@ -198,7 +222,7 @@ pub(crate) enum Atom {
 }
 
 /// An operation whose first operand is the value so far.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Step {
     pub(crate) operation: Operation,
     pub(crate) operands: Vec<Expression>,
@@ -238,6 +262,14 @@ impl Expression {
             (Atom::Number(number), [step]) if step.is_negation() => number.checked_neg(),
             _ => None,
         }
+    }
+
+    pub(super) fn reads(&self, variable: Variable) -> bool {
+        let mut reads = false;
+        self.visit_atoms(&mut |atom| {
+            reads |= matches!(atom, Atom::Variable(it) if *it == variable)
+        });
+        reads
     }
 
     /// Visits its atom, and those of all the expressions within it.

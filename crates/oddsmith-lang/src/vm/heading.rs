@@ -2,11 +2,17 @@
 
 use std::sync::Arc;
 
+use oddsmith_dice::origin::{Binding, Origin};
 use oddsmith_dice::{Odds, Outcome, Output};
 
-use crate::ops::{Context, Value};
+use super::TopLevel;
+use super::laps::lap_value;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ir::{Instruction, Register};
+use crate::limits::MOST_LABEL_BYTES;
+use crate::ops::{Context, Operation, Value};
 use crate::outcome::{Codebook, Field};
-use crate::syntax::Tree;
+use crate::syntax::{LabelPart, Tree, Variable};
 
 /// An output that has been reached, and has yet to be worked out or rolled.
 #[derive(Clone)]
@@ -14,18 +20,57 @@ pub(crate) struct Heading {
     /// How many came before it.
     pub(crate) number: usize,
     pub(crate) label: String,
-    pub(super) tree: Arc<Tree>,
+    pub(crate) origin: Origin,
+    tree: Arc<Tree>,
     /// Its fields, if it is written as a record.
-    pub(super) fields: Arc<[Field]>,
+    fields: Arc<[Field]>,
 }
 
 impl Heading {
+    /// That of the output which the `top` level is at.
+    pub(super) fn new(
+        top: &TopLevel,
+        number: usize,
+        value: Register,
+        parts: Option<&[LabelPart]>,
+        cx: &Context,
+    ) -> Result<Self> {
+        let (tree, code) = (&top.script.tree, &top.script.code.routine.code);
+        let (label, written) = match parts {
+            Some(parts) => (
+                label(parts, |variable| describe(top.value(variable.0 as _), cx))?,
+                label(parts, |variable| format!("[{}]", tree.variables[variable.0]))?,
+            ),
+            None => (format!("output {}", number + 1), top.script.span(top.at).quote(&tree.source)),
+        };
+        let own_label = parts.filter(|parts| !matches!(parts, [LabelPart::Bare(_)]));
+        let variables = variables(top, own_label, cx);
+        cx.meter.spend(label.len() + written.len() + 16 * variables.len())?;
+        let origin = Origin {
+            statement: top.at as usize,
+            written,
+            is_named: own_label.is_some(),
+            variables,
+        };
+        let mut steps = code[..top.at as usize].iter().rev();
+        let fields = match steps.find(|step| !matches!(step, Instruction::Check(..))) {
+            Some(Instruction::Apply { operation: Operation::Record(fields), to, .. })
+                if *to == value =>
+            {
+                fields.clone()
+            }
+            _ => Arc::default(),
+        };
+        Ok(Self { number, label, origin, tree: tree.clone(), fields })
+    }
+
     /// The output with these `odds`, whose values may be codes.
     pub(crate) fn output(&self, codebook: &Codebook, odds: Odds) -> Output {
-        if self.fields.is_empty() && !codebook.any_code(&odds.values) {
-            return odds.into();
-        }
-        Output::new(odds.label, self.outcomes(codebook, &odds.values), &odds.weights)
+        let output = match self.fields.is_empty() && !codebook.any_code(&odds.values) {
+            true => odds.into(),
+            false => Output::new(odds.label, self.outcomes(codebook, &odds.values), &odds.weights),
+        };
+        output.with_origin(self.origin.clone())
     }
 
     /// What the `values` stand for.
@@ -33,6 +78,46 @@ impl Heading {
         let fields = self.tree.fields_of(values.iter().copied(), &self.fields, codebook);
         values.iter().map(|value| codebook.outcome_with(*value, &fields)).collect()
     }
+}
+
+fn label(parts: &[LabelPart], show: impl Fn(Variable) -> String) -> Result<String> {
+    let mut label = String::new();
+    for part in parts {
+        match part {
+            LabelPart::Text(text) | LabelPart::Bare(text) => label += text,
+            LabelPart::Value(variable, _) => label += &show(*variable),
+        }
+        if label.len() > MOST_LABEL_BYTES {
+            return Err(Diagnostic::past_limit(
+                "its label is longer than",
+                MOST_LABEL_BYTES,
+                "bytes",
+            ));
+        }
+    }
+    Ok(label)
+}
+
+/// The variables of the sweeps, and of the loops around an output. An inner one hides its namesake.
+fn variables(top: &TopLevel, own_label: Option<&[LabelPart]>, cx: &Context) -> Vec<Binding> {
+    let swept = top.swept.iter().rev().map(|(variable, value)| (*variable, (*value).clone(), true));
+    let looped = top.script.command(top.at).1.iter().rev().map(|&lap| {
+        let value = lap_value(&top.slots, lap).expect("no roll decides on an output's loops");
+        (Variable(lap.variable as usize), cx.codebook.outcome(value), false)
+    });
+    let mut bindings = Vec::<Binding>::new();
+    for (variable, value, is_swept) in looped.chain(swept) {
+        let name = &top.script.tree.variables[variable.0];
+        // Whoever wrote a label in a loop knew of that loop, but not of any sweep.
+        let shows_it =
+            |part: &LabelPart| matches!(part, LabelPart::Value(it, _) if *it == variable);
+        let is_captioned = own_label.is_none_or(|parts| is_swept && !parts.iter().any(shows_it));
+        if bindings.iter().all(|it| it.name != *name) {
+            bindings.push(Binding { name: name.clone(), value, is_swept, is_captioned });
+        }
+    }
+    bindings.reverse();
+    bindings
 }
 
 /// A value as a label shows it.

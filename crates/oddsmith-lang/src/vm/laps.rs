@@ -1,4 +1,4 @@
-//! Going round a loop. Each function says whether there is a lap to run.
+//! Going round a loop.
 
 use std::ops::RangeInclusive;
 
@@ -6,6 +6,7 @@ use super::Slot;
 use crate::ir::Loop;
 use crate::ops::Value;
 
+/// Says whether there is a lap to run.
 #[inline]
 pub(super) fn first_lap(slots: &mut [Slot], lap: Loop, range: RangeInclusive<i64>) -> bool {
     let (first, last) = range.into_inner();
@@ -17,7 +18,7 @@ pub(super) fn first_lap(slots: &mut [Slot], lap: Loop, range: RangeInclusive<i64
     first <= last
 }
 
-/// Gives `None` for a loop over a symbol.
+/// The same, or `None` for a loop over a symbol.
 #[inline(always)]
 pub(super) fn next_lap(slots: &mut [Slot], lap: Loop) -> Option<bool> {
     let counter = slots[lap.counter as usize].as_number()?;
@@ -30,4 +31,13 @@ pub(super) fn next_lap(slots: &mut [Slot], lap: Loop) -> Option<bool> {
     slots[lap.counter as usize].set(counter + 1);
     slots[lap.variable as usize].set(next);
     Some(true)
+}
+
+/// The value that a loop gave its variable for this lap, whatever has been assigned to that since.
+pub(super) fn lap_value(slots: &[Slot], lap: Loop) -> Option<i64> {
+    let counter = slots[lap.counter as usize].as_number()?;
+    match slots[lap.bound as usize].value()? {
+        Value::Sequence(members) => members.get(counter as usize - 1).copied(),
+        _ => Some(counter),
+    }
 }

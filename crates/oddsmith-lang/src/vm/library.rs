@@ -74,6 +74,12 @@ impl Libraries {
         }
     }
 
+    /// Goes back to the program's start. The libraries stay, and with them the calls that they made.
+    pub(super) fn restart(&mut self) {
+        self.current = (FunctionTable::new(self.start.tree.shapes.len()), Settings::default());
+        self.in_force = None;
+    }
+
     pub(super) fn define(&mut self, function: FunctionId) {
         self.current.0.define(self.start.tree.functions[function.0].shape, function);
         self.in_force = None;

@@ -119,7 +119,7 @@ impl Machine<'_> {
                 let Some(result) = frame[result].value() else { return yielded() };
                 return Ok(Break(Exit::Return(Some(result.clone()))));
             }
-            Instruction::Command(_)
+            Instruction::Command(..)
             | Instruction::Choose(_)
             | Instruction::Head { .. }
             | Instruction::Leave { .. } => {

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use super::heading::describe;
+use oddsmith_dice::Outcome;
+
 use super::library::{Code, Libraries};
 use super::{Call, CutShort, Exit, Frame, Heading, Library, Machine, Slot, mistakes};
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::ir::{Address, Instruction, Register, Routine, Taint};
-use crate::limits::{MOST_LABEL_BYTES, MOST_OUTPUTS};
-use crate::ops::{Context, Cut, Dice, Operation, Value};
-use crate::syntax::{Command, FunctionId, LabelPart, Tree};
+use crate::ir::{Address, Instruction, Loop, Register, Routine, Taint};
+use crate::limits::MOST_OUTPUTS;
+use crate::ops::{Context, Cut, Dice, Value};
+use crate::syntax::{Command, FunctionId, Tree, Variable};
 
 /// Whoever works out or rolls a program's outputs.
 pub(crate) trait Outputs {
@@ -28,8 +29,8 @@ pub(crate) trait Outputs {
 
 /// The top level's code, which all its runs share.
 pub(crate) struct Script {
-    tree: Arc<Tree>,
-    code: Code,
+    pub(super) tree: Arc<Tree>,
+    pub(super) code: Code,
     taint: Taint,
 }
 
@@ -39,6 +40,8 @@ pub(crate) struct TopLevel<'a> {
     pub(crate) slots: Vec<Slot>,
     pub(crate) at: Address,
     pub(crate) cut: CutShort,
+    /// The values that the sweeps are at.
+    pub(super) swept: Vec<(Variable, &'a Outcome)>,
     libraries: Libraries,
     outputs: usize,
 }
@@ -56,11 +59,23 @@ impl Machine<'_> {
         for warning in libraries.start.warnings().chain(taint.warnings(&code.routine)) {
             self.cx.diagnostics.remark(warning.place().unwrap_or_default(), "rules", || warning);
         }
-        let (slots, script) = (code.slots.clone(), &Script { tree: tree.clone(), code, taint });
-        let mut top = TopLevel { script, slots, at: 0, cut: CutShort::No, libraries, outputs: 0 };
+        let script = &Script { tree: tree.clone(), code, taint };
+        let (slots, swept) = Default::default();
+        let mut top =
+            TopLevel { script, slots, at: 0, cut: CutShort::No, swept, libraries, outputs: 0 };
+        for lap in 0..tree.sweeps().map(|(_, sweep)| sweep.values.len()).product() {
+            self.cx.meter.spend(script.code.slots.len())?;
+            top.start(lap);
+            self.run_top_level(&mut top, outputs)?;
+        }
+        Ok(top.outputs)
+    }
+
+    fn run_top_level(&mut self, top: &mut TopLevel, outputs: &mut dyn Outputs) -> Result<()> {
+        let script = top.script;
         loop {
             // A row of definitions needs no library until its end.
-            while let Instruction::Command(_) = script.code.routine.code[top.at as usize] {
+            while let Instruction::Command(..) = script.code.routine.code[top.at as usize] {
                 if let Some(heading) = top.carry_out(&mut self.cx)? {
                     top.show(self, &heading, outputs)?;
                 }
@@ -71,13 +86,13 @@ impl Machine<'_> {
             let exit = self.run(&mut frame, top.at)?;
             (top.slots, top.cut) = (frame.slots, frame.cut);
             top.at = match exit {
-                Exit::Return(None) => return Ok(top.outputs),
+                Exit::Return(None) => return Ok(()),
                 Exit::Return(Some(_)) => return Err(mistakes::none_pass(self.left_out_at)),
                 Exit::Ask(question) => question.resume - 1,
                 Exit::Yield(at) => at,
             };
-            if !matches!(script.code.routine.code[top.at as usize], Instruction::Command(_)) {
-                outputs.fork(self, &mut top)?;
+            if !matches!(script.code.routine.code[top.at as usize], Instruction::Command(..)) {
+                outputs.fork(self, top)?;
             }
         }
     }
@@ -125,19 +140,33 @@ impl Script {
         self.taint.ends_at(at, &self.code.routine)
     }
 
-    fn command(&self, at: Address) -> &Command<Register> {
+    /// The command `at` an address, and the loops around it.
+    pub(super) fn command(&self, at: Address) -> (&Command<Register>, &[Loop]) {
         match &self.code.routine.code[at as usize] {
-            Instruction::Command(command) => command,
+            Instruction::Command(command, laps) => (command, laps),
             other => unreachable!("{other:?} is no command"),
         }
     }
 
     fn operand(&self, at: Address) -> Option<Register> {
-        self.command(at).operand().copied()
+        self.command(at).0.operand().copied()
     }
 }
 
 impl TopLevel<'_> {
+    /// Starts the program afresh, for one combination of the sweeps. The last sweep turns fastest.
+    fn start(&mut self, mut lap: usize) {
+        (self.slots, self.at, self.cut) = (self.script.code.slots.clone(), 0, CutShort::No);
+        self.libraries.restart();
+        self.swept.clear();
+        for (variable, sweep) in self.script.tree.sweeps().rev() {
+            let index = lap % sweep.values.len();
+            lap /= sweep.values.len();
+            self.slots[sweep.counter.0].set(index as i64);
+            self.swept.insert(0, (variable, &sweep.values[index]));
+        }
+    }
+
     pub(crate) fn library(&mut self) -> Arc<Library> {
         self.libraries.in_force().clone()
     }
@@ -150,12 +179,16 @@ impl TopLevel<'_> {
     /// Carries out the command that it is at. Of an output, it only gives the heading.
     pub(crate) fn carry_out(&mut self, cx: &mut Context) -> Result<Option<Heading>> {
         cx.span = self.script.span(self.at);
-        match *self.script.command(self.at) {
+        match *self.script.command(self.at).0 {
             Command::Output { value, ref label } => {
-                return self
-                    .heading(value, label.as_deref(), cx)
-                    .map(Some)
-                    .map_err(|it| it.at(cx.span));
+                if self.outputs == MOST_OUTPUTS {
+                    let refusal =
+                        Diagnostic::past_limit("there are more than", MOST_OUTPUTS, "outputs");
+                    return Err(refusal.at(cx.span));
+                }
+                let heading = Heading::new(self, self.outputs, value, label.as_deref(), cx);
+                self.outputs += 1;
+                return heading.map(Some).map_err(|it| it.at(cx.span));
             }
             Command::Define(function) => self.libraries.define(function),
             Command::SetOrder(order) => self.libraries.settings().order = order,
@@ -189,7 +222,7 @@ impl TopLevel<'_> {
         to.show(machine, heading, &dice, cut).map_err(|fault| fault.at(self.script.span(self.at)))
     }
 
-    fn value(&self, register: Register) -> &Value {
+    pub(super) fn value(&self, register: Register) -> &Value {
         checked(&self.slots[register as usize])
     }
 
@@ -199,54 +232,6 @@ impl TopLevel<'_> {
             _ => Err(Diagnostic::error("a depth must be a number, and at least 1")
                 .at(self.script.span(self.at))),
         }
-    }
-
-    fn heading(
-        &mut self,
-        value: Register,
-        label: Option<&[LabelPart]>,
-        cx: &Context,
-    ) -> Result<Heading> {
-        let number = self.outputs;
-        if number == MOST_OUTPUTS {
-            return Err(Diagnostic::past_limit("there are more than", MOST_OUTPUTS, "outputs"));
-        }
-        self.outputs += 1;
-        let label = match label {
-            Some(parts) => self.label(parts, cx)?,
-            None => format!("output {}", self.outputs),
-        };
-        cx.meter.spend(label.len())?;
-        let mut steps = self.script.code.routine.code[..self.at as usize].iter().rev();
-        let fields = match steps.find(|step| !matches!(step, Instruction::Check(..))) {
-            Some(Instruction::Apply { operation: Operation::Record(fields), to, .. })
-                if *to == value =>
-            {
-                fields.clone()
-            }
-            _ => Arc::default(),
-        };
-        Ok(Heading { number, label, tree: self.script.tree.clone(), fields })
-    }
-
-    fn label(&self, parts: &[LabelPart], cx: &Context) -> Result<String> {
-        let mut label = String::new();
-        for part in parts {
-            match part {
-                LabelPart::Text(text) => label += text,
-                LabelPart::Value(variable, _) => {
-                    label += &describe(self.value(variable.0 as _), cx)
-                }
-            }
-            if label.len() > MOST_LABEL_BYTES {
-                return Err(Diagnostic::past_limit(
-                    "its label is longer than",
-                    MOST_LABEL_BYTES,
-                    "bytes",
-                ));
-            }
-        }
-        Ok(label)
     }
 }
 

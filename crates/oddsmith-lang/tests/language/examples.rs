@@ -47,6 +47,7 @@ fn expected(example: &str) -> Vec<Expected> {
             scores(&dice(count, 20), |roll| roll[rank])
         }),
         "blades_in_the_dark" => each(1..=4, |count| scores(&dice(count, 6), action_roll)),
+        "builds" => [(7, 4), (2, 14)].map(two_attacks).into(),
         // The textbook figure for the pass line.
         "craps" => vec![chance(495 - 244, 495)],
         "fate" => each([rolls(&vec![vec![-1, 0, 1]; 8])], |rolls| {
@@ -68,6 +69,18 @@ fn expected(example: &str) -> Vec<Expected> {
 
 fn each<T>(cases: impl IntoIterator<Item = T>, faces: impl Fn(T) -> Vec<i64>) -> Vec<Expected> {
     cases.into_iter().map(|case| faces(case).into_iter().collect()).collect()
+}
+
+/// Against armour class 15.
+fn two_attacks((bonus, flat): (i64, i64)) -> Expected {
+    let damage = |roll: Vec<i64>| match roll[0] {
+        20 => total(&roll[1..]) + flat,
+        d20 if d20 + bonus >= 15 => total(&roll[1..3]) + flat,
+        _ => 0,
+    };
+    let all = sorted(rolls(&[dice(1, 20), dice(4, 6)].concat()).into_iter().map(damage).collect());
+    let one = Vec::from_iter(all.chunk_by(i64::eq).map(|same| (same[0], same.len() as u64)));
+    one.iter().flat_map(|a| one.iter().map(|b| (a.0 + b.0, a.1 * b.1))).collect()
 }
 
 fn action_roll(roll: &[i64]) -> i64 {

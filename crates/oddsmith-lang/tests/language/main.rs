@@ -17,6 +17,7 @@ mod messages;
 mod notation;
 mod operators;
 mod outcomes;
+mod parameters;
 mod plans;
 mod properties;
 mod rolling;

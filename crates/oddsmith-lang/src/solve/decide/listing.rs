@@ -25,7 +25,7 @@ pub(super) fn heading<W: Precision>(
     Choice {
         call: call(frame, &runner.machine.cx),
         statement: format!("{}: {}", name(choice(frame, at).to), span.quote(source)),
-        line: span.line(source),
+        line: source.line(span),
         variables: shown(runner, game, at).into_iter().map(name).collect(),
         situations: Vec::new(),
         has_more: false,

@@ -56,7 +56,7 @@ impl SymbolicFrame<'_> {
         let is_own = |head: Address| self.onward.is_some_and(|it| it.within == Some(head));
         match instruction {
             Instruction::Head { is_counted: true } if !is_own(at) => return Ok(Continue(at + 1)),
-            Instruction::Command(_)
+            Instruction::Command(..)
                 if is_done(&self.frame, at, self.onward.and_then(|it| it.done)) =>
             {
                 self.frame.cut = self.frame.cut.lasting();
@@ -69,7 +69,7 @@ impl SymbolicFrame<'_> {
                 return Ok(Continue(at + 1));
             }
             // An output needs only its value. The way to the next one starts from before the roll.
-            Instruction::Command(Command::Output { value, .. }) => {
+            Instruction::Command(Command::Output { value, .. }, _) => {
                 for (register, symbol) in Vec::from_iter(self.live_symbols(at)) {
                     self.frame[register] = match symbol {
                         _ if register != *value => Slot::Stale,

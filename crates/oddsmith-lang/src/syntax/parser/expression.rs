@@ -188,8 +188,7 @@ impl Parser<'_> {
 
     fn item(&mut self) -> Result<Vec<(Part, Expression)>> {
         let first = self.expression()?;
-        let mut item = if [self.peek().lexeme, self.ahead(1).lexeme] == [Lexeme::Dot; 2] {
-            self.next += 2;
+        let mut item = if self.eat_two_dots() {
             vec![(Part::From, first), (Part::To, self.expression()?)]
         } else {
             vec![(Part::Item, first)]

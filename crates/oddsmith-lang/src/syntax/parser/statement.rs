@@ -112,7 +112,7 @@ impl Parser<'_> {
             return Err(mistake);
         }
         let text = self.source[value.span.range()].split_whitespace().collect::<Vec<_>>().join(" ");
-        let label = self.label()?.unwrap_or_else(|| vec![LabelPart::Text(text)]);
+        let label = self.label()?.unwrap_or_else(|| vec![LabelPart::Bare(text)]);
         let next = self.peek();
         if next.gap != Gap::LineEnd
             && ![Lexeme::Semicolon, Lexeme::CloseBrace].contains(&next.lexeme)

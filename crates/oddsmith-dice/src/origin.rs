@@ -1,0 +1,41 @@
+//! Which statement made an output, and on which lap of its sweeps and loops.
+
+use crate::Outcome;
+
+/// Where an output came from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Origin {
+    /// The same for all the outputs of one statement.
+    pub statement: usize,
+    /// The statement's label as it is written, or else its expression.
+    pub written: String,
+    /// Whether the program gave it a label.
+    pub is_named: bool,
+    /// Outermost first, and no name twice.
+    pub variables: Vec<Binding>,
+}
+
+/// The value that a sweep or a loop had given its variable.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Binding {
+    pub name: String,
+    pub value: Outcome,
+    pub is_swept: bool,
+    /// Whether the output's label needs it, to be told from those of other laps.
+    pub is_captioned: bool,
+}
+
+impl Origin {
+    /// The `label` as people are shown it.
+    pub fn caption(&self, label: &str) -> String {
+        captioned(label, self.variables.iter().filter(|it| it.is_captioned))
+    }
+}
+
+/// Such as `hit (AC = 12, BONUS = 5)`.
+pub fn captioned<'a>(label: &str, variables: impl Iterator<Item = &'a Binding>) -> String {
+    match Vec::from_iter(variables.map(|it| format!("{} = {}", it.name, it.value))).join(", ") {
+        variables if variables.is_empty() => label.to_owned(),
+        variables => format!("{label} ({variables})"),
+    }
+}

@@ -1,0 +1,183 @@
+//! Values from outside the program, each of which takes the place of an assignment.
+//!
+//! Several values become the arms of an `if` on the sweep's counter, so no later step knows of them.
+
+use oddsmith_dice::{Name, Outcome};
+
+use super::{Parser, Seen};
+use crate::diagnostic::{Diagnostic, Result, Span, nearest};
+use crate::limits::MOST_OUTPUTS;
+use crate::ops::{Comparison, Operation};
+use crate::syntax::lexer::{Lexeme, Token};
+use crate::syntax::{Atom, Command, Expression, Parameter, Statement, Sweep, Variable};
+
+const EXAMPLES: &str = "write it like `BONUS=5`, `AC=10..22` or `WEAPON=d8,2d6`";
+
+/// One value or, if it has a `last`, the first of a range.
+struct Item {
+    value: Expression,
+    last: Option<i64>,
+}
+
+impl<'a> Parser<'a> {
+    pub(super) fn parameter(&mut self, tokens: Vec<Token<'a>>) -> Result<()> {
+        (self.tokens, self.next, self.seen) = (tokens, 0, Seen::default());
+        self.grammars.clear();
+        let name = self.advance();
+        let variable = self.settable(name)?;
+        if !self.eat(Lexeme::Compare(Comparison::Equal)) || self.peek().lexeme == Lexeme::End {
+            let message = format!("expected `=` and a value after `{}`", name.text);
+            return Err(Diagnostic::error(message).at(name.span).with_help(EXAMPLES));
+        }
+        let mut items = self.list(Self::parameter_item)?;
+        self.expect(Lexeme::End, "`,` or `..`").map_err(|it| it.with_help(EXAMPLES))?;
+        if self.seen.rolls {
+            return Err(Diagnostic::error("a parameter can't be rolled here")
+                .at(self.since(name.span))
+                .with_help("give it dice, and roll those in the program"));
+        }
+        let (assignment, sweep) = match items[..] {
+            [Item { last: None, .. }] => (Statement::Assign(variable, items.remove(0).value), None),
+            _ => self.sweep(variable, items).map(|(arms, sweep)| (arms, Some(sweep)))?,
+        };
+        match replace_first(&mut self.tree.statements, variable, &assignment) {
+            Some(First::Replaced) => {}
+            Some(First::Loop(over)) => {
+                let (name, place) = (name.text, self.tree.source.place(over));
+                return Err(Diagnostic::error(format!("`{name}` belongs to the loop on {place}"))
+                    .at(self.tokens[0].span)
+                    .with_help(format!("take that loop away, and `{name}` can be set or swept")));
+            }
+            Some(First::Update) | None => {
+                // Its value may call the functions that the program starts with.
+                let is_definition = |it: &&_| matches!(it, Statement::Command(Command::Define(_)));
+                let place = self.tree.statements.iter().take_while(is_definition).count();
+                self.tree.statements.insert(place, assignment);
+            }
+        }
+        self.tree.parameters.push(Parameter { variable, name: name.span, sweep });
+        Ok(())
+    }
+
+    fn settable(&self, name: Token) -> Result<Variable> {
+        let Some(variable) = self.tree.variables.get_index_of(name.text).map(Variable) else {
+            let known = self.tree.variables.iter().map(String::as_str);
+            let help = nearest(&name.text.to_uppercase(), known)
+                .map_or(EXAMPLES.to_owned(), |it| format!("did you mean `{it}`?"));
+            let message = match name.lexeme {
+                Lexeme::Variable | Lexeme::Word => {
+                    format!("the program never uses `{}`", name.text)
+                }
+                _ => "expected the name of a variable".to_owned(),
+            };
+            return Err(Diagnostic::error(message).at(name.span).with_help(help));
+        };
+        if self.tree.parameters.iter().any(|it| it.variable == variable) {
+            return Err(Diagnostic::error(format!("`{}` is set twice", name.text))
+                .at(name.span)
+                .with_help("to sweep it over several values, put commas between them"));
+        }
+        Ok(variable)
+    }
+
+    fn parameter_item(&mut self) -> Result<Item> {
+        let value = self.unquoted_name().map_or_else(|| self.expression(), Ok)?;
+        if !self.eat_two_dots() {
+            return Ok(Item { value, last: None });
+        }
+        match (value.literal(), self.expression()?.literal()) {
+            (Some(first), Some(last)) if first <= last => Ok(Item { value, last: Some(last) }),
+            _ => Err(Diagnostic::error("a sweep goes from one whole number up to another")
+                .at(self.since(value.span))
+                .with_help(EXAMPLES)),
+        }
+    }
+
+    /// A shell takes the quotes away, so one of the program's names may come without them.
+    fn unquoted_name(&mut self) -> Option<Expression> {
+        let is_word = |token: &&Token| matches!(token.lexeme, Lexeme::Word | Lexeme::Variable);
+        let words = self.tokens[self.next..].iter().take_while(is_word).count();
+        let span = self.peek().span.to(self.ahead(words.checked_sub(1)?).span);
+        let text = &self.source[span.range()];
+        let name =
+            self.tree.names.get_index_of(text).filter(|_| !self.survey.variables.contains(text))?;
+        self.next += words;
+        Some(Expression::new(Atom::Name(name), span))
+    }
+
+    /// The statement that gives the `variable` this lap's value, and the laps.
+    fn sweep(&mut self, variable: Variable, items: Vec<Item>) -> Result<(Statement, Sweep)> {
+        let sweeps = self.tree.parameters.iter().filter_map(|it| it.sweep.as_ref());
+        let room = sweeps.fold(MOST_OUTPUTS, |room, sweep| room / sweep.values.len());
+        // No program's own variable has a name in lower case.
+        let counter = self.variable(&format!("sweep {}", self.tree.parameters.len()));
+        let (mut arms, mut values) = (Vec::new(), Vec::new());
+        for Item { mut value, last } in items {
+            let span = value.span;
+            let lap = || Expression::new(Atom::Variable(counter), span);
+            let step = |left: Expression, sign, right| {
+                let (operation, _) = Operation::infix(sign).expect("it is in the table");
+                left.then(operation, vec![Expression::number(right, span)], span)
+            };
+            match (value.literal(), &value.atom) {
+                (Some(first), _) => {
+                    value = step(step(lap(), "-", values.len() as i64), "+", first);
+                    let range = first..=last.unwrap_or(first);
+                    values.extend(range.take(room + 1).map(Outcome::Number));
+                }
+                (None, Atom::Name(name)) => values.push(shown(&self.tree.names[*name])),
+                (None, _) => values.push(shown(&span.quote(self.source))),
+            }
+            if values.len() > room {
+                let what = "the sweeps have more combinations than";
+                return Err(Diagnostic::past_limit(what, MOST_OUTPUTS, "outputs").at(span));
+            }
+            let assignment = vec![Statement::Assign(variable, value)];
+            arms.push((step(lap(), "<", values.len() as i64), assignment));
+        }
+        Ok((Statement::If { arms, otherwise: Vec::new() }, Sweep { counter, values }))
+    }
+}
+
+/// A sweep keeps the order in which its values were given, so their names need no rank.
+fn shown(text: &str) -> Outcome {
+    Outcome::Name(Name::new(0, text))
+}
+
+/// What first gives a variable a value.
+enum First {
+    Replaced,
+    /// An assignment such as `N: N + 1`, which needs a value from before.
+    Update,
+    Loop(Span),
+}
+
+/// Puts an `assignment` in the place of the `variable`'s first. Each arm of an `if` has its own first.
+fn replace_first(
+    block: &mut [Statement],
+    variable: Variable,
+    assignment: &Statement,
+) -> Option<First> {
+    let within = |block: &mut Vec<Statement>| replace_first(block, variable, assignment);
+    block.iter_mut().find_map(|statement| match statement {
+        Statement::Assign(it, value) if *it == variable && value.reads(variable) => {
+            Some(First::Update)
+        }
+        Statement::Assign(it, _) if *it == variable => {
+            *statement = assignment.clone();
+            Some(First::Replaced)
+        }
+        Statement::Loop { variable: it, over, .. } if *it == variable => {
+            Some(First::Loop(over.span))
+        }
+        Statement::Loop { body, .. } | Statement::While { body, .. } => within(body),
+        Statement::If { arms, otherwise } => {
+            let arms = arms.iter_mut().map(|(_, body)| body).chain([otherwise]);
+            arms.map(within).fold(None, Option::or)
+        }
+        Statement::Assign(..)
+        | Statement::Given(_)
+        | Statement::Result(_)
+        | Statement::Command(_) => None,
+    })
+}

@@ -1,0 +1,163 @@
+//! Values from outside a program, and the variables that its outputs remember.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use oddsmith_dice::{Budget, Output, Stop, Unlimited};
+use oddsmith_lang::{Diagnostic, Method, Program, Severity, Source};
+
+const ROLLED: Method = Method::Simulated { rolls: 50, seed: 1 };
+
+fn assemble(program: &str, parameters: &[&str]) -> Result<Program, Diagnostic> {
+    let part = |text: &&str| (String::new(), (*text).to_owned());
+    Program::assemble(&Source::new(&[part(&program)], &Vec::from_iter(parameters.iter().map(part))))
+}
+
+fn outputs(program: &str, parameters: &[&str], method: Method) -> Vec<Output> {
+    let answer = assemble(program, parameters).unwrap().outputs(method, &Unlimited::default());
+    assert_eq!(answer.failure, None, "{program}");
+    answer.outputs
+}
+
+/// The only value of each output, whichever way it is found.
+#[track_caller]
+fn gives(program: &str, parameters: &[&str], expected: &[i64]) {
+    for method in [Method::Rounded, Method::Exact, ROLLED] {
+        let outputs = outputs(program, parameters, method);
+        let values = outputs.iter().flat_map(|output| output.ranked().values.clone());
+        assert_eq!(Vec::from_iter(values), expected, "{program}, {method:?}");
+    }
+}
+
+#[track_caller]
+fn remembers(program: &str, parameters: &[&str], expected: &[&str]) {
+    let variables = |output: &Output| {
+        let variables = output.origin().unwrap().variables.iter();
+        Vec::from_iter(variables.map(|it| format!("{}={}", it.name, it.value))).join(" ")
+    };
+    for method in [Method::Rounded, ROLLED] {
+        assert_eq!(
+            Vec::from_iter(outputs(program, parameters, method).iter().map(variables)),
+            expected
+        );
+    }
+}
+
+#[test]
+fn an_output_remembers_the_loops_around_it_and_no_others() {
+    let program = "loop A over {1..2} { loop B over {7, -3} { output 0 } output 0 } output 0";
+    remembers(program, &[], &["A=1 B=7", "A=1 B=-3", "A=1", "A=2 B=7", "A=2 B=-3", "A=2", ""]);
+    remembers(r#"loop S over {"bold", "wary"} { output 0 }"#, &[], &["S=bold", "S=wary"]);
+}
+
+#[test]
+fn it_is_the_value_of_the_lap_whatever_was_assigned_since() {
+    remembers("loop N over {1..2} { N: Nd6 output N }", &[], &["N=1", "N=2"]);
+    remembers("loop N over {1} { loop N over {5, 6} { output N } }", &[], &["N=5", "N=6"]);
+}
+
+#[test]
+fn rolls_that_last_through_a_loop_leave_its_variable_alone() {
+    let program =
+        "X: roll each 9d6 loop T over {6, 2} { loop U over {3..4} { output (X >= T) > U } }";
+    remembers(program, &[], &["T=6 U=3", "T=6 U=4", "T=2 U=3", "T=2 U=4"]);
+}
+
+#[test]
+fn a_loop_that_will_fail_before_its_next_lap_still_has_its_variable() {
+    let program = assemble("X: roll each 30d6 loop N over {4, 5} { output X = N  Y: [nope] }", &[]);
+    let answer = program.unwrap().outputs(Method::Rounded, &Unlimited::default());
+    assert_eq!(answer.outputs[0].origin().unwrap().variables[0].value.number(), Some(4));
+}
+
+#[test]
+fn a_parameter_replaces_the_first_assignment_or_defines_the_variable() {
+    gives("N: 1 output N N: N + 1 output N N: 9 output N", &["N=5"], &[5, 6, 9]);
+    gives("output N * 2", &["N=-4"], &[-8]);
+    gives("N: N + 1 output N", &["N=5"], &[6]);
+    gives("N: roll d6 output N", &["N=5"], &[5]);
+    gives("if 0 { N: 1 } else { N: 2 } output N", &["N=5"], &[5]);
+    gives("function: f { N: 3 result: N + M } M: 1 output [f]", &["M=5"], &[8]);
+    gives("function: f { result: 4 } M: 2 N: 1 output N", &["N = M * [f]"], &[8]);
+    gives("output #S", &["S={1,2,3}"], &[3]);
+    gives("output 2 * D", &["D=3"], &[6]);
+    gives(r#"output S = "great axe""#, &["S=great axe"], &[1]);
+}
+
+#[test]
+fn sweeps_give_every_combination_and_the_last_turns_fastest() {
+    let parameters = ["A=-1..1", "C=100", "B=10,30..31"];
+    gives("output A + B + C", &parameters, &[109, 129, 130, 110, 130, 131, 111, 131, 132]);
+    remembers("loop L over {9} { output W + A }", &["W=d8,2d6", "A=3"], &["W=d8 L=9", "W=2d6 L=9"]);
+    gives("output N", &["N=9223372036854775806..9223372036854775807"], &[i64::MAX - 1, i64::MAX]);
+}
+
+#[test]
+fn each_lap_of_a_sweep_starts_afresh() {
+    let order = r#"output 1@(2d{N}, d{9}) set "position order" to "lowest first""#;
+    gives(order, &["N=1..2"], &[9, 9]);
+    gives("function: f { result: N } output [f] function: f { result: 0 }", &["N=1..2"], &[1, 2]);
+    gives("X: roll d3 given X = N output X", &["N=1..3"], &[1, 2, 3]);
+    let stale = assemble("if N = 1 { X: 1 } output X", &["N=1..2"]).unwrap();
+    assert!(stale.outputs(Method::Rounded, &Unlimited::default()).failure.is_some());
+}
+
+#[test]
+fn a_sweep_works_a_call_out_once() {
+    #[derive(Default)]
+    struct Polls(AtomicU64);
+
+    impl Budget for Polls {
+        fn poll(&self) -> Result<(), Stop> {
+            self.0.fetch_add(1, Relaxed);
+            Ok(())
+        }
+    }
+
+    let program =
+        "function: f R:s { N: 0 loop I over {1..#R} { N: N * 7 + I@R } result: N - N / 97 * 97 }
+                   output [f 10d10] >= DC";
+    let [one, many] = ["DC=1", "DC=1..20"].map(|parameter| {
+        let polls = Polls::default();
+        assemble(program, &[parameter]).unwrap().outputs(Method::Rounded, &polls);
+        polls.0.into_inner()
+    });
+    assert!(one > 2 && many < 2 * one, "{one} and {many}");
+}
+
+#[test]
+fn a_parameter_that_would_change_nothing_is_refused() {
+    for (program, parameters, cause) in [
+        ("output BONUS", &["BONSU=1"][..], "never uses `BONSU`"),
+        ("N: 1 output 2", &["N=1"], "never uses"),
+        ("function: f N:n { result: N } output [f 1]", &["N=1"], "never uses"),
+        ("function: f { result: N } loop N over {1} { output [f] }", &["N=1"], "loop on line 1"),
+        ("output N", &["N=1", "N=2"], "set twice"),
+    ] {
+        assert!(assemble(program, parameters).unwrap_err().message().contains(cause), "{program}");
+    }
+}
+
+#[test]
+fn a_parameter_that_is_no_value_is_refused_and_pointed_at() {
+    for parameter in [
+        "",
+        "N",
+        "N=",
+        "=1",
+        "N=2d",
+        "N=1.5",
+        "N=3..1",
+        "N=1..",
+        "N=d6..9",
+        "N=roll d6",
+        "N=1 output 2",
+        "N=é",
+    ] {
+        let mistake = assemble("output N", &[parameter]).unwrap_err();
+        assert!(mistake.span().unwrap().start > "output N".len(), "{parameter}");
+    }
+    for sweeps in [["A=1..400", "B=1..400"], ["A=1", "B=-9223372036854775807..9223372036854775807"]]
+    {
+        assert_eq!(assemble("output A + B", &sweeps).unwrap_err().severity(), Severity::Limit);
+    }
+}
