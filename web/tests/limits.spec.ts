@@ -52,6 +52,9 @@ test("one click simulates what is too large, as the command line would", async (
 test("memory has a limit, and is free again afterwards", async ({ page }) => {
   await run(page, "loop N over {1..1000} { output d5000000 }");
   await expect(page.getByText("the memory limit was reached")).toBeVisible();
+  await page.getByLabel("Transpose").check();
+  await expect(page.getByText("is past the limit of 2000000 cells")).toBeVisible();
+  await page.getByLabel("Transpose").uncheck();
 
   await write(page, "d5000000 > 2500000");
   await settle(page);

@@ -55,6 +55,16 @@ test("names are drawn as bars, and two fields as a grid", async ({ page }) => {
   }
 });
 
+test("lines cross no impossible value, and each of two alike shows", async ({ page }) => {
+  await run(page, "(d20>=11)*(2d6+8); d20; 21 - d20");
+  const lines = page
+    .getByRole("img", { name: "Chance of each value" })
+    .locator("[aria-label=line]");
+  await expect(lines.first().locator("path")).toHaveCount(2);
+  await expect(lines.nth(1)).toHaveAttribute("stroke-width", "6");
+  await expect(lines.nth(2)).toHaveAttribute("stroke-width", "2");
+});
+
 test("hovering compares the outputs at one value", async ({ page }) => {
   await run(page, "2d6; d11 + 1");
   await page.getByRole("img", { name: "Chance of each value" }).hover();

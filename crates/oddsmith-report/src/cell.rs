@@ -46,6 +46,14 @@ impl Cell {
         i64::try_from(count).map_or_else(|_| Self::Figure(count.to_string()), Self::Integer)
     }
 
+    /// What it measures, if it is a measure.
+    pub(crate) fn quantity(&self) -> Option<f64> {
+        match self {
+            Self::Decimal(quantity, _) | Self::Percent(quantity, _) => Some(*quantity),
+            _ => None,
+        }
+    }
+
     /// The entry as people read it.
     pub(crate) fn shown(&self) -> Cow<'_, str> {
         match self {

@@ -3,6 +3,7 @@
 use oddsmith_dice::sort;
 use serde::Serialize;
 
+use crate::svg::Picture;
 use crate::{Cell, Format, Look, Table, svg, to_json};
 
 /// What a chart's quantities are.
@@ -17,10 +18,10 @@ pub enum Unit {
 }
 
 impl Unit {
-    pub(crate) fn cell(self, quantity: f64) -> Cell {
+    pub(crate) fn cell(self, quantity: f64, places: usize) -> Cell {
         match self {
-            Self::Number => Cell::Decimal(quantity, 2),
-            Self::Probability => Cell::Percent(quantity, 2),
+            Self::Number => Cell::Decimal(quantity, places),
+            Self::Probability => Cell::Percent(quantity, places),
         }
     }
 }
@@ -57,7 +58,7 @@ impl Chart {
     /// The chart in any format. Those that can't draw get a table with a column for each series.
     pub fn render(&self, look: Look) -> String {
         match look.format {
-            Format::Svg => svg::chart(self),
+            Format::Svg => Picture::Plot(self.clone().into()).to_svg(),
             Format::Json => to_json(self),
             Format::Text | Format::Markdown | Format::Csv => self.table().render(look),
         }
@@ -73,7 +74,7 @@ impl Chart {
         table.notes.clone_from(&self.notes);
         for x in sort::distinct(self.points().map(|(x, _)| x)) {
             let quantities = self.series.iter().map(|series| series.at(x));
-            let cells = quantities.map(|y| y.map_or(Cell::Empty, |y| self.unit.cell(y)));
+            let cells = quantities.map(|y| y.map_or(Cell::Empty, |y| self.unit.cell(y, 2)));
             let bar = if let [only] = &self.series[..] { only.at(x) } else { None };
             table.push_with_bar([Cell::Integer(x)].into_iter().chain(cells), bar.unwrap_or(0.0));
         }

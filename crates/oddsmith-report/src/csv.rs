@@ -45,6 +45,11 @@ fn field(cell: &Cell) -> String {
     }
 }
 
+/// A label in quotes, whether or not it needs them.
+pub(crate) fn quoted(label: &str) -> String {
+    format!("\"{}\"", disarmed(label).replace('"', "\"\""))
+}
+
 /// A leading apostrophe tells a spreadsheet that what looks like a formula is text.
 fn disarmed(label: &str) -> String {
     let label = printable(label, Layout::OneLine);

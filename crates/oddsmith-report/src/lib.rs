@@ -24,6 +24,7 @@ mod cell;
 mod chart;
 mod choices;
 mod csv;
+mod ends;
 mod json;
 mod layout;
 mod look;
@@ -47,8 +48,10 @@ pub use odds::{
     render_odds, render_outputs,
 };
 #[doc(hidden)]
-pub use odds::{named_pictures, numeric_odds, output_tables, write_outputs};
+pub use odds::{Report, Style, named_pictures, numeric_odds, output_tables};
 #[doc(hidden)]
 pub use stream::WriteError;
 pub use svg::stack_svgs;
+#[doc(hidden)]
+pub use svg::{Convergence, svg_size};
 pub use table::Table;

@@ -1,28 +1,45 @@
 //! The views of a dice program's outputs.
 
+mod anydice;
 mod charts;
+mod comparison;
 mod details;
 mod item;
 mod joint;
 mod json;
+mod lineup;
 mod listing;
+mod means;
 mod named;
+mod notes;
+mod page;
+mod report;
 mod rounding;
+mod sheet;
+mod style;
 mod summary;
 mod transposed;
+mod trend;
+mod variables;
 
 use std::borrow::Cow;
 use std::io::Write;
 use std::{iter, slice};
 
 use oddsmith_dice::choice::Choice;
-use oddsmith_dice::{Budget, Chance, Event, Meter, Odds, Output, Unlimited};
+use oddsmith_dice::{Chance, Event, Meter, Odds, Output, Unlimited};
 
-use self::item::{Item, by_field, with_fields};
+use self::comparison::apart;
+use self::item::{Item, by_field, style, with_fields};
 use self::joint::Joint;
+use self::page::{Page, Part};
+use self::rounding::Places;
 use crate::stream::{WriteError, Written, try_string, unfailing};
-use crate::{Cell, Chart, Format, Look, SpanChart, Table, choice_tables, choices, stack_svgs, svg};
+use crate::svg::Picture;
+use crate::{Cell, Chart, Format, Look, SpanChart, Table, choices};
 
+pub use report::Report;
+pub use style::Style;
 pub use transposed::TooManyCells;
 
 const NO_LIMIT: &Unlimited = &Unlimited { threads: 1 };
@@ -42,7 +59,9 @@ pub enum View {
 }
 
 impl View {
-    fn event(self) -> Option<Event> {
+    /// What it gives the chance of, at each value.
+    #[doc(hidden)]
+    pub fn event(self) -> Option<Event> {
         match self {
             Self::Normal => Some(Event::Exactly),
             Self::AtLeast => Some(Event::AtLeast),
@@ -79,18 +98,6 @@ pub fn render_outputs(outputs: &[Output], options: &OddsOptions) -> Result<Strin
     render(items(outputs), options)
 }
 
-/// Writes the same as it is made, followed by any play that was found. CSV is one table, so it
-/// then has only that.
-pub fn write_outputs(
-    outputs: &[Output],
-    choices: Option<&[Choice]>,
-    options: &OddsOptions,
-    budget: &dyn Budget,
-    out: &mut dyn Write,
-) -> Written {
-    write(items(outputs), choices, options, &Meter::new(budget), out)
-}
-
 /// Shows outputs that are all numbers.
 pub fn render_odds(outputs: &[Odds], options: &OddsOptions) -> Result<String, TooManyCells> {
     render(items(outputs), options)
@@ -115,33 +122,25 @@ fn write(
     out: &mut dyn Write,
 ) -> Written {
     meter.budget().reserve(working_memory(&items, view, look.format))?;
-    let plays = choice_tables(choices.unwrap_or_default());
+    let page = Page { title: style(&items).title.as_deref(), choices, look };
     match (look.format, view.event(), choices) {
         (Format::Json, ..) => json::write(&items, choices, meter, out),
-        (Format::Svg, _, None) => Ok(out.write_all(picture(&items, view, transpose).as_bytes())?),
-        (Format::Svg, ..) => {
-            let parts =
-                iter::once(picture(&items, view, transpose)).chain(plays.map(|it| it.render(look)));
-            Ok(out.write_all(stack_svgs(&Vec::from_iter(parts)).as_bytes())?)
-        }
+        (Format::Svg, ..) => page.draw(pictures(&items, view, transpose), out),
         (Format::Csv, _, Some(choices)) => choices::csv(choices, out),
-        (Format::Csv, None, _) => summary::csv(&by_field(&items), meter, out),
+        (Format::Csv, None, _) => summary::csv(&rows(&items), meter, out),
         (Format::Csv, Some(event), _) if transpose => {
-            transposed::csv(&by_field(&items), event, meter, out)
+            transposed::csv(&rows(&items), event, meter, out)
         }
-        (Format::Csv, Some(event), _) => listing::csv(&with_fields(&items), event, meter, out),
+        (Format::Csv, Some(event), _) => sheet::write(&with_fields(&items), event, meter, out),
         (Format::Text | Format::Markdown, ..) => {
-            let parts = parts(items, view, transpose, meter)?.chain(plays.map(Part::Table));
-            for (number, part) in parts.enumerate() {
-                out.write_all(&b"\n"[..number.min(1)])?;
-                match part {
-                    Part::Table(table) => table.write(look, out)?,
-                    Part::Listing(item, event) => listing::write(&item, event, look, meter, out)?,
-                }
-            }
-            Ok(())
+            page.write(&mut parts(items, view, transpose, meter)?, meter, out)
         }
     }
+}
+
+/// The `items` as a view takes them that has one row, or one line, for each.
+fn rows<'a>(items: &[Item<'a>]) -> Vec<Item<'a>> {
+    apart(by_field(items))
 }
 
 /// Roughly the memory that showing the `items` takes at once: running totals, or a chart's points.
@@ -159,21 +158,22 @@ fn working_memory(items: &[Item], view: View, format: Format) -> u64 {
 }
 
 /// The pictures of names and records, above one chart of all that is numbers.
-fn picture(items: &[Item], view: View, transpose: bool) -> String {
+fn pictures(items: &[Item], view: View, transpose: bool) -> Vec<Picture> {
     let mut pictures = Vec::from_iter(named(items, view, transpose).into_iter().map(|it| it.1));
-    let numbers = Vec::from_iter(by_field(items).into_iter().filter(Item::is_numbers));
+    let numbers = &Vec::from_iter(rows(items).into_iter().filter(Item::is_numbers));
     if pictures.is_empty() || !numbers.is_empty() {
-        pictures.push(match chart(&numbers, view) {
-            OddsChart::Chances(_, chart) if transpose => svg::heat_map(&chart),
-            OddsChart::Chances(_, chart) => svg::chart(&chart),
-            OddsChart::Summary(chart) => chart.to_svg(),
+        pictures.push(match view.event() {
+            None => Picture::Spans(charts::summary(numbers)),
+            Some(event) if transpose => trend::line_for_each_value(numbers, event)
+                .map_or_else(|| Picture::HeatMap(charts::plot(numbers, event)), Picture::Plot),
+            Some(event) => Picture::Plot(charts::plot(numbers, event)),
         });
     }
-    if pictures.len() == 1 { pictures.remove(0) } else { stack_svgs(&pictures) }
+    pictures
 }
 
 /// Names have no summary, so that view draws their chances.
-fn named(items: &[Item], view: View, transpose: bool) -> Vec<(String, String)> {
+fn named(items: &[Item], view: View, transpose: bool) -> Vec<(String, Picture)> {
     match view.event() {
         Some(event) => named::pictures(items, event, transpose),
         None => named::pictures(&by_field(items), Event::Exactly, false),
@@ -182,12 +182,14 @@ fn named(items: &[Item], view: View, transpose: bool) -> Vec<(String, String)> {
 
 /// The title and the SVG of each picture of names or records.
 pub fn named_pictures(outputs: &[Output], view: View, transpose: bool) -> Vec<(String, String)> {
-    named(&items(outputs), view, transpose)
+    let pictures = named(&items(outputs), view, transpose).into_iter();
+    pictures.map(|(title, picture)| (title, picture.to_svg())).collect()
 }
 
-/// The outputs and fields that are numbers, which are drawn in one chart.
-pub fn numeric_odds(outputs: &[Output]) -> Vec<Cow<'_, Odds>> {
-    by_field(&items(outputs)).into_iter().filter(Item::is_numbers).map(|item| item.odds).collect()
+/// The outputs and fields that are numbers, which are drawn in one chart, each after its caption.
+pub fn numeric_odds(outputs: &[Output]) -> Vec<(String, Cow<'_, Odds>)> {
+    let numbers = by_field(&items(outputs)).into_iter().filter(Item::is_numbers);
+    numbers.map(|item| (item.caption(), item.odds)).collect()
 }
 
 /// The tables of a view, for a front end that lays them out itself. Each is made when it is taken.
@@ -218,13 +220,6 @@ fn tables(items: Vec<Item<'_>>, view: View, transpose: bool) -> Result<Tables<'_
     })))
 }
 
-/// One table of a view.
-enum Part<'a> {
-    Table(Table),
-    /// It may be very long, so its rows are yet to be made.
-    Listing(Item<'a>, Event),
-}
-
 fn parts<'a>(
     items: Vec<Item<'a>>,
     view: View,
@@ -232,13 +227,15 @@ fn parts<'a>(
     meter: &Meter,
 ) -> Result<Box<dyn ExactSizeIterator<Item = Part<'a>> + 'a>, WriteError> {
     let table = match view.event() {
-        None => summary::table(&by_field(&items), meter)?,
-        Some(event) if transpose => transposed::table(&by_field(&items), event, meter)?,
+        None => summary::table(&rows(&items), meter)?,
+        Some(event) if transpose => transposed::table(&rows(&items), event, meter)?,
         Some(event) => {
             // The one field of a record says all that the record does.
-            let items = with_fields(&items).into_iter().filter(|item| item.fields().len() != 1);
+            let items = with_fields(&items).into_iter().filter(|item| item.fields.len() != 1);
             return Ok(Box::new(Vec::from_iter(items).into_iter().map(move |item| {
-                let joint = Joint::of(&item, event).map(|joint| joint.table());
+                let joint = Joint::of(&item, event)
+                    .filter(|_| item.exact.is_none())
+                    .map(|joint| joint.table());
                 joint.map_or(Part::Listing(item, event), Part::Table)
             })));
         }
@@ -248,19 +245,15 @@ fn parts<'a>(
 
 /// The chart of a view, for a front end that draws it itself.
 pub fn odds_chart(outputs: &[Odds], view: View) -> OddsChart {
-    chart(&items(outputs), view)
-}
-
-fn chart(items: &[Item], view: View) -> OddsChart {
     match view.event() {
-        Some(event) => OddsChart::Chances(event, charts::chances(items, event)),
-        None => OddsChart::Summary(charts::summary(items)),
+        Some(event) => OddsChart::Chances(event, charts::chances(&items(outputs), event)),
+        None => OddsChart::Summary(charts::summary(&items(outputs))),
     }
 }
 
 /// One of an output's chances on its own: a percentage, with its fraction or its 95% interval.
 pub fn chance_in_full(odds: &Odds, chance: &Chance) -> Cell {
-    let places = rounding::percent_places(slice::from_ref(&odds.into()), chance.probability());
+    let places = Places::of_percents(slice::from_ref(&odds.into()), chance.probability());
     transposed::detailed(chance, places)
 }
 
@@ -271,13 +264,4 @@ fn caption(event: Event) -> &'static str {
         Event::AtLeast => "Chance of at least each value",
         Event::AtMost => "Chance of at most each value",
     }
-}
-
-/// Says that sampled outputs are estimates, and how good.
-fn estimate_note(outputs: &[Item]) -> Option<String> {
-    let trials = || outputs.iter().filter_map(|it| it.trials()).filter(|&trials| trials > 0);
-    let (fewest, most) = trials().min().zip(trials().max())?;
-    let at_least = if fewest < most { "at least " } else { "" };
-    let rolls = if fewest == 1 { "roll" } else { "rolls" };
-    Some(format!("An estimate from {at_least}{fewest} simulated {rolls}, not the exact odds."))
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use oddsmith_dice::Stop;
+use oddsmith_dice::text::grouped;
 
 use crate::TooManyCells;
 use crate::table::Row;
@@ -13,6 +14,9 @@ pub enum WriteError {
     /// It was refused before it began.
     #[error(transparent)]
     TooManyCells(#[from] TooManyCells),
+    /// The same for the mean view, whose variables have too many combinations.
+    #[error("the tables of means are past the limit of {} cells", grouped(.0))]
+    TooManyMeans(usize),
     /// The budget ran out.
     #[error(transparent)]
     Stopped(#[from] Stop),
@@ -44,6 +48,8 @@ pub(crate) fn string(write: impl FnOnce(&mut dyn Write) -> Written) -> String {
 pub(crate) fn unfailing<T>(result: Result<T, WriteError>) -> Result<T, TooManyCells> {
     result.map_err(|error| match error {
         WriteError::TooManyCells(refusal) => refusal,
-        WriteError::Stopped(_) | WriteError::Io(_) => unreachable!("{error}"),
+        WriteError::TooManyMeans(_) | WriteError::Stopped(_) | WriteError::Io(_) => {
+            unreachable!("{error}")
+        }
     })
 }

@@ -1,7 +1,7 @@
 //! Names and records in each view and format.
 
 use oddsmith_dice::{Budget, Name, Outcome, Output, Stop, Weights};
-use oddsmith_report::{Format, OddsOptions, View, WriteError, render_outputs, write_outputs};
+use oddsmith_report::{Format, OddsOptions, Report, Style, View, WriteError, render_outputs};
 use serde_json::{Value, json};
 
 const VIEWS: [View; 4] = [View::Normal, View::AtLeast, View::AtMost, View::Summary];
@@ -147,9 +147,11 @@ fn every_long_listing_heeds_the_budget() {
     }
 
     let outputs = [output(Vec::from_iter((0..5000).map(Outcome::Number)), &[1; 5000])];
+    let style = &Style::default();
+    let report = Report { outputs: &outputs, exact: &[], choices: None, style, budget: &Spent };
     for format in [Format::Text, Format::Markdown, Format::Csv, Format::Json] {
         let options = OddsOptions { look: format.into(), ..OddsOptions::default() };
-        let written = write_outputs(&outputs, None, &options, &Spent, &mut Vec::new());
+        let written = report.write(&options, &mut Vec::new());
         assert!(matches!(written, Err(WriteError::Stopped(Stop::Time))), "{format:?}");
     }
 }

@@ -13,6 +13,7 @@ const PROMPT: &str = "> ";
 const LONGEST_LINE: u64 = 4096;
 /// Stands in for a line that is too long or not UTF-8. No game takes it for an answer.
 const GARBLE: &str = "\u{fffd}";
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 pub(crate) struct Console {
     /// Line editing, if there is a terminal.
@@ -36,13 +37,18 @@ impl Console {
         writeln!(anstream::stdout(), "{line}")
     }
 
-    /// Waits for the player's next line.
+    /// Waits for the player's next line. Any game ends at `quit`.
     pub(crate) fn listen(&mut self) -> Result<String, Failure> {
         let line = match &mut self.editor {
             None => read_line(&mut io::stdin().lock())?,
             Some(editor) => edit_line(editor)?,
         };
-        line.ok_or_else(|| Failure::Input("the input ended before the game did".to_owned()))
+        let line =
+            line.ok_or_else(|| Failure::Input("the input ended before the game did".to_owned()))?;
+        match line.trim_start_matches(BYTE_ORDER_MARK) {
+            word if word.trim().eq_ignore_ascii_case("quit") => Err(Failure::Quit),
+            line => Ok(line.to_owned()),
+        }
     }
 }
 

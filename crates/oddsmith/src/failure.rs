@@ -17,6 +17,8 @@ pub(crate) enum Failure {
     Interrupted,
     /// Whoever was reading our output has had enough.
     ClosedPipe,
+    /// So has the player.
+    Quit,
     /// A failure that the command has already explained in its own way.
     Explained(Box<Failure>),
 }
@@ -24,7 +26,7 @@ pub(crate) enum Failure {
 impl Failure {
     pub(crate) fn exit_code(&self) -> u8 {
         match self {
-            Self::ClosedPipe => 0,
+            Self::ClosedPipe | Self::Quit => 0,
             Self::Input(_) => 1,
             Self::Usage(_) => 2,
             Self::Limit(_) => 3,
@@ -37,7 +39,7 @@ impl Failure {
         match self {
             Self::Input(message) | Self::Usage(message) | Self::Limit(message) => Some(message),
             Self::Interrupted => Some("interrupted"),
-            Self::ClosedPipe | Self::Explained(_) => None,
+            Self::ClosedPipe | Self::Quit | Self::Explained(_) => None,
         }
     }
 }

@@ -18,7 +18,7 @@ Examples:
   oddsmith guess --strategy bisect --max 1M  found within 20 guesses
   oddsmith guess --analyze                   the strategies compared
 
-Answer h (too high), l (too low) or c (correct).
+Answer h (too high), l (too low) or c (correct); quit ends the game.
 With careful and bisect, u takes an answer back.";
 
 #[derive(Args, Debug)]
@@ -26,19 +26,23 @@ With careful and bisect, u takes an answer back.";
 pub(crate) struct Guess {
     /// The lowest number that you may think of
     #[arg(long, value_name = "N", default_value_t = Bounds::default().min())]
-    #[arg(value_parser = integer, allow_hyphen_values = true)]
+    #[arg(value_parser = quantity::integer, allow_hyphen_values = true)]
     min: i64,
 
     /// The highest number that you may think of
     #[arg(long, value_name = "N", default_value_t = Bounds::default().max())]
-    #[arg(value_parser = integer, allow_hyphen_values = true)]
+    #[arg(value_parser = quantity::integer, allow_hyphen_values = true)]
     max: i64,
 
     /// How the computer guesses [default: classic, or all three with --analyze]
     #[arg(long, value_name = "NAME", value_parser = strategy(), ignore_case = true)]
     strategy: Option<Strategy>,
 
-    /// Don't play: work out how many guesses a game takes, for up to 1,000 numbers
+    /// After each answer, say which numbers are still possible
+    #[arg(long, conflicts_with = "analyze")]
+    verbose: bool,
+
+    /// Don't play: work out how many guesses a game takes, for up to 1,024 numbers
     #[arg(long, alias = "analyse")]
     analyze: bool,
 
@@ -60,11 +64,11 @@ impl Guess {
             let strategies = self.strategy.map_or(Strategy::ALL.to_vec(), |only| vec![only]);
             return analysis::run(bounds, &strategies, self.limits, &self.output);
         }
-        play(bounds, self.strategy.unwrap_or_default(), self.seed.or_random()?)
+        play(bounds, self.strategy.unwrap_or_default(), self.seed.or_random()?, self.verbose)
     }
 }
 
-fn play(bounds: Bounds, strategy: Strategy, seed: u64) -> Result<(), Failure> {
+fn play(bounds: Bounds, strategy: Strategy, seed: u64, verbose: bool) -> Result<(), Failure> {
     let mut game = Game::new(bounds, strategy, seed);
     let mut console = Console::open();
     console.say(INTRODUCTION)?;
@@ -76,7 +80,11 @@ fn play(bounds: Bounds, strategy: Strategy, seed: u64) -> Result<(), Failure> {
         console.say(Answer::ALL.map(Answer::instruction).join("\n"))?;
         match console.listen()?.parse::<Reply>().map(|reply| game.reply(reply)) {
             Ok(Event::Found(victory)) => return Ok(console.say(victory)?),
-            Ok(event) => event.remark().map_or(Ok(()), |remark| console.say(remark))?,
+            Ok(event) => {
+                let mut lines =
+                    event.remark().into_iter().chain(verbose.then(|| game.still_possible()));
+                lines.try_for_each(|line| console.say(line))?;
+            }
             Err(reminder) => console.say(reminder)?,
         }
     }
@@ -87,14 +95,4 @@ fn strategy() -> impl TypedValueParser<Value = Strategy> {
         |strategy: Strategy| PossibleValue::new(strategy.name()).help(strategy.description());
     PossibleValuesParser::new(Strategy::ALL.map(offer))
         .map(|name| Strategy::named(&name).unwrap_or_default())
-}
-
-/// A count, which may have a minus sign.
-fn integer(text: &str) -> Result<i64, String> {
-    let count = |digits| quantity::count(0..=u64::MAX)(digits).ok();
-    let value = match text.strip_prefix('-') {
-        Some(digits) => count(digits).and_then(|count| 0i64.checked_sub_unsigned(count)),
-        None => count(text).and_then(|count| count.try_into().ok()),
-    };
-    value.ok_or_else(|| format!("expected a whole number from {} to {}", i64::MIN, i64::MAX))
 }

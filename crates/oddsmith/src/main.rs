@@ -10,6 +10,7 @@ mod numberand;
 mod odds;
 mod options;
 mod output;
+mod png;
 mod quantity;
 mod roll;
 mod source;

@@ -26,7 +26,7 @@ Examples:
   oddsmith numberand 1 --solve             watch the solver play
   oddsmith numberand --solve --games 1000  how often it wins each
 
-In a game, enter ? for the rules or hint for advice.";
+In a game, enter ? for the rules, hint for advice or quit to stop.";
 
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES, group = ArgGroup::new("report").args(["list", "solve"]))]

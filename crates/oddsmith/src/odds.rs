@@ -1,9 +1,14 @@
 //! `oddsmith odds`.
 
-use clap::{Args, ValueEnum};
-use oddsmith_lang::Method;
-use oddsmith_report::{OddsOptions, View, write_outputs};
+mod presentation;
 
+use std::collections::HashSet;
+
+use clap::Args;
+use oddsmith_lang::{Answer, Method};
+use oddsmith_report::Report;
+
+use self::presentation::Presentation;
 use crate::failure::Failure;
 use crate::options::{Limits, Seed};
 use crate::output::Output;
@@ -20,9 +25,10 @@ Examples:
   oddsmith odds '4d6kh3'
   oddsmith odds '2d6; d12' --view at-least --transpose
   oddsmith odds 'output [highest 1 of 2d20] + 5 >= 15 named \"hit\"' --exact
+  oddsmith odds 'd20 + BONUS >= DC' --set BONUS=0..5 --set DC=10,15,20 --view mean
   oddsmith odds --notation roll20 '/roll {3d6, 2d10}kh1'
   oddsmith odds --file yahtzee.dice --view summary --choices
-  oddsmith odds --file fireball.dice --output fireball.svg";
+  oddsmith odds --file fireball.dice --title Fireball --output fireball.png";
 
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES)]
@@ -30,13 +36,8 @@ pub(crate) struct Odds {
     #[command(flatten)]
     source: SourceArgs,
 
-    /// What to show of each output
-    #[arg(long, value_name = "VIEW", default_value = "normal", ignore_case = true)]
-    view: ViewName,
-
-    /// Make one table, with a row for each output and a column for each value
-    #[arg(long)]
-    transpose: bool,
+    #[command(flatten)]
+    presentation: Presentation,
 
     /// Show the best play too: what to take at each `choose`
     #[arg(long)]
@@ -47,9 +48,13 @@ pub(crate) struct Odds {
     exact: bool,
 
     /// Estimate the odds by rolling the dice N times
-    #[arg(long, value_name = "N", conflicts_with = "exact")]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = quantity::count(1..=MOST_ROLLS), allow_negative_numbers = true)]
     simulate: Option<u64>,
+
+    /// Set the exact odds beside that estimate
+    #[arg(long, requires = "simulate")]
+    compare: bool,
 
     /// Say how each call, roll, loop and game was solved; with --notation, show our form of each formula
     #[arg(long)]
@@ -65,50 +70,33 @@ pub(crate) struct Odds {
     limits: Limits,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum ViewName {
-    /// The chance of each value
-    Normal,
-    /// The chance of each value or more
-    AtLeast,
-    /// The chance of each value or less
-    AtMost,
-    /// The mean, the spread and three percentiles
-    Summary,
-}
-
 impl Odds {
     pub(crate) fn run(self) -> Result<(), Failure> {
+        self.check_options()?;
         let source = self.source.read()?;
         let program = source.parse()?;
         let program = if self.choices { program.listing_choices() } else { program };
-        self.output.check()?;
-        let watch = Watch::start(self.limits);
-        let (method, watch) = match self.simulate {
-            Some(rolls) => (Method::Simulated { rolls, seed: self.seed.or_random()? }, watch),
-            // A simulation needs the best play too, so it would be no quicker.
-            None if self.exact && program.chooses() => {
-                (Method::Exact, watch.advising("leave out --exact"))
-            }
-            None if program.chooses() => (Method::Rounded, watch),
-            None if self.exact => (
-                Method::Exact,
-                watch.advising("leave out --exact, or try --simulate 1M for an estimate"),
-            ),
-            None => (Method::Rounded, watch.advising("for an estimate, try --simulate 1M")),
+        self.output.check_destination()?;
+        let exactly = if self.exact { Method::Exact } else { Method::Rounded };
+        let method = match self.simulate {
+            Some(rolls) => Method::Simulated { rolls, seed: self.seed.or_random()? },
+            None => exactly,
         };
+        let watch = Watch::start(self.limits).advising(self.advice(program.chooses()));
         let mut answer = program.outputs(method, &watch);
-        let watch = watch.printing();
-        answer.choices.iter_mut().for_each(|choice| choice.line = source.own_line(choice.line));
-
-        let options = OddsOptions {
-            view: self.view.into(),
-            transpose: self.transpose,
-            look: self.output.look(),
+        let mut exact = Vec::new();
+        if self.compare && answer.failure.is_none() {
+            exact = take_outputs(program.outputs(exactly, &watch), &mut answer);
+        }
+        let report = Report {
+            outputs: &answer.outputs,
+            exact: &exact,
+            choices: self.choices.then_some(&answer.choices),
+            style: &self.presentation.style(),
+            budget: &watch.printing(),
         };
-        let choices = self.choices.then_some(&answer.choices[..]);
-        let status = source.deliver(&answer, &self.output, &|out| {
-            write_outputs(&answer.outputs, choices, &options, &watch, out)
+        let status = source.deliver(&answer, &self.output, report.budget, &|out| {
+            self.presentation.write(report, &self.output, out)
         });
         if self.choices && answer.choices.is_empty() && status.is_ok() {
             tell("note", "no `choose` was reached, so there is no play to show");
@@ -129,15 +117,39 @@ impl Odds {
         }
         status
     }
-}
 
-impl From<ViewName> for View {
-    fn from(name: ViewName) -> Self {
-        match name {
-            ViewName::Normal => Self::Normal,
-            ViewName::AtLeast => Self::AtLeast,
-            ViewName::AtMost => Self::AtMost,
-            ViewName::Summary => Self::Summary,
+    fn check_options(&self) -> Result<(), Failure> {
+        let conflict = if self.exact && self.simulate.is_some() && !self.compare {
+            "--exact cannot be used with --simulate, unless --compare sets them side by side"
+        } else if self.output.is_anydice_csv()
+            && (self.choices || self.compare || !self.presentation.is_listing())
+        {
+            "anydice-csv only lists values, with --view normal, at-least or at-most; try --format csv"
+        } else {
+            return Ok(());
+        };
+        Err(Failure::Usage(conflict.to_owned()))
+    }
+
+    /// How to get an answer sooner. A simulation needs the best play too, if the program `chooses`.
+    fn advice(&self, chooses: bool) -> Option<&'static str> {
+        match (self.exact, chooses || self.simulate.is_some()) {
+            _ if self.compare && !chooses => {
+                Some("the estimate alone, without --compare, may be quicker")
+            }
+            (true, true) => Some("leave out --exact"),
+            (true, false) => Some("leave out --exact, or try --simulate 1M for an estimate"),
+            (false, true) => None,
+            (false, false) => Some("for an estimate, try --simulate 1M"),
         }
     }
+}
+
+/// The outputs of the `exact` answer. All else that it has to say joins that of the `estimate`.
+fn take_outputs<T>(mut exact: Answer<T>, estimate: &mut Answer<T>) -> Vec<T> {
+    let known: HashSet<_> = estimate.remarks.iter().map(|it| (it.span(), it.to_string())).collect();
+    exact.remarks.retain(|it| !known.contains(&(it.span(), it.to_string())));
+    estimate.remarks.append(&mut exact.remarks);
+    (estimate.explanations, estimate.failure) = (exact.explanations, exact.failure);
+    exact.outputs
 }

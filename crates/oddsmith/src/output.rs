@@ -1,24 +1,25 @@
 //! Where a result goes, and in what format.
 
 use std::fs::{self, OpenOptions};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use oddsmith_dice::Stop;
+use oddsmith_dice::{Budget, Stop, Unlimited};
 use oddsmith_report::{Format, Look, WriteError};
 use tempfile::NamedTempFile;
 use terminal_size::{Width, terminal_size_of};
 
 use crate::failure::Failure;
 use crate::interrupt::{self, Deferral};
+use crate::png;
 
 /// Endings that promise a format which isn't ours. Any other, such as `.log`, may hold text.
 const FOREIGN_FORMATS: &str = "avif bmp doc docx eps gif heic htm html jpeg jpg numbers odp ods odt \
-                               parquet pdf png ppt pptx ps rtf tex tif tiff toml tsv webp xls xlsx xml yaml yml";
+                               parquet pdf ppt pptx ps rtf tex tif tiff toml tsv webp xls xlsx xml yaml yml";
 
 /// Writes a result as it makes it.
-pub(crate) type Report<'a> = &'a dyn Fn(&mut dyn Write) -> Result<(), WriteError>;
+pub(crate) type Writer<'a> = &'a dyn Fn(&mut dyn Write) -> Result<(), Failure>;
 
 #[derive(Args, Clone, Debug)]
 pub(crate) struct Output {
@@ -31,7 +32,7 @@ pub(crate) struct Output {
     output: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 enum FormatName {
     Text,
     #[value(alias = "md")]
@@ -39,31 +40,49 @@ enum FormatName {
     Csv,
     Json,
     Svg,
+    Png,
+    AnydiceCsv,
 }
 
 impl Output {
     /// The format, with the terminal's width and colour if that is where the result goes.
     pub(crate) fn look(&self) -> Look {
-        let by_extension = || FormatName::from_str(self.extension()?, true).ok();
-        let format = match self.format.or_else(by_extension) {
-            None | Some(FormatName::Text) => Format::Text,
-            Some(FormatName::Markdown) => Format::Markdown,
-            Some(FormatName::Csv) => Format::Csv,
-            Some(FormatName::Json) => Format::Json,
-            Some(FormatName::Svg) => Format::Svg,
+        let format = match self.format() {
+            FormatName::Text => Format::Text,
+            FormatName::Markdown => Format::Markdown,
+            FormatName::Csv | FormatName::AnydiceCsv => Format::Csv,
+            FormatName::Json => Format::Json,
+            FormatName::Svg | FormatName::Png => Format::Svg,
         };
         if self.file().is_some() { format.into() } else { Look { format, ..terminal_look() } }
     }
 
-    /// Fails now, rather than after long work, if the result plainly has nowhere to go.
+    pub(crate) fn is_anydice_csv(&self) -> bool {
+        self.format() == FormatName::AnydiceCsv
+    }
+
+    /// Fails now, rather than after long work, if the result plainly has no such format or nowhere to go.
     pub(crate) fn check(&self) -> Result<(), Failure> {
-        let Some(path) = self.file() else { return Ok(()) };
+        if self.is_anydice_csv() {
+            return Err(Failure::Usage(
+                "anydice-csv is only for `odds`; try --format csv".to_owned(),
+            ));
+        }
+        self.check_destination()
+    }
+
+    pub(crate) fn check_destination(&self) -> Result<(), Failure> {
+        let Some(path) = self.file() else {
+            let advice = "a terminal can't show a PNG; add --output chart.png";
+            let is_unreadable = self.format() == FormatName::Png && io::stdout().is_terminal();
+            return if is_unreadable { Err(Failure::Usage(advice.to_owned())) } else { Ok(()) };
+        };
         let is_foreign =
             |ending: &&str| FOREIGN_FORMATS.split(' ').any(|it| it.eq_ignore_ascii_case(ending));
         if let (None, Some(ending)) = (self.format, self.extension().filter(is_foreign)) {
             return Err(Failure::Usage(format!(
-                "oddsmith can't write .{ending} files; its formats are text (.txt), markdown (.md), csv, json \
-                 and svg. To put one of those under this name, add --format"
+                "oddsmith can't write .{ending} files; its formats are text (.txt), markdown (.md), csv, json, \
+                 svg and png. To put one of those under this name, add --format"
             )));
         }
         let obstacle = match fs::metadata(path) {
@@ -77,22 +96,37 @@ impl Output {
 
     /// Delivers the whole result.
     pub(crate) fn write(&self, result: &str) -> Result<(), Failure> {
-        self.stream(&|out| Ok(out.write_all(result.as_bytes())?))
+        self.stream(&|out| Ok(out.write_all(result.as_bytes())?), &Unlimited::default())
     }
 
     /// The same, as it is made.
-    pub(crate) fn stream(&self, report: Report) -> Result<(), Failure> {
+    pub(crate) fn stream(&self, writer: Writer, budget: &dyn Budget) -> Result<(), Failure> {
+        let rasterised = |out: &mut dyn Write| {
+            let mut svg = Vec::new();
+            writer(&mut svg)?;
+            png::write(&String::from_utf8_lossy(&svg), budget, out)
+        };
+        let writer: Writer = if self.format() == FormatName::Png { &rasterised } else { writer };
         let Some(path) = self.file() else {
             // Colour was settled by `look`; the stream only has to make it work on old consoles.
-            return Ok(buffered(anstream::AutoStream::always(io::stdout().lock()), report)?);
+            return buffered(anstream::AutoStream::always(io::stdout().lock()), writer);
         };
-        let written = if is_stream(path) { append(path, report) } else { replace(path, report) };
-        written.map_err(|error| unwritable(path, error))
+        let written = if is_stream(path) { append(path, writer) } else { replace(path, writer) };
+        written.map_err(|failure| unwritable(path, failure))
     }
 
-    /// Where a stopped run shows what it has. That replaces no file, so it goes to stdout instead.
+    /// Where a stopped run shows what it has. That replaces no file, so it goes to stdout instead,
+    /// and a PNG then stays the SVG that it is made from.
     pub(crate) fn for_partial_result(&self) -> Self {
-        Self { output: self.output.clone().filter(|path| is_stream(path)), ..*self }
+        match self.file() {
+            Some(path) if !is_stream(path) => Self { format: None, output: None },
+            _ => self.clone(),
+        }
+    }
+
+    fn format(&self) -> FormatName {
+        let by_extension = || FormatName::from_str(self.extension()?, true).ok();
+        self.format.or_else(by_extension).unwrap_or(FormatName::Text)
     }
 
     fn file(&self) -> Option<&Path> {
@@ -110,6 +144,7 @@ impl From<WriteError> for Failure {
             WriteError::TooManyCells(refusal) => {
                 Self::Limit(format!("{refusal}; leave out --transpose"))
             }
+            WriteError::TooManyMeans(_) => Self::Limit(format!("{error}; try --view summary")),
             WriteError::Stopped(stop) => stop.into(),
             WriteError::Io(error) => error.into(),
         }
@@ -125,9 +160,9 @@ pub(crate) fn terminal_look() -> Look {
     }
 }
 
-fn buffered(out: impl Write, report: Report) -> Result<(), WriteError> {
+fn buffered(out: impl Write, writer: Writer) -> Result<(), Failure> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
-    report(&mut out)?;
+    writer(&mut out)?;
     Ok(out.flush()?)
 }
 
@@ -138,13 +173,13 @@ fn is_stream(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|metadata| is_descriptor || !metadata.is_file())
 }
 
-fn append(path: &Path, report: Report) -> Result<(), WriteError> {
-    buffered(OpenOptions::new().append(true).open(path)?, report)
+fn append(path: &Path, writer: Writer) -> Result<(), Failure> {
+    buffered(OpenOptions::new().append(true).open(path)?, writer)
 }
 
-fn replace(path: &Path, report: Report) -> Result<(), WriteError> {
+fn replace(path: &Path, writer: Writer) -> Result<(), Failure> {
     let draft = Draft::of(path)?;
-    buffered(draft.file.as_file(), report)?;
+    buffered(draft.file.as_file(), writer)?;
     draft.file.as_file().sync_all()?;
     if interrupt::is_pending() {
         return Err(Stop::Cancelled.into());
@@ -185,8 +220,8 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
 }
 
-fn unwritable(path: &Path, error: WriteError) -> Failure {
-    match Failure::from(error) {
+fn unwritable(path: &Path, failure: Failure) -> Failure {
+    match failure {
         Failure::Input(cause) => Failure::Input(format!("can't write {}: {cause}", path.display())),
         other => other,
     }

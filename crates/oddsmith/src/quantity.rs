@@ -17,6 +17,24 @@ pub(crate) fn count(allowed: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64
     }
 }
 
+/// A count, which may have a minus sign.
+pub(crate) fn integer(text: &str) -> Result<i64, String> {
+    let value = match text.strip_prefix('-') {
+        Some(digits) => whole_number(digits).and_then(|count| 0i64.checked_sub_unsigned(count)),
+        None => whole_number(text).and_then(|count| count.try_into().ok()),
+    };
+    value.ok_or_else(|| format!("expected a whole number from {} to {}", i64::MIN, i64::MAX))
+}
+
+/// Reads `5..15` or `-3..3`.
+pub(crate) fn range(text: &str) -> Result<[i64; 2], String> {
+    let end = |text: &str| integer(text.trim()).ok();
+    let ends = text.split_once("..").and_then(|(low, high)| Some([end(low)?, end(high)?]));
+    ends.filter(|[low, high]| low < high).ok_or_else(|| {
+        "expected a whole number, two dots and a higher one, such as 5..15".to_owned()
+    })
+}
+
 pub(crate) fn threads(text: &str) -> Result<NonZeroUsize, String> {
     count(1..=MOST_THREADS)(text).map(|n| NonZeroUsize::MIN.saturating_add(n as usize - 1))
 }

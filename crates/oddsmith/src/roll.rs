@@ -5,7 +5,7 @@ use std::io::Write;
 use clap::Args;
 use oddsmith_dice::{Budget, Outcome, Stop};
 use oddsmith_lang::{Fate, Throw};
-use oddsmith_report::{Cell, Format, OutcomeJson, Table, WriteError, to_json};
+use oddsmith_report::{Cell, Format, OutcomeJson, Table, to_json};
 use serde_json::json;
 
 use crate::failure::Failure;
@@ -52,7 +52,7 @@ impl Roll {
         let watch = Watch::start(self.limits);
         let answer = program.roll(self.times, seed, &watch);
         let (watch, rolls) = (watch.printing(), &answer.outputs[..]);
-        source.deliver(&answer, &self.output, &|out| match look.format {
+        source.deliver(&answer, &self.output, &watch, &|out| match look.format {
             Format::Json => document(rolls, seed, &watch, out),
             _ => Ok(out.write_all(table(rolls, &watch)?.render(look).as_bytes())?),
         })
@@ -77,7 +77,7 @@ fn table(rolls: &[oddsmith_lang::Roll], watch: &Watch) -> Result<Table, Stop> {
             Some(outcome) => Cell::Text(outcome.to_string()),
             None => Cell::Figure("none".to_owned()),
         };
-        table.push([Cell::Text(roll.label.clone()), result, Cell::Text(dice)]);
+        table.push([Cell::Text(roll.caption.clone()), result, Cell::Text(dice)]);
     }
     Ok(table)
 }
@@ -107,7 +107,7 @@ fn document(
     seed: u64,
     watch: &Watch,
     out: &mut dyn Write,
-) -> Result<(), WriteError> {
+) -> Result<(), Failure> {
     let throw = |throw: &Throw| {
         let Throw { die, outcome, fate, exploded, counts_as, .. } = throw;
         let [face, counts_as] =

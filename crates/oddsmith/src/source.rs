@@ -2,15 +2,15 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use oddsmith_dice::Budget;
 use oddsmith_lang::{Answer, Diagnostic, MOST_SOURCE_BYTES, Notation, Program, Severity};
 
 use crate::failure::Failure;
-use crate::output::{Output, Report};
+use crate::output::{Output, Writer};
 use crate::tell;
 
 /// Enough of a file to hold the longest program in any encoding, and to show that one is longer.
@@ -27,9 +27,13 @@ pub(crate) struct SourceArgs {
     #[arg(hide = true, allow_negative_numbers = true)]
     unquoted: Vec<String>,
 
-    /// Read the program from this file; several are run as one, in their order
+    /// Read the program from this file; several run as one, and then any PROGRAM
     #[arg(long, short, value_name = "PATH")]
     file: Vec<PathBuf>,
+
+    /// Give a variable this value; with 10..22 or d8,2d6, run the program once for each
+    #[arg(long, value_name = "NAME=VALUE", conflicts_with = "notation")]
+    set: Vec<String>,
 
     /// Read formulas, one to a line, as this virtual tabletop does
     #[arg(long, value_name = "TABLETOP", ignore_case = true)]
@@ -44,9 +48,7 @@ enum NotationName {
 
 /// A program's text.
 pub(crate) struct Source {
-    text: String,
-    /// What to call each part of it, and where that stands.
-    parts: Vec<(String, Range<usize>)>,
+    text: oddsmith_lang::Source,
     notation: Option<Notation>,
 }
 
@@ -56,19 +58,24 @@ impl SourceArgs {
             NotationName::Roll20 => Notation::Roll20,
             NotationName::Foundry => Notation::Foundry,
         });
-        let mut source = Source { text: String::new(), parts: Vec::new(), notation };
-        self.read_into(&mut source).and(Ok(source))
+        let typed = self.typed()?;
+        let mut parts = self.file.iter().map(|path| load(path)).collect::<Result<Vec<_>, _>>()?;
+        match typed {
+            Some("-") => parts.push(load(Path::new("-"))?),
+            Some(text) => parts.push(("program".to_owned(), text.to_owned())),
+            None => {}
+        }
+        let parameters = Vec::from_iter(self.set.iter().map(|it| ("--set".to_owned(), it.clone())));
+        Ok(Source { text: oddsmith_lang::Source::new(&parts, &parameters), notation })
     }
 
-    fn read_into(&self, source: &mut Source) -> Result<(), Failure> {
-        match (self.program.as_deref(), self.file.first()) {
-            (Some(option), _) if is_option(option) => {
+    /// The program that stands on the command line.
+    fn typed(&self) -> Result<Option<&str>, Failure> {
+        match self.program.as_deref() {
+            Some(option) if is_option(option) => {
                 Err(Failure::Usage(format!("there is no option `{option}`; --help lists them")))
             }
-            (Some(_), Some(_)) => {
-                Err(Failure::Usage("give a program or --file, not both".to_owned()))
-            }
-            (Some(first), None) if !self.unquoted.is_empty() => {
+            Some(first) if !self.unquoted.is_empty() => {
                 let words: Vec<_> =
                     [first].into_iter().chain(self.unquoted.iter().map(String::as_str)).collect();
                 let are_rolls =
@@ -78,12 +85,7 @@ impl SourceArgs {
                     "a program is one argument, so put it in quotes: '{program}'"
                 )))
             }
-            (Some("-"), None) => source.load(Path::new("-")),
-            (Some(text), None) => {
-                source.push("program".to_owned(), text);
-                Ok(())
-            }
-            (None, _) => self.file.iter().try_for_each(|path| source.load(path)),
+            program => Ok(program),
         }
     }
 }
@@ -94,62 +96,52 @@ fn is_option(argument: &str) -> bool {
     name.bytes().take(2).filter(u8::is_ascii_lowercase).count() == 2
 }
 
+/// What to call a file, and its text.
+fn load(path: &Path) -> Result<(String, String), Failure> {
+    let mut bytes = Vec::new();
+    let mut read = |from: &mut dyn Read| from.take(MOST_FILE_BYTES).read_to_end(&mut bytes);
+    let (name, outcome) = match path == "-" {
+        true => ("standard input".to_owned(), read(&mut io::stdin())),
+        false => (path.display().to_string(), File::open(path).and_then(|mut it| read(&mut it))),
+    };
+    outcome.map_err(|error| Failure::Input(format!("can't read {name}: {error}")))?;
+    Ok((name, decode(&bytes)))
+}
+
 impl Source {
-    fn load(&mut self, path: &Path) -> Result<(), Failure> {
-        let mut bytes = Vec::new();
-        let mut read = |from: &mut dyn Read| from.take(MOST_FILE_BYTES).read_to_end(&mut bytes);
-        let (name, outcome) = match path == "-" {
-            true => ("standard input".to_owned(), read(&mut io::stdin())),
-            false => {
-                (path.display().to_string(), File::open(path).and_then(|mut it| read(&mut it)))
-            }
-        };
-        outcome.map_err(|error| Failure::Input(format!("can't read {name}: {error}")))?;
-        self.push(name, &decode(&bytes));
-        Ok(())
-    }
-
-    fn push(&mut self, name: String, text: &str) {
-        self.text.extend(self.parts.last().map(|_| '\n'));
-        self.parts.push((name, self.text.len()..self.text.len() + text.len()));
-        self.text += text;
-    }
-
-    /// The number within its own file of this `line` of the whole program.
-    pub(crate) fn own_line(&self, line: usize) -> usize {
-        let before =
-            self.parts.iter().map(|(_, part)| self.text[..part.start].matches('\n').count());
-        line - before.take_while(|before| *before < line).last().unwrap_or(0)
-    }
-
     pub(crate) fn parse(&self) -> Result<Program, Failure> {
         let program = match self.notation {
             Some(notation) => Program::translate(&self.text, notation),
-            None => Program::parse(&self.text),
+            None => Program::assemble(&self.text),
         };
         program.map_err(|mistake| {
             let failure = self.fail(&mistake);
-            let path = Path::new(&self.text);
+            if mistake.severity() == Severity::Error && self.text.is_about_parameter(&mistake) {
+                return Failure::Explained(Failure::Usage(mistake.to_string()).into());
+            }
+            let last_line = self.text.program().lines().last().unwrap_or_default();
+            let path = Path::new(last_line);
             if path.is_file()
                 || path.extension().is_some_and(|ending| ending == "dice" || ending == "txt")
             {
-                tell("note", &format!("to run a file of that name, write: --file {}", self.text));
+                tell("note", &format!("to run a file of that name, write: --file {last_line}"));
             }
             failure
         })
     }
 
-    /// Writes the `report` of an answer's outputs, then its remarks and whatever ended it early.
+    /// Has a `writer` show an answer's outputs, then shows its remarks and whatever ended it early.
     pub(crate) fn deliver<T>(
         &self,
         answer: &Answer<T>,
         output: &Output,
-        report: Report,
+        budget: &dyn Budget,
+        writer: Writer,
     ) -> Result<(), Failure> {
         let written = match answer.failure {
-            None => output.stream(report),
+            None => output.stream(writer, budget),
             Some(_) if answer.outputs.is_empty() => Ok(()),
-            Some(_) => output.for_partial_result().stream(report),
+            Some(_) => output.for_partial_result().stream(writer, budget),
         };
         if matches!(written, Err(Failure::ClosedPipe)) {
             return written;
@@ -170,12 +162,7 @@ impl Source {
     }
 
     fn show(&self, diagnostic: &Diagnostic) {
-        let start = diagnostic.span().map_or(0, |span| span.start);
-        let (name, part) = &self.parts[self.parts.partition_point(|(_, part)| part.end < start)];
-        let mut diagnostic = diagnostic.clone();
-        diagnostic.relocate(|span| span.start - part.start..span.end.min(part.end) - part.start);
-        let _ =
-            writeln!(anstream::stderr(), "{}", diagnostic.render(&self.text[part.clone()], name));
+        let _ = writeln!(anstream::stderr(), "{}", self.text.render(diagnostic));
     }
 
     fn fail(&self, diagnostic: &Diagnostic) -> Failure {

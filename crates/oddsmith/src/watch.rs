@@ -74,9 +74,9 @@ impl Watch {
         Self::new(Limits { time_limit, memory_limit, ..self.limits }, self.started, None)
     }
 
-    /// Says `advice` once, as soon as the work looks like taking more than a minute.
-    pub(crate) fn advising(mut self, advice: &'static str) -> Self {
-        self.display.get_mut().unwrap_or_else(PoisonError::into_inner).advice = Some(advice);
+    /// Says any `advice` once, as soon as the work looks like taking more than a minute.
+    pub(crate) fn advising(mut self, advice: Option<&'static str>) -> Self {
+        self.display.get_mut().unwrap_or_else(PoisonError::into_inner).advice = advice;
         self
     }
 

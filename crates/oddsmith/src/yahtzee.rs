@@ -1,5 +1,6 @@
 //! `oddsmith yahtzee`.
 
+mod convergence;
 mod report;
 
 use std::env;
@@ -20,6 +21,7 @@ const EXAMPLES: &str = "\
 Examples:
   oddsmith yahtzee                                20,000 rolls of five six-sided dice
   oddsmith yahtzee --rolls 1e9 --all --compare    a billion, beside the exact odds
+  oddsmith yahtzee --rolls 1M --convergence       watch the estimates close in
   oddsmith yahtzee --dice 7 --sides 10 --format json
 
 ODDSMITH_KERNEL=avx512|avx2|portable|plain forces a way of rolling. All give the same counts.";
@@ -54,6 +56,10 @@ pub(crate) struct Yahtzee {
     #[arg(long)]
     compare: bool,
 
+    /// Show the estimates after 10, 100, 1,000 and so on of the rolls
+    #[arg(long)]
+    convergence: bool,
+
     #[command(flatten)]
     seed: Seed,
 
@@ -68,8 +74,17 @@ impl Yahtzee {
     pub(crate) fn run(self) -> Result<(), Failure> {
         let mut simulation = self.simulation()?;
         self.output.check()?;
-        let status = simulation.advance(self.rolls, &Watch::start(self.limits));
-        let report = report::render(&simulation, self.compare, self.output.look());
+        let (watch, look) = (Watch::start(self.limits), self.output.look());
+        let mut stages = Vec::new();
+        let status = convergence::stages(self.rolls, look.format)
+            .filter(|_| self.convergence)
+            .try_for_each(|rolls| simulation.after(rolls, &watch).map(|stage| stages.push(stage)))
+            .and_then(|()| simulation.advance(self.rolls, &watch));
+        drop(watch);
+        let report = match self.convergence {
+            true => convergence::render(stages, &simulation, look),
+            false => report::render(&simulation, self.compare, look),
+        };
         let Err(stop) = status else { return self.output.write(&report) };
 
         self.output.for_partial_result().write(&report)?;

@@ -1,10 +1,12 @@
 //! Outputs as pictures.
 
-use oddsmith_dice::{Event, Interval, Odds, Summary, sort};
+use oddsmith_dice::{Event, Odds, Summary, sort};
 
-use super::item::Item;
-use super::{caption, estimate_note};
-use crate::cell::{places_for, visible_probability, widened};
+use super::item::{Item, ends, style};
+use super::rounding::Places;
+use super::{caption, notes};
+use crate::cell::visible_probability;
+use crate::svg::{Joining, Plot, Ticks};
 use crate::{Chart, Series, Span, SpanChart, Unit};
 
 /// Tails lower than this share of the peak would be drawn as nothing, and only squeeze the rest.
@@ -13,6 +15,29 @@ const INVISIBLE: f64 = 1e-3;
 const LONG_TAIL: usize = 12;
 /// The most values at which a cumulative chance is drawn although they can't be rolled.
 const MOST_FILLED: u64 = 400;
+
+/// The chart of [`chances`], and how to draw it.
+pub(super) fn plot(outputs: &[Item], event: Event) -> Plot {
+    let chart = chances(outputs, event);
+    let intervals = |(odds, series): (&Item, &Series)| match odds.exact {
+        None => Vec::new(),
+        Some(_) => {
+            let chances = odds.chances(event);
+            series
+                .points
+                .iter()
+                .filter_map(|(x, _)| Some((*x, chances.at(*x).interval()?)))
+                .collect()
+        }
+    };
+    Plot {
+        ticks: Ticks::Numbers(ends(outputs, event)),
+        joining: if event == Event::Exactly { Joining::Neighbours } else { Joining::All },
+        intervals: outputs.iter().zip(&chart.series).map(intervals).collect(),
+        places: Places::new(style(outputs), 2).count,
+        chart,
+    }
+}
 
 pub(super) fn chances(outputs: &[Item], event: Event) -> Chart {
     let (drawn, cut) = visible_values(outputs);
@@ -25,12 +50,12 @@ pub(super) fn chances(outputs: &[Item], event: Event) -> Chart {
             }
             _ => within(odds, drawn).map(point).collect(),
         };
-        Series { label: odds.label.clone(), points }
+        Series { label: odds.caption(), points }
     });
     let mut chart = Chart {
         title: caption(event).to_owned(),
-        notes: estimate_note(outputs).into_iter().chain(precision_note(outputs)).collect(),
-        x_label: "value".to_owned(),
+        notes: notes::of_chances(outputs),
+        x_label: style(outputs).x_label_or("value").to_owned(),
         y_label: "chance".to_owned(),
         unit: Unit::Probability,
         series: series.collect(),
@@ -45,8 +70,6 @@ pub(super) fn chances(outputs: &[Item], event: Event) -> Chart {
 pub(super) fn summary(outputs: &[Item]) -> SpanChart {
     let summaries: Vec<Option<Summary>> = outputs.iter().map(Item::summary).collect();
     let intervals = summaries.iter().flatten().filter_map(|summary| summary.mean_interval);
-    let error = intervals.map(|interval| (interval.high - interval.low) / 2.0).reduce(f64::max);
-    let precision = error.map(|it| format!("Every mean's 95% interval is within {}.", margin(it)));
     let spans = summaries.iter().map(|summary| {
         summary.as_ref().map(|summary| Span {
             band: [summary.p5 as f64, summary.p95 as f64],
@@ -56,11 +79,11 @@ pub(super) fn summary(outputs: &[Item]) -> SpanChart {
     });
     SpanChart {
         title: "Summary".to_owned(),
-        notes: estimate_note(outputs).into_iter().chain(precision).collect(),
-        axis_label: "value".to_owned(),
+        notes: notes::of_means(outputs, intervals),
+        axis_label: style(outputs).x_label_or("value").to_owned(),
         unit: Unit::Number,
         legend: ["5th to 95th percentile", "mean", "median"],
-        rows: outputs.iter().map(|odds| odds.label.clone()).zip(spans).collect(),
+        rows: outputs.iter().map(Item::caption).zip(spans).collect(),
     }
 }
 
@@ -103,17 +126,4 @@ fn rare_tail<'a>(heights: impl Iterator<Item = &'a f64>, floor: f64) -> usize {
         sum < floor
     };
     Some(heights.take_while(is_invisible).count()).filter(|&run| run >= LONG_TAIL).unwrap_or(0)
-}
-
-pub(super) fn precision_note(outputs: &[Item]) -> Option<String> {
-    let fewest = outputs.iter().filter_map(|it| it.trials()).filter(|&trials| trials > 0).min()?;
-    // No Wilson interval reaches further than this from its estimate.
-    let error = 100.0 / (fewest as f64).sqrt();
-    Some(format!("Every 95% interval is within {} percentage points.", margin(error)))
-}
-
-/// An error, rounded up.
-fn margin(error: f64) -> String {
-    let [_, high] = widened(Interval { low: -error, high: error }, places_for(error, 2));
-    format!("±{high}")
 }

@@ -16,12 +16,12 @@ pub(super) enum Detail {
 
 impl Detail {
     /// The details that any of these outputs has.
-    pub(super) fn of(outputs: &[Item]) -> Vec<Self> {
+    pub(super) fn of<'a>(outputs: impl IntoIterator<Item = &'a Item<'a>> + Clone) -> Vec<Self> {
         let mut details = Vec::new();
-        if outputs.iter().any(|odds| matches!(odds.weights, Weights::Exact(_))) {
+        if outputs.clone().into_iter().any(|odds| matches!(odds.weights, Weights::Exact(_))) {
             details.push(Self::Fraction);
         }
-        if outputs.iter().any(|odds| matches!(odds.weights, Weights::Sampled(_))) {
+        if outputs.into_iter().any(|odds| matches!(odds.weights, Weights::Sampled(_))) {
             details.extend([Self::Count, Self::Low, Self::High]);
         }
         details

@@ -1,19 +1,33 @@
 //! One output, or one of its fields, as the views take it.
 
 use std::borrow::Cow;
-use std::iter;
 use std::ops::Deref;
+use std::{iter, mem};
 
-use oddsmith_dice::{Meter, Odds, Outcome, Output, Stop, Summary, Weight, Weights, sort};
+use oddsmith_dice::origin::{Binding, Origin};
+use oddsmith_dice::{Chances, Event, Meter, Odds, Outcome, Output, Stop, Summary, Weight, Weights};
 
-use super::rounding;
+use super::Style;
 use crate::Cell;
+use crate::ends::Ends;
 
-/// Its odds are over numbers that sort as its outcomes do.
 #[derive(Clone)]
 pub(super) struct Item<'a> {
+    /// The output's label, and which part of that output this is, such as `: hits`.
+    pub(super) name: &'a str,
+    pub(super) part: String,
+    /// As they are listed, over numbers that sort as its outcomes do.
     pub(super) odds: Cow<'a, Odds>,
-    pub(super) output: Option<&'a Output>,
+    /// The same as they were found, if they have been folded or padded since.
+    pub(super) whole: Option<Cow<'a, Odds>>,
+    /// What those numbers stand for.
+    pub(super) outcomes: Option<&'a Output>,
+    pub(super) fields: Vec<Self>,
+    pub(super) origin: Option<&'a Origin>,
+    pub(super) cut: Option<f64>,
+    /// What an estimate is compared with. It lists the same values.
+    pub(super) exact: Option<Box<Self>>,
+    pub(super) style: &'a Style,
 }
 
 impl Deref for Item<'_> {
@@ -26,57 +40,125 @@ impl Deref for Item<'_> {
 
 impl<'a> From<&'a Odds> for Item<'a> {
     fn from(odds: &'a Odds) -> Self {
-        Self { odds: Cow::Borrowed(odds), output: None }
+        Self {
+            name: &odds.label,
+            part: String::new(),
+            odds: Cow::Borrowed(odds),
+            whole: None,
+            outcomes: None,
+            fields: Vec::new(),
+            origin: None,
+            cut: None,
+            exact: None,
+            style: Style::PLAIN,
+        }
     }
 }
 
 impl<'a> From<&'a Output> for Item<'a> {
     fn from(output: &'a Output) -> Self {
-        Self { odds: Cow::Borrowed(output.ranked()), output: Some(output) }
+        Self {
+            outcomes: output.numbers().is_none().then_some(output),
+            fields: output.fields().iter().map(Self::from).collect(),
+            origin: output.origin(),
+            cut: output.cut(),
+            ..output.ranked().into()
+        }
     }
 }
 
 impl<'a> Item<'a> {
+    /// Takes on a `style`, and folds what lies outside its range.
+    pub(super) fn restyle(&mut self, style: &'a Style) {
+        self.style = style;
+        if let (Some([low, high]), true) = (style.range, self.is_numbers()) {
+            self.relist(self.map(|value| value.clamp(low, high)));
+        }
+        self.fields.iter_mut().chain(self.exact.as_deref_mut()).for_each(|it| it.restyle(style));
+    }
+
+    /// Lists other `odds` in place of its own, whose figures it keeps.
+    pub(super) fn relist(&mut self, odds: Odds) {
+        let before = mem::replace(&mut self.odds, Cow::Owned(odds));
+        self.whole.get_or_insert(before);
+    }
+
+    pub(super) fn whole(&self) -> &Odds {
+        self.whole.as_ref().unwrap_or(&self.odds)
+    }
+
+    /// What scripts know it by.
+    pub(super) fn label(&self) -> String {
+        [self.name, &self.part].concat()
+    }
+
+    /// What people know it by.
+    pub(super) fn caption(&self) -> String {
+        self.origin.map_or_else(|| self.label(), |it| it.caption(self.name) + &self.part)
+    }
+
+    pub(super) fn variables(&self) -> &'a [Binding] {
+        self.origin.map_or(&[], |origin| &origin.variables)
+    }
+
     pub(super) fn is_numbers(&self) -> bool {
-        self.output.is_none_or(|output| output.numbers().is_some())
+        self.outcomes.is_none()
     }
 
     /// Its figures, which only numbers have.
     pub(super) fn summary(&self) -> Option<Summary> {
-        self.is_numbers().then(|| self.odds.summary()).flatten()
+        self.is_numbers().then(|| self.whole().summary()).flatten()
+    }
+
+    /// A cumulative chance takes in what lies beyond a value as it is, so it needs no folding.
+    pub(super) fn chances(&self, event: Event) -> Chances<'_> {
+        if event == Event::Exactly { &self.odds } else { self.whole() }.chances(event)
+    }
+
+    /// The values whose chance of this `event` includes that of others, which were folded into them.
+    pub(super) fn ends(&self, event: Event) -> Ends {
+        let values = &self.exact.as_deref().unwrap_or(self).whole().values;
+        match (self.style.range, values.first(), values.last()) {
+            (Some([low, high]), Some(&min), Some(&max))
+                if self.is_numbers() && event == Event::Exactly =>
+            {
+                Ends { low: (min < low).then_some(low), high: (max > high).then_some(high) }
+            }
+            _ => Ends::default(),
+        }
     }
 
     /// Counts the work of showing one of its chances, which for a fraction may be to reduce a long one.
     pub(super) fn spend(&self, meter: &Meter) -> Result<(), Stop> {
-        meter.spend(if let Weights::Exact(_) = self.weights { 1 << 14 } else { 1 << 6 })
+        let weights = &self.exact.as_deref().unwrap_or(self).weights;
+        meter.spend(if let Weights::Exact(_) = weights { 1 << 14 } else { 1 << 6 })
     }
 
     /// The memory that its weights take, and so each running total of them.
     pub(super) fn bytes(&self) -> u64 {
-        let words = match &self.weights {
+        let words = match &self.whole().weights {
             Weights::Exact(ways) => ways.iter().map(Weight::words).max().unwrap_or(0) + 2,
             Weights::Rounded(_) | Weights::Sampled(_) => 1,
         };
-        8 * words as u64 * self.values.len() as u64
+        8 * words as u64 * self.whole().values.len() as u64
+            + self.exact.as_deref().map_or(0, Self::bytes)
     }
 
     pub(super) fn outcome(&self, value: i64) -> Outcome {
-        self.output.map_or(Outcome::Number(value), |output| output.outcome(value))
+        self.outcomes.map_or(Outcome::Number(value), |output| output.outcome(value))
     }
 
     pub(super) fn outcomes(&self) -> impl Iterator<Item = Outcome> {
         self.values.iter().map(|value| self.outcome(*value))
     }
 
-    pub(super) fn fields(&self) -> &'a [Output] {
-        self.output.map_or(&[], Output::fields)
-    }
-
     /// Each of its fields, labelled to stand among other outputs.
     fn labelled_fields(&self) -> impl Iterator<Item = Self> {
-        self.fields().iter().map(|field| {
-            let label = format!("{}: {}", self.label, field.label());
-            Self { odds: Cow::Owned(Odds { label, ..field.ranked().clone() }), output: Some(field) }
+        self.fields.iter().map(|field| Self {
+            name: self.name,
+            part: format!("{}: {}", self.part, field.name),
+            origin: self.origin,
+            ..field.clone()
         })
     }
 }
@@ -88,39 +170,18 @@ pub(super) fn with_fields<'a>(items: &[Item<'a>]) -> Vec<Item<'a>> {
 
 /// The `items`, with its fields in place of each that is records.
 pub(super) fn by_field<'a>(items: &[Item<'a>]) -> Vec<Item<'a>> {
-    with_fields(items).into_iter().filter(|item| item.fields().is_empty()).collect()
+    with_fields(items).into_iter().filter(|item| item.fields.is_empty()).collect()
+}
+
+/// The items of one result all have the same.
+pub(super) fn style<'a>(items: &[Item<'a>]) -> &'a Style {
+    items.first().map_or(Style::PLAIN, |item| item.style)
+}
+
+pub(super) fn ends(items: &[Item], event: Event) -> Ends {
+    items.iter().map(|item| item.ends(event)).fold(Ends::default(), Ends::or)
 }
 
 pub(super) fn cell(outcome: &Outcome) -> Cell {
     outcome.number().map_or_else(|| Cell::Text(outcome.to_string()), Cell::Integer)
-}
-
-/// What the values of several items stand for, once they all count in the same way.
-pub(super) struct Lineup(Option<Vec<Outcome>>);
-
-impl Lineup {
-    pub(super) fn shared<'a>(items: &[Item<'a>]) -> (Self, Vec<Item<'a>>) {
-        if items.iter().all(Item::is_numbers) {
-            return (Self(None), items.to_vec());
-        }
-        let all = Vec::from_iter(sort::set(items.iter().flat_map(Item::outcomes)));
-        let recounted = items.iter().map(|item| {
-            let place = |value| all.partition_point(|it| *it < item.outcome(value)) as i64;
-            Item { odds: Cow::Owned(item.map(place)), output: None }
-        });
-        let recounted = recounted.collect();
-        (Self(Some(all)), recounted)
-    }
-
-    pub(super) fn is_numbers(&self) -> bool {
-        self.0.is_none()
-    }
-
-    /// Names one value, or a folded run of numbers.
-    pub(super) fn label(&self, values: &[i64]) -> String {
-        match &self.0 {
-            Some(outcomes) => outcomes[values[0] as usize].to_string(),
-            None => rounding::run_label(values),
-        }
-    }
 }

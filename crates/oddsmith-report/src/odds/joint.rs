@@ -3,12 +3,11 @@
 use std::ops::Range;
 use std::{iter, slice};
 
-use oddsmith_dice::{Chance, Event, Outcome, Output};
+use oddsmith_dice::{Chance, Event, Outcome};
 
-use super::charts::precision_note;
 use super::item::Item;
-use super::{estimate_note, rounding, transposed};
-use crate::cell::visible_probability;
+use super::rounding::{self, Places};
+use super::{notes, transposed};
 use crate::svg::Matrix;
 use crate::{Cell, Table};
 
@@ -27,7 +26,7 @@ pub(super) struct Joint<'a> {
 }
 
 struct Side<'a> {
-    field: Item<'a>,
+    field: &'a Item<'a>,
     /// The values in each row or column, as indices.
     bands: Vec<Range<usize>>,
 }
@@ -35,18 +34,18 @@ struct Side<'a> {
 impl<'a> Joint<'a> {
     /// There is none unless it has two fields, with few enough values.
     pub(super) fn of(item: &'a Item<'a>, event: Event) -> Option<Self> {
-        let [down, across] = item.fields() else { return None };
+        let [down, across] = &item.fields[..] else { return None };
         let sides = [Side::of(down)?, Side::of(across)?];
         let band = |outcome: Outcome| match outcome {
-            Outcome::Record(fields) => [0, 1].map(|side| sides[side].band(&fields[side].1)),
+            Outcome::Record(fields) => [0, 1].map(|side| sides[side].band(&fields[side].1, event)),
             _ => unreachable!("only records have fields"),
         };
         let bands: Vec<_> = item.outcomes().map(band).collect();
         let [rows, columns] = [0, 1].map(|side| sides[side].bands.len() as i64);
         // What misses a row goes to a value at which no column's event holds.
         let (missed, any, last) = match event {
-            Event::AtMost => (columns, Event::AtMost, columns - 1),
-            Event::Exactly | Event::AtLeast => (-1, Event::AtLeast, 0),
+            Event::AtMost => (columns + 1, Event::AtMost, columns),
+            Event::Exactly | Event::AtLeast => (-2, Event::AtLeast, -1),
         };
         let row = |row: i64| {
             let odds = item.map(|value| match (bands[value as usize], event) {
@@ -64,14 +63,13 @@ impl<'a> Joint<'a> {
     }
 
     fn notes(&self) -> Vec<String> {
-        let [down, across] = self.sides.each_ref().map(|side| &side.field.label);
+        let [down, across] = self.sides.each_ref().map(|side| side.field.name);
         let caption = match self.event {
             Event::Exactly => format!("Chance of each pair: {down} down, {across} across"),
             Event::AtLeast => format!("Chance of at least both: {down} down, {across} across"),
             Event::AtMost => format!("Chance of at most both: {down} down, {across} across"),
         };
-        let item = slice::from_ref(self.item);
-        [Some(caption), estimate_note(item), precision_note(item)].into_iter().flatten().collect()
+        [vec![caption], notes::of_chances(slice::from_ref(self.item))].concat()
     }
 
     fn labels(&self, side: usize) -> impl Iterator<Item = String> {
@@ -79,15 +77,15 @@ impl<'a> Joint<'a> {
     }
 
     pub(super) fn table(&self) -> Table {
-        let corner = self.sides.each_ref().map(|side| side.field.label.as_str()).join(" \\ ");
-        let mut table = Table::new(&self.item.label, [corner].into_iter().chain(self.labels(1)));
+        let corner = self.sides.each_ref().map(|side| side.field.name).join(" \\ ");
+        let mut table = Table::new(self.item.caption(), [corner].into_iter().chain(self.labels(1)));
         table.notes = self.notes();
         let inner = self.chances.iter().rev().skip(1).flat_map(|row| row.iter().rev().skip(1));
         let likeliest = inner.map(Chance::probability).fold(0.0, f64::max);
-        let places = rounding::percent_places(slice::from_ref(self.item), likeliest);
+        let places = Places::of_percents(slice::from_ref(self.item), likeliest);
         let cell = |chance: &Chance| match chance {
             _ if !chance.is_possible() => Cell::Empty,
-            Chance::Sampled { .. } => Cell::chance(chance, places),
+            Chance::Sampled { .. } => places.percent(chance),
             _ => transposed::detailed(chance, places),
         };
         let heading = if self.sides[0].field.is_numbers() { Cell::Figure } else { Cell::Text };
@@ -98,11 +96,15 @@ impl<'a> Joint<'a> {
     }
 
     pub(super) fn matrix(&self) -> Matrix {
-        let chances = self.chances.iter().map(|row| row.iter().map(visible_probability).collect());
+        let places = Places::new(self.item.style, 2);
+        let cell = |chance: &Chance| {
+            if chance.is_possible() { places.percent(chance) } else { Cell::Empty }
+        };
+        let chances = self.chances.iter().map(|row| row.iter().map(cell).collect());
         Matrix {
-            title: self.item.label.clone(),
+            title: self.item.caption(),
             notes: self.notes(),
-            axes: self.sides.each_ref().map(|side| side.field.label.clone()),
+            axes: self.sides.each_ref().map(|side| side.field.name.to_owned()),
             rows: self.labels(0).zip(chances).collect(),
             columns: self.labels(1).collect(),
             has_margins: true,
@@ -111,12 +113,13 @@ impl<'a> Joint<'a> {
 }
 
 impl<'a> Side<'a> {
-    fn of(field: &'a Output) -> Option<Self> {
-        let (field, count) = (Item::from(field), field.ranked().values.len());
+    fn of(field: &'a Item<'a>) -> Option<Self> {
+        let (count, may_fold) =
+            (field.values.len(), field.is_numbers() && field.style.range.is_none());
         let tail = |event, values: &mut dyn Iterator<Item = &i64>| {
             let chances = field.chances(event);
             let rare = values.take_while(|it| chances.at(**it).probability() < RARE_TAIL).count();
-            if field.is_numbers() && rare >= rounding::LONG_TAIL { rare } else { 0 }
+            if may_fold && rare >= rounding::LONG_TAIL { rare } else { 0 }
         };
         let low = tail(Event::AtMost, &mut field.values.iter());
         let high = count - tail(Event::AtLeast, &mut field.values.iter().rev());
@@ -127,18 +130,29 @@ impl<'a> Side<'a> {
         (bands.len() <= MOST_BANDS).then_some(Self { field, bands })
     }
 
-    fn band(&self, outcome: &Outcome) -> i64 {
+    /// A value outside the range shares the band at that end, unless a cumulative chance leaves it out.
+    fn band(&self, outcome: &Outcome, event: Event) -> i64 {
+        let range = self.field.style.range.filter(|_| self.field.is_numbers());
+        let outcome = match (outcome.number().zip(range), event) {
+            (Some((value, [low, _])), Event::AtLeast) if value < low => return -1,
+            (Some((value, [_, high])), Event::AtMost) if value > high => {
+                return self.bands.len() as i64;
+            }
+            (Some((value, [low, high])), _) => &Outcome::Number(value.clamp(low, high)),
+            (None, _) => outcome,
+        };
         let last = |band: &Range<usize>| self.field.outcome(self.field.values[band.end - 1]);
         self.bands.partition_point(|band| last(band) < *outcome) as i64
     }
 
     /// A band's chance is the sum over its values, so a cumulative one is that of its outer end.
     fn labels(&self, event: Event) -> impl Iterator<Item = String> {
+        let ends = self.field.ends(event);
         self.bands.iter().map(move |band| match (&self.field.values[band.clone()], event) {
             (&[value], _) | (&[value, ..], Event::AtLeast) | (&[.., value], Event::AtMost) => {
-                self.field.outcome(value).to_string()
+                ends.label(value).unwrap_or_else(|| self.field.outcome(value).to_string())
             }
-            (values, _) => rounding::run_label(values),
+            (values, _) => rounding::run_label(values, ends),
         })
     }
 }

@@ -4,11 +4,12 @@ use std::cell::Cell;
 use std::io::Write;
 
 use oddsmith_dice::choice::Choice;
-use oddsmith_dice::{Chance, Event, Meter, Stop};
+use oddsmith_dice::origin::Binding;
+use oddsmith_dice::{Chance, Chances, Event, Meter, Stop};
 use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 
-use super::item::Item;
+use super::item::{Item, style};
 use crate::OutcomeJson;
 use crate::choices::ChoiceJson;
 use crate::json::write_json;
@@ -22,10 +23,10 @@ pub(super) fn write(
 ) -> Written {
     let pace = &Pace { meter, stop: Cell::default() };
     let choices = choices.map(|choices| choices.iter().map(ChoiceJson::from).collect());
-    let outputs =
-        outputs.iter().map(|item| item.spend(meter).map(|()| Output::new(item.clone(), pace)));
-    let written =
-        write_json(&Document { outputs: outputs.collect::<Result<_, _>>()?, choices }, out);
+    let title = style(outputs).title.as_deref();
+    let outputs = outputs.iter().map(|item| item.spend(meter).map(|()| Output::new(item, pace)));
+    let outputs = outputs.collect::<Result<_, _>>()?;
+    let written = write_json(&Document { title, outputs, choices }, out);
     pace.stop.get().map_or(Ok(()), Err)?;
     Ok(written?)
 }
@@ -38,6 +39,8 @@ struct Pace<'a> {
 
 #[derive(Serialize)]
 struct Document<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<&'a str>,
     outputs: Vec<Output<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     choices: Option<Vec<ChoiceJson<'a>>>,
@@ -45,7 +48,9 @@ struct Document<'a> {
 
 #[derive(Serialize)]
 struct Output<'a> {
-    label: String,
+    label: &'a str,
+    #[serde(skip_serializing_if = "<[_]>::is_empty", serialize_with = "as_object")]
+    variables: &'a [Binding],
     mean: Option<f64>,
     stddev: Option<f64>,
     min: Option<i64>,
@@ -70,15 +75,22 @@ struct Estimate {
     rolls: u64,
     mean_low: Option<f64>,
     mean_high: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mean_exact: Option<f64>,
+}
+
+fn as_object<S: Serializer>(variables: &[Binding], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(variables.iter().map(|it| (&it.name, OutcomeJson(it.value.clone()))))
 }
 
 impl<'a> Output<'a> {
-    fn new(odds: Item<'a>, pace: &'a Pace<'a>) -> Self {
+    fn new(odds: &'a Item<'a>, pace: &'a Pace<'a>) -> Self {
         let summary = odds.summary();
         let summary = summary.as_ref();
         let interval = summary.and_then(|summary| summary.mean_interval);
         Self {
-            label: odds.label.clone(),
+            label: odds.name,
+            variables: odds.variables(),
             mean: summary.map(|summary| summary.mean),
             stddev: summary.map(|summary| summary.stddev),
             min: summary.map(|summary| summary.min),
@@ -92,43 +104,62 @@ impl<'a> Output<'a> {
                 rolls,
                 mean_low: interval.map(|interval| interval.low),
                 mean_high: interval.map(|interval| interval.high),
+                mean_exact: odds.exact.as_ref().and_then(|it| it.summary()).map(|it| it.mean),
             }),
-            cut: odds.output.and_then(|output| output.cut()),
-            fields: odds.fields().iter().map(|field| Self::new(field.into(), pace)).collect(),
+            cut: odds.cut,
+            fields: odds.fields.iter().map(|field| Self::new(field, pace)).collect(),
             distribution: Distribution(odds, pace),
         }
     }
 }
 
 /// Entries are made as they are written, since there may be millions.
-struct Distribution<'a>(Item<'a>, &'a Pace<'a>);
+struct Distribution<'a>(&'a Item<'a>, &'a Pace<'a>);
 
 impl Serialize for Distribution<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(odds, Pace { meter, stop }) = self;
-        let events =
-            [Event::Exactly, Event::AtLeast, Event::AtMost].map(|event| odds.chances(event));
+        let own = EVENTS.map(|event| odds.chances(event));
+        let exact = odds.exact.as_ref().map(|exact| EVENTS.map(|event| exact.chances(event)));
+        let ends = odds.ends(Event::Exactly);
         let mut entries = serializer.serialize_seq(Some(odds.values.len()))?;
         for &value in &odds.values {
             odds.spend(meter).inspect_err(|why| stop.set(Some(*why))).map_err(Error::custom)?;
-            let chances = events.each_ref().map(|chances| chances.at(value));
-            entries
-                .serialize_element(&Entry { value: OutcomeJson(odds.outcome(value)), chances })?;
+            let at = |all: &[Chances; 3]| all.each_ref().map(|chances| chances.at(value));
+            entries.serialize_element(&Entry {
+                value: OutcomeJson(odds.outcome(value)),
+                folded: [(ends.low, "or_less"), (ends.high, "or_more")]
+                    .into_iter()
+                    .find(|it| it.0 == Some(value))
+                    .map(|it| it.1),
+                chances: at(&own),
+                exact: exact.as_ref().map(at),
+            })?;
         }
         entries.end()
     }
 }
 
+const EVENTS: [Event; 3] = [Event::Exactly, Event::AtLeast, Event::AtMost];
 /// For each event, the keys of its probability, fraction, count, low end and high end.
 const KEYS: [[&str; 5]; 3] = [
     ["probability", "fraction", "count", "low", "high"],
     ["at_least", "at_least_fraction", "at_least_count", "at_least_low", "at_least_high"],
     ["at_most", "at_most_fraction", "at_most_count", "at_most_low", "at_most_high"],
 ];
+/// The same for the exact probability and fraction that an estimate is compared with.
+const EXACT_KEYS: [[&str; 2]; 3] = [
+    ["exact", "exact_fraction"],
+    ["at_least_exact", "at_least_exact_fraction"],
+    ["at_most_exact", "at_most_exact_fraction"],
+];
 
 struct Entry {
     value: OutcomeJson,
+    /// The key that says which other values it stands for.
+    folded: Option<&'static str>,
     chances: [Chance; 3],
+    exact: Option<[Chance; 3]>,
 }
 
 impl Serialize for Entry {
@@ -137,6 +168,9 @@ impl Serialize for Entry {
 
         let mut entry = serializer.serialize_map(None)?;
         entry.serialize_entry("value", &self.value)?;
+        if let Some(key) = self.folded {
+            entry.serialize_entry(key, &true)?;
+        }
         for (chance, [probability, fraction, count, low, high]) in self.chances.iter().zip(KEYS) {
             entry.serialize_entry(probability, &chance.probability())?;
             if let Some(exact) = chance.fraction() {
@@ -146,6 +180,12 @@ impl Serialize for Entry {
                 entry.serialize_entry(count, &hits)?;
                 entry.serialize_entry(low, &interval.low)?;
                 entry.serialize_entry(high, &interval.high)?;
+            }
+        }
+        for (chance, [probability, fraction]) in self.exact.iter().flatten().zip(EXACT_KEYS) {
+            entry.serialize_entry(probability, &chance.probability())?;
+            if let Some(exact) = chance.fraction() {
+                entry.serialize_entry(fraction, &exact.to_string())?;
             }
         }
         entry.end()

@@ -3,15 +3,14 @@
 use std::io::Write;
 use std::slice;
 
-use oddsmith_dice::{Chance, Event, Meter, Name, Outcome, Summary, Weights, sort};
+use oddsmith_dice::{Chance, Event, Meter, Outcome, Summary, Weights};
 
-use super::details::{Detail, unrounded};
 use super::item::{Item, cell};
-use super::{estimate_note, rounding};
-use crate::cell::decimal;
+use super::rounding::{self, Places};
+use super::{Style, notes};
 use crate::stream::{WriteError, Written};
 use crate::table::Row;
-use crate::{Cell, Look, Table, csv};
+use crate::{Cell, Look, Table};
 
 /// With more values than this, each row is made twice, to measure and to write it, and none is kept.
 const MOST_KEPT_ROWS: usize = 1 << 16;
@@ -40,22 +39,36 @@ pub(super) fn write(
 
 /// The table without its rows.
 fn head(odds: &Item, event: Event) -> Table {
-    let chance_heading = match event {
+    let mut table = Table::new(odds.caption(), headings(odds, event));
+    if odds.is_numbers() {
+        let line = |it: &Item| {
+            it.summary().map_or_else(|| "no outcomes".to_owned(), |all| figures(&all, it.style))
+        };
+        match &odds.exact {
+            None => table.note(line(odds)),
+            Some(exact) => table
+                .notes
+                .extend([format!("estimate: {}", line(odds)), format!("exact: {}", line(exact))]),
+        }
+    }
+    table.notes.extend(notes::estimate(slice::from_ref(odds)));
+    table
+}
+
+fn headings<'a>(odds: &Item<'a>, event: Event) -> Vec<&'a str> {
+    let mut headings = Vec::from_iter(odds.fields.iter().map(|field| field.name));
+    headings.extend(headings.is_empty().then(|| odds.style.x_label_or("value")));
+    headings.push(match event {
+        Event::Exactly if odds.exact.is_some() => "estimate",
         Event::Exactly => "chance",
         Event::AtLeast => "at least",
         Event::AtMost => "at most",
-    };
-    let fields = Vec::from_iter(odds.fields().iter().map(|field| field.label()));
-    let value_headings = if fields.is_empty() { &["value"] } else { &fields[..] };
-    let mut table = Table::new(
-        &odds.label,
-        [value_headings, &[chance_heading], detail_headings(odds)].concat(),
-    );
-    if odds.is_numbers() {
-        table.note(odds.summary().as_ref().map_or_else(|| "no outcomes".to_owned(), figures));
+    });
+    headings.extend(detail_headings(odds));
+    if let Some(exact) = &odds.exact {
+        headings.extend(["exact"].iter().chain(detail_headings(exact)));
     }
-    table.notes.extend(estimate_note(slice::from_ref(odds)));
-    table
+    headings
 }
 
 fn each_row(
@@ -64,37 +77,39 @@ fn each_row(
     meter: &Meter,
     visit: &mut dyn FnMut(&Row) -> Written,
 ) -> Written {
-    let (fields, chances) = (odds.fields(), odds.chances(event));
-    let columns = fields.len().max(1) + 1 + detail_headings(odds).len();
-    let each = || odds.values.iter().map(|&value| chances.at(value));
-    let likeliest = each().map(|chance| chance.probability()).fold(0.0, f64::max);
-    let places = rounding::percent_places(slice::from_ref(odds), likeliest);
-    let extremes: Vec<_> = each()
-        .map(|chance| rounding::extreme(&chance, places).filter(|_| odds.is_numbers()))
-        .collect();
-    for run in rounding::folds(&extremes) {
+    let (chances, ends) = (odds.chances(event), odds.ends(event));
+    let exact = odds.exact.as_ref().map(|exact| exact.chances(event));
+    let likeliest = odds.values.iter().map(|it| chances.at(*it).probability()).fold(0.0, f64::max);
+    let places = Places::of_percents(slice::from_ref(odds), likeliest);
+    let mark = |&value: &i64| {
+        let extreme = match &exact {
+            None => places.extreme(&chances.at(value)),
+            Some(exact) => places
+                .extreme(&exact.at(value))
+                .filter(|_| chances.at(value).probability().fract() == 0.0),
+        };
+        extreme.filter(|_| odds.is_numbers() && ends.label(value).is_none())
+    };
+    let marks = Vec::from_iter(odds.values.iter().map(mark));
+    for run in rounding::folds(&marks) {
         odds.spend(meter)?;
         let values = &odds.values[run];
-        let chance = chances.at(values[0]);
-        let percent = Cell::chance(&chance, places);
-        let mut cells = match *values {
-            [value] => {
-                let mut cells = match odds.outcome(value) {
-                    Outcome::Record(all) if !fields.is_empty() => {
-                        all.iter().map(|it| cell(&it.1)).collect()
-                    }
-                    outcome => vec![cell(&outcome)],
-                };
-                cells.push(percent);
-                cells.extend(details(&chance, places));
-                cells
+        let mut cells = match (values, odds.outcome(values[0])) {
+            ([_], Outcome::Record(all)) if !odds.fields.is_empty() => {
+                all.iter().map(|it| cell(&it.1)).collect()
             }
-            _ => vec![
-                Cell::Figure(rounding::run_label(values)),
-                Cell::Figure(format!("each {}", percent.shown())),
-            ],
+            ([value], outcome) => {
+                vec![ends.label(*value).map_or_else(|| cell(&outcome), Cell::Figure)]
+            }
+            _ => vec![Cell::Figure(rounding::run_label(values, ends))],
         };
-        cells.resize(columns, Cell::Empty);
+        let (chance, exact) = (chances.at(values[0]), exact.as_ref().map(|it| it.at(values[0])));
+        for chance in [&chance].into_iter().chain(&exact) {
+            let (percent, details) = (places.percent(chance), details(chance, places));
+            let is_run = values.len() > 1;
+            cells.push(if is_run { Cell::Figure(format!("each {percent}")) } else { percent });
+            cells.extend(details.map(|detail| if is_run { Cell::Empty } else { detail }));
+        }
         visit(&Row { cells, bar: chance.probability() })?;
     }
     Ok(())
@@ -108,58 +123,20 @@ fn detail_headings(odds: &Item) -> &'static [&'static str] {
     }
 }
 
-fn details(chance: &Chance, places: usize) -> Vec<Cell> {
+fn details(chance: &Chance, places: Places) -> impl Iterator<Item = Cell> {
     let fraction = chance.fraction().map(|fraction| Cell::Figure(fraction.to_string()));
-    let interval = chance.interval().map(|interval| Cell::interval(interval, places));
-    [fraction, chance.hits().map(Cell::count), interval].into_iter().flatten().collect()
+    let interval = chance.interval().map(|interval| Cell::interval(interval, places.count));
+    [fraction, chance.hits().map(Cell::count), interval].into_iter().flatten()
 }
 
-fn figures(summary: &Summary) -> String {
+fn figures(summary: &Summary, style: &Style) -> String {
     let Summary { min, max, .. } = summary;
-    let mean = decimal(summary.mean, rounding::mean_places(summary));
-    let aside = match (&summary.exact_mean, rounding::mean_interval(summary)) {
+    let places = Places::of_mean(summary, style);
+    let aside = match (&summary.exact_mean, summary.mean_interval) {
         (Some(fraction), _) => format!(" ({fraction})"),
-        (None, Some(interval)) => format!(" (95% interval {interval})"),
+        (None, Some(interval)) => format!(" (95% interval {})", places.interval(interval)),
         (None, None) => String::new(),
     };
-    let stddev = rounding::stddev(summary);
-    format!("mean {mean}{aside}, standard deviation {}, min {min}, max {max}", stddev.shown())
-}
-
-pub(super) fn csv(outputs: &[Item], event: Event, meter: &Meter, out: &mut dyn Write) -> Written {
-    let chance_heading = match event {
-        Event::Exactly => "probability",
-        Event::AtLeast => "at_least",
-        Event::AtMost => "at_most",
-    };
-    let details = &Detail::of(outputs);
-    let mut headings = vec!["label", "value", chance_heading];
-    headings.extend(details.iter().map(|detail| detail.key()));
-    let named = outputs.iter().filter(|item| !item.is_numbers());
-    let fields = named.flat_map(Item::outcomes).flat_map(|outcome| match outcome {
-        Outcome::Record(fields) => fields,
-        _ => Vec::new(),
-    });
-    let fields = &sort::set(fields.map(|(name, _)| name));
-    let field_headings =
-        Vec::from_iter(fields.iter().map(|name| format!("value.{}", name.as_str())));
-    headings.extend(field_headings.iter().map(String::as_str));
-    let mut rows = outputs.iter().flat_map(|odds| {
-        let chances = odds.chances(event);
-        odds.values.iter().map(move |&value| {
-            odds.spend(meter)?;
-            let chance = chances.at(value);
-            let label = Cell::from(odds.label.as_str());
-            let outcome = odds.outcome(value);
-            let mut cells = vec![label, cell(&outcome), unrounded(chance.probability())];
-            cells.extend(details.iter().map(|detail| detail.cell(&chance)));
-            let own = if let Outcome::Record(own) = &outcome { &own[..] } else { &[] };
-            let field = |name: &Name| {
-                own.iter().find(|it| it.0 == *name).map_or(Cell::Empty, |it| cell(&it.1))
-            };
-            cells.extend(fields.iter().map(field));
-            Ok(cells)
-        })
-    });
-    csv::sheet(&headings, &mut rows, out)
+    let (mean, stddev) = (places.decimal(summary.mean), rounding::stddev(summary, style));
+    format!("mean {mean}{aside}, standard deviation {stddev}, min {min}, max {max}")
 }

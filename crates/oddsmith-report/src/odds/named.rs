@@ -2,34 +2,41 @@
 
 use oddsmith_dice::{Event, Outcome, sort};
 
-use super::charts::precision_note;
-use super::item::{Item, Lineup, by_field};
+use super::comparison::apart;
+use super::item::{Item, style};
 use super::joint::Joint;
-use super::{caption, estimate_note};
-use crate::cell::visible_probability;
-use crate::svg::{self, MOST_BAR_SERIES, Matrix};
+use super::lineup::Lineup;
+use super::rounding::Places;
+use super::{caption, notes, rows, trend};
+use crate::Cell;
+use crate::svg::{MOST_BAR_SERIES, Matrix, Picture};
 
 /// Of more outcomes than this, the likeliest are drawn.
 const MOST_DRAWN: usize = 40;
 
 /// A picture of each output of records, then one for each run of outputs that share names.
 /// Each comes with its title.
-pub(super) fn pictures(items: &[Item], event: Event, transpose: bool) -> Vec<(String, String)> {
-    let records = items.iter().filter(|item| item.fields().len() > 1 && !transpose);
-    let of_records = records.map(|item| match Joint::of(item, event) {
-        Some(joint) => (item.label.clone(), svg::matrix(&joint.matrix())),
-        None => picture(std::slice::from_ref(item), event, false),
+pub(super) fn pictures(items: &[Item], event: Event, transpose: bool) -> Vec<(String, Picture)> {
+    let records =
+        apart(items.to_vec()).into_iter().filter(|item| item.fields.len() > 1 && !transpose);
+    let of_records = records.map(|item| match Joint::of(&item, event) {
+        Some(joint) => (item.caption(), Picture::Matrix(joint.matrix())),
+        None => picture(std::slice::from_ref(&item), event, false),
     });
-    let named = Vec::from_iter(by_field(items).into_iter().filter(|item| !item.is_numbers()));
+    let named = Vec::from_iter(rows(items).into_iter().filter(|item| !item.is_numbers()));
     let names =
         |item: &Item| sort::set(item.outcomes().filter(|it| matches!(it, Outcome::Name(_))));
     let groups = named.chunk_by(|left, right| transpose || !names(left).is_disjoint(&names(right)));
     of_records.chain(groups.map(|group| picture(group, event, transpose))).collect()
 }
 
-fn picture(items: &[Item], event: Event, transpose: bool) -> (String, String) {
-    let (lineup, items) = Lineup::shared(items);
-    let mut notes = Vec::from_iter(estimate_note(&items).into_iter().chain(precision_note(&items)));
+fn picture(items: &[Item], event: Event, transpose: bool) -> (String, Picture) {
+    let title = format!("{}: {}", caption(event), items[0].caption());
+    if let Some(plot) = transpose.then(|| trend::line_for_each_value(items, event)).flatten() {
+        return (title, Picture::Plot(plot));
+    }
+    let (lineup, items) = Lineup::shared(items, event);
+    let mut notes = notes::of_chances(&items);
     let mut values = sort::distinct(items.iter().flat_map(|it| it.values.clone()));
     if values.len() > MOST_DRAWN {
         notes.push(format!("The likeliest {MOST_DRAWN} of {} outcomes.", values.len()));
@@ -39,21 +46,23 @@ fn picture(items: &[Item], event: Event, transpose: bool) -> (String, String) {
         values.truncate(MOST_DRAWN);
         values.sort_unstable();
     }
+    let (places, is_grid) =
+        (Places::new(style(&items), 2), transpose || items.len() > MOST_BAR_SERIES);
     let row = |item: &Item| {
         let chances = item.chances(event);
-        (
-            item.label.clone(),
-            values.iter().map(|it| visible_probability(&chances.at(*it))).collect(),
-        )
+        let cell = |value: &i64| match chances.at(*value) {
+            chance if is_grid && !chance.is_possible() => Cell::Empty,
+            chance => places.percent(&chance),
+        };
+        (item.caption(), values.iter().map(cell).collect())
     };
     let matrix = Matrix {
         title: caption(event).to_owned(),
         notes,
-        axes: Default::default(),
+        axes: [String::new(), style(&items).x_label_or("").to_owned()],
         rows: items.iter().map(row).collect(),
         columns: values.iter().map(|value| lineup.label(&[*value])).collect(),
         has_margins: false,
     };
-    let draw = if transpose || items.len() > MOST_BAR_SERIES { svg::matrix } else { svg::bars };
-    (format!("{}: {}", matrix.title, items[0].label), draw(&matrix))
+    (title, if is_grid { Picture::Matrix(matrix) } else { Picture::Bars(matrix) })
 }

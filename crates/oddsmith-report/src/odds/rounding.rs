@@ -5,38 +5,83 @@ use std::ops::Range;
 use oddsmith_dice::text::{Extreme, Percent};
 use oddsmith_dice::{Chance, Interval, Summary};
 
-use super::item::Item;
+use super::Style;
+use super::item::{Item, style};
 use crate::Cell;
 use crate::cell::{places_for, visible_probability, widened};
+use crate::ends::Ends;
 
 /// Fewer values than this are listed rather than folded.
 pub(super) const LONG_TAIL: usize = 6;
+/// The significant digits that floating point vouches for.
+const TRUSTED_DIGITS: usize = 13;
 
-/// The decimal places of percentages: two, or what it takes to show something of the likeliest
-/// value and of the error of an estimate.
-pub(super) fn percent_places(outputs: &[Item], likeliest: f64) -> usize {
-    let trials = outputs.iter().filter_map(|it| it.trials()).max().unwrap_or(0).max(1);
-    let widest_error = 1.0 / (trials as f64).sqrt();
-    places_for(100.0 * likeliest, 2).max(places_for(100.0 * widest_error, 1))
+/// A number of decimal places.
+#[derive(Clone, Copy)]
+pub(super) struct Places {
+    pub(super) count: usize,
+    /// With few places ties are common, so where the user chose them each tie is rounded up.
+    is_chosen: bool,
 }
 
-pub(super) fn mean_places(summary: &Summary) -> usize {
-    let for_error =
-        summary.mean_interval.map_or(0, |Interval { low, high }| places_for((high - low) / 2.0, 1));
-    places_for(summary.mean, 3).max(for_error)
+impl Places {
+    pub(super) fn new(style: &Style, usual: usize) -> Self {
+        Self { count: style.digits.unwrap_or(usual), is_chosen: style.digits.is_some() }
+    }
+
+    /// For percentages: two, or what it takes to show something of the likeliest value and of the
+    /// error of an estimate.
+    pub(super) fn of_percents(outputs: &[Item], likeliest: f64) -> Self {
+        let trials = outputs.iter().filter_map(|it| it.trials()).max().unwrap_or(0).max(1);
+        let widest_error = 1.0 / (trials as f64).sqrt();
+        Self::new(
+            style(outputs),
+            places_for(100.0 * likeliest, 2).max(places_for(100.0 * widest_error, 1)),
+        )
+    }
+
+    pub(super) fn of_mean(summary: &Summary, style: &Style) -> Self {
+        let for_error = summary
+            .mean_interval
+            .map_or(0, |Interval { low, high }| places_for((high - low) / 2.0, 1));
+        Self::new(style, places_for(summary.mean, 3).max(for_error))
+    }
+
+    pub(super) fn percent(self, chance: &Chance) -> Cell {
+        let probability = visible_probability(chance);
+        if !self.is_chosen || probability.fract() == 0.0 {
+            return Cell::Percent(probability, self.count);
+        }
+        Cell::Percent((probability + self.nudge() / 100.0).min(1f64.next_down()), self.count)
+    }
+
+    pub(super) fn decimal(self, number: f64) -> Cell {
+        if !self.is_chosen {
+            return Cell::Decimal(number, self.count);
+        }
+        let whole_digits = number.abs().max(1.0).log10() as usize + 1;
+        let count = self.count.min(TRUSTED_DIGITS.saturating_sub(whole_digits));
+        let scale = 10f64.powi(count as i32);
+        Cell::Decimal(((number + self.nudge().copysign(number)) * scale).round() / scale, count)
+    }
+
+    pub(super) fn interval(self, interval: Interval) -> String {
+        widened(interval, self.count).join(" to ")
+    }
+
+    /// Whether rounding leaves nothing of this chance.
+    pub(super) fn extreme(self, chance: &Chance) -> Option<Extreme> {
+        Percent(visible_probability(chance), self.count).extreme()
+    }
+
+    /// More than rounding error takes from a tie, and far less than shows.
+    fn nudge(self) -> f64 {
+        10f64.powi(-7 - self.count as i32)
+    }
 }
 
-pub(super) fn mean_interval(summary: &Summary) -> Option<String> {
-    summary.mean_interval.map(|interval| widened(interval, mean_places(summary)).join(" to "))
-}
-
-pub(super) fn stddev(summary: &Summary) -> Cell {
-    Cell::Decimal(summary.stddev, places_for(summary.stddev, 3))
-}
-
-/// Whether rounding leaves nothing of this chance.
-pub(super) fn extreme(chance: &Chance, places: usize) -> Option<Extreme> {
-    Percent(visible_probability(chance), places).extreme()
+pub(super) fn stddev(summary: &Summary, style: &Style) -> Cell {
+    Places::new(style, places_for(summary.stddev, 3)).decimal(summary.stddev)
 }
 
 /// Groups `0..marks.len()`: each long run of one mark together, and everything else alone.
@@ -50,9 +95,9 @@ pub(super) fn folds<Mark: PartialEq>(marks: &[Option<Mark>]) -> impl Iterator<It
 }
 
 /// Names one value, or a folded run of them.
-pub(super) fn run_label(values: &[i64]) -> String {
+pub(super) fn run_label(values: &[i64], ends: Ends) -> String {
     match values {
         [first, .., last] => format!("{first} to {last}"),
-        _ => values.iter().map(i64::to_string).collect(),
+        _ => values.iter().map(|it| ends.label(*it).unwrap_or_else(|| it.to_string())).collect(),
     }
 }

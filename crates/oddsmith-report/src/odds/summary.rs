@@ -6,7 +6,9 @@ use oddsmith_dice::{Event, Meter, Stop, Summary};
 
 use super::details::{Detail, unrounded};
 use super::item::Item;
-use super::{estimate_note, rounding};
+use super::notes;
+use super::rounding::{self, Places};
+use super::variables::VariableColumns;
 use crate::stream::Written;
 use crate::{Cell, Table, csv};
 
@@ -20,17 +22,19 @@ pub(super) fn table(outputs: &[Item], meter: &Meter) -> Result<Table, Stop> {
     headings.extend(exact.then_some("exact mean"));
 
     let mut table = Table::new("", headings);
-    table.notes.extend(estimate_note(outputs));
+    table.notes.extend(notes::estimate(outputs));
     table.notes.extend(outputs.iter().filter(|item| !item.is_numbers()).filter_map(likeliest));
     for odds in outputs {
         odds.spend(meter)?;
         let mut cells = Vec::with_capacity(table.columns.len());
-        cells.push(Cell::from(odds.label.as_str()));
+        cells.push(odds.caption().into());
         if let Some(summary) = odds.summary() {
-            let interval = rounding::mean_interval(&summary).map_or(Cell::Empty, Cell::Figure);
-            cells.push(Cell::Decimal(summary.mean, rounding::mean_places(&summary)));
+            let places = Places::of_mean(&summary, odds.style);
+            let interval =
+                summary.mean_interval.map_or(Cell::Empty, |it| Cell::Figure(places.interval(it)));
+            cells.push(places.decimal(summary.mean));
             cells.extend(sampled.then_some(interval));
-            cells.push(rounding::stddev(&summary));
+            cells.push(rounding::stddev(&summary, odds.style));
             cells.extend(positions(&summary));
             cells.extend(exact.then(|| exact_mean(&summary)));
         }
@@ -44,10 +48,10 @@ fn likeliest(item: &Item) -> Option<String> {
     let chances = item.chances(Event::Exactly);
     let all = item.values.iter().rev().map(|value| (*value, chances.at(*value)));
     let (value, chance) = all.max_by(|a, b| a.1.probability().total_cmp(&b.1.probability()))?;
-    let (outcome, chance) = (item.outcome(value), Cell::chance(&chance, 2));
+    let (outcome, chance) = (item.outcome(value), Places::new(item.style, 2).percent(&chance));
     Some(format!(
         "{} has no mean. Its likeliest outcome is {outcome:#}, with {chance}.",
-        item.label
+        item.caption()
     ))
 }
 
@@ -60,9 +64,11 @@ pub(super) fn csv(outputs: &[Item], meter: &Meter, out: &mut dyn Write) -> Writt
         Detail::Low => "mean_low",
         Detail::High => "mean_high",
     }));
+    let (figures, variables) = (headings.len(), VariableColumns::of_sweep(outputs));
+    headings.extend(&variables.0);
     let mut rows = outputs.iter().map(|odds| {
         odds.spend(meter)?;
-        let mut cells = vec![Cell::from(odds.label.as_str())];
+        let mut cells = vec![odds.label().into()];
         if let Some(summary) = odds.summary() {
             let interval = summary.mean_interval;
             cells.extend([summary.mean, summary.stddev].map(unrounded));
@@ -74,7 +80,8 @@ pub(super) fn csv(outputs: &[Item], meter: &Meter, out: &mut dyn Write) -> Writt
                 Detail::High => interval.map_or(Cell::Empty, |ends| unrounded(ends.high)),
             }));
         }
-        cells.resize(headings.len(), Cell::Empty);
+        cells.resize(figures, Cell::Empty);
+        cells.extend(variables.cells(odds.variables()));
         Ok(cells)
     });
     csv::sheet(&headings, &mut rows, out)

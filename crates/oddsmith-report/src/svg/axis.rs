@@ -1,15 +1,43 @@
 //! Axes: where a number lies, and which numbers get a mark.
 
-use super::canvas::{Anchor, Canvas, FAINT, INK, LINE, MARGIN, WIDTH, shortened, text_width};
+use super::canvas::{LINE, shortened, text_width};
 use crate::Unit;
+use crate::ends::Ends;
 
-/// The right edge of every plot, leaving room for half of the last mark's label.
-pub(super) const RIGHT: f64 = WIDTH - 1.5 * MARGIN;
+const WIDEST_NAME: f64 = 170.0;
 
 /// A labelled point of an axis, as a share of the axis's length.
 pub(super) struct Mark {
     pub(super) share: f64,
     pub(super) label: String,
+}
+
+impl Mark {
+    pub(super) fn overlaps(&self, other: &Self, length: f64) -> bool {
+        (self.share - other.share).abs() * length
+            < (text_width(&self.label) + text_width(&other.label)) / 2.0
+    }
+}
+
+/// What the whole numbers along an axis stand for.
+pub(crate) enum Ticks {
+    Numbers(Ends),
+    /// One for each number from 0 up.
+    Names(Vec<String>),
+}
+
+impl Ticks {
+    /// With the number that stands for each.
+    pub(crate) fn of_names(names: Vec<String>) -> (Self, Vec<i64>) {
+        let numbers = (0..names.len() as i64).collect();
+        (Self::Names(names), numbers)
+    }
+}
+
+impl Default for Ticks {
+    fn default() -> Self {
+        Self::Numbers(Ends::default())
+    }
 }
 
 /// An axis of whole numbers, each in the middle of a slot of its own.
@@ -34,8 +62,30 @@ impl Slots {
         (value.abs_diff(self.low) as f64 + 0.5) / self.count()
     }
 
-    /// Round values, as many as have room for their labels along `length`.
-    pub(super) fn marks(&self, length: f64) -> Vec<Mark> {
+    /// As many as have room for their labels along `length`.
+    pub(super) fn marks(&self, ticks: &Ticks, length: f64) -> Vec<Mark> {
+        let mark = |value, label| Mark { share: self.share(value), label };
+        match ticks {
+            Ticks::Names(names) => {
+                let step = (self.count() * 1.2 * LINE / length).ceil() as usize;
+                let names =
+                    (0..).zip(names).filter(|(value, _)| (self.low..=self.high).contains(value));
+                names
+                    .step_by(step)
+                    .map(|(value, name)| mark(value, shortened(name, WIDEST_NAME)))
+                    .collect()
+            }
+            Ticks::Numbers(Ends { low, high }) => {
+                let low = low.filter(|it| *it == self.low).map(|it| mark(it, format!("≤{it}")));
+                let high = high.filter(|it| *it == self.high).map(|it| mark(it, format!("≥{it}")));
+                let mut marks = self.round_marks(length);
+                marks.retain(|mark| low.iter().chain(&high).all(|end| !end.overlaps(mark, length)));
+                low.into_iter().chain(marks).chain(high).collect()
+            }
+        }
+    }
+
+    fn round_marks(&self, length: f64) -> Vec<Mark> {
         let widest = [self.low, self.high].map(|end| text_width(&end.to_string()));
         let room = length / (widest[0].max(widest[1]) + 14.0);
         let step = round_step(self.count() / room).max(1.0) as i128;
@@ -65,6 +115,12 @@ impl Scale {
         Self { first, last: (high / step - 1e-9).ceil().max(first + 1.0), step, unit }
     }
 
+    pub(super) fn from_zero(quantities: impl Iterator<Item = f64>, unit: Unit) -> Self {
+        let (low, high) =
+            quantities.fold((0.0, 0.0), |(low, high), it| (it.min(low), it.max(high)));
+        Self::covering(low, high, unit)
+    }
+
     pub(super) fn share(&self, quantity: f64) -> f64 {
         (quantity / self.step - self.first) / (self.last - self.first)
     }
@@ -88,84 +144,4 @@ impl Scale {
 fn round_step(rough: f64) -> f64 {
     let power = 10f64.powi(rough.log10().floor() as i32);
     [1.0, 2.0, 5.0].map(|it| it * power).into_iter().find(|&it| it >= rough).unwrap_or(10.0 * power)
-}
-
-/// The rectangle that data is drawn in.
-pub(super) struct Frame {
-    pub(super) left: f64,
-    pub(super) top: f64,
-    pub(super) height: f64,
-}
-
-impl Frame {
-    pub(super) const WIDEST_LABEL: f64 = 250.0;
-
-    /// Draws a column of row labels, and returns the frame to their right.
-    pub(super) fn beside(canvas: &mut Canvas, labels: &[&str], row_height: f64) -> Self {
-        let labels: Vec<String> =
-            labels.iter().map(|it| shortened(it, Self::WIDEST_LABEL)).collect();
-        let widest = labels.iter().map(|label| text_width(label)).fold(0.0, f64::max);
-        let height = labels.len() as f64 * row_height;
-        let frame = Self { left: MARGIN + widest + 8.0, top: canvas.top + LINE, height };
-        for (row, label) in labels.iter().enumerate() {
-            let y = frame.top + (row as f64 + 0.5) * row_height;
-            canvas.text([frame.left - 8.0, y], Anchor::End, label);
-        }
-        frame
-    }
-
-    pub(super) fn width(&self) -> f64 {
-        RIGHT - self.left
-    }
-
-    pub(super) fn bottom(&self) -> f64 {
-        self.top + self.height
-    }
-
-    pub(super) fn x(&self, share: f64) -> f64 {
-        self.left + share * self.width()
-    }
-
-    pub(super) fn y(&self, share: f64) -> f64 {
-        self.bottom() - share * self.height
-    }
-
-    /// Draws the axis under the frame, and moves the canvas on past it.
-    pub(super) fn bottom_axis(&self, canvas: &mut Canvas, marks: &[Mark], label: &str) {
-        let y = self.bottom();
-        canvas.rule([self.left, y], [RIGHT, y], INK);
-        for mark in marks {
-            canvas.rule([self.x(mark.share), y], [self.x(mark.share), y + 4.0], INK);
-        }
-        self.mark_labels(canvas, marks, y + 14.0);
-        canvas.text([self.x(0.5), y + 2.0 * LINE], Anchor::Middle, label);
-        canvas.top = y + 2.5 * LINE;
-    }
-
-    /// Repeats the marks above a frame so tall that the axis under it is far away.
-    pub(super) fn top_marks(&self, canvas: &mut Canvas, marks: &[Mark]) {
-        if self.height > 300.0 {
-            self.mark_labels(canvas, marks, self.top - 10.0);
-        }
-    }
-
-    pub(super) fn left_axis(&self, canvas: &mut Canvas, marks: &[Mark], label: &str) {
-        for mark in marks {
-            let y = self.y(mark.share);
-            canvas.rule([self.left, y], [RIGHT, y], FAINT);
-            canvas.text([self.left - 8.0, y], Anchor::End, &mark.label);
-        }
-        canvas.rule([self.left, self.top], [self.left, self.bottom()], INK);
-        let [x, y] = [MARGIN + 4.0, self.y(0.5)];
-        let upright = format!(r#"transform="rotate(-90 {x:.1} {y:.1})""#);
-        canvas.styled_text([x, y], Anchor::Middle, &upright, label);
-    }
-
-    fn mark_labels(&self, canvas: &mut Canvas, marks: &[Mark], y: f64) {
-        for mark in marks {
-            let half = text_width(&mark.label) / 2.0;
-            let x = self.x(mark.share).max(half).min(WIDTH - half);
-            canvas.text([x, y], Anchor::Middle, &mark.label);
-        }
-    }
 }

@@ -15,7 +15,9 @@ pub(super) const MARGIN: f64 = 20.0;
 pub(super) const LINE: f64 = 18.0;
 /// A generous width for one character, since the reader's font is unknown.
 pub(super) const CHARACTER: f64 = 7.4;
+const MOST_TITLE_LINES: f64 = 3.0;
 pub(super) const INK: &str = "#222222";
+pub(super) const BOLD: &str = r#"font-weight="bold""#;
 pub(super) const FAINT: &str = "#dddddd";
 
 /// Which point of a text lies at its position.
@@ -39,10 +41,12 @@ impl Canvas {
     /// Starts a picture with its heading.
     pub(super) fn new(width: f64, title: &str, notes: &[String]) -> Self {
         let mut canvas = Self { title: escaped(title), width, body: String::new(), top: MARGIN };
-        if !title.is_empty() {
-            let title = escaped(&shortened(title, (width - 2.0 * MARGIN) * 0.7));
+        let room = (width - 2.0 * MARGIN) * 0.7;
+        for line in wrapped(&shortened(title, MOST_TITLE_LINES * room), (room / CHARACTER) as usize)
+        {
+            let (y, line) = (canvas.top + 12.0, escaped(&shortened(&line, room)));
             canvas.element(format_args!(
-                r#"<text x="{MARGIN}" y="32" font-size="16" font-weight="bold">{title}</text>"#
+                r#"<text x="{MARGIN}" y="{y}" font-size="16" {BOLD}>{line}</text>"#
             ));
             canvas.top += 1.3 * LINE;
         }
@@ -90,17 +94,39 @@ impl Canvas {
         ));
     }
 
+    /// A legend's sample of a colour, from the middle of its left edge.
+    pub(super) fn swatch(&mut self, [x, y]: [f64; 2], fill: &str) {
+        self.rect([x, y - 6.0], [24.0, 12.0], fill);
+    }
+
     /// A thin straight line.
     pub(super) fn rule(&mut self, from: [f64; 2], to: [f64; 2], colour: &str) {
         self.line(&[from, to], colour, "");
     }
 
     pub(super) fn line(&mut self, points: &[[f64; 2]], colour: &str, style: &str) {
-        let points: Vec<String> = points.iter().map(|[x, y]| format!("{x:.1},{y:.1}")).collect();
-        let points = points.join(" ");
+        let points = listed(points);
         self.element(format_args!(
             r#"<polyline points="{points}" fill="none" stroke="{colour}" {style}/>"#
         ));
+    }
+
+    pub(super) fn area(&mut self, corners: &[[f64; 2]], fill: &str) {
+        self.element(format_args!(r#"<polygon points="{}" fill="{fill}"/>"#, listed(corners)));
+    }
+
+    /// Shows only what is drawn within a rectangle.
+    pub(super) fn clipped(
+        &mut self,
+        [x, y]: [f64; 2],
+        [width, height]: [f64; 2],
+        draw: impl FnOnce(&mut Self),
+    ) {
+        self.element(format_args!(
+            r#"<svg x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" viewBox="{x:.1} {y:.1} {width:.1} {height:.1}">"#
+        ));
+        draw(self);
+        self.element(format_args!("</svg>"));
     }
 
     /// Lays out a legend in as many rows as it needs. `key` draws the sample for one label, up
@@ -138,6 +164,10 @@ impl Canvas {
         // Writing to a `String` can't fail.
         let _ = writeln!(self.body, "{element}");
     }
+}
+
+fn listed(points: &[[f64; 2]]) -> String {
+    Vec::from_iter(points.iter().map(|[x, y]| format!("{x:.1},{y:.1}"))).join(" ")
 }
 
 pub(super) fn text_width(text: &str) -> f64 {

@@ -1,7 +1,7 @@
 //! A table, drawn.
 
 use super::PALETTE;
-use super::canvas::{Anchor, CHARACTER, Canvas, INK, MARGIN, WIDTH, shortened};
+use super::canvas::{Anchor, BOLD, CHARACTER, Canvas, INK, MARGIN, WIDTH, shortened};
 use crate::Table;
 use crate::layout::{Column, Layout};
 
@@ -25,7 +25,7 @@ pub(crate) fn table(table: &Table) -> String {
         let right = left + room(column);
         let (x, anchor) =
             if column.is_words { (left, Anchor::Start) } else { (right, Anchor::End) };
-        canvas.styled_text([x, middle(0)], anchor, r#"font-weight="bold""#, &column.heading);
+        canvas.styled_text([x, middle(0)], anchor, BOLD, &column.heading);
         for (row, entry) in table.rows.iter().map(|row| row.cells[column.index].shown()).enumerate()
         {
             canvas.text([x, middle(row + 1)], anchor, &shortened(&entry, room(column)));

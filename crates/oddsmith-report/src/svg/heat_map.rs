@@ -1,19 +1,22 @@
 //! A row of shaded cells for each series.
 
-use super::axis::{Frame, Scale, Slots};
+use super::Plot;
+use super::axis::{Scale, Slots};
 use super::canvas::{Anchor, Canvas, LINE, WIDTH, text_width};
-use crate::{Chart, Series};
+use super::frame::Frame;
+use crate::{Cell, Series};
 
 /// Past this, neighbouring values share a cell, which shows the highest of them.
 const MOST_COLUMNS: f64 = 200.0;
+/// How large the figures in cells are, beside other text.
+pub(super) const FIGURE_SIZE: f64 = 0.8;
 /// One hue from light to dark, which reads the same without colour vision and in grey print.
 const LIGHTEST: [f64; 3] = [233.0, 242.0, 250.0];
 const DARKEST: [f64; 3] = [8.0, 48.0, 107.0];
 
-pub(crate) fn heat_map(chart: &Chart) -> String {
+pub(super) fn heat_map(Plot { chart, ticks, places, .. }: &Plot) -> String {
     let mut canvas = Canvas::new(WIDTH, &chart.title, &chart.notes);
-    let highest = chart.points().map(|(_, y)| y).fold(0.0, f64::max);
-    let scale = Scale::covering(0.0, highest, chart.unit);
+    let scale = Scale::from_zero(chart.points().map(|(_, y)| y), chart.unit);
     legend(&mut canvas, &scale);
 
     let row_height = if chart.series.len() > 30 { 15.0 } else { 22.0 };
@@ -22,7 +25,8 @@ pub(crate) fn heat_map(chart: &Chart) -> String {
     let slots = Slots::covering(chart.points().map(|(x, _)| x));
     let columns = slots.count().min(MOST_COLUMNS);
     let cell_width = frame.width() / columns;
-    let has_room_for_figures = cell_width >= 0.8 * text_width("100.00%");
+    let has_room_for_figures =
+        cell_width >= FIGURE_SIZE * text_width(&Cell::Percent(1.0, *places).shown());
 
     for (row, series) in chart.series.iter().enumerate() {
         let y = frame.top + row as f64 * row_height;
@@ -40,10 +44,15 @@ pub(crate) fn heat_map(chart: &Chart) -> String {
         for (column, cell) in cells.iter().enumerate().filter(|_| has_room_for_figures) {
             let Some(quantity) = *cell else { continue };
             let middle = [frame.x((column as f64 + 0.5) / columns), y + row_height / 2.0 - 1.0];
-            figure(&mut canvas, middle, scale.share(quantity), &chart.unit.cell(quantity).shown());
+            figure(
+                &mut canvas,
+                middle,
+                scale.share(quantity),
+                &chart.unit.cell(quantity, *places).shown(),
+            );
         }
     }
-    let marks = slots.marks(frame.width());
+    let marks = slots.marks(ticks, frame.width());
     frame.top_marks(&mut canvas, &marks);
     frame.bottom_axis(&mut canvas, &marks, &chart.x_label);
     canvas.finish()
@@ -52,9 +61,7 @@ pub(crate) fn heat_map(chart: &Chart) -> String {
 pub(super) fn legend(canvas: &mut Canvas, scale: &Scale) {
     let marks = scale.marks();
     let keys: Vec<&str> = marks.iter().map(|mark| mark.label.as_str()).collect();
-    canvas.legend(&keys, |canvas, index, [x, y]| {
-        canvas.rect([x, y - 6.0], [24.0, 12.0], &shade(marks[index].share));
-    });
+    canvas.legend(&keys, |canvas, index, at| canvas.swatch(at, &shade(marks[index].share)));
     canvas.top -= LINE / 2.0;
 }
 

@@ -1,75 +1,135 @@
 //! Bars for one series or a few values, and otherwise lines.
 
+use oddsmith_dice::Interval;
+
 use super::PALETTE;
-use super::axis::{Frame, Scale, Slots};
-use super::canvas::{Canvas, LINE, MARGIN, WIDTH, text_width};
+use super::axis::{Scale, Slots, Ticks};
+use super::canvas::{Canvas, INK, WIDTH};
+use super::frame::Frame;
+use super::lines::{self, Point};
 use crate::{Chart, Series};
 
-const STROKES: [&str; 2] = [
-    r#"stroke-width="2" stroke-linejoin="round""#,
-    r#"stroke-width="2" stroke-linejoin="round" stroke-dasharray="6 3""#,
-];
-pub(super) const MOST_LINES: usize = PALETTE.len() * STROKES.len();
 const HEIGHT: f64 = 320.0;
-/// Points are marked with dots unless some line has more than this.
-const MOST_DOTS: usize = 40;
 /// Lines through this few values show nothing but their crossings, so bars stand side by side.
 const MOST_GROUPS_OF_BARS: f64 = 5.0;
+/// The intervals of more points than this would be a thicket.
+const MOST_WHISKERS: usize = 120;
 
-pub(super) fn plot(chart: &Chart) -> String {
+/// A chart, and what else it takes to draw it truly.
+pub(crate) struct Plot {
+    pub(crate) chart: Chart,
+    pub(crate) ticks: Ticks,
+    pub(crate) joining: Joining,
+    /// For each series, the intervals of any points that show one.
+    pub(crate) intervals: Vec<Vec<(i64, Interval)>>,
+    /// The decimal places of a heat map's figures.
+    pub(crate) places: usize,
+}
+
+/// Which points of a series a line joins.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Joining {
+    /// Those of consecutive numbers. A line across a gap would give a chance to what can't occur.
+    Neighbours,
+    All,
+    /// All of them, and bars never take its place.
+    Trend,
+}
+
+impl From<Chart> for Plot {
+    fn from(chart: Chart) -> Self {
+        Self {
+            chart,
+            ticks: Ticks::default(),
+            joining: Joining::All,
+            intervals: Vec::new(),
+            places: 2,
+        }
+    }
+}
+
+pub(super) fn plot(Plot { chart, ticks, joining, intervals, .. }: &Plot) -> String {
     let mut canvas = Canvas::new(WIDTH, &chart.title, &chart.notes);
     let slots = Slots::covering(chart.points().map(|(x, _)| x));
     let count = chart.series.len();
-    let as_bars = count == 1 || (count <= PALETTE.len() && slots.count() <= MOST_GROUPS_OF_BARS);
+    let as_bars = *joining != Joining::Trend
+        && (count == 1 || (count <= PALETTE.len() && slots.count() <= MOST_GROUPS_OF_BARS));
     let labels: Vec<&str> = chart.series.iter().map(|series| series.label.as_str()).collect();
-    canvas.legend(&labels, |canvas, index, [x, y]| match as_bars {
-        true => canvas.rect([x, y - 6.0], [24.0, 12.0], PALETTE[index]),
-        false => stroke(canvas, index, &[[x, y], [x + 24.0, y]]),
+    canvas.legend(&labels, |canvas, index, at| match as_bars {
+        true => canvas.swatch(at, PALETTE[index]),
+        false => lines::sample(canvas, index, at),
     });
 
-    let highest = chart.points().map(|(_, y)| y).fold(0.0, f64::max);
-    let scale = Scale::covering(0.0, highest, chart.unit);
-    let marks = scale.marks();
-    let widest = marks.iter().map(|mark| text_width(&mark.label)).fold(0.0, f64::max);
-    let frame = Frame { left: MARGIN + LINE + widest + 8.0, top: canvas.top, height: HEIGHT };
-    frame.left_axis(&mut canvas, &marks, &chart.y_label);
+    let whiskers = || {
+        intervals
+            .iter()
+            .enumerate()
+            .filter(|(_, all)| all.len() <= MOST_WHISKERS)
+            .flat_map(|(index, all)| all.iter().map(move |it| (index, *it)))
+    };
+    let reaches = whiskers().flat_map(|(_, (_, it))| [it.low, it.high]);
+    let scale = Scale::from_zero(chart.points().map(|(_, y)| y).chain(reaches), chart.unit);
+    let frame = Frame::upright(&mut canvas, &scale, &chart.y_label, HEIGHT);
 
-    let has_dots = chart.series.iter().all(|series| series.points.len() <= MOST_DOTS);
-    for (index, series) in chart.series.iter().enumerate() {
-        let points = placed(series, &frame, &slots, &scale);
-        if as_bars {
-            let slot = frame.width() / slots.count();
-            bars(&mut canvas, &points, [index, count], slot, frame.bottom());
-            continue;
+    let placed =
+        Vec::from_iter(chart.series.iter().map(|it| placed(it, *joining, &frame, &slots, &scale)));
+    let slot = frame.width() / slots.count();
+    if as_bars {
+        for (index, tops) in placed.iter().enumerate() {
+            bars(&mut canvas, tops, [index, count], slot, frame.bottom());
         }
-        stroke(&mut canvas, index, &points);
-        if has_dots || points.len() == 1 {
-            for &point in &points {
-                canvas.dot(point, 3.0, PALETTE[index % PALETTE.len()]);
-            }
-        }
+    } else {
+        let has_dots = chart.series.iter().all(|series| series.points.len() <= lines::MOST_DOTS);
+        lines::draw(&mut canvas, &placed, has_dots, [0.0, 1.0].map(|it| frame.y(scale.share(it))));
     }
-    frame.bottom_axis(&mut canvas, &slots.marks(frame.width()), &chart.x_label);
+    for (index, (x, Interval { low, high })) in whiskers() {
+        let (shift, colour) = match as_bars {
+            true => ((index as f64 + 0.5 - count as f64 / 2.0) * bar_width(slot, count), INK),
+            false => (0.0, lines::colour(index)),
+        };
+        whisker(
+            &mut canvas,
+            frame.x(slots.share(x)) + shift,
+            [low, high].map(|it| frame.y(scale.share(it))),
+            colour,
+        );
+    }
+    frame.long_bottom_axis(&mut canvas, &slots.marks(ticks, frame.width()), &chart.x_label);
     canvas.finish()
 }
 
 /// The points on the canvas. Of those that share a column of pixels, only the highest is kept.
-fn placed(series: &Series, frame: &Frame, slots: &Slots, scale: &Scale) -> Vec<[f64; 2]> {
-    let mut points: Vec<[f64; 2]> = Vec::new();
-    for &(x, y) in &series.points {
-        let [x, y] = [frame.x(slots.share(x)), frame.y(scale.share(y))];
+fn placed(
+    series: &Series,
+    joining: Joining,
+    frame: &Frame,
+    slots: &Slots,
+    scale: &Scale,
+) -> Vec<Point> {
+    let (mut points, mut previous) = (Vec::<Point>::new(), None);
+    for &(value, y) in &series.points {
+        let is_joined = previous
+            .replace(value)
+            .is_some_and(|it| joining != Joining::Neighbours || it + 1 == value);
+        let [x, y] = [frame.x(slots.share(value)), frame.y(scale.share(y))];
         match points.last_mut() {
-            Some([last_x, last_y]) if last_x.floor() == x.floor() => *last_y = last_y.min(y),
-            _ => points.push([x, y]),
+            Some(Point { at: [last_x, last_y], .. }) if last_x.floor() == x.floor() => {
+                *last_y = last_y.min(y)
+            }
+            _ => points.push(Point { at: [x, y], is_joined }),
         }
     }
     points
 }
 
+fn bar_width(slot: f64, count: usize) -> f64 {
+    (0.8 * slot / count as f64).min(80.0)
+}
+
 /// The bars of series `index`, out of the `count` that share each slot.
-fn bars(canvas: &mut Canvas, tops: &[[f64; 2]], [index, count]: [usize; 2], slot: f64, floor: f64) {
-    let width = (0.8 * slot / count as f64).min(80.0);
-    for &[x, y] in tops {
+fn bars(canvas: &mut Canvas, tops: &[Point], [index, count]: [usize; 2], slot: f64, floor: f64) {
+    let width = bar_width(slot, count);
+    for &Point { at: [x, y], .. } in tops {
         // Thin bars cover whole pixels and touch, or their gaps would shimmer.
         let (left, width) = match slot {
             ..4.0 => ((x - slot / 2.0).floor(), slot.ceil() + 1.0),
@@ -79,6 +139,11 @@ fn bars(canvas: &mut Canvas, tops: &[[f64; 2]], [index, count]: [usize; 2], slot
     }
 }
 
-fn stroke(canvas: &mut Canvas, index: usize, points: &[[f64; 2]]) {
-    canvas.line(points, PALETTE[index % PALETTE.len()], STROKES[index / PALETTE.len()]);
+fn whisker(canvas: &mut Canvas, x: f64, [low, high]: [f64; 2], colour: &str) {
+    let [left, right] = [x - 3.0, x + 3.0];
+    canvas.line(
+        &[[left, low], [right, low], [x, low], [x, high], [left, high], [right, high]],
+        colour,
+        "",
+    );
 }

@@ -1,8 +1,9 @@
 //! A band, a dot and a tick for each row.
 
 use super::PALETTE;
-use super::axis::{Frame, Scale};
+use super::axis::Scale;
 use super::canvas::{Canvas, FAINT, INK, LINE, WIDTH};
+use super::frame::Frame;
 use crate::{Span, SpanChart};
 
 const ROW_HEIGHT: f64 = 24.0;

@@ -5,8 +5,8 @@ pub fn stack_svgs(pictures: &[String]) -> String {
     let (mut body, mut width, mut height) = (String::new(), 0, 0);
     for picture in pictures {
         body += &format!("<g transform=\"translate(0 {height})\">\n{picture}</g>\n");
-        width = width.max(size(picture, " width=\""));
-        height += size(picture, " height=\"");
+        let size = svg_size(picture);
+        (width, height) = (width.max(size[0]), height + size[1]);
     }
     format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">
@@ -15,10 +15,13 @@ pub fn stack_svgs(pictures: &[String]) -> String {
     )
 }
 
-/// The first such attribute is the picture's own, and always a whole number.
-fn size(picture: &str, attribute: &str) -> u32 {
-    let value = picture.split_once(attribute).and_then(|(_, rest)| rest.split_once('"'));
-    value.and_then(|(size, _)| size.parse().ok()).unwrap_or(0)
+/// The width and the height of a picture that this crate drew.
+pub fn svg_size(picture: &str) -> [u32; 2] {
+    // The first such attribute is the picture's own, and always a whole number.
+    [" width=\"", " height=\""].map(|attribute| {
+        let value = picture.split_once(attribute).and_then(|(_, rest)| rest.split_once('"'));
+        value.and_then(|(size, _)| size.parse().ok()).unwrap_or(0)
+    })
 }
 
 #[cfg(test)]

@@ -49,6 +49,8 @@ struct Chances {
 #[derive(Serialize, Tsify)]
 struct ChanceMark {
     output: usize,
+    /// A line joins only the marks of one stretch, so that it crosses no value that can't occur.
+    stretch: usize,
     /// The middle of its slot.
     x: f64,
     chance: f64,
@@ -77,11 +79,11 @@ struct SpanMark {
 impl Picture {
     pub(super) fn of(outputs: &[Output], view: View, transpose: bool) -> Option<Self> {
         let numbers = numeric_odds(outputs);
-        (!numbers.is_empty()).then(|| Self::new(&numbers, view, transpose))
+        let all = numbers.len();
+        (all > 0).then(|| Self::new(&drawable(numbers), all, view, transpose))
     }
 
-    fn new(outputs: &[Cow<Odds>], view: View, transpose: bool) -> Self {
-        let drawn = &drawable(outputs);
+    fn new(drawn: &[Odds], all: usize, view: View, transpose: bool) -> Self {
         let (title, mut notes, drawing) = match odds_chart(drawn, view) {
             OddsChart::Summary(chart) => {
                 let drawing = Drawing::Spans(Spans::new(&chart, drawn));
@@ -97,8 +99,8 @@ impl Picture {
                 (chart.title, chart.notes, drawing)
             }
         };
-        if drawn.len() < outputs.len() {
-            let (some, all) = (drawn.len(), outputs.len());
+        if drawn.len() < all {
+            let some = drawn.len();
             notes.push(format!("The first {some} of {all} outputs. The SVG has them all."));
         }
         let labels = drawn.iter().map(|odds| plain(&odds.label)).collect();
@@ -106,14 +108,17 @@ impl Picture {
     }
 }
 
-/// The first output, and as many more as there is room for.
-fn drawable(outputs: &[Cow<Odds>]) -> Vec<Odds> {
-    let mut values = 0;
-    let fits = |&(index, odds): &(usize, &Cow<Odds>)| {
+/// A copy of the first output, and of as many more as there is room for, labelled by their captions.
+fn drawable(outputs: Vec<(String, Cow<Odds>)>) -> Vec<Odds> {
+    let (mut drawn, mut values) = (Vec::new(), 0);
+    for (label, odds) in outputs.into_iter().take(MOST_ROWS) {
         values += odds.values.len();
-        index == 0 || (index < MOST_ROWS && values <= MOST_VALUES)
-    };
-    outputs.iter().enumerate().take_while(fits).map(|(_, odds)| Odds::clone(odds)).collect()
+        if values > MOST_VALUES && !drawn.is_empty() {
+            break;
+        }
+        drawn.push(Odds { label, ..odds.into_owned() });
+    }
+    drawn
 }
 
 impl Chances {
@@ -130,15 +135,22 @@ impl Chances {
         let mut marks = Vec::new();
         for (output, (series, odds)) in chart.series.iter().zip(outputs).enumerate() {
             let chances = odds.chances(event);
-            let slots = series.points.chunk_by(|a, b| slot(a.0) == slot(b.0));
-            let peaks = slots.filter_map(|points| points.iter().max_by(|a, b| a.1.total_cmp(&b.1)));
-            marks.extend(peaks.map(|&(value, chance)| ChanceMark {
-                output,
-                x: first_middle + (slot(value) * step) as f64,
-                chance,
-                value: value.to_string(),
-                reading: chance_in_full(odds, &chances.at(value)).to_string(),
-            }));
+            let (mut stretch, mut last) = (0, None);
+            for points in series.points.chunk_by(|a, b| slot(a.0) == slot(b.0)) {
+                let before = last.replace(points[points.len() - 1].0);
+                stretch += usize::from(
+                    event == Event::Exactly && before.is_some_and(|it| it + 1 < points[0].0),
+                );
+                let peak = points.iter().max_by(|a, b| a.1.total_cmp(&b.1));
+                marks.extend(peak.map(|&(value, chance)| ChanceMark {
+                    output,
+                    stretch,
+                    x: first_middle + (slot(value) * step) as f64,
+                    chance,
+                    value: value.to_string(),
+                    reading: chance_in_full(odds, &chances.at(value)).to_string(),
+                }));
+            }
         }
         if marks.len() < chart.series.iter().map(|series| series.points.len()).sum() {
             chart.notes.push(format!("Of every {step} values, the highest chance is drawn."));
@@ -180,7 +192,7 @@ mod tests {
 
     fn curves(values: Vec<i64>, probabilities: Vec<f64>) -> Chances {
         let odds = Odds { label: String::new(), values, weights: Weights::Rounded(probabilities) };
-        match Picture::new(&[Cow::Owned(odds)], View::Normal, false).drawing {
+        match Picture::new(&[odds], 1, View::Normal, false).drawing {
             Drawing::Curves(chances) => chances,
             _ => panic!("one output is a curve"),
         }
@@ -193,6 +205,12 @@ mod tests {
         let Chances { marks, .. } = curves((0..100_000).collect(), probabilities);
         assert!(marks.len() as u64 <= MOST_SLOTS);
         assert!(marks.iter().any(|mark| mark.value == "31337" && mark.reading == "50.00%"));
+    }
+
+    #[test]
+    fn a_value_that_cannot_occur_ends_a_stretch() {
+        let Chances { marks, .. } = curves(vec![0, 10, 11, 13], vec![0.25; 4]);
+        assert_eq!(Vec::from_iter(marks.iter().map(|mark| mark.stretch)), [0, 1, 1, 2]);
     }
 
     #[test]

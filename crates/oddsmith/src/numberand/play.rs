@@ -27,7 +27,7 @@ pub(super) fn run(
     let mut game = Game::new(&scenario, seed);
     let ending = loop {
         if hints {
-            console.say(game.hint())?;
+            console.say(game.advice())?;
         }
         take_pick(&mut game, &mut console)?;
         if let Some(ending) = game.ending() {
@@ -89,7 +89,7 @@ fn take_pick(game: &mut Game, console: &mut Console) -> Result<(), Failure> {
                 return Ok(());
             }
             Ok(Reply::Rules) => console.say(RULES)?,
-            Ok(Reply::Hint) => console.say(game.hint())?,
+            Ok(Reply::Hint) => console.say(game.advice())?,
             Err(reason) => console.say(reason)?,
         }
     }

@@ -1,5 +1,7 @@
 //! What a simulation found, in each format.
 
+use std::slice;
+
 use oddsmith_dice::{Chance, Interval};
 use oddsmith_games::yahtzee::{Outcome, Scoring, Simulation};
 use oddsmith_report::{Cell, Format, Look, Span, SpanChart, Table, Unit, to_json};
@@ -10,8 +12,8 @@ pub(super) fn render(simulation: &Simulation, compare: bool, look: Look) -> Stri
         Format::Text if !compare => classic(simulation),
         Format::Markdown if !compare => counts(simulation).render(look),
         Format::Text | Format::Markdown => comparison(simulation).render(look),
-        Format::Csv => sheet(simulation).render(look),
-        Format::Json => json(simulation),
+        Format::Csv => sheet(slice::from_ref(simulation)).render(look),
+        Format::Json => json(simulation, &[]),
         Format::Svg => picture(simulation).to_svg(),
     }
 }
@@ -51,12 +53,12 @@ fn comparison(simulation: &Simulation) -> Table {
     table
 }
 
-fn sheet(simulation: &Simulation) -> Table {
+pub(super) fn sheet(stages: &[Simulation]) -> Table {
     let columns =
         ["name", "count", "rolls", "probability", "low", "high", "exact", "exact_fraction"];
     let mut table = Table::new("", columns);
-    for row in rows(simulation) {
-        let counts = [row.count, simulation.tally().rolls()].map(Cell::count);
+    for row in stages.iter().flat_map(rows) {
+        let counts = [row.count, row.rolls].map(Cell::count);
         let chances = [row.probability, row.low, row.high, row.exact].map(|p| Cell::Percent(p, 2));
         let fraction = Cell::Figure(row.exact_fraction);
         table.push([row.name.into()].into_iter().chain(counts).chain(chances).chain([fraction]));
@@ -64,7 +66,7 @@ fn sheet(simulation: &Simulation) -> Table {
     table
 }
 
-fn json(simulation: &Simulation) -> String {
+pub(super) fn json(simulation: &Simulation, stages: &[Simulation]) -> String {
     #[derive(Serialize)]
     struct Document {
         rolls: u64,
@@ -74,8 +76,17 @@ fn json(simulation: &Simulation) -> String {
         first_match: bool,
         finished: bool,
         outcomes: Vec<Row>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        convergence: Vec<Stage>,
     }
 
+    #[derive(Serialize)]
+    struct Stage {
+        rolls: u64,
+        outcomes: Vec<Row>,
+    }
+
+    let stage = |it: &Simulation| Stage { rolls: it.tally().rolls(), outcomes: rows(it).collect() };
     let rules = simulation.rules();
     to_json(&Document {
         rolls: simulation.tally().rolls(),
@@ -85,6 +96,7 @@ fn json(simulation: &Simulation) -> String {
         first_match: rules.scoring() == Scoring::FirstMatch,
         finished: simulation.is_finished(),
         outcomes: rows(simulation).collect(),
+        convergence: stages.iter().map(stage).collect(),
     })
 }
 
@@ -103,7 +115,7 @@ fn picture(simulation: &Simulation) -> SpanChart {
     }
 }
 
-fn title(simulation: &Simulation) -> String {
+pub(super) fn title(simulation: &Simulation) -> String {
     let (rules, rolls) = (simulation.rules(), simulation.tally().rolls());
     let (dice, sides, seed) = (rules.dice(), rules.sides(), simulation.seed());
     let noun = if rolls == 1 { "roll" } else { "rolls" };
@@ -116,25 +128,28 @@ fn title(simulation: &Simulation) -> String {
 
 /// An outcome's estimate beside its exact chance, under the keys of the JSON.
 #[derive(Serialize)]
-struct Row {
+pub(super) struct Row {
     #[serde(skip)]
-    outcome: Outcome,
+    pub(super) outcome: Outcome,
+    #[serde(skip)]
+    rolls: u64,
     name: &'static str,
     count: u64,
     probability: f64,
     low: f64,
     high: f64,
-    exact: f64,
+    pub(super) exact: f64,
     exact_fraction: String,
 }
 
-fn rows(simulation: &Simulation) -> impl Iterator<Item = Row> {
+pub(super) fn rows(simulation: &Simulation) -> impl Iterator<Item = Row> {
     let tally = simulation.tally();
     let exact_chances = simulation.rules().exact_chances();
     simulation.estimates().zip(exact_chances).map(move |((outcome, estimate), exact)| {
         let Interval { low, high } = Interval::wilson(tally.count(outcome), tally.rolls());
         Row {
             outcome,
+            rolls: tally.rolls(),
             name: outcome.key(),
             count: tally.count(outcome),
             probability: estimate.probability(),

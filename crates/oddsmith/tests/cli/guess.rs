@@ -60,7 +60,7 @@ fn bad_options_say_what_is_allowed() {
     run("guess --max 9223372036854775808", "").assert_refused(2, "to 9223372036854775807");
     run("guess --strategy psychic", "").assert_refused(2, "classic, careful, bisect");
     run("guess --format json", "").assert_refused(2, "--analyze");
-    run("guess --analyze --max 1001", "").assert_refused(3, "up to 1000 numbers");
+    run("guess --analyze --max 1025", "").assert_refused(3, "up to 1024 numbers");
 }
 
 #[test]
@@ -113,4 +113,53 @@ fn the_example_of_the_classic_strategy_agrees_with_its_analysis() {
             one["guesses"] == other["value"] && !differ(&one["probability"], &other["probability"])
         );
     }
+}
+
+#[test]
+fn the_textbook_case_takes_at_most_eleven_guesses() {
+    let bisect = &run("guess --analyze --max 1024 --strategy bisect --format json", "").json()["strategies"]
+        [0];
+    // 2^(k-1) secrets take k guesses up to 10, and one takes 11.
+    assert_eq!(
+        [&bisect["worst"], &bisect["mean"]].map(|it| it.as_f64().unwrap()),
+        [11.0, 9228.0 / 1024.0]
+    );
+}
+
+#[test]
+fn verbose_says_what_is_left_after_each_answer() {
+    let left = |options: &str, answers| {
+        let lines = run(&format!("guess --verbose {options}"), answers).lines();
+        Vec::from_iter(
+            lines.into_iter().filter(|it| it.starts_with("Still") || it.starts_with("No number")),
+        )
+    };
+    let expected =
+        ["10 numbers, from 11 to 20", "4 numbers, from 11 to 14", "10 numbers, from 11 to 20"];
+    assert_eq!(
+        left("--strategy bisect", "l\nh\nu\nc\n"),
+        expected.map(|it| format!("Still possible: {it}."))
+    );
+    assert_eq!(left("--strategy bisect --max 3", "h\nc\n"), ["Still possible: only 1."]);
+    assert_eq!(
+        left("--max 2 --seed 1", "l\nh\nl\nh\nc\n").pop().unwrap(),
+        "No number fits all your answers."
+    );
+}
+
+#[test]
+fn quit_ends_either_game_well_and_a_byte_order_mark_is_no_part_of_an_answer() {
+    for (game, answers) in [
+        ("guess", "l\n QUIT \n"),
+        ("numberand", "quit"),
+        ("numberand 2", "5\nquit\r\n"),
+        ("guess", "\u{feff}c\r\n"),
+    ] {
+        let game = run(game, answers);
+        assert!(game.code == 0 && game.err.is_empty() && !game.out.contains("Sorry"), "{game:?}");
+    }
+    assert_eq!(
+        run("numberand 2 --seed 1", "\u{feff}5\n").out,
+        run("numberand 2 --seed 1", "5\n").out
+    );
 }

@@ -1,12 +1,16 @@
 //! The program as its users run it.
 
 mod choices;
+mod comparison;
 mod docs;
 mod guess;
 mod manual;
+mod means;
 mod numberand;
 mod odds;
 mod output;
+mod pictures;
+mod publishing;
 mod roll;
 mod run;
 #[cfg(unix)]

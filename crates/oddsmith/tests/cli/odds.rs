@@ -87,7 +87,6 @@ fn bad_usage_exits_with_2_and_says_what_to_type() {
     for (arguments, advice) in [
         ("odds", "PROGRAM"),
         ("odds 2d6 + 3", "'2d6 + 3'"),
-        ("odds d6 --file a.dice", "not both"),
         ("odds --exactly", "--exactly"),
         ("odds d6 --view sideways", "normal, at-least, at-most, summary"),
         ("odds d6 --simulate 0", "from 1 to"),

@@ -108,7 +108,7 @@ fn an_extension_of_some_other_format_is_refused_unless_a_format_is_given() {
     for file in ["a.pdf", "a.JPG", "a.xlsx"] {
         let output = run(folder.path(), &format!("--output {file}"));
         assert_eq!(output.status.code(), Some(2));
-        assert!(String::from_utf8_lossy(&output.stderr).contains("csv, json and svg"));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("json, svg and png"));
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
     assert!(run(folder.path(), "--output a.pdf --format text").status.success());

@@ -124,3 +124,31 @@ fn a_terminal_shows_progress_and_ctrl_c_reports_the_rolls_made() {
     terminal.exp_string("Number of Large Straights").unwrap();
     terminal.exp_string(&format!("the {rolls} rolls made so far")).unwrap();
 }
+
+#[test]
+fn convergence_gives_what_shorter_runs_of_the_same_seed_give() {
+    let shown =
+        |options: &str| run(&format!("yahtzee --seed 7 --rolls 2500 --convergence {options}"), "");
+    let stages = shown("--format json").json()["convergence"].clone();
+    assert_eq!(stages.as_array().unwrap().len(), 4);
+    for (stage, rolls) in [10, 100, 1000, 2500].into_iter().enumerate() {
+        let shorter = run(&format!("yahtzee --seed 7 --rolls {rolls} --format json"), "").json();
+        assert_eq!(
+            [&stages[stage]["rolls"], &stages[stage]["outcomes"]],
+            [&shorter["rolls"], &shorter["outcomes"]]
+        );
+    }
+    let count = &stages[2]["outcomes"][1]["count"];
+    assert!(
+        shown("--format text")
+            .lines()
+            .iter()
+            .any(|line| line.starts_with(&format!("1000 {count} ")))
+    );
+    assert!(shown("--format markdown").out.contains(&format!("| 1000 | {count} |")));
+    assert!(shown("--format csv").out.contains(&format!("three_of_a_kind,{count},1000,")));
+    shown("--format svg").assert_draws(&["Large Straight", "The exact chance is 3.09%.", "1,000"]);
+    run("yahtzee --rolls 1 --convergence --format svg", "").assert_draws(&["High Roll"]);
+    let stopped = run("yahtzee --rolls 1e15 --time-limit 0.05 --convergence --format json", "");
+    assert_eq!((stopped.code, &stopped.json()["convergence"][0]["rolls"]), (3, &10.into()));
+}

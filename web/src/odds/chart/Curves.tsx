@@ -100,16 +100,26 @@ function slots({ marks, step }: Chances): number {
 
 function lines({ marks }: Chances, labels: string[], width: number): Plot.Markish {
   const hasRoom = new Set(marks.map(({ x }) => x)).size * ELBOW_ROOM <= width;
-  return labels.map((_, output) => {
-    const own = marks.filter((mark) => mark.output === output);
-    const [place, ink] = [{ x: "x", y: "chance" }, colour(output)];
+  const curves = labels.map((_, output) => marks.filter((mark) => mark.output === output));
+  return curves.map((own, output) => {
+    const [place, ink] = [{ x: "x", y: "chance", z: "stretch" }, colour(output)];
     const strokeDasharray = output < COLOURS ? undefined : "6 4";
+    // A line shows on both sides of those that are drawn on it.
+    const strokeWidth = 2 + 4 * curves.slice(output + 1).filter((it) => covers(it, own)).length;
+    const isAlone = ({ stretch }: ChanceMark, at: number) =>
+      own[at - 1]?.stretch !== stretch && own[at + 1]?.stretch !== stretch;
+    const dots = hasRoom || own.length <= 2 ? own : own.filter(isAlone);
     return [
       labels.length <= 4 && Plot.areaY(own, { ...place, fill: ink, fillOpacity: 0.07 }),
-      Plot.lineY(own, { ...place, stroke: ink, strokeWidth: 2, strokeDasharray }),
-      (hasRoom || own.length <= 2) && Plot.dot(own, { ...place, fill: ink, r: 3 }),
+      Plot.lineY(own, { ...place, stroke: ink, strokeWidth, strokeDasharray }),
+      Plot.dot(dots, { ...place, fill: ink, r: 2 + strokeWidth / 2 }),
     ].filter((mark) => mark !== false);
   });
+}
+
+function covers(over: ChanceMark[], under: ChanceMark[]): boolean {
+  const heights = new Map(over.map(({ x, chance }) => [x, chance]));
+  return under.every(({ x, chance }) => Math.abs((heights.get(x) ?? NaN) - chance) <= chance / 100);
 }
 
 function Swatch({ output }: { output: number }) {

@@ -1,0 +1,55 @@
+//! An estimate beside the exact odds.
+
+use std::borrow::Cow;
+
+use oddsmith_dice::{Event, Odds, Output, Weights, sort};
+
+use super::item::Item;
+
+impl<'a> Item<'a> {
+    /// Sets the `exact` odds beside this estimate, which then lists the values that never came up too.
+    pub(super) fn compare(&mut self, exact: &'a Output) {
+        for field in &mut self.fields {
+            exact
+                .fields()
+                .iter()
+                .find(|it| it.label() == field.name)
+                .inspect(|it| field.compare(it));
+        }
+        let exact = Item::from(exact);
+        if !exact.is_numbers() || !self.is_numbers() {
+            let all = Vec::from_iter(exact.outcomes());
+            let place = |value| all.binary_search(&self.outcome(value));
+            // A short run may never see a field, and then has other records than the exact ones.
+            if exact.is_numbers() || self.values.iter().any(|value| place(*value).is_err()) {
+                return;
+            }
+            self.odds = Cow::Owned(self.map(|value| place(value).unwrap_or_default() as i64));
+            self.outcomes = exact.outcomes;
+        }
+        let values = sort::distinct(self.values.iter().chain(&exact.values).copied());
+        let chances = self.odds.chances(Event::Exactly);
+        let hits = values.iter().map(|value| chances.at(*value).hits().unwrap_or(0)).collect();
+        self.relist(Odds { label: String::new(), values, weights: Weights::Sampled(hits) });
+        self.exact = Some(exact.into());
+    }
+}
+
+/// The `items` for a view that has no room beside a figure: each estimate, and then its exact odds.
+pub(super) fn apart(items: Vec<Item>) -> Vec<Item> {
+    if items.iter().all(|item| item.exact.is_none()) {
+        return items;
+    }
+    let mut apart = Vec::new();
+    for item in items {
+        let Some(exact) = item.exact.clone() else {
+            apart.push(item);
+            continue;
+        };
+        let [estimated, counted] =
+            ["estimate", "exact"].map(|role| format!("{}, {role}", item.part));
+        let exact = Item { name: item.name, part: counted, origin: item.origin, ..*exact };
+        apart.extend([Item { part: estimated, ..item }, exact]);
+    }
+    apart
+}

@@ -1,0 +1,89 @@
+//! The mean view: outputs laid out by the variables of their sweeps and loops.
+
+mod grid;
+mod pictures;
+mod statement;
+
+use std::io::Write;
+
+use oddsmith_dice::Meter;
+use oddsmith_dice::choice::Choice;
+
+use self::grid::Grid;
+use self::statement::{Figure, Statement};
+use super::details::{Detail, unrounded};
+use super::item::{Item, cell, style};
+use super::page::{Page, Part};
+use super::variables::VariableColumns;
+use super::{OddsOptions, notes, rows};
+use crate::stream::Written;
+use crate::{Cell, Format, Look, csv};
+
+pub(super) fn write(
+    items: Vec<Item>,
+    choices: Option<&[Choice]>,
+    transpose: bool,
+    look: Look,
+    meter: &Meter,
+    out: &mut dyn Write,
+) -> Written {
+    // These are the same in every view.
+    if look.format == Format::Json || look.format == Format::Csv && choices.is_some() {
+        return super::write(
+            items,
+            choices,
+            &OddsOptions { look, ..OddsOptions::default() },
+            meter,
+            out,
+        );
+    }
+    let (style, rows) = (style(&items), &rows(&items));
+    let (page, statements) =
+        (Page { title: style.title.as_deref(), choices, look }, Statement::all(rows, meter)?);
+    match look.format {
+        Format::Csv => sheet(rows, &statements, out),
+        Format::Svg => page.draw(pictures::all(rows, &statements, transpose)?, out),
+        _ => {
+            let (grids, note) = (
+                Grid::all(&Vec::from_iter(&statements), style, transpose)?,
+                notes::of_ranges(rows),
+            );
+            let mut tables = grids.iter().map(|grid| Part::Table(grid.table(note.clone())));
+            page.write(&mut tables, meter, out)
+        }
+    }
+}
+
+/// A row for each figure.
+fn sheet(items: &[Item], statements: &[Statement], out: &mut dyn Write) -> Written {
+    let (variables, details) = (&VariableColumns::all(items), &Detail::of(items));
+    let has_names = statements.iter().any(Statement::is_names);
+    let mut headings = [&["label"], &variables.0[..], &["mean"]].concat();
+    headings.extend(["value", "probability"].iter().filter(|_| has_names));
+    headings.extend(details.iter().map(|it| if *it == Detail::Count { "rolls" } else { it.key() }));
+    let mut rows = statements.iter().flat_map(|statement| {
+        let laps = statement.laps.iter().enumerate();
+        laps.flat_map(move |(lap, item)| {
+            statement.measures.iter().map(move |measure| {
+                let Figure { quantity, fraction, interval, .. } = &measure.figures[lap];
+                let quantity = quantity.map_or(Cell::Empty, unrounded);
+                let mut cells = vec![statement.name.as_str().into()];
+                cells.extend(variables.cells(item.variables()));
+                match &measure.outcome {
+                    Some(outcome) => cells.extend([Cell::Empty, cell(outcome), quantity]),
+                    None if has_names => cells.extend([quantity, Cell::Empty, Cell::Empty]),
+                    None => cells.push(quantity),
+                }
+                let detail = |detail: &Detail| match detail {
+                    Detail::Fraction => fraction.clone().map(Cell::Figure),
+                    Detail::Count => item.trials().map(Cell::count),
+                    Detail::Low => interval.map(|ends| unrounded(ends.low)),
+                    Detail::High => interval.map(|ends| unrounded(ends.high)),
+                };
+                cells.extend(details.iter().map(|it| detail(it).unwrap_or(Cell::Empty)));
+                Ok(cells)
+            })
+        })
+    });
+    csv::sheet(&headings, &mut rows, out)
+}

@@ -1,0 +1,55 @@
+//! The tables or the pictures of a view, between the user's title and the play that was found.
+
+use std::io::Write;
+
+use oddsmith_dice::choice::Choice;
+use oddsmith_dice::{Event, Meter};
+
+use super::item::Item;
+use super::listing;
+use crate::stream::Written;
+use crate::svg::{self, Picture};
+use crate::{Look, Table, choice_tables};
+
+pub(super) struct Page<'a> {
+    pub(super) title: Option<&'a str>,
+    pub(super) choices: Option<&'a [Choice]>,
+    pub(super) look: Look,
+}
+
+/// One table of a view.
+pub(super) enum Part<'a> {
+    Table(Table),
+    /// It may be very long, so its rows are yet to be made.
+    Listing(Item<'a>, Event),
+}
+
+impl Page<'_> {
+    pub(super) fn write(
+        &self,
+        parts: &mut dyn Iterator<Item = Part>,
+        meter: &Meter,
+        out: &mut dyn Write,
+    ) -> Written {
+        let title = self.title.map(|title| Part::Table(Table::new(title, [""; 0])));
+        for (number, part) in
+            title.into_iter().chain(parts).chain(self.plays().map(Part::Table)).enumerate()
+        {
+            out.write_all(&b"\n"[..number.min(1)])?;
+            match part {
+                Part::Table(table) => table.write(self.look, out)?,
+                Part::Listing(item, event) => listing::write(&item, event, self.look, meter, out)?,
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn draw(&self, mut pictures: Vec<Picture>, out: &mut dyn Write) -> Written {
+        pictures.extend(self.plays().map(Picture::Table));
+        Ok(out.write_all(svg::page(self.title, pictures).as_bytes())?)
+    }
+
+    fn plays(&self) -> impl Iterator<Item = Table> {
+        choice_tables(self.choices.unwrap_or_default())
+    }
+}

@@ -1,0 +1,55 @@
+//! The transposed chart: how the chance of each value changes from one output to the next.
+
+use oddsmith_dice::{Event, sort};
+
+use super::item::{Item, style};
+use super::lineup::Lineup;
+use super::{caption, notes};
+use crate::cell::visible_probability;
+use crate::svg::{Joining, MOST_BAR_SERIES, MOST_LINES, Plot, Ticks};
+use crate::{Chart, Series, Unit};
+
+/// There is none unless the values are few. Between only a few outputs, many lines are a tangle.
+pub(super) fn line_for_each_value(items: &[Item], event: Event) -> Option<Plot> {
+    let most = if items.len() > MOST_BAR_SERIES { MOST_LINES } else { MOST_BAR_SERIES };
+    if items.len() < 2 || items.iter().any(|item| item.values.len() > most) {
+        return None;
+    }
+    let (lineup, items) = &Lineup::shared(items, event);
+    let values = sort::distinct(items.iter().flat_map(|item| &item.values).copied());
+    let (x_label, (ticks, xs)) = match only_variable(items) {
+        Some((name, values)) => (name, (Ticks::default(), values)),
+        None => ("", Ticks::of_names(items.iter().map(Item::caption).collect())),
+    };
+    let chances = Vec::from_iter(items.iter().map(|item| item.chances(event)));
+    let series = |value: &i64| Series {
+        label: lineup.label(&[*value]),
+        points: xs
+            .iter()
+            .zip(&chances)
+            .map(|(x, it)| (*x, visible_probability(&it.at(*value))))
+            .collect(),
+    };
+    let chart = (values.len() <= most).then(|| Chart {
+        title: caption(event).to_owned(),
+        notes: notes::of_chances(items),
+        x_label: style(items).x_label_or(x_label).to_owned(),
+        y_label: "chance".to_owned(),
+        unit: Unit::Probability,
+        series: values.iter().map(series).collect(),
+    })?;
+    Some(Plot { ticks, joining: Joining::Trend, ..chart.into() })
+}
+
+/// If the `items` differ in nothing but one variable, which rises: its name and its values.
+fn only_variable<'a>(items: &[Item<'a>]) -> Option<(&'a str, Vec<i64>)> {
+    let statement = |item: &Item| item.origin.map(|it| it.statement);
+    let value = |item: &Item| match item.variables() {
+        [only] if statement(item) == statement(&items[0]) => only.value.number(),
+        _ => None,
+    };
+    let values: Vec<i64> = items.iter().map(value).collect::<Option<_>>()?;
+    values
+        .is_sorted_by(|left, right| left < right)
+        .then(|| (&*items[0].variables()[0].name, values))
+}
