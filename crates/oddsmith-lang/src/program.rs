@@ -68,7 +68,10 @@ impl Program {
     #[doc(hidden)]
     pub fn assemble(source: &Source) -> Result<Self, Diagnostic> {
         let program = Self::new(syntax::parse(source)?, None);
-        Definitions::new(&program.tree).admit_parameters().and(Ok(program))
+        if !program.tree.parameters.is_empty() {
+            Definitions::new(&program.tree).admit_parameters()?;
+        }
+        Ok(program)
     }
 
     /// Reads the formulas of a virtual tabletop, one to a line.

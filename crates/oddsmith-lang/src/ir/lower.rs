@@ -11,7 +11,7 @@ use oddsmith_dice::sort;
 use rustc_hash::FxHashMap;
 
 use super::free_variables::common;
-use super::routine::Origin;
+use super::routine::Provenance;
 use super::{
     Address, CallSite, Definitions, FunctionTable, Inlined, Instruction, Loop, Register, Routine,
 };
@@ -170,7 +170,7 @@ impl<'a> Lowering<'a> {
     fn emit(&mut self, instruction: Instruction, span: Span) -> Address {
         let level = self.inlining.len() as u32;
         let (in_loop, in_output) = (self.loops_open > 0, self.in_output);
-        self.routine.origins.push(Origin { span, level, in_loop, in_output, pitfall: None });
+        self.routine.provenance.push(Provenance { span, level, in_loop, in_output, pitfall: None });
         self.routine.code.push(instruction);
         self.here() - 1
     }

@@ -18,7 +18,7 @@ use crate::syntax::Variable;
 pub(crate) struct Routine {
     pub(crate) code: Vec<Instruction>,
     /// One for each instruction.
-    pub(crate) origins: Vec<Origin>,
+    pub(crate) provenance: Vec<Provenance>,
     /// One for each register.
     pub(crate) constants: Vec<Option<Value>>,
     pub(crate) inputs: usize,
@@ -47,7 +47,7 @@ pub(crate) struct Routine {
 
 /// Where an instruction came from.
 #[derive(Debug)]
-pub(crate) struct Origin {
+pub(crate) struct Provenance {
     pub(crate) span: Span,
     /// How many inlined calls are open here.
     pub(crate) level: u32,
@@ -114,7 +114,7 @@ impl Routine {
 
     #[inline]
     pub(crate) fn span(&self, at: Address) -> Span {
-        self.origins[at as usize].span
+        self.provenance[at as usize].span
     }
 
     /// Checks that its runs can be followed, which takes its liveness.

@@ -42,7 +42,7 @@ fn is_tail_call(frame: &Frame, at: Address, site: &CallSite) -> bool {
     let (routine, callee) = (frame.routine, frame.call.library.routine(site.function));
     let is_returned =
         matches!(routine.code[site.after as usize], Instruction::Return(Some(it)) if it == site.to);
-    is_returned && routine.origins[at as usize].level == 0 && callee.recursive && !callee.rolls
+    is_returned && routine.provenance[at as usize].level == 0 && callee.recursive && !callee.rolls
 }
 
 impl Machine<'_> {

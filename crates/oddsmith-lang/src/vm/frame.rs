@@ -117,7 +117,7 @@ impl<'a> Frame<'a> {
     /// Notes that the instruction `at` rests on a call that was cut short.
     #[cold]
     pub(crate) fn cut_short(&mut self, at: Address) {
-        let in_output = self.routine.origins[at as usize].in_output;
+        let in_output = self.routine.provenance[at as usize].in_output;
         self.cut = self.cut.max(if in_output { CutShort::ForOneOutput } else { CutShort::Yes });
     }
 
@@ -143,7 +143,7 @@ impl<'a> Frame<'a> {
 
     /// How many calls are open at an instruction.
     pub(super) fn open_at(&self, at: Address) -> u32 {
-        self.call.open + self.routine.origins[at as usize].level + self.recursions_at(at)
+        self.call.open + self.routine.provenance[at as usize].level + self.recursions_at(at)
     }
 
     #[inline]

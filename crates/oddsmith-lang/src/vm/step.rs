@@ -158,7 +158,7 @@ impl Machine<'_> {
             values.push(value);
         }
         self.cx.meter.spend(length)?;
-        if let Some(pitfall) = &frame.routine.origins[at as usize].pitfall {
+        if let Some(pitfall) = &frame.routine.provenance[at as usize].pitfall {
             mistakes::avoid(frame.call.library.tree(), pitfall, &values)?;
         }
         let result = operation.apply(&mut self.cx, &values)?;

@@ -3,10 +3,10 @@
 use oddsmith_dice::Interval;
 use oddsmith_dice::text::grouped;
 
-use super::PALETTE;
 use super::axis::{Mark, Scale};
 use super::canvas::{Canvas, INK, WIDTH};
 use super::frame::{Frame, RIGHT};
+use super::lines;
 use crate::Unit;
 
 const HEIGHT: f64 = 180.0;
@@ -36,7 +36,7 @@ impl Convergence {
         canvas.legend(
             &["estimate", "95% interval", "exact"],
             |canvas, index, [x, y]| match index {
-                0 => estimate(canvas, &[[x, y], [x + 24.0, y]]),
+                0 => lines::sample(canvas, 0, [x, y]),
                 1 => canvas.swatch([x, y], BAND),
                 _ => canvas.line(&[[x, y], [x + 24.0, y]], INK, DASHED),
             },
@@ -60,12 +60,8 @@ impl Convergence {
             canvas.area(&Vec::from_iter(highs.chain(lows.rev())), BAND);
             let level = frame.y(scale.share(*exact));
             canvas.line(&[[frame.left, level], [RIGHT, level]], INK, DASHED);
-            estimate(
-                canvas,
-                &Vec::from_iter(
-                    counts.iter().map(|&(hits, rolls)| at(rolls, hits as f64 / rolls as f64)),
-                ),
-            );
+            let course = counts.iter().map(|&(hits, rolls)| at(rolls, hits as f64 / rolls as f64));
+            lines::stroke(canvas, 0, &Vec::from_iter(course), lines::WIDTH);
         });
         let powers = (first.1.ilog10()..=last.1.ilog10())
             .map(|power| 10u64.pow(power))
@@ -74,8 +70,4 @@ impl Convergence {
         frame.long_bottom_axis(&mut canvas, &Vec::from_iter(marks), "rolls");
         canvas.finish()
     }
-}
-
-fn estimate(canvas: &mut Canvas, points: &[[f64; 2]]) {
-    canvas.line(points, PALETTE[0], r#"stroke-width="2" stroke-linejoin="round""#);
 }

@@ -7,7 +7,7 @@ const DASHES: [&str; 2] = ["", r#" stroke-dasharray="6 3""#];
 pub(crate) const MOST_LINES: usize = PALETTE.len() * DASHES.len();
 /// Points are marked with dots unless some line has more than this.
 pub(super) const MOST_DOTS: usize = 40;
-const WIDTH: f64 = 2.0;
+pub(super) const WIDTH: f64 = 2.0;
 /// How much wider a line is than one that lies on it, and the most that a pile of them grows by.
 const WIDENING: f64 = 5.0;
 const MOST_WIDENING: f64 = 20.0;
@@ -65,7 +65,7 @@ fn hides(over: &[Point], under: &[Point], bounds: [f64; 2]) -> bool {
     under.iter().all(is_hidden) || 3 * runs.sum::<usize>() >= hidden.len().max(1)
 }
 
-fn stroke(canvas: &mut Canvas, index: usize, points: &[[f64; 2]], width: f64) {
+pub(super) fn stroke(canvas: &mut Canvas, index: usize, points: &[[f64; 2]], width: f64) {
     let dashes = DASHES[index / PALETTE.len()];
     canvas.line(
         points,

@@ -97,7 +97,7 @@ impl Lowering<'_> {
 
     /// Marks the instruction that was emitted last.
     pub(super) fn beware(&mut self, pitfall: Pitfall) {
-        self.routine.origins.last_mut().expect("there is one").pitfall = Some(pitfall.into());
+        self.routine.provenance.last_mut().expect("there is one").pitfall = Some(pitfall.into());
     }
 
     pub(super) fn given(&mut self, condition: &Expression) {

@@ -99,7 +99,7 @@ impl<R: Ratio> Objective<R> {
         {
             let [counts, written] =
                 [first.unwrap_or_default(), fields[0]].map(|it| &tree.fields[it as usize]);
-            cx.diagnostics.remark(routine.origins[*at].span, "first field", || {
+            cx.diagnostics.remark(routine.provenance[*at].span, "first field", || {
                 mistakes::other_first_field(counts, written)
             });
         }

@@ -122,6 +122,6 @@ impl<'a> SymbolicFrame<'a> {
 
     /// What asked a query that resumes `at`: in a loop, it is the instruction before.
     pub(super) fn asker(&self, at: Address) -> Span {
-        self.span(at - Address::from(self.frame.routine.origins[at as usize].in_loop))
+        self.span(at - Address::from(self.frame.routine.provenance[at as usize].in_loop))
     }
 }

@@ -203,7 +203,7 @@ impl SymbolicFrame<'_> {
         };
         let query = self.query(roll, statistic, cap, at)?;
         self.frame[to] = self.symbols.slot(Symbol::Pending(query, 0));
-        let in_loop = self.frame.routine.origins[at as usize].in_loop;
+        let in_loop = self.frame.routine.provenance[at as usize].in_loop;
         Ok(if in_loop { Break(Pause::Query(query, next)) } else { Continue(next) })
     }
 

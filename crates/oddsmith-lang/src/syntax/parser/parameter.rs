@@ -107,8 +107,7 @@ impl<'a> Parser<'a> {
 
     /// The statement that gives the `variable` this lap's value, and the laps.
     fn sweep(&mut self, variable: Variable, items: Vec<Item>) -> Result<(Statement, Sweep)> {
-        let sweeps = self.tree.parameters.iter().filter_map(|it| it.sweep.as_ref());
-        let room = sweeps.fold(MOST_OUTPUTS, |room, sweep| room / sweep.values.len());
+        let room = self.tree.sweeps().fold(MOST_OUTPUTS, |room, (_, it)| room / it.values.len());
         // No program's own variable has a name in lower case.
         let counter = self.variable(&format!("sweep {}", self.tree.parameters.len()));
         let (mut arms, mut values) = (Vec::new(), Vec::new());
