@@ -22,7 +22,7 @@ impl Taint {
             return Ok(Self::default());
         }
         let first = routine.code.iter().position(|it| matches!(it, Instruction::Roll(_)));
-        routine.admit_rolls().map_err(|it| it.at(routine.provenance[first.unwrap_or(0)].span))?;
+        routine.admit_rolls().map_err(|it| it.at(routine.span(first.unwrap_or(0) as Address)))?;
         let mut taint = Self::nothing(routine);
         let deciders = taint.spread(routine, 0..routine.code.len() as Address, true);
         for (at, instruction) in (0..).zip(&routine.code) {
@@ -144,7 +144,7 @@ impl Taint {
         }
         let warning = |at: usize| {
             Diagnostic::warning("this `given` holds for the later turns of the loop too")
-                .at(routine.provenance[at].span)
+                .at(routine.span(at as Address))
                 .with_help("to start afresh each turn, move the `roll` into the loop")
         };
         lasting.ones().map(warning).collect()

@@ -50,7 +50,7 @@ impl Places {
     pub(super) fn percent(self, chance: &Chance) -> Cell {
         let probability = visible_probability(chance);
         if !self.is_chosen || probability.fract() == 0.0 {
-            return Cell::chance(chance, self.count);
+            return Cell::Percent(probability, self.count);
         }
         Cell::Percent((probability + self.nudge() / 100.0).min(1f64.next_down()), self.count)
     }

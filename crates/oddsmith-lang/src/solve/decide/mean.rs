@@ -3,7 +3,7 @@
 use super::game::{Game, Link};
 use super::mistakes;
 use crate::diagnostic::Result;
-use crate::ir::Instruction;
+use crate::ir::{Address, Instruction};
 use crate::ops::{Aim, Context, Operation};
 use crate::solve::chain::Linear;
 use crate::solve::ratio::Ratio;
@@ -99,7 +99,7 @@ impl<R: Ratio> Objective<R> {
         {
             let [counts, written] =
                 [first.unwrap_or_default(), fields[0]].map(|it| &tree.fields[it as usize]);
-            cx.diagnostics.remark(routine.provenance[*at].span, "first field", || {
+            cx.diagnostics.remark(routine.span(*at as Address), "first field", || {
                 mistakes::other_first_field(counts, written)
             });
         }
