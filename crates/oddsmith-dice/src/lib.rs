@@ -18,6 +18,8 @@ mod outcome;
 mod output;
 mod pool;
 #[doc(hidden)]
+pub mod quantity;
+#[doc(hidden)]
 pub mod sort;
 mod stream;
 #[doc(hidden)]

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::fmt;
 
-/// `1234567` as `1,234,567`. The number must be whole, and not negative.
+/// `1234567` as `1,234,567`. The number must be whole.
 pub fn grouped(number: impl ToString) -> String {
-    let digits = number.to_string();
+    let number = number.to_string();
+    let (sign, digits) = number.split_at(number.starts_with('-').into());
     let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    groups.collect::<Vec<_>>().join(",")
+    sign.to_owned() + &groups.collect::<Vec<_>>().join(",")
 }
 
 /// `1 guess` or `2 guesses`.
@@ -93,6 +94,7 @@ mod tests {
     #[test]
     fn digits_are_grouped_in_threes() {
         assert_eq!([0, 999, 1000, 1_002_030].map(grouped), ["0", "999", "1,000", "1,002,030"]);
+        assert_eq!([-100, -1000].map(grouped), ["-100", "-1,000"]);
     }
 
     #[test]

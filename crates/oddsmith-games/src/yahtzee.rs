@@ -64,6 +64,14 @@ impl Simulation {
         Self { kernel, ..self }
     }
 
+    /// The same run as it stood at this `tally`, if it can have paused there.
+    #[doc(hidden)]
+    pub fn resumed(self, tally: Tally) -> Option<Self> {
+        let blocks_done = self.blocks.needed_for(tally.rolls().min(self.rolls));
+        let is_pause = self.blocks.start(blocks_done).min(self.rolls) == tally.rolls();
+        is_pause.then_some(Self { blocks_done, tally, ..self })
+    }
+
     /// Makes at least `rolls` more rolls, or all that are left.
     ///
     /// If the budget stops it, some rolls have still been made, and the run can go on from there.
@@ -214,6 +222,15 @@ mod tests {
             assert_eq!(endless.advance(u64::MAX, &Impatient), Err(Stop::Cancelled));
         }
         assert_eq!(finished(simulation(5, 6, endless.tally().rolls()), 1), endless.tally());
+    }
+
+    #[test]
+    fn a_run_goes_on_from_its_tally_alone() {
+        let mut paused = simulation(5, 6, 20_000);
+        paused.advance(5000, &Unlimited::default()).unwrap();
+        let resumed = simulation(5, 6, 20_000).resumed(paused.tally()).unwrap();
+        assert_eq!(finished(resumed, 1), finished(simulation(5, 6, 20_000), 1));
+        assert!(paused.resumed(Tally::new(17, &[])).is_none(), "the first block has 16 rolls");
     }
 
     #[test]

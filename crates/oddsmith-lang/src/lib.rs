@@ -44,7 +44,9 @@ mod tests;
 pub use diagnostic::Source;
 pub use diagnostic::{Diagnostic, Severity};
 pub use limits::MOST_SOURCE_BYTES;
+#[doc(hidden)]
+pub use program::Constant;
 pub use program::{Answer, Method, Program};
 pub use simulate::{Fate, Roll, Throw};
 #[doc(hidden)]
-pub use syntax::Notation;
+pub use syntax::{Notation, Vocabulary};

@@ -143,6 +143,10 @@ impl Operation {
         Definition::builtins().find(|it| it.shape().eq(shape.split(' '))).map(Self::Defined)
     }
 
+    pub(crate) fn builtin_names() -> impl Iterator<Item = &'static str> {
+        Definition::builtins().map(|it| it.name)
+    }
+
     pub(crate) fn is_named(&self, name: &str) -> bool {
         matches!(self, Self::Defined(definition) if definition.name == name)
     }

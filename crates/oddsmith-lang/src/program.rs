@@ -1,5 +1,6 @@
 //! A parsed program, and the ways to run it.
 
+use std::collections::HashSet;
 use std::convert::identity;
 use std::ops::Range;
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Result, Retry, Severity, Source};
 use crate::ir::Definitions;
 use crate::simulate::{Roll, Rolled, Sampled, Simulated};
 use crate::solve::{Exact, Precision, Solved, Spell, Strategy};
-use crate::syntax::{self, Notation, Translation, Tree};
+use crate::syntax::{self, Notation, Statement, Translation, Tree};
 use crate::vm::{Machine, Outputs, Solver};
 
 /// A program whose syntax is right.
@@ -58,6 +59,17 @@ pub struct Answer<T = Odds> {
     pub failure: Option<Diagnostic>,
 }
 
+/// A variable that the top level starts off with a plain number.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Constant {
+    /// The variable.
+    pub name: String,
+    /// The number.
+    pub value: i64,
+    /// The bytes of the source in which the number is written.
+    pub span: Range<usize>,
+}
+
 impl Program {
     /// Checks the syntax of `source`.
     pub fn parse(source: &str) -> Result<Self, Diagnostic> {
@@ -89,6 +101,21 @@ impl Program {
     #[doc(hidden)]
     pub fn chooses(&self) -> bool {
         self.tree.functions.iter().any(|function| function.chooses)
+    }
+
+    /// The numbers that its author may want to vary, as they stand.
+    #[doc(hidden)]
+    pub fn constants(&self) -> Vec<Constant> {
+        let mut assigned = HashSet::new();
+        let constant = |statement: &Statement| match statement {
+            Statement::Assign(variable, value) if assigned.insert(*variable) => Some(Constant {
+                name: self.tree.variables[variable.0].clone(),
+                value: value.literal()?,
+                span: value.span.range(),
+            }),
+            _ => None,
+        };
+        self.tree.statements.iter().filter_map(constant).collect()
     }
 
     /// The same program, whose answers list the play that was found.
@@ -234,6 +261,16 @@ impl Program {
 }
 
 impl<T> Answer<T> {
+    /// Gives the outputs of the `exact` answer. All else that it has to say joins this estimate.
+    #[doc(hidden)]
+    pub fn compare_with(&mut self, mut exact: Self) -> Vec<T> {
+        let known: HashSet<_> = self.remarks.iter().map(|it| (it.span(), it.to_string())).collect();
+        exact.remarks.retain(|it| !known.contains(&(it.span(), it.to_string())));
+        self.remarks.append(&mut exact.remarks);
+        (self.explanations, self.failure) = (exact.explanations, exact.failure);
+        exact.outputs
+    }
+
     fn retry(&self) -> Option<Retry> {
         self.failure.as_ref().and_then(Diagnostic::retry)
     }

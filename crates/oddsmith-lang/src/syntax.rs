@@ -8,11 +8,13 @@ mod rounding;
 mod survey;
 mod tabletop;
 mod tree;
+mod vocabulary;
 mod warnings;
 
 pub use tabletop::Notation;
 pub(crate) use tabletop::{Translation, translate};
 pub(crate) use tree::*;
+pub use vocabulary::Vocabulary;
 
 use crate::diagnostic::{Diagnostic, Result, Source};
 

@@ -3,7 +3,8 @@
 use oddsmith_dice::sort;
 use serde::Serialize;
 
-use crate::svg::Picture;
+use crate::cell::places_for;
+use crate::svg::{Medium, Picture};
 use crate::{Cell, Format, Look, Table, svg, to_json};
 
 /// What a chart's quantities are.
@@ -23,6 +24,12 @@ impl Unit {
             Self::Number => Cell::Decimal(quantity, places),
             Self::Probability => Cell::Percent(quantity, places),
         }
+    }
+
+    /// A figure that stands alone, so that a small one can have more than the usual `places`.
+    pub(crate) fn reading(self, quantity: f64, places: usize) -> String {
+        let shown = if self == Self::Probability { 100.0 * quantity } else { quantity };
+        self.cell(quantity, places.max(places_for(shown, 2))).to_string()
     }
 }
 
@@ -58,7 +65,7 @@ impl Chart {
     /// The chart in any format. Those that can't draw get a table with a column for each series.
     pub fn render(&self, look: Look) -> String {
         match look.format {
-            Format::Svg => Picture::Plot(self.clone().into()).to_svg(),
+            Format::Svg => Picture::Plot(self.clone().into()).draw(Medium::FILE).svg,
             Format::Json => to_json(self),
             Format::Text | Format::Markdown | Format::Csv => self.table().render(look),
         }
@@ -120,6 +127,6 @@ pub struct Span {
 impl SpanChart {
     /// The picture.
     pub fn to_svg(&self) -> String {
-        svg::spans(self)
+        svg::spans(self, Medium::FILE).svg
     }
 }

@@ -43,15 +43,15 @@ pub use choices::choice_tables;
 pub use json::OutcomeJson;
 pub use json::to_json;
 pub use look::{Format, Look};
+#[doc(hidden)]
+pub use odds::{AnyView, Report, Style};
 pub use odds::{
     OddsChart, OddsOptions, TooManyCells, View, chance_in_full, odds_chart, odds_tables,
     render_odds, render_outputs,
 };
 #[doc(hidden)]
-pub use odds::{Report, Style, named_pictures, numeric_odds, output_tables};
-#[doc(hidden)]
 pub use stream::WriteError;
 pub use svg::stack_svgs;
 #[doc(hidden)]
-pub use svg::{Convergence, svg_size};
+pub use svg::{Convergence, Drawing, Medium, Reading, Spot, svg_size};
 pub use table::Table;

@@ -22,7 +22,6 @@ mod transposed;
 mod trend;
 mod variables;
 
-use std::borrow::Cow;
 use std::io::Write;
 use std::{iter, slice};
 
@@ -38,7 +37,7 @@ use crate::stream::{WriteError, Written, try_string, unfailing};
 use crate::svg::Picture;
 use crate::{Cell, Chart, Format, Look, SpanChart, Table, choices};
 
-pub use report::Report;
+pub use report::{AnyView, Report};
 pub use style::Style;
 pub use transposed::TooManyCells;
 
@@ -159,7 +158,11 @@ fn working_memory(items: &[Item], view: View, format: Format) -> u64 {
 
 /// The pictures of names and records, above one chart of all that is numbers.
 fn pictures(items: &[Item], view: View, transpose: bool) -> Vec<Picture> {
-    let mut pictures = Vec::from_iter(named(items, view, transpose).into_iter().map(|it| it.1));
+    let mut pictures = match view.event() {
+        Some(event) => named::pictures(items, event, transpose),
+        // Names have no summary, so that view draws their chances.
+        None => named::pictures(&by_field(items), Event::Exactly, false),
+    };
     let numbers = &Vec::from_iter(rows(items).into_iter().filter(Item::is_numbers));
     if pictures.is_empty() || !numbers.is_empty() {
         pictures.push(match view.event() {
@@ -172,46 +175,22 @@ fn pictures(items: &[Item], view: View, transpose: bool) -> Vec<Picture> {
     pictures
 }
 
-/// Names have no summary, so that view draws their chances.
-fn named(items: &[Item], view: View, transpose: bool) -> Vec<(String, Picture)> {
-    match view.event() {
-        Some(event) => named::pictures(items, event, transpose),
-        None => named::pictures(&by_field(items), Event::Exactly, false),
-    }
-}
-
-/// The title and the SVG of each picture of names or records.
-pub fn named_pictures(outputs: &[Output], view: View, transpose: bool) -> Vec<(String, String)> {
-    let pictures = named(&items(outputs), view, transpose).into_iter();
-    pictures.map(|(title, picture)| (title, picture.to_svg())).collect()
-}
-
-/// The outputs and fields that are numbers, which are drawn in one chart, each after its caption.
-pub fn numeric_odds(outputs: &[Output]) -> Vec<(String, Cow<'_, Odds>)> {
-    let numbers = by_field(&items(outputs)).into_iter().filter(Item::is_numbers);
-    numbers.map(|item| (item.caption(), item.odds)).collect()
-}
-
 /// The tables of a view, for a front end that lays them out itself. Each is made when it is taken.
 pub fn odds_tables(
     outputs: &[Odds],
     view: View,
     transpose: bool,
 ) -> Result<Box<dyn ExactSizeIterator<Item = Table> + '_>, TooManyCells> {
-    tables(items(outputs), view, transpose)
+    unfailing(tables(items(outputs), view, transpose, &Meter::new(NO_LIMIT)))
 }
 
-/// The same for outcomes of any kind.
-pub fn output_tables(
-    outputs: &[Output],
+fn tables<'a>(
+    items: Vec<Item<'a>>,
     view: View,
     transpose: bool,
-) -> Result<Tables<'_>, TooManyCells> {
-    tables(items(outputs), view, transpose)
-}
-
-fn tables(items: Vec<Item<'_>>, view: View, transpose: bool) -> Result<Tables<'_>, TooManyCells> {
-    let parts = unfailing(parts(items, view, transpose, &Meter::new(NO_LIMIT)))?;
+    meter: &Meter,
+) -> Result<Tables<'a>, WriteError> {
+    let parts = parts(items, view, transpose, meter)?;
     Ok(Box::new(parts.map(|part| match part {
         Part::Table(table) => table,
         Part::Listing(item, event) => {

@@ -4,21 +4,24 @@ mod axis;
 mod bars;
 mod canvas;
 mod convergence;
+mod drawing;
 mod frame;
 mod grid;
 mod heat_map;
+mod labels;
 mod lines;
 mod matrix;
 mod plot;
 mod spans;
 mod stack;
 
-use self::canvas::{Canvas, WIDTH};
+use self::canvas::Canvas;
 use crate::{SpanChart, Table};
 
 pub(crate) use axis::Ticks;
 pub(crate) use bars::MOST_BAR_SERIES;
 pub use convergence::Convergence;
+pub use drawing::{Drawing, Medium, Reading, Spot};
 pub(crate) use grid::table;
 pub(crate) use lines::MOST_LINES;
 pub(crate) use matrix::Matrix;
@@ -43,16 +46,16 @@ pub(crate) enum Picture {
 }
 
 impl Picture {
-    pub(crate) fn to_svg(&self) -> String {
+    pub(crate) fn draw(&self, medium: Medium) -> Drawing {
         match self {
             // Lines, while each can have a look of its own.
-            Self::Plot(plot) if plot.chart.series.len() <= MOST_LINES => plot::plot(plot),
-            Self::Plot(plot) | Self::HeatMap(plot) => heat_map::heat_map(plot),
-            Self::Spans(chart) => spans(chart),
-            Self::Matrix(matrix) => matrix::matrix(matrix),
-            Self::Bars(matrix) => bars::grouped(matrix),
-            Self::Stacks(matrix) => bars::stacked(matrix),
-            Self::Table(it) => table(it),
+            Self::Plot(plot) if plot.chart.series.len() <= MOST_LINES => plot::plot(plot, medium),
+            Self::Plot(plot) | Self::HeatMap(plot) => heat_map::heat_map(plot, medium),
+            Self::Spans(chart) => spans(chart, medium),
+            Self::Matrix(matrix) => matrix::matrix(matrix, medium),
+            Self::Bars(matrix) => bars::grouped(matrix, medium),
+            Self::Stacks(matrix) => bars::stacked(matrix, medium),
+            Self::Table(it) => table(it, medium),
         }
     }
 
@@ -70,13 +73,26 @@ impl Picture {
     }
 }
 
-/// The `pictures` as one, under any `title`.
-pub(crate) fn page(title: Option<&str>, mut pictures: Vec<Picture>) -> String {
-    if let [only] = &mut pictures[..] {
-        title.inspect(|title| only.retitle(title));
-        return only.to_svg();
-    }
-    let heading =
-        title.or(pictures.is_empty().then_some("")).map(|it| Canvas::new(WIDTH, it, &[]).finish());
-    stack_svgs(&Vec::from_iter(heading.into_iter().chain(pictures.iter().map(Picture::to_svg))))
+/// The `pictures` under any `title`. Each is drawn when it is taken.
+pub(crate) fn drawings(
+    title: Option<&str>,
+    mut pictures: Vec<Picture>,
+    medium: Medium,
+) -> impl Iterator<Item = Drawing> + use<> {
+    let heading = match &mut pictures[..] {
+        [only] => {
+            title.inspect(|title| only.retitle(title));
+            None
+        }
+        _ => title,
+    };
+    let heading = heading.map(|title| Canvas::new(medium, title, &[]).finish());
+    heading.into_iter().chain(pictures.into_iter().map(move |picture| picture.draw(medium)))
+}
+
+/// The same as one file.
+pub(crate) fn page(title: Option<&str>, pictures: Vec<Picture>) -> String {
+    let title = title.or(pictures.is_empty().then_some(""));
+    let mut svgs = Vec::from_iter(drawings(title, pictures, Medium::FILE).map(|it| it.svg));
+    if svgs.len() == 1 { svgs.remove(0) } else { stack_svgs(&svgs) }
 }

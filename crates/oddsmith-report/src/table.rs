@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::layout::{Layout, bar_share};
 use crate::stream::{EachRow, Written, string};
-use crate::{Cell, Format, Look, csv, markdown, svg, text, to_json};
+use crate::{Cell, Format, Look, Medium, csv, markdown, svg, text, to_json};
 
 /// A titled table, whose rows may end in bars.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -63,7 +63,7 @@ impl Table {
             Format::Text | Format::Markdown => string(|out| self.write(look, out)),
             Format::Csv => string(|out| csv::table(self, out)),
             Format::Json => to_json(self),
-            Format::Svg => svg::table(self),
+            Format::Svg => svg::table(self, Medium::FILE).svg,
         }
     }
 

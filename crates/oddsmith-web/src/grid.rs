@@ -1,11 +1,13 @@
 //! Tables, written out for the page to lay out.
 
+use oddsmith_dice::text::grouped;
 use oddsmith_report::{Cell, Table};
 use serde::Serialize;
 use tsify::Tsify;
 
 const MOST_COLUMNS: usize = 250;
-const LONGEST_LABEL: usize = 200;
+/// In bytes.
+const LONGEST_LABEL: usize = 400;
 /// A long cell, such as a huge fraction, counts as one more for each stretch of this many bytes.
 const CELL_BYTES: usize = 32;
 
@@ -44,7 +46,7 @@ impl Grid {
         }
         spend(room, [&grid.title].into_iter().chain(&grid.headings));
         for (cells, bar) in table.rows() {
-            let cells = cells[..columns].iter().map(Cell::to_string).collect();
+            let cells = cells[..columns].iter().enumerate().map(shown).collect();
             spend(room, &cells);
             grid.rows.push(GridRow { cells, bar });
             if *room == 0 {
@@ -59,15 +61,25 @@ impl Grid {
     }
 }
 
+/// The first column has outcomes, which stay as a program writes them.
+fn shown((column, cell): (usize, &Cell)) -> String {
+    match cell {
+        Cell::Integer(number) if column > 0 => grouped(number),
+        cell => cell.to_string(),
+    }
+}
+
 fn spend<'a>(room: &mut usize, cells: impl IntoIterator<Item = &'a String>) {
     *room = room.saturating_sub(cells.into_iter().map(|cell| 1 + cell.len() / CELL_BYTES).sum());
 }
 
-/// A stranger's label: cut short, and without characters that would reorder the figures beside it.
+/// A stranger's label: without the middle of a long one, or characters that would reorder the figures beside it.
 pub(crate) fn plain(label: &str) -> String {
-    match label.char_indices().nth(LONGEST_LABEL) {
-        Some((end, _)) => format!("{}…", Cell::from(&label[..end])),
-        None => Cell::from(label).to_string(),
+    let start = label.floor_char_boundary(LONGEST_LABEL / 2);
+    let end = label.ceil_char_boundary(label.len().saturating_sub(LONGEST_LABEL / 2));
+    match start < end {
+        true => format!("{}…{}", Cell::from(&label[..start]), Cell::from(&label[end..])),
+        false => Cell::from(label).to_string(),
     }
 }
 
@@ -78,7 +90,7 @@ mod tests {
     #[test]
     fn a_label_can_neither_turn_text_around_nor_fill_the_page() {
         assert_eq!(plain("a\u{202e}b"), "a\u{fffd}b");
-        assert_eq!(plain(&"é".repeat(5000)), "é".repeat(LONGEST_LABEL) + "…");
+        assert_eq!(plain(&"é".repeat(5000)), ["é".repeat(100), "é".repeat(100)].join("…"));
     }
 
     #[test]

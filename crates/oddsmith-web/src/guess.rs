@@ -1,12 +1,13 @@
 //! Guess: the computer finds your number.
 
-use oddsmith_games::guess::{Bounds, Clue, Event, Game, INTRODUCTION, Strategy};
+use oddsmith_dice::text::grouped;
+use oddsmith_games::guess::{Bounds, Clue, Event, Game, INTRODUCTION, Reply, Strategy};
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 use crate::field;
-use crate::prose::{Passage, reflow};
+use crate::prose::{Passage, reflow, with_separators};
 
 /// What there is to know and to choose before a game.
 #[derive(Serialize, Tsify)]
@@ -28,18 +29,20 @@ pub struct GuessSetup {
     min: String,
     max: String,
     strategy: String,
+    seed: String,
 }
 
 /// A game after a reply.
 #[derive(Serialize, Tsify)]
 pub struct GuessScene {
+    /// What plays the same game in a terminal.
+    command: String,
     invitation: String,
     announcement: String,
     lowest: String,
     highest: String,
     guess: Guessed,
     clues: Vec<Answered>,
-    remembers: bool,
     remark: Vec<Passage>,
     /// The answers that contradict each other. Taking back either one settles it.
     disputed: Vec<Answered>,
@@ -57,6 +60,8 @@ struct Guessed {
 struct Answered {
     guess: Guessed,
     words: String,
+    /// The reply that takes it back.
+    retraction: String,
 }
 
 /// A game of guess.
@@ -64,7 +69,7 @@ struct Answered {
 pub struct Guess {
     game: Game,
     bounds: Bounds,
-    strategy: Strategy,
+    command: String,
     latest: Event,
 }
 
@@ -80,6 +85,7 @@ impl Guess {
                 min: Bounds::default().min().to_string(),
                 max: Bounds::default().max().to_string(),
                 strategy: Strategy::default().name().to_owned(),
+                seed: String::new(),
             },
         };
         Ok(menu.into_ts()?)
@@ -87,38 +93,50 @@ impl Guess {
 
     /// Starts a game, or says what is wrong with the form.
     #[wasm_bindgen(constructor)]
-    pub fn new(setup: &Ts<GuessSetup>, seed: &str) -> Result<Self, JsError> {
+    pub fn new(setup: &Ts<GuessSetup>) -> Result<Self, JsError> {
         let setup = setup.to_rust()?;
-        let min = field::whole_number("The lowest number", &setup.min, i64::MIN..=i64::MAX)?;
-        let max = field::whole_number("The highest number", &setup.max, min..=i64::MAX)?;
+        let min = field::integer("The lowest number", &setup.min, i64::MIN)?;
+        let max = field::integer("The highest number", &setup.max, min)?;
         let bounds = Bounds::new(min, max)?;
         let strategy = Strategy::named(&setup.strategy)
             .ok_or_else(|| JsError::new("There is no such strategy."))?;
-        let game = Game::new(bounds, strategy, field::seed(seed)?);
-        Ok(Self { game, bounds, strategy, latest: Event::Guessed })
+        let (seed, name) = (field::seed(&setup.seed)?, strategy.name());
+        let command = format!("guess --min {min} --max {max} --strategy {name} --seed {seed}");
+        Ok(Self {
+            game: Game::new(bounds, strategy, seed),
+            bounds,
+            command,
+            latest: Event::Guessed,
+        })
     }
 
     /// Takes a line that a terminal would: `h`, `l`, `c`, `u` or `u 12`.
     pub fn reply(&mut self, line: &str) -> Result<(), JsError> {
         if !self.is_over() {
-            self.latest = self.game.reply(line.parse()?);
+            self.latest = match line.parse()? {
+                Reply::Undo => self.game.undo(),
+                reply => self.game.reply(reply),
+            };
         }
         Ok(())
     }
 
     /// What the player sees now.
     pub fn scene(&self) -> Result<Ts<GuessScene>, JsError> {
-        let answered =
-            |clue: &Clue| Answered { guess: self.guessed(clue.guess), words: clue.to_string() };
+        let answered = |clue: &Clue| Answered {
+            guess: self.guessed(clue.guess),
+            words: with_separators(&clue.to_string()),
+            retraction: format!("u {}", clue.guess),
+        };
         let scene = GuessScene {
-            invitation: self.game.invitation(),
-            announcement: self.game.announcement(),
-            lowest: self.bounds.min().to_string(),
-            highest: self.bounds.max().to_string(),
+            command: self.command.clone(),
+            invitation: with_separators(&self.game.invitation()),
+            announcement: with_separators(&self.game.announcement()),
+            lowest: grouped(self.bounds.min()),
+            highest: grouped(self.bounds.max()),
             guess: self.guessed(self.game.guess()),
             clues: self.game.clues().iter().map(answered).collect(),
-            remembers: self.strategy.remembers(),
-            remark: reflow(&self.latest.remark().unwrap_or_default()),
+            remark: reflow(&with_separators(&self.latest.remark().unwrap_or_default())),
             disputed: match &self.latest {
                 Event::Contradiction { earlier, latest } => [earlier, latest].map(answered).into(),
                 _ => Vec::new(),
@@ -135,6 +153,6 @@ impl Guess {
     fn guessed(&self, guess: i64) -> Guessed {
         let past_lowest = |number: i64| number.abs_diff(self.bounds.min()) as f64;
         let position = past_lowest(guess) / past_lowest(self.bounds.max()).max(1.0);
-        Guessed { number: guess.to_string(), position }
+        Guessed { number: grouped(guess), position }
     }
 }

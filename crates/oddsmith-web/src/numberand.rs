@@ -3,7 +3,7 @@
 use oddsmith_games::numberand::{
     self, BadNumber, Clue, Ending, Fate, Game, INTRODUCTION, Level, Number, RULES, Scenario, Turn,
 };
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
@@ -20,15 +20,25 @@ pub struct NumbeRandMenu {
     scenarios: Vec<ScenarioEntry>,
 }
 
-#[derive(Serialize, Tsify)]
+#[derive(Clone, Serialize, Tsify)]
 struct ScenarioEntry {
     name: &'static str,
     description: &'static str,
 }
 
+/// The form that starts a game.
+#[derive(Deserialize, Tsify)]
+pub struct NumbeRandSetup {
+    scenario: String,
+    seed: String,
+}
+
 /// A game after a pick or a hint.
 #[derive(Serialize, Tsify)]
 pub struct NumbeRandScene {
+    /// What plays the same game in a terminal.
+    command: String,
+    scenario: ScenarioEntry,
     heading: String,
     level: u8,
     /// The range of every level, from the opening pick.
@@ -69,6 +79,8 @@ struct Closing {
 #[wasm_bindgen]
 pub struct NumbeRand {
     game: Game,
+    scenario: ScenarioEntry,
+    seed: u64,
     hint: Option<numberand::Advice>,
 }
 
@@ -76,22 +88,20 @@ pub struct NumbeRand {
 impl NumbeRand {
     /// The introduction, the rules and the scenarios.
     pub fn menu() -> Result<Ts<NumbeRandMenu>, JsError> {
-        let entry = |scenario: Scenario| ScenarioEntry {
-            name: scenario.name(),
-            description: scenario.description(),
-        };
         let menu = NumbeRandMenu {
             introduction: reflow(INTRODUCTION),
             rules: reflow(RULES),
-            scenarios: Scenario::all().map(entry).collect(),
+            scenarios: Scenario::all().map(|it| ScenarioEntry::from(&it)).collect(),
         };
         Ok(menu.into_ts()?)
     }
 
-    /// Starts a game of the scenario with this name.
+    /// Starts a game, or says what is wrong with the form.
     #[wasm_bindgen(constructor)]
-    pub fn new(scenario: &str, seed: &str) -> Result<Self, JsError> {
-        Ok(Self { game: Game::new(&scenario.parse()?, field::seed(seed)?), hint: None })
+    pub fn new(setup: &Ts<NumbeRandSetup>) -> Result<Self, JsError> {
+        let setup = setup.to_rust()?;
+        let (scenario, seed) = (&setup.scenario.parse()?, field::seed(&setup.seed)?);
+        Ok(Self { game: Game::new(scenario, seed), scenario: scenario.into(), seed, hint: None })
     }
 
     /// Plays a pick, or says at no cost why it is none.
@@ -116,6 +126,8 @@ impl NumbeRand {
             pick: it.hint.pick.to_string(),
         };
         let scene = NumbeRandScene {
+            command: format!("numberand {} --seed {}", self.scenario.name, self.seed),
+            scenario: self.scenario.clone(),
             heading: self.game.level().to_string(),
             level: self.game.level().number(),
             ranges: Level::all().map(Level::range).collect(),
@@ -125,6 +137,12 @@ impl NumbeRand {
             ending: self.game.ending().map(Closing::from),
         };
         Ok(scene.into_ts()?)
+    }
+}
+
+impl From<&Scenario> for ScenarioEntry {
+    fn from(scenario: &Scenario) -> Self {
+        Self { name: scenario.name(), description: scenario.description() }
     }
 }
 

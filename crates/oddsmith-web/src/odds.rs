@@ -1,57 +1,63 @@
 //! The odds of a dice program.
 
 mod excerpt;
+mod gallery;
 mod message;
-mod picture;
 mod request;
-mod sketch;
+mod rolls;
 
-use oddsmith_dice::{Output, Stop};
-use oddsmith_lang::{Answer, Diagnostic, Program, Severity};
-use oddsmith_report::{Format, OddsOptions, choice_tables, render_outputs};
+use oddsmith_dice::choice::Choice;
+use oddsmith_dice::{Budget, Output};
+use oddsmith_lang::{Answer, Program, Roll, Source};
+use oddsmith_report::{AnyView, Format, Report, Style, choice_tables};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
+use crate::field;
 use crate::grid::Grid;
 use crate::watch::Watch;
 use excerpt::Excerpt;
-use message::Message;
-use picture::Picture;
-use request::{FileFormat, Layout, Question};
-use sketch::Sketch;
+use gallery::Gallery;
+use message::Verdict;
+use request::{FileFormat, Layout, Method, Question};
 
-/// More remarks, explanations or choices than this would be read by nobody.
-const MOST_MESSAGES: usize = 100;
+/// More tables of choices than this would be read by nobody.
+const MOST_CHOICES: usize = 100;
 
 /// All that the page shows of a program that has run.
 #[derive(Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
 pub struct OddsScene {
-    /// How many outputs were finished.
-    outputs: usize,
-    failure: Option<Message>,
-    /// Whether it failed for its size, so that a simulation may do better.
-    too_large: bool,
-    remarks: Vec<Message>,
-    explanations: Vec<Message>,
-    /// The pictures of names and records.
-    sketches: Vec<Sketch>,
-    /// The chart of all that is numbers, if anything is.
-    picture: Option<Picture>,
+    verdict: Verdict,
+    /// How many outputs or rolls were finished.
+    finished: usize,
+    gallery: Gallery,
     excerpt: Excerpt,
     /// The play that was found.
     choices: Vec<Grid>,
+    /// The first of the rolls.
+    rolls: Vec<rolls::Roll>,
     /// Whether it has a `choose`, so that a simulation would be no quicker.
     chooses: bool,
+    /// Whether the view fits AnyDice's CSV.
+    listing: bool,
 }
 
 /// A program that has run. It can be shown in any view without running again.
 #[wasm_bindgen]
 pub struct Calculation {
-    source: String,
+    verdict: Verdict,
     chooses: bool,
-    outcome: Result<Answer<Output>, Diagnostic>,
+    results: Results,
+}
+
+#[derive(Default)]
+struct Results {
+    outputs: Vec<Output>,
+    /// What the outputs are compared with, if they are estimates.
+    exact: Vec<Output>,
+    choices: Vec<Choice>,
+    rolls: Vec<Roll>,
 }
 
 #[wasm_bindgen]
@@ -59,52 +65,81 @@ impl Calculation {
     /// Runs a program. A mistake in it is part of the scene, not an error.
     #[wasm_bindgen(constructor)]
     pub fn new(question: &Ts<Question>) -> Result<Self, JsError> {
-        let Question { program: source, method } = question.to_rust()?;
-        let method = method.try_into()?;
-        let program = Program::parse(&source).map(Program::listing_choices);
+        let question = question.to_rust()?;
+        let (source, program) = question.read();
         let chooses = program.as_ref().is_ok_and(Program::chooses);
-        let outcome = program.map(|program| program.outputs(method, &Watch::start()));
-        Ok(Self { source, chooses, outcome })
+        let (verdict, results) = match program {
+            Ok(program) => run(&program.listing_choices(), question.method, &source)?,
+            Err(mistake) => (Verdict::new(Some(&mistake), &[], &[], &source), Results::default()),
+        };
+        Ok(Self { verdict, chooses, results })
     }
 
-    /// The chart, the messages, and about this many `cells` of the tables.
-    pub fn scene(&self, layout: &Ts<Layout>, cells: usize) -> Result<Ts<OddsScene>, JsError> {
-        let Layout { view, transpose } = layout.to_rust()?;
-        let (failure, remarks, explanations) = match &self.outcome {
-            Ok(answer) => (answer.failure.as_ref(), &answer.remarks[..], &answer.explanations[..]),
-            Err(mistake) => (Some(mistake), &[][..], &[][..]),
-        };
-        let choices = self.outcome.as_ref().map_or(&[][..], |answer| &answer.choices);
-        let message = |diagnostic| Message::new(diagnostic, &self.source);
+    /// The messages, the pictures for a place of this `width`, and about so many `cells` of the tables.
+    pub fn scene(
+        &self,
+        layout: &Ts<Layout>,
+        width: u32,
+        cells: usize,
+    ) -> Result<Ts<OddsScene>, JsError> {
+        let Results { outputs, choices, rolls, .. } = &self.results;
+        let (layout, watch) = (layout.to_rust()?, Watch::for_showing());
+        let (style, view) = (layout.style()?, AnyView::from(layout.view));
+        let report = self.report(&style, &watch);
+        let choices = choice_tables(choices).take(MOST_CHOICES);
         let scene = OddsScene {
-            outputs: self.outputs().len(),
-            failure: failure.map(message),
-            too_large: matches!(
-                failure.map(Diagnostic::severity),
-                Some(Severity::Limit | Severity::Stopped(Stop::Memory))
-            ),
-            remarks: remarks.iter().take(MOST_MESSAGES).map(message).collect(),
-            explanations: explanations.iter().take(MOST_MESSAGES).map(message).collect(),
-            sketches: Sketch::all(self.outputs(), view.into(), transpose),
-            picture: Picture::of(self.outputs(), view.into(), transpose),
-            excerpt: Excerpt::new(self.outputs(), view.into(), transpose, cells),
-            choices: choice_tables(choices)
-                .take(MOST_MESSAGES)
-                .map(|it| Grid::whole(&it))
-                .collect(),
+            verdict: self.verdict.clone(),
+            finished: outputs.len() + rolls.len(),
+            gallery: Gallery::new(report, &layout, width),
+            excerpt: Excerpt::new(report.tables(view, layout.transpose), cells),
+            choices: choices.map(|table| Grid::whole(&table)).collect(),
+            rolls: rolls::Roll::first(rolls),
             chooses: self.chooses,
+            listing: view.listing(layout.transpose).is_some(),
         };
         Ok(scene.into_ts()?)
     }
 
     /// The file that the command line would write.
     pub fn file(&self, layout: &Ts<Layout>, format: &Ts<FileFormat>) -> Result<String, JsError> {
-        let Layout { view, transpose } = layout.to_rust()?;
-        let look = Format::from(format.to_rust()?).into();
-        Ok(render_outputs(self.outputs(), &OddsOptions { view: view.into(), transpose, look })?)
+        let (layout, format, watch) = (layout.to_rust()?, format.to_rust()?, Watch::for_showing());
+        let (style, view, mut file) = (layout.style()?, AnyView::from(layout.view), Vec::new());
+        let choices = (format == FileFormat::ChoicesCsv).then_some(&self.results.choices[..]);
+        let report = Report { choices, ..self.report(&style, &watch) };
+        match (format, view.listing(layout.transpose)) {
+            (FileFormat::AnydiceCsv, Some(event)) => report.write_anydice_csv(event, &mut file),
+            _ => report.write(view, layout.transpose, Format::from(format).into(), &mut file),
+        }?;
+        Ok(String::from_utf8(file)?)
     }
 
-    fn outputs(&self) -> &[Output] {
-        self.outcome.as_ref().map_or(&[], |answer| &answer.outputs)
+    fn report<'a>(&'a self, style: &'a Style, budget: &'a dyn Budget) -> Report<'a> {
+        let Results { outputs, exact, .. } = &self.results;
+        Report { outputs, exact, choices: None, style, budget }
     }
+}
+
+fn run(program: &Program, method: Method, source: &Source) -> Result<(Verdict, Results), JsError> {
+    use oddsmith_lang::Method::{Exact, Rounded, Simulated};
+
+    let watch = &Watch::start();
+    let (method, compare) = match method {
+        Method::Rounded => (Rounded, false),
+        Method::Exact => (Exact, false),
+        Method::Simulated { rolls, seed, compare } => {
+            (Simulated { rolls, seed: field::seed(&seed)? }, compare)
+        }
+        Method::Rolled { times, seed } => {
+            let answer = program.roll(times, field::seed(&seed)?, watch);
+            let verdict = Verdict::of(&answer, source);
+            return Ok((verdict, Results { rolls: answer.outputs, ..Results::default() }));
+        }
+    };
+    let (mut answer, mut exact) = (program.outputs(method, watch), Vec::new());
+    if compare && answer.failure.is_none() {
+        exact = answer.compare_with(program.outputs(Rounded, watch));
+    }
+    let verdict = Verdict::of(&answer, source);
+    let Answer { outputs, choices, .. } = answer;
+    Ok((verdict, Results { outputs, exact, choices, rolls: Vec::new() }))
 }

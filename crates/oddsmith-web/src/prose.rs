@@ -1,5 +1,6 @@
 //! The games' wording, reflowed from a terminal to a page.
 
+use oddsmith_dice::text::grouped;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -27,10 +28,27 @@ pub(crate) fn reflow(text: &str) -> Vec<Passage> {
     passages
 }
 
+/// The `text` with separators in its whole numbers, which a terminal leaves out for the sake of scripts.
+pub(crate) fn with_separators(text: &str) -> String {
+    let word = |word: &str| {
+        let number = word.trim_end_matches([' ', '\n', '.', ',']);
+        number
+            .parse::<i64>()
+            .map_or_else(|_| word.to_owned(), |it| grouped(it) + &word[number.len()..])
+    };
+    text.split_inclusive([' ', '\n']).map(word).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::Passage::{Listed, Paragraph};
     use super::*;
+
+    #[test]
+    fn only_whole_numbers_gain_separators() {
+        let text = with_separators("From -1000 to 25000, in 10,000 games: 12.3456% or 1000000.");
+        assert_eq!(text, "From -1,000 to 25,000, in 10,000 games: 12.3456% or 1,000,000.");
+    }
 
     #[test]
     fn only_a_finished_sentence_or_a_list_keeps_its_line_break() {

@@ -1,6 +1,4 @@
-//! The browser's budget: the memory limit, slices of time, and progress.
-//!
-//! Stop is not here. A busy worker hears no messages, so the page ends the worker instead.
+//! The browser's budget: the memory limit, slices of time, progress and Stop.
 
 use std::alloc::System;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -10,6 +8,7 @@ use oddsmith_dice::{Budget, Stop};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 const MEMORY_LIMIT: u64 = 1_000_000_000;
+const MEMORY_FOR_SHOWING: u64 = 600_000_000;
 /// The least time between two reports of progress, in milliseconds.
 const TICK: u64 = 50;
 
@@ -23,26 +22,36 @@ extern "C" {
     fn milliseconds() -> f64;
 }
 
-#[wasm_bindgen(raw_module = "../src/engine/progress")]
+#[wasm_bindgen(raw_module = "../src/engine/watch")]
 extern "C" {
     #[wasm_bindgen(js_name = reportProgress)]
     fn report_progress(share: f64);
+    #[wasm_bindgen(js_name = isStopped)]
+    fn is_stopped() -> bool;
 }
 
 /// Watches one piece of long work.
 pub(crate) struct Watch {
+    memory: u64,
     deadline: Option<f64>,
+    is_stoppable: bool,
     next_report: AtomicU64,
 }
 
 impl Watch {
     pub(crate) fn start() -> Self {
-        Self { deadline: None, next_report: AtomicU64::new(milliseconds() as u64 + TICK) }
+        let next_report = AtomicU64::new(milliseconds() as u64 + TICK);
+        Self { memory: MEMORY_LIMIT, deadline: None, is_stoppable: true, next_report }
     }
 
     /// A watch that stops the work after this many milliseconds.
     pub(crate) fn for_slice(length: f64) -> Self {
         Self { deadline: Some(milliseconds() + length), ..Self::start() }
+    }
+
+    /// What was finished is still shown when Stop or the memory limit has ended the work.
+    pub(crate) fn for_showing() -> Self {
+        Self { memory: MEMORY_LIMIT + MEMORY_FOR_SHOWING, is_stoppable: false, ..Self::start() }
     }
 }
 
@@ -50,13 +59,14 @@ impl Budget for Watch {
     fn poll(&self) -> Result<(), Stop> {
         match self.deadline {
             Some(deadline) if milliseconds() > deadline => Err(Stop::Time),
+            _ if self.is_stoppable && is_stopped() => Err(Stop::Cancelled),
             _ => self.reserve(0),
         }
     }
 
     fn reserve(&self, bytes: u64) -> Result<(), Stop> {
         let wanted = bytes.saturating_add(HEAP.allocated() as u64);
-        if wanted <= MEMORY_LIMIT { Ok(()) } else { Err(Stop::Memory) }
+        if wanted <= self.memory { Ok(()) } else { Err(Stop::Memory) }
     }
 
     fn progress(&self, done: u64, total: u64) {

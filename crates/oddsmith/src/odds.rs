@@ -2,10 +2,8 @@
 
 mod presentation;
 
-use std::collections::HashSet;
-
 use clap::Args;
-use oddsmith_lang::{Answer, Method};
+use oddsmith_lang::Method;
 use oddsmith_report::Report;
 
 use self::presentation::Presentation;
@@ -86,7 +84,7 @@ impl Odds {
         let mut answer = program.outputs(method, &watch);
         let mut exact = Vec::new();
         if self.compare && answer.failure.is_none() {
-            exact = take_outputs(program.outputs(exactly, &watch), &mut answer);
+            exact = answer.compare_with(program.outputs(exactly, &watch));
         }
         let report = Report {
             outputs: &answer.outputs,
@@ -143,13 +141,4 @@ impl Odds {
             (false, false) => Some("for an estimate, try --simulate 1M"),
         }
     }
-}
-
-/// The outputs of the `exact` answer. All else that it has to say joins that of the `estimate`.
-fn take_outputs<T>(mut exact: Answer<T>, estimate: &mut Answer<T>) -> Vec<T> {
-    let known: HashSet<_> = estimate.remarks.iter().map(|it| (it.span(), it.to_string())).collect();
-    exact.remarks.retain(|it| !known.contains(&(it.span(), it.to_string())));
-    estimate.remarks.append(&mut exact.remarks);
-    (estimate.explanations, estimate.failure) = (exact.explanations, exact.failure);
-    exact.outputs
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use clap::Args;
 use oddsmith_dice::{Budget, Outcome, Stop};
-use oddsmith_lang::{Fate, Throw};
+use oddsmith_lang::Throw;
 use oddsmith_report::{Cell, Format, OutcomeJson, Table, to_json};
 use serde_json::json;
 
@@ -83,23 +83,8 @@ fn table(rolls: &[oddsmith_lang::Roll], watch: &Watch) -> Result<Table, Stop> {
 }
 
 fn describe(throw: &Throw) -> String {
-    let remarks = [
-        throw.counts_as.map(|face| format!("counts as {face}")),
-        throw.exploded.then(|| "exploded".to_owned()),
-        (throw.fate != Fate::Kept).then(|| name(throw.fate).to_owned()),
-    ];
-    match remarks.into_iter().flatten().collect::<Vec<_>>().join(", ") {
-        remarks if remarks.is_empty() => throw.outcome.to_string(),
-        remarks => format!("{} ({remarks})", throw.outcome),
-    }
-}
-
-fn name(fate: Fate) -> &'static str {
-    match fate {
-        Fate::Kept => "kept",
-        Fate::Dropped => "dropped",
-        Fate::Rerolled => "rerolled",
-    }
+    let face = throw.outcome.to_string();
+    throw.remark().map_or(face.clone(), |remark| format!("{face} ({remark})"))
 }
 
 fn document(
@@ -112,7 +97,7 @@ fn document(
         let Throw { die, outcome, fate, exploded, counts_as, .. } = throw;
         let [face, counts_as] =
             [None, *counts_as].map(|it| OutcomeJson(it.map_or(outcome.clone(), Outcome::Number)));
-        json!({"die": die, "face": face, "counts_as": counts_as, "fate": name(*fate), "exploded": exploded})
+        json!({"die": die, "face": face, "counts_as": counts_as, "fate": fate.name(), "exploded": exploded})
     };
     // Each roll is written as it is made, since all of them would take many times their own memory.
     write!(out, r#"{{"rolls":["#)?;

@@ -58,6 +58,20 @@ impl Outcome {
         }
     }
 
+    /// When a roll counts for it.
+    #[doc(hidden)]
+    pub fn definition(self) -> &'static str {
+        match self {
+            Self::HighRoll => "Every die shows one of the top two faces.",
+            Self::ThreeOfAKind => "A face shows on exactly three dice.",
+            Self::LargeStraight => "Five consecutive faces show.",
+            Self::SmallStraight => "At least four consecutive faces show.",
+            Self::FullHouse => "One face shows on exactly three dice, and another on exactly two.",
+            Self::FourOfAKind => "A face shows on exactly four dice.",
+            Self::Yahtzee => "A face shows on at least five dice.",
+        }
+    }
+
     fn fits(self, faces: Faces, sets: Sets) -> bool {
         match self {
             Self::HighRoll => !faces.any_low,
@@ -199,6 +213,13 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// One that was written down: its `counts` are in the order of [`Outcome`].
+    #[doc(hidden)]
+    pub fn new(rolls: u64, counts: &[u64]) -> Self {
+        let count = |outcome| counts.get(outcome).map_or(0, |count| rolls.min(*count));
+        Self { rolls, counts: std::array::from_fn(count) }
+    }
+
     /// How many rolls were made.
     pub fn rolls(&self) -> u64 {
         self.rolls

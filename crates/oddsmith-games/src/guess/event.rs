@@ -100,19 +100,25 @@ pub struct Victory {
     pub guesses: u64,
     /// How that compares with other games.
     pub luck: Luck,
+    /// A game in which an answer was taken back is no sample of the honest ones.
+    is_corrected: bool,
     joke: &'static str,
 }
 
 impl Victory {
-    pub(super) fn new(guesses: u64, luck: Luck, stream: &mut Stream) -> Self {
+    pub(super) fn new(guesses: u64, luck: Luck, is_corrected: bool, stream: &mut Stream) -> Self {
         let joke = CONGRATULATIONS[stream.below(CONGRATULATIONS.len() as u64) as usize];
-        Self { guesses, luck, joke }
+        Self { guesses, luck, is_corrected, joke }
     }
 }
 
 impl fmt::Display for Victory {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let guesses = counted(self.guesses, "guess", "guesses");
-        write!(f, "Nice work! {}\nIt took me {guesses}. {}", self.joke, self.luck)
+        write!(f, "Nice work! {}\nIt took me {guesses}. ", self.joke)?;
+        match self.is_corrected {
+            true => f.write_str("With an answer taken back, that says nothing of my luck."),
+            false => self.luck.fmt(f),
+        }
     }
 }

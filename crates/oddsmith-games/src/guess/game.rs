@@ -26,6 +26,8 @@ pub struct Game {
     clues: Vec<Clue>,
     /// An answer to the current guess that contradicts one of the `clues`.
     disputed: Option<Clue>,
+    /// Whether any answer has been taken back.
+    is_corrected: bool,
 }
 
 impl Game {
@@ -33,7 +35,7 @@ impl Game {
     pub fn new(bounds: Bounds, strategy: Strategy, seed: u64) -> Self {
         let mut stream = Stream::new(seed, GUESSES);
         let search = Search::start(strategy, bounds, &mut stream);
-        Self { seed, stream, search, clues: Vec::new(), disputed: None }
+        Self { seed, stream, search, clues: Vec::new(), disputed: None, is_corrected: false }
     }
 
     /// The guess that awaits an answer.
@@ -74,11 +76,17 @@ impl Game {
             Reply::Answer(Answer::Correct) => Event::Found(self.victory()),
             Reply::Answer(answer) => self.answer(answer),
             _ if !self.search.strategy.remembers() => Event::Forgetful,
-            Reply::Undo => match self.disputed.as_ref().or(self.clues.last()) {
-                Some(last) => self.retract(last.guess),
-                None => Event::NothingToTakeBack,
-            },
+            Reply::Undo => self.undo(),
             Reply::Retract(guess) => self.retract(guess),
+        }
+    }
+
+    /// Takes back the last answer and asks that guess again, whether or not the strategy remembers.
+    #[doc(hidden)]
+    pub fn undo(&mut self) -> Event {
+        match self.disputed.as_ref().or(self.clues.last()) {
+            Some(last) => self.retract(last.guess),
+            None => Event::NothingToTakeBack,
         }
     }
 
@@ -101,14 +109,18 @@ impl Game {
 
     fn retract(&mut self, guess: i64) -> Event {
         if let Some(disputed) = self.disputed.take_if(|clue| clue.guess == guess) {
+            self.is_corrected = true;
             return Event::TookBack(disputed);
         }
-        let Some(index) = self.clues.iter().position(|clue| clue.guess == guess) else {
+        let Some(index) = self.clues.iter().rposition(|clue| clue.guess == guess) else {
             return Event::NothingToTakeBack;
         };
         let retracted = self.clues.remove(index);
-        let narrow = |possible, clue: &Clue| clue.narrow(possible).unwrap_or(possible);
-        self.search.possible = self.clues.iter().fold(self.search.bounds, narrow);
+        self.is_corrected = true;
+        if self.search.strategy.remembers() {
+            let narrow = |possible, clue: &Clue| clue.narrow(possible).unwrap_or(possible);
+            self.search.possible = self.clues.iter().fold(self.search.bounds, narrow);
+        }
 
         match self.disputed {
             // If this has settled the dispute, the disputed answer now counts.
@@ -124,6 +136,6 @@ impl Game {
         let Search { strategy, bounds, .. } = self.search;
         let guesses = self.clues.len() as u64 + 1;
         let luck = Luck::of(guesses, strategy, bounds, &mut Stream::new(self.seed, LUCK));
-        Victory::new(guesses, luck, &mut Stream::new(self.seed, JOKES))
+        Victory::new(guesses, luck, self.is_corrected, &mut Stream::new(self.seed, JOKES))
     }
 }

@@ -83,6 +83,7 @@ fn taking_back_the_earlier_answer_lets_the_later_one_count() {
     assert_eq!(game.guess(), 5, "the middle of 1 to 10");
     let Event::Found(victory) = game.reply(Reply::Answer(Correct)) else { panic!() };
     assert_eq!(victory.guesses, 4, "15, 12, 11 and 5");
+    assert!(victory.to_string().ends_with("that says nothing of my luck."));
 }
 
 #[test]
@@ -90,6 +91,18 @@ fn classic_has_nothing_to_take_back() {
     let mut game = Game::new(Bounds::default(), Strategy::Classic, 7);
     game.reply(Reply::Answer(Low));
     assert_eq!((game.reply(Reply::Undo), game.guess()), (Event::Forgetful, 9));
+}
+
+#[test]
+fn undo_returns_classic_to_its_last_guess_though_it_made_that_one_before() {
+    // The guesses are 7, 9, 10, 12, 14 and 12 again.
+    let mut game = Game::new(Bounds::default(), Strategy::Classic, 7);
+    for answer in [Low, Low, Low, Low, High, High] {
+        game.reply(Reply::Answer(answer));
+    }
+    assert_eq!(game.undo(), Event::TookBack(Clue { guess: 12, answer: High }));
+    assert_eq!((game.guess(), game.clues().len()), (12, 5));
+    assert_eq!(game.reply(Reply::Answer(High)), Event::Guessed, "it still remembers nothing");
 }
 
 #[test]

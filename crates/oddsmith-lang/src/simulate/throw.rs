@@ -59,6 +59,31 @@ pub enum Fate {
     Rerolled,
 }
 
+impl Throw {
+    /// What became of it, if it wasn't just counted: `exploded, dropped`, say.
+    #[doc(hidden)]
+    pub fn remark(&self) -> Option<String> {
+        let remarks = [
+            self.counts_as.map(|face| format!("counts as {face}")),
+            self.exploded.then(|| "exploded".to_owned()),
+            (self.fate != Fate::Kept).then(|| self.fate.name().to_owned()),
+        ];
+        remarks.into_iter().flatten().reduce(|all, next| format!("{all}, {next}"))
+    }
+}
+
+impl Fate {
+    /// Its name, in lower case.
+    #[doc(hidden)]
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Kept => "kept",
+            Self::Dropped => "dropped",
+            Self::Rerolled => "rerolled",
+        }
+    }
+}
+
 /// Some consecutive throws.
 pub(super) type Throws = Range<usize>;
 

@@ -16,8 +16,9 @@ use super::item::{Item, cell, style};
 use super::page::{Page, Part};
 use super::variables::VariableColumns;
 use super::{OddsOptions, notes, rows};
-use crate::stream::Written;
-use crate::{Cell, Format, Look, csv};
+use crate::stream::{WriteError, Written};
+use crate::svg::Picture;
+use crate::{Cell, Format, Look, Table, csv};
 
 pub(super) fn write(
     items: Vec<Item>,
@@ -37,21 +38,38 @@ pub(super) fn write(
             out,
         );
     }
-    let (style, rows) = (style(&items), &rows(&items));
-    let (page, statements) =
-        (Page { title: style.title.as_deref(), choices, look }, Statement::all(rows, meter)?);
+    let page = Page { title: style(&items).title.as_deref(), choices, look };
     match look.format {
-        Format::Csv => sheet(rows, &statements, out),
-        Format::Svg => page.draw(pictures::all(rows, &statements, transpose)?, out),
+        Format::Csv => {
+            let rows = &rows(&items);
+            sheet(rows, &Statement::all(rows, meter)?, out)
+        }
+        Format::Svg => page.draw(pictures(&items, transpose, meter)?, out),
         _ => {
-            let (grids, note) = (
-                Grid::all(&Vec::from_iter(&statements), style, transpose)?,
-                notes::of_ranges(rows),
-            );
-            let mut tables = grids.iter().map(|grid| Part::Table(grid.table(note.clone())));
-            page.write(&mut tables, meter, out)
+            let tables = tables(&items, transpose, meter)?;
+            page.write(&mut tables.into_iter().map(Part::Table), meter, out)
         }
     }
+}
+
+pub(super) fn pictures(
+    items: &[Item],
+    transpose: bool,
+    meter: &Meter,
+) -> Result<Vec<Picture>, WriteError> {
+    let rows = &rows(items);
+    pictures::all(rows, &Statement::all(rows, meter)?, transpose)
+}
+
+pub(super) fn tables(
+    items: &[Item],
+    transpose: bool,
+    meter: &Meter,
+) -> Result<Vec<Table>, WriteError> {
+    let rows = &rows(items);
+    let (statements, note) = (Statement::all(rows, meter)?, notes::of_ranges(rows));
+    let grids = Grid::all(&Vec::from_iter(&statements), style(items), transpose)?;
+    Ok(grids.iter().map(|grid| grid.table(note.clone())).collect())
 }
 
 /// A row for each figure.

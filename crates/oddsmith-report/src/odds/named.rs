@@ -15,12 +15,11 @@ use crate::svg::{MOST_BAR_SERIES, Matrix, Picture};
 const MOST_DRAWN: usize = 40;
 
 /// A picture of each output of records, then one for each run of outputs that share names.
-/// Each comes with its title.
-pub(super) fn pictures(items: &[Item], event: Event, transpose: bool) -> Vec<(String, Picture)> {
+pub(super) fn pictures(items: &[Item], event: Event, transpose: bool) -> Vec<Picture> {
     let records =
         apart(items.to_vec()).into_iter().filter(|item| item.fields.len() > 1 && !transpose);
     let of_records = records.map(|item| match Joint::of(&item, event) {
-        Some(joint) => (item.caption(), Picture::Matrix(joint.matrix())),
+        Some(joint) => Picture::Matrix(joint.matrix()),
         None => picture(std::slice::from_ref(&item), event, false),
     });
     let named = Vec::from_iter(rows(items).into_iter().filter(|item| !item.is_numbers()));
@@ -30,10 +29,9 @@ pub(super) fn pictures(items: &[Item], event: Event, transpose: bool) -> Vec<(St
     of_records.chain(groups.map(|group| picture(group, event, transpose))).collect()
 }
 
-fn picture(items: &[Item], event: Event, transpose: bool) -> (String, Picture) {
-    let title = format!("{}: {}", caption(event), items[0].caption());
+fn picture(items: &[Item], event: Event, transpose: bool) -> Picture {
     if let Some(plot) = transpose.then(|| trend::line_for_each_value(items, event)).flatten() {
-        return (title, Picture::Plot(plot));
+        return Picture::Plot(plot);
     }
     let (lineup, items) = Lineup::shared(items, event);
     let mut notes = notes::of_chances(&items);
@@ -64,5 +62,5 @@ fn picture(items: &[Item], event: Event, transpose: bool) -> (String, Picture) {
         columns: values.iter().map(|value| lineup.label(&[*value])).collect(),
         has_margins: false,
     };
-    (title, if is_grid { Picture::Matrix(matrix) } else { Picture::Bars(matrix) })
+    if is_grid { Picture::Matrix(matrix) } else { Picture::Bars(matrix) }
 }

@@ -1,6 +1,7 @@
 //! What a table or a picture says of estimates: that they are estimates, and how good.
 
 use oddsmith_dice::Interval;
+use oddsmith_dice::text::counted;
 
 use super::item::Item;
 use crate::cell::{places_for, widened};
@@ -9,11 +10,9 @@ use crate::cell::{places_for, widened};
 pub(super) fn estimate(outputs: &[Item]) -> Option<String> {
     let (fewest, most) = trials(outputs).min().zip(trials(outputs).max())?;
     let at_least = if fewest < most { "at least " } else { "" };
-    let rolls = if fewest == 1 { "roll" } else { "rolls" };
+    let rolls = counted(fewest, "simulated roll", "simulated rolls");
     let relation = if outputs.iter().any(|it| it.exact.is_some()) { "beside" } else { "not" };
-    Some(format!(
-        "An estimate from {at_least}{fewest} simulated {rolls}, {relation} the exact odds."
-    ))
+    Some(format!("An estimate from {at_least}{rolls}, {relation} the exact odds."))
 }
 
 /// The same where each figure has its interval in brackets.

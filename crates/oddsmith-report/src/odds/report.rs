@@ -1,4 +1,4 @@
-//! All that the command line can ask to be shown of a program.
+//! All that a user can ask to be shown of a program.
 
 use std::io::Write;
 
@@ -6,12 +6,31 @@ use oddsmith_dice::choice::Choice;
 use oddsmith_dice::{Budget, Event, Meter, Output, Stop};
 
 use super::item::{Item, by_field};
-use super::{OddsOptions, Style, anydice, means};
-use crate::Look;
-use crate::stream::Written;
+use super::{OddsOptions, Style, Tables, View, anydice, means, pictures, working_memory};
+use crate::stream::{WriteError, Written};
+use crate::{Drawing, Format, Look, Medium, svg};
 
 /// Roughly the memory that folding or comparing takes, for each value.
 const RELISTING_BYTES: usize = 40;
+
+/// A [`View`], or one that came later: that type is released, and can't grow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AnyView {
+    /// A view of each output's values.
+    Values(View),
+    /// The means, laid out by the variables of the sweeps and loops.
+    Mean,
+}
+
+impl AnyView {
+    /// What it lists the chance of at each value, which is all that AnyDice's CSV can hold.
+    pub fn listing(self, transpose: bool) -> Option<Event> {
+        match self {
+            Self::Values(view) if !transpose => view.event(),
+            _ => None,
+        }
+    }
+}
 
 /// A program's results. Each way to show them writes as it goes.
 #[derive(Clone, Copy)]
@@ -29,14 +48,53 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    /// One of the views of values.
-    pub fn write(&self, options: &OddsOptions, out: &mut dyn Write) -> Written {
-        super::write(self.items()?, self.choices, options, &Meter::new(self.budget), out)
+    /// A `view`, in any format.
+    pub fn write(
+        &self,
+        view: AnyView,
+        transpose: bool,
+        look: Look,
+        out: &mut dyn Write,
+    ) -> Written {
+        let (items, meter) = (self.items()?, &Meter::new(self.budget));
+        match view {
+            AnyView::Values(view) => super::write(
+                items,
+                self.choices,
+                &OddsOptions { view, transpose, look },
+                meter,
+                out,
+            ),
+            AnyView::Mean => means::write(items, self.choices, transpose, look, meter, out),
+        }
     }
 
-    /// The means, laid out by the variables of the sweeps and loops.
-    pub fn write_means(&self, transpose: bool, look: Look, out: &mut dyn Write) -> Written {
-        means::write(self.items()?, self.choices, transpose, look, &Meter::new(self.budget), out)
+    /// The tables of that view's text, without the title and the play.
+    pub fn tables(&self, view: AnyView, transpose: bool) -> Result<Tables<'a>, WriteError> {
+        let (items, meter) = (self.items()?, &Meter::new(self.budget));
+        match view {
+            AnyView::Values(view) => super::tables(items, view, transpose, meter),
+            AnyView::Mean => Ok(Box::new(means::tables(&items, transpose, meter)?.into_iter())),
+        }
+    }
+
+    /// The pictures of that view's SVG, but for those of tables. Each is drawn when it is taken.
+    pub fn drawings(
+        &self,
+        view: AnyView,
+        transpose: bool,
+        medium: Medium,
+    ) -> Result<impl Iterator<Item = Drawing> + use<>, WriteError> {
+        let items = &self.items()?;
+        let mut pictures = match view {
+            AnyView::Values(view) => {
+                self.budget.reserve(working_memory(items, view, Format::Svg))?;
+                pictures(items, view, transpose)
+            }
+            AnyView::Mean => means::pictures(items, transpose, &Meter::new(self.budget))?,
+        };
+        pictures.retain(|picture| !matches!(picture, svg::Picture::Table(_)));
+        Ok(svg::drawings(self.style.title.as_deref(), pictures, medium))
     }
 
     /// The chances of an `event`, as AnyDice exports them.

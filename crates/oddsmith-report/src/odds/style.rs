@@ -14,6 +14,8 @@ pub struct Style {
 }
 
 impl Style {
+    /// Chances are worked out to within 1e-12, which is this many places of a percentage.
+    pub const MOST_DIGITS: u64 = 10;
     pub(super) const PLAIN: &Self = &Self { title: None, x_label: None, digits: None, range: None };
 
     pub(super) fn x_label_or<'a>(&'a self, usual: &'a str) -> &'a str {

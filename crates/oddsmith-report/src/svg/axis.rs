@@ -1,6 +1,7 @@
 //! Axes: where a number lies, and which numbers get a mark.
 
-use super::canvas::{LINE, shortened, text_width};
+use super::canvas::LINE;
+use super::labels::{fitted, text_width};
 use crate::Unit;
 use crate::ends::Ends;
 
@@ -10,6 +11,12 @@ const WIDEST_NAME: f64 = 170.0;
 pub(super) struct Mark {
     pub(super) share: f64,
     pub(super) label: String,
+}
+
+impl AsRef<str> for Mark {
+    fn as_ref(&self) -> &str {
+        &self.label
+    }
 }
 
 impl Mark {
@@ -31,6 +38,14 @@ impl Ticks {
     pub(crate) fn of_names(names: Vec<String>) -> (Self, Vec<i64>) {
         let numbers = (0..names.len() as i64).collect();
         (Self::Names(names), numbers)
+    }
+
+    /// What a `value` stands for, in full.
+    pub(super) fn label(&self, value: i64) -> String {
+        match self {
+            Self::Numbers(ends) => ends.label(value).unwrap_or_else(|| value.to_string()),
+            Self::Names(names) => names[value as usize].clone(),
+        }
     }
 }
 
@@ -68,12 +83,9 @@ impl Slots {
         match ticks {
             Ticks::Names(names) => {
                 let step = (self.count() * 1.2 * LINE / length).ceil() as usize;
-                let names =
-                    (0..).zip(names).filter(|(value, _)| (self.low..=self.high).contains(value));
-                names
-                    .step_by(step)
-                    .map(|(value, name)| mark(value, shortened(name, WIDEST_NAME)))
-                    .collect()
+                let names = (0..).zip(fitted(names, WIDEST_NAME));
+                let names = names.filter(|(value, _)| (self.low..=self.high).contains(value));
+                names.step_by(step).map(|(value, name)| mark(value, name)).collect()
             }
             Ticks::Numbers(Ends { low, high }) => {
                 let low = low.filter(|it| *it == self.low).map(|it| mark(it, format!("≤{it}")));

@@ -1,22 +1,23 @@
 //! A matrix of chances as level bars, side by side or end to end.
 
-use super::PALETTE;
 use super::axis::Scale;
-use super::canvas::{Anchor, Canvas, FAINT, LINE, WIDTH, text_width};
+use super::canvas::{Anchor, Canvas, FAINT, LINE};
 use super::frame::Frame;
 use super::heat_map::{FIGURE_SIZE, figure};
+use super::labels::text_width;
 use super::matrix::Matrix;
-use crate::Unit;
+use super::{Drawing, Medium, PALETTE, Reading, Spot};
+use crate::{Cell, Unit};
 
 pub(crate) const MOST_BAR_SERIES: usize = PALETTE.len();
 /// Which of the palette's colours need white text.
 const IS_DARK: [bool; PALETTE.len()] = [true, true, true, false, false, false, true];
 
 /// A group of bars for each column, with a bar for each row.
-pub(super) fn grouped(matrix: &Matrix) -> String {
+pub(super) fn grouped(matrix: &Matrix, medium: Medium) -> Drawing {
     const BAR: f64 = 16.0;
     const GAP: f64 = 10.0;
-    let mut canvas = Canvas::new(WIDTH, &matrix.title, &matrix.notes);
+    let mut canvas = Canvas::new(medium, &matrix.title, &matrix.notes);
     let series = Vec::from_iter(matrix.rows.iter().map(|(label, _)| label.as_str()));
     legend(&mut canvas, &series);
 
@@ -39,14 +40,20 @@ pub(super) fn grouped(matrix: &Matrix) -> String {
         canvas.rect([frame.left, top], [end - frame.left, BAR - 1.0], PALETTE[row]);
         canvas.text([end + 5.0, top + BAR / 2.0], Anchor::Start, &cell.shown());
     }
+    canvas.mark_spots(|| {
+        labels.iter().enumerate().map(|(column, label)| {
+            let cells = matrix.rows.iter().map(|(label, cells)| (label, &cells[column]));
+            spot(frame.row(column, group), label, cells)
+        })
+    });
     frame.bottom_axis(&mut canvas, &marks, "chance");
     canvas.finish()
 }
 
 /// A bar for each row, which its columns share.
-pub(super) fn stacked(matrix: &Matrix) -> String {
+pub(super) fn stacked(matrix: &Matrix, medium: Medium) -> Drawing {
     const ROW: f64 = 24.0;
-    let mut canvas = Canvas::new(WIDTH, &matrix.title, &matrix.notes);
+    let mut canvas = Canvas::new(medium, &matrix.title, &matrix.notes);
     legend(&mut canvas, &Vec::from_iter(matrix.columns.iter().map(String::as_str)));
     let labels = Vec::from_iter(matrix.rows.iter().map(|(label, _)| label.as_str()));
     let frame = Frame::under(&mut canvas, &matrix.axes[0], &labels, ROW);
@@ -61,8 +68,27 @@ pub(super) fn stacked(matrix: &Matrix) -> String {
         }
         filled[row] += chance;
     }
+    canvas.mark_spots(|| {
+        matrix.rows.iter().enumerate().map(|(row, (label, cells))| {
+            spot(frame.row(row, ROW), label, matrix.columns.iter().zip(cells))
+        })
+    });
     frame.bottom_axis(&mut canvas, &Scale::covering(0.0, 1.0, Unit::Probability).marks(), "chance");
     canvas.finish()
+}
+
+/// The `cells` come in the order of the legend, each after its label.
+fn spot<'a>(
+    area: [f64; 4],
+    heading: &str,
+    cells: impl Iterator<Item = (&'a String, &'a Cell)>,
+) -> Spot {
+    let readings = cells.zip(PALETTE).map(|((label, cell), colour)| Reading {
+        colour: Some(colour),
+        label: label.clone(),
+        figure: cell.to_string(),
+    });
+    Spot { area, heading: heading.to_owned(), readings: readings.collect() }
 }
 
 fn legend(canvas: &mut Canvas, labels: &[&str]) {

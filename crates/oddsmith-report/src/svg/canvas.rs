@@ -2,19 +2,15 @@
 
 use std::fmt::{self, Write};
 
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
-
 use oddsmith_dice::text::{Layout, printable};
 
+use super::labels::{CHARACTER, fitted, shortened, text_width};
+use super::{Drawing, Medium, Spot};
 use crate::text::wrapped;
 
-/// The width of every chart.
-pub(super) const WIDTH: f64 = 760.0;
 pub(super) const MARGIN: f64 = 20.0;
 /// The height of a line of text.
 pub(super) const LINE: f64 = 18.0;
-/// A generous width for one character, since the reader's font is unknown.
-pub(super) const CHARACTER: f64 = 7.4;
 const MOST_TITLE_LINES: f64 = 3.0;
 pub(super) const INK: &str = "#222222";
 pub(super) const BOLD: &str = r#"font-weight="bold""#;
@@ -31,16 +27,18 @@ pub(super) enum Anchor {
 /// A picture that grows downwards.
 pub(super) struct Canvas {
     title: String,
-    width: f64,
+    pub(super) medium: Medium,
     body: String,
+    spots: Vec<Spot>,
     /// Where the unused part begins.
     pub(super) top: f64,
 }
 
 impl Canvas {
     /// Starts a picture with its heading.
-    pub(super) fn new(width: f64, title: &str, notes: &[String]) -> Self {
-        let mut canvas = Self { title: escaped(title), width, body: String::new(), top: MARGIN };
+    pub(super) fn new(medium: Medium, title: &str, notes: &[String]) -> Self {
+        let (body, spots, width) = (String::new(), Vec::new(), medium.width);
+        let mut canvas = Self { title: title.to_owned(), medium, body, spots, top: MARGIN };
         let room = (width - 2.0 * MARGIN) * 0.7;
         for line in wrapped(&shortened(title, MOST_TITLE_LINES * room), (room / CHARACTER) as usize)
         {
@@ -133,31 +131,42 @@ impl Canvas {
     /// to 24 wide, from the middle of its left edge.
     pub(super) fn legend(&mut self, labels: &[&str], key: impl Fn(&mut Self, usize, [f64; 2])) {
         const KEY: f64 = 30.0;
-        let mut x = MARGIN;
-        for (index, label) in labels.iter().enumerate() {
-            let label = shortened(label, self.width - 2.0 * MARGIN - KEY);
-            let width = KEY + text_width(&label);
-            if x > MARGIN && x + width > self.width - MARGIN {
+        let (mut x, right) = (MARGIN, self.medium.width - MARGIN);
+        for (index, label) in fitted(labels, right - MARGIN - KEY).iter().enumerate() {
+            let width = KEY + text_width(label);
+            if x > MARGIN && x + width > right {
                 (x, self.top) = (MARGIN, self.top + LINE);
             }
             let y = self.top + LINE / 2.0;
             key(self, index, [x, y]);
-            self.text([x + KEY, y], Anchor::Start, &label);
+            self.text([x + KEY, y], Anchor::Start, label);
             x += width + 14.0;
         }
         self.top += 1.8 * LINE;
     }
 
-    pub(super) fn finish(self) -> String {
-        let Self { title, width, body, top } = self;
-        let (width, height) = (width.ceil(), (top + MARGIN / 2.0).ceil());
-        format!(
+    /// Notes what a pointer can read off the picture, if there is one.
+    pub(super) fn mark_spots<Spots: IntoIterator<Item = Spot>>(
+        &mut self,
+        spots: impl FnOnce() -> Spots,
+    ) {
+        if self.medium.has_pointer {
+            self.spots.extend(spots());
+        }
+    }
+
+    pub(super) fn finish(self) -> Drawing {
+        let Self { title, medium, body, spots, top } = self;
+        let (width, height) = (medium.width.ceil(), (top + MARGIN / 2.0).ceil());
+        let svg = format!(
             r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="Helvetica, Arial, sans-serif" font-size="12" fill="{INK}">
-<title>{title}</title>
+<title>{}</title>
 <rect width="100%" height="100%" fill="#ffffff"/>
 {body}</svg>
-"##
-        )
+"##,
+            escaped(&title)
+        );
+        Drawing { title, svg, spots }
     }
 
     fn element(&mut self, element: fmt::Arguments<'_>) {
@@ -168,27 +177,6 @@ impl Canvas {
 
 fn listed(points: &[[f64; 2]]) -> String {
     Vec::from_iter(points.iter().map(|[x, y]| format!("{x:.1},{y:.1}"))).join(" ")
-}
-
-pub(super) fn text_width(text: &str) -> f64 {
-    text.width() as f64 * CHARACTER
-}
-
-/// The text, with its middle left out if it is wider than `room`: labels often differ at the end.
-pub(super) fn shortened(text: &str, room: f64) -> String {
-    if text_width(text) <= room {
-        return text.to_owned();
-    }
-    let half = |characters: &mut dyn Iterator<Item = char>| -> Vec<char> {
-        let mut used = CHARACTER;
-        let fits = |character: &char| {
-            used += character.width().unwrap_or(1) as f64 * CHARACTER;
-            used <= room / 2.0
-        };
-        characters.take_while(fits).collect()
-    };
-    let (start, end) = (half(&mut text.chars()), half(&mut text.chars().rev()));
-    start.into_iter().chain(['…']).chain(end.into_iter().rev()).collect()
 }
 
 fn escaped(text: &str) -> String {

@@ -4,9 +4,9 @@ use oddsmith_dice::Interval;
 use oddsmith_dice::text::grouped;
 
 use super::axis::{Mark, Scale};
-use super::canvas::{Canvas, INK, WIDTH};
-use super::frame::{Frame, RIGHT};
-use super::lines;
+use super::canvas::{Canvas, INK};
+use super::frame::Frame;
+use super::{Drawing, Medium, lines};
 use crate::Unit;
 
 const HEIGHT: f64 = 180.0;
@@ -30,9 +30,9 @@ pub struct Convergence {
 
 impl Convergence {
     /// The picture.
-    pub fn to_svg(&self) -> String {
+    pub fn draw(&self, medium: Medium) -> Drawing {
         let Self { title, notes, exact, counts } = self;
-        let mut canvas = Canvas::new(WIDTH, title, notes);
+        let mut canvas = Canvas::new(medium, title, notes);
         canvas.legend(
             &["estimate", "95% interval", "exact"],
             |canvas, index, [x, y]| match index {
@@ -59,7 +59,7 @@ impl Convergence {
         canvas.clipped([frame.left, frame.top], [frame.width(), HEIGHT], |canvas| {
             canvas.area(&Vec::from_iter(highs.chain(lows.rev())), BAND);
             let level = frame.y(scale.share(*exact));
-            canvas.line(&[[frame.left, level], [RIGHT, level]], INK, DASHED);
+            canvas.line(&[[frame.left, level], [frame.right, level]], INK, DASHED);
             let course = counts.iter().map(|&(hits, rolls)| at(rolls, hits as f64 / rolls as f64));
             lines::stroke(canvas, 0, &Vec::from_iter(course), lines::WIDTH);
         });

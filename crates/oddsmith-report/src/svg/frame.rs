@@ -1,28 +1,36 @@
 //! Where data is drawn, and the axes and labels around it.
 
+use super::Medium;
 use super::axis::{Mark, Scale};
-use super::canvas::{Anchor, BOLD, Canvas, FAINT, INK, LINE, MARGIN, WIDTH, shortened, text_width};
+use super::canvas::{Anchor, BOLD, Canvas, FAINT, INK, LINE, MARGIN};
+use super::labels::{fitted, shortened, text_width, widest};
 
-/// The right edge of every plot, leaving room for half of the last mark's label.
-pub(super) const RIGHT: f64 = WIDTH - 1.5 * MARGIN;
+/// It has room for half of the last mark's label.
+const RIGHT_MARGIN: f64 = 1.5 * MARGIN;
 
 /// The rectangle that data is drawn in.
 pub(super) struct Frame {
     pub(super) left: f64,
+    pub(super) right: f64,
     pub(super) top: f64,
     pub(super) height: f64,
 }
 
 impl Frame {
-    pub(super) const WIDEST_LABEL: f64 = 250.0;
+    fn new(canvas: &Canvas, left: f64, top: f64, height: f64) -> Self {
+        Self { left, right: canvas.medium.width - RIGHT_MARGIN, top, height }
+    }
+
+    /// How much of a picture's width is not the frame [`Self::beside`] these `labels`.
+    pub(super) fn margins(labels: &[&str], medium: Medium) -> f64 {
+        MARGIN + widest(fitted(labels, medium.label_room())) + 8.0 + RIGHT_MARGIN
+    }
 
     /// Draws a column of row labels, and returns the frame to their right.
     pub(super) fn beside(canvas: &mut Canvas, labels: &[&str], row_height: f64) -> Self {
-        let labels: Vec<String> =
-            labels.iter().map(|it| shortened(it, Self::WIDEST_LABEL)).collect();
-        let widest = labels.iter().map(|label| text_width(label)).fold(0.0, f64::max);
+        let labels = fitted(labels, canvas.medium.label_room());
         let height = labels.len() as f64 * row_height;
-        let frame = Self { left: MARGIN + widest + 8.0, top: canvas.top + LINE, height };
+        let frame = Self::new(canvas, MARGIN + widest(&labels) + 8.0, canvas.top + LINE, height);
         for (row, label) in labels.iter().enumerate() {
             let y = frame.top + (row as f64 + 0.5) * row_height;
             canvas.text([frame.left - 8.0, y], Anchor::End, label);
@@ -42,7 +50,7 @@ impl Frame {
                 [MARGIN, canvas.top + LINE],
                 Anchor::Start,
                 BOLD,
-                &shortened(heading, RIGHT - MARGIN),
+                &shortened(heading, canvas.medium.width - RIGHT_MARGIN - MARGIN),
             );
             canvas.top += LINE / 1.5;
         }
@@ -52,17 +60,22 @@ impl Frame {
     /// Draws an upright axis, and returns the frame to its right.
     pub(super) fn upright(canvas: &mut Canvas, scale: &Scale, label: &str, height: f64) -> Self {
         let marks = scale.marks();
-        let frame = Self { left: MARGIN + LINE + widest(&marks) + 8.0, top: canvas.top, height };
+        let frame = Self::new(canvas, MARGIN + LINE + widest(&marks) + 8.0, canvas.top, height);
         frame.left_axis(canvas, &marks, label);
         frame
     }
 
     pub(super) fn width(&self) -> f64 {
-        RIGHT - self.left
+        self.right - self.left
     }
 
     pub(super) fn bottom(&self) -> f64 {
         self.top + self.height
+    }
+
+    /// The area of one of its rows.
+    pub(super) fn row(&self, row: usize, height: f64) -> [f64; 4] {
+        [self.left, self.top + row as f64 * height, self.width(), height]
     }
 
     pub(super) fn x(&self, share: f64) -> f64 {
@@ -100,7 +113,7 @@ impl Frame {
 
     fn bottom_rule(&self, canvas: &mut Canvas, marks: &[Mark]) {
         let y = self.bottom();
-        canvas.rule([self.left, y], [RIGHT, y], INK);
+        canvas.rule([self.left, y], [self.right, y], INK);
         for mark in marks {
             canvas.rule([self.x(mark.share), y], [self.x(mark.share), y + 4.0], INK);
         }
@@ -121,7 +134,7 @@ impl Frame {
     fn left_axis(&self, canvas: &mut Canvas, marks: &[Mark], label: &str) {
         for mark in marks {
             let y = self.y(mark.share);
-            canvas.rule([self.left, y], [RIGHT, y], FAINT);
+            canvas.rule([self.left, y], [self.right, y], FAINT);
             canvas.text([self.left - 8.0, y], Anchor::End, &mark.label);
         }
         canvas.rule([self.left, self.top], [self.left, self.bottom()], INK);
@@ -130,15 +143,19 @@ impl Frame {
         canvas.styled_text([x, y], Anchor::Middle, &upright, label);
     }
 
+    /// Where they would run into each other, only every second or third is written.
     fn mark_labels(&self, canvas: &mut Canvas, marks: &[Mark], y: f64) {
-        for mark in marks {
+        let is_clear = |step: &usize| {
+            marks
+                .iter()
+                .zip(&marks[*step..])
+                .all(|(left, right)| !left.overlaps(right, self.width()))
+        };
+        let step = (1..marks.len()).find(is_clear).unwrap_or(marks.len().max(1));
+        for mark in marks.iter().step_by(step) {
             let half = text_width(&mark.label) / 2.0;
-            let x = self.x(mark.share).max(half).min(WIDTH - half);
+            let x = self.x(mark.share).max(half).min(canvas.medium.width - half);
             canvas.text([x, y], Anchor::Middle, &mark.label);
         }
     }
-}
-
-fn widest(marks: &[Mark]) -> f64 {
-    marks.iter().map(|mark| text_width(&mark.label)).fold(0.0, f64::max)
 }

@@ -3,9 +3,10 @@
 use oddsmith_dice::text::{Extreme, Percent};
 
 use super::axis::Scale;
-use super::canvas::{Anchor, BOLD, Canvas, INK, LINE, MARGIN, WIDTH, shortened, text_width};
-use super::frame::Frame;
+use super::canvas::{Anchor, BOLD, Canvas, INK, LINE, MARGIN};
 use super::heat_map::{FIGURE_SIZE, figure, legend, shade};
+use super::labels::{fitted, shortened, text_width, widest};
+use super::{Drawing, Medium};
 use crate::{Cell, Unit};
 
 /// In a wider grid, a cell under 0.01% has only its shade.
@@ -49,24 +50,23 @@ impl Matrix {
 }
 
 /// A figure in each cell, and a shade in all but the margins. It is as wide as that takes.
-pub(super) fn matrix(matrix: &Matrix) -> String {
+pub(super) fn matrix(matrix: &Matrix, medium: Medium) -> Drawing {
     const ROW: f64 = 22.0;
-    let headings = Vec::from_iter(matrix.columns.iter().map(|it| shortened(it, WIDEST_HEADING)));
+    let headings = fitted(&matrix.columns, WIDEST_HEADING);
     let figures = matrix.cells().map(|(.., cell)| FIGURE_SIZE * text_width(&cell.shown()));
     let least = figures.fold(text_width("100.00"), f64::max);
     let widths = Vec::from_iter(headings.iter().map(|it| text_width(it).max(least) + 4.0));
     let labels = Vec::from_iter(matrix.rows.iter().map(|(label, _)| label.as_str()));
-    let side =
-        labels.iter().copied().chain([matrix.axes[0].as_str()]).map(text_width).fold(0.0, f64::max);
-    let (left, needed) = (MARGIN + side.min(Frame::WIDEST_LABEL) + 8.0, widths.iter().sum::<f64>());
-    let width = WIDTH.max(left + needed + MARGIN);
-    let stretch = ((width - left - MARGIN) / needed).min(2.0);
+    let (side, room) = (widest(&labels).max(text_width(&matrix.axes[0])), medium.label_room());
+    let (left, needed) = (MARGIN + side.min(room) + 8.0, widths.iter().sum::<f64>());
+    let medium = medium.at_least(left + needed + MARGIN);
+    let stretch = ((medium.width - left - MARGIN) / needed).min(2.0);
     let mut edges = vec![left];
     widths.iter().for_each(|width| edges.push((edges[edges.len() - 1] + width * stretch).round()));
     let (right, middle) =
         (edges[widths.len()], |column: usize| (edges[column] + edges[column + 1]) / 2.0);
 
-    let (mut canvas, scale) = (Canvas::new(width, &matrix.title, &matrix.notes), matrix.scale());
+    let (mut canvas, scale) = (Canvas::new(medium, &matrix.title, &matrix.notes), matrix.scale());
     legend(&mut canvas, &scale);
     let [down, across] = &matrix.axes;
     if !across.is_empty() {
@@ -79,7 +79,7 @@ pub(super) fn matrix(matrix: &Matrix) -> String {
         canvas.top += LINE;
     }
     if !down.is_empty() {
-        let down = shortened(down, Frame::WIDEST_LABEL);
+        let down = shortened(down, room);
         canvas.styled_text([left - 8.0, canvas.top + LINE / 2.0], Anchor::End, BOLD, &down);
     }
     for (column, heading) in headings.iter().enumerate() {
@@ -87,12 +87,8 @@ pub(super) fn matrix(matrix: &Matrix) -> String {
     }
     let first = canvas.top + LINE + 2.0;
     let top = |row: usize| first + row as f64 * ROW;
-    for (row, label) in labels.iter().enumerate() {
-        canvas.text(
-            [left - 8.0, top(row) + ROW / 2.0],
-            Anchor::End,
-            &shortened(label, Frame::WIDEST_LABEL),
-        );
+    for (row, label) in fitted(&labels, room).iter().enumerate() {
+        canvas.text([left - 8.0, top(row) + ROW / 2.0], Anchor::End, label);
     }
     for (row, column, quantity, cell) in matrix.cells() {
         let share = if matrix.is_margin(row, column) { None } else { Some(scale.share(quantity)) };

@@ -1,15 +1,21 @@
 //! Bars for one series or a few values, and otherwise lines.
 
+use std::collections::BTreeMap;
+
 use oddsmith_dice::Interval;
 
-use super::PALETTE;
 use super::axis::{Scale, Slots, Ticks};
-use super::canvas::{Canvas, INK, WIDTH};
+use super::canvas::{Canvas, INK};
 use super::frame::Frame;
 use super::lines::{self, Point};
+use super::{Drawing, Medium, PALETTE, Reading, Spot};
 use crate::{Chart, Series};
 
 const HEIGHT: f64 = 320.0;
+/// A narrow picture is lower, as a share of its width.
+const ASPECT: f64 = 0.55;
+/// A pointer can't pick out less than this width.
+const NARROWEST_SPOT: f64 = 3.0;
 /// Lines through this few values show nothing but their crossings, so bars stand side by side.
 const MOST_GROUPS_OF_BARS: f64 = 5.0;
 /// The intervals of more points than this would be a thicket.
@@ -22,7 +28,7 @@ pub(crate) struct Plot {
     pub(crate) joining: Joining,
     /// For each series, the intervals of any points that show one.
     pub(crate) intervals: Vec<Vec<(i64, Interval)>>,
-    /// The decimal places of a heat map's figures.
+    /// The decimal places of its figures.
     pub(crate) places: usize,
 }
 
@@ -48,8 +54,9 @@ impl From<Chart> for Plot {
     }
 }
 
-pub(super) fn plot(Plot { chart, ticks, joining, intervals, .. }: &Plot) -> String {
-    let mut canvas = Canvas::new(WIDTH, &chart.title, &chart.notes);
+pub(super) fn plot(plot: &Plot, medium: Medium) -> Drawing {
+    let Plot { chart, ticks, joining, intervals, .. } = plot;
+    let mut canvas = Canvas::new(medium, &chart.title, &chart.notes);
     let slots = Slots::covering(chart.points().map(|(x, _)| x));
     let count = chart.series.len();
     let as_bars = *joining != Joining::Trend
@@ -69,7 +76,8 @@ pub(super) fn plot(Plot { chart, ticks, joining, intervals, .. }: &Plot) -> Stri
     };
     let reaches = whiskers().flat_map(|(_, (_, it))| [it.low, it.high]);
     let scale = Scale::from_zero(chart.points().map(|(_, y)| y).chain(reaches), chart.unit);
-    let frame = Frame::upright(&mut canvas, &scale, &chart.y_label, HEIGHT);
+    let height = HEIGHT.min(ASPECT * medium.width);
+    let frame = Frame::upright(&mut canvas, &scale, &chart.y_label, height);
 
     let placed =
         Vec::from_iter(chart.series.iter().map(|it| placed(it, *joining, &frame, &slots, &scale)));
@@ -94,6 +102,7 @@ pub(super) fn plot(Plot { chart, ticks, joining, intervals, .. }: &Plot) -> Stri
             colour,
         );
     }
+    canvas.mark_spots(|| spots(plot, &frame, &slots));
     frame.long_bottom_axis(&mut canvas, &slots.marks(ticks, frame.width()), &chart.x_label);
     canvas.finish()
 }
@@ -120,6 +129,40 @@ fn placed(
         }
     }
     points
+}
+
+/// A spot for each value. Where those are too close, a series shows its highest of several.
+fn spots(Plot { chart, ticks, places, .. }: &Plot, frame: &Frame, slots: &Slots) -> Vec<Spot> {
+    let count = slots.count().min((frame.width() / NARROWEST_SPOT).floor());
+    let column = |value| (slots.share(value) * count) as usize;
+    let mut columns = BTreeMap::<_, Vec<_>>::new();
+    for (index, series) in chart.series.iter().enumerate() {
+        for points in series.points.chunk_by(|left, right| column(left.0) == column(right.0)) {
+            let highest = points.iter().max_by(|left, right| left.1.total_cmp(&right.1));
+            columns.entry(column(points[0].0)).or_default().extend(highest.map(|it| (index, *it)));
+        }
+    }
+    let spot = |(column, points): (usize, Vec<(usize, (i64, f64))>)| {
+        let (_, (first, _)) = points[0];
+        let is_one_value = points.iter().all(|(_, (value, _))| *value == first);
+        let reading = |&(index, (value, quantity)): &(usize, (i64, f64))| {
+            let figure = chart.unit.reading(quantity, *places);
+            Reading {
+                colour: Some(lines::colour(index)),
+                label: chart.series[index].label.clone(),
+                figure: match is_one_value {
+                    true => figure,
+                    false => format!("{}: {figure}", ticks.label(value)),
+                },
+            }
+        };
+        Spot {
+            area: [frame.x(column as f64 / count), frame.top, frame.width() / count, frame.height],
+            heading: if is_one_value { ticks.label(first) } else { String::new() },
+            readings: points.iter().map(reading).collect(),
+        }
+    };
+    columns.into_iter().map(spot).collect()
 }
 
 fn bar_width(slot: f64, count: usize) -> f64 {

@@ -1,15 +1,15 @@
 //! A band, a dot and a tick for each row.
 
-use super::PALETTE;
 use super::axis::Scale;
-use super::canvas::{Canvas, FAINT, INK, LINE, WIDTH};
+use super::canvas::{Canvas, FAINT, INK, LINE};
 use super::frame::Frame;
+use super::{Drawing, Medium, PALETTE, Reading, Spot};
 use crate::{Span, SpanChart};
 
 const ROW_HEIGHT: f64 = 24.0;
 
-pub(crate) fn spans(chart: &SpanChart) -> String {
-    let mut canvas = Canvas::new(WIDTH, &chart.title, &chart.notes);
+pub(crate) fn spans(chart: &SpanChart, medium: Medium) -> Drawing {
+    let mut canvas = Canvas::new(medium, &chart.title, &chart.notes);
     canvas.legend(&chart.legend, |canvas, index, [x, y]| match index {
         0 => band(canvas, [x, x + 24.0], y),
         1 => dot(canvas, x + 18.0, y),
@@ -29,16 +29,31 @@ pub(crate) fn spans(chart: &SpanChart) -> String {
     }
 
     let x = |quantity| frame.x(scale.share(quantity));
-    for (row, (_, span)) in chart.rows.iter().enumerate() {
+    for (row, (label, span)) in chart.rows.iter().enumerate() {
         let Some(span) = span else { continue };
         let y = frame.top + (row as f64 + 0.5) * ROW_HEIGHT;
         band(&mut canvas, span.band.map(x), y);
         tick(&mut canvas, x(span.tick), y);
         dot(&mut canvas, x(span.dot), y);
+        canvas.mark_spots(|| {
+            let (area, readings) = (frame.row(row, ROW_HEIGHT), readings(chart, span));
+            [Spot { area, heading: label.clone(), readings }]
+        });
     }
     frame.top_marks(&mut canvas, &marks);
     frame.bottom_axis(&mut canvas, &marks, &chart.axis_label);
     canvas.finish()
+}
+
+fn readings(chart: &SpanChart, span: &Span) -> Vec<Reading> {
+    let figure = |quantity: f64| match quantity.fract() == 0.0 {
+        true => chart.unit.cell(quantity, 0).to_string(),
+        false => chart.unit.reading(quantity, 2),
+    };
+    let figures = [span.band.map(figure).join(" to "), figure(span.dot), figure(span.tick)];
+    let reading =
+        |(label, figure): (&str, _)| Reading { colour: None, label: label.into(), figure };
+    chart.legend.into_iter().zip(figures).map(reading).collect()
 }
 
 fn band(canvas: &mut Canvas, [left, right]: [f64; 2], y: f64) {

@@ -1,7 +1,8 @@
 //! As much of a view's tables as a page can lay out without a pause.
 
-use oddsmith_dice::Output;
-use oddsmith_report::{View, output_tables};
+use std::fmt::Display;
+
+use oddsmith_report::Table;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -18,8 +19,11 @@ pub(super) struct Excerpt {
 }
 
 impl Excerpt {
-    pub(super) fn new(outputs: &[Output], view: View, transpose: bool, mut room: usize) -> Self {
-        let mut tables = match output_tables(outputs, view, transpose) {
+    pub(super) fn new(
+        tables: Result<impl ExactSizeIterator<Item = Table>, impl Display>,
+        mut room: usize,
+    ) -> Self {
+        let mut tables = match tables {
             Ok(tables) => tables,
             Err(refusal) => return Self { refusal: Some(refusal.to_string()), ..Self::default() },
         };
@@ -38,13 +42,14 @@ impl Excerpt {
 #[cfg(test)]
 mod tests {
     use oddsmith_dice::{Odds, Weights};
+    use oddsmith_report::{View, odds_tables};
 
     use super::*;
 
     fn rows_shown(dice: usize, room: usize) -> (Vec<usize>, bool) {
         let weights = Weights::Rounded(vec![0.25; 4]);
         let d4 = Odds { label: "d4".to_owned(), values: vec![1, 2, 3, 4], weights };
-        let excerpt = Excerpt::new(&vec![Output::from(d4); dice], View::Normal, false, room);
+        let excerpt = Excerpt::new(odds_tables(&vec![d4; dice], View::Normal, false), room);
         (excerpt.tables.iter().map(|grid| grid.rows.len()).collect(), excerpt.has_more)
     }
 

@@ -1,20 +1,45 @@
-//! Errors, warnings and notes, placed as an editor counts.
+//! Errors, warnings and notes, and how a run ended.
 
-use std::ops::Range;
-
-use oddsmith_lang::{Diagnostic, Severity};
+use oddsmith_dice::Stop;
+use oddsmith_lang::{Answer, Diagnostic, Severity, Source};
 use serde::Serialize;
 use tsify::Tsify;
 
-#[derive(Serialize, Tsify)]
-pub(super) struct Message {
+use crate::place::Place;
+
+/// More remarks or explanations than this would be read by nobody.
+const MOST_MESSAGES: usize = 100;
+
+/// All that a run has to say, beside its results.
+#[derive(Clone, Serialize, Tsify)]
+pub(super) struct Verdict {
+    ending: Ending,
+    /// Any error, and then the warnings and notes.
+    messages: Vec<Message>,
+    explanations: Vec<Message>,
+}
+
+#[derive(Clone, Serialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+enum Ending {
+    Finished,
+    Mistake,
+    /// It failed for its size, so that a simulation may do better.
+    TooLarge,
+    Stopped,
+}
+
+#[derive(Clone, Serialize, Tsify)]
+struct Message {
     severity: Gravity,
     text: String,
     help: Option<String>,
     place: Option<Place>,
+    /// Whether it is about what is set or swept, and not about the program.
+    parameter: bool,
 }
 
-#[derive(Serialize, Tsify)]
+#[derive(Clone, Serialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 enum Gravity {
     Error,
@@ -22,16 +47,35 @@ enum Gravity {
     Info,
 }
 
-/// A stretch of the program in UTF-16 code units, and the line that it starts on.
-#[derive(Debug, PartialEq, Eq, Serialize, Tsify)]
-struct Place {
-    from: usize,
-    to: usize,
-    line: usize,
+impl Verdict {
+    pub(super) fn of<T>(answer: &Answer<T>, source: &Source) -> Self {
+        Self::new(answer.failure.as_ref(), &answer.remarks, &answer.explanations, source)
+    }
+
+    pub(super) fn new(
+        failure: Option<&Diagnostic>,
+        remarks: &[Diagnostic],
+        explanations: &[Diagnostic],
+        source: &Source,
+    ) -> Self {
+        let ending = match failure.map(Diagnostic::severity) {
+            None => Ending::Finished,
+            Some(Severity::Stopped(Stop::Cancelled)) => Ending::Stopped,
+            Some(Severity::Limit | Severity::Stopped(_)) => Ending::TooLarge,
+            Some(_) => Ending::Mistake,
+        };
+        let error = failure.filter(|_| !matches!(ending, Ending::Stopped));
+        let message = |diagnostic| Message::new(diagnostic, source);
+        Self {
+            ending,
+            messages: error.into_iter().chain(remarks).take(MOST_MESSAGES).map(message).collect(),
+            explanations: explanations.iter().take(MOST_MESSAGES).map(message).collect(),
+        }
+    }
 }
 
 impl Message {
-    pub(super) fn new(diagnostic: &Diagnostic, source: &str) -> Self {
+    fn new(diagnostic: &Diagnostic, source: &Source) -> Self {
         Self {
             severity: match diagnostic.severity() {
                 Severity::Note => Gravity::Info,
@@ -40,26 +84,8 @@ impl Message {
             },
             text: diagnostic.message().to_owned(),
             help: diagnostic.help().map(str::to_owned),
-            place: diagnostic.span().and_then(|bytes| Place::of(bytes, source)),
+            place: diagnostic.span().and_then(|bytes| Place::of(bytes, source.program())),
+            parameter: source.is_about_parameter(diagnostic),
         }
-    }
-}
-
-impl Place {
-    fn of(bytes: Range<usize>, source: &str) -> Option<Self> {
-        let before = source.get(..bytes.start)?;
-        let from = before.encode_utf16().count();
-        let to = from + source.get(bytes)?.encode_utf16().count();
-        Some(Self { from, to, line: before.split('\n').count() })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_place_is_counted_in_utf16() {
-        assert_eq!(Place::of(7..10, "é🎲\n≤6"), Some(Place { from: 4, to: 5, line: 2 }));
     }
 }

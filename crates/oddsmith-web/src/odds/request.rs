@@ -1,16 +1,30 @@
 //! What the page can ask for.
 
+use oddsmith_dice::quantity;
+use oddsmith_lang::{Diagnostic, Program, Source};
+use oddsmith_report::{AnyView, Format, Style, View as ValuesView};
 use serde::Deserialize;
 use tsify::Tsify;
 use wasm_bindgen::JsError;
 
-use crate::field;
+use crate::field::{self, given};
 
 /// What to work out.
 #[derive(Deserialize, Tsify)]
 pub struct Question {
-    pub(super) program: String,
+    text: String,
+    notation: Notation,
+    /// Each is like `AC=15` or `AC=10..22`.
+    parameters: Vec<String>,
     pub(super) method: Method,
+}
+
+#[derive(Clone, Copy, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+enum Notation {
+    Oddsmith,
+    Roll20,
+    Foundry,
 }
 
 #[derive(Deserialize, Tsify)]
@@ -18,14 +32,20 @@ pub struct Question {
 pub(super) enum Method {
     Rounded,
     Exact,
-    Simulated { rolls: u64, seed: String },
+    Simulated { rolls: u64, seed: String, compare: bool },
+    Rolled { times: u64, seed: String },
 }
 
-/// How to show it.
+/// How to show it. A field that is blank asks for the usual.
 #[derive(Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Layout {
     pub(super) view: View,
     pub(super) transpose: bool,
+    title: String,
+    x_label: String,
+    digits: String,
+    range: String,
 }
 
 #[derive(Clone, Copy, Deserialize, Tsify)]
@@ -35,48 +55,74 @@ pub(super) enum View {
     AtLeast,
     AtMost,
     Summary,
+    Mean,
 }
 
-/// How to save it. Each name is also the file's extension.
-#[derive(Deserialize, Tsify)]
+/// How to save it.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum FileFormat {
+    Svg,
     Csv,
     Json,
-    Svg,
+    Markdown,
+    AnydiceCsv,
+    /// The best play, in place of the odds.
+    ChoicesCsv,
 }
 
-impl TryFrom<Method> for oddsmith_lang::Method {
-    type Error = JsError;
+impl Question {
+    /// The program, and the text that its messages point into. A tabletop has no variables to set.
+    pub(super) fn read(&self) -> (Source, Result<Program, Diagnostic>) {
+        let notation = match self.notation {
+            Notation::Oddsmith => None,
+            Notation::Roll20 => Some(oddsmith_lang::Notation::Roll20),
+            Notation::Foundry => Some(oddsmith_lang::Notation::Foundry),
+        };
+        let unnamed = |text: &String| (String::new(), text.clone());
+        let parameters = self.parameters.iter().filter(|_| notation.is_none()).map(unnamed);
+        let source = Source::new(&[unnamed(&self.text)], &Vec::from_iter(parameters));
+        let program = match notation {
+            None => Program::assemble(&source),
+            Some(notation) => Program::translate(&source, notation),
+        };
+        (source, program)
+    }
+}
 
-    fn try_from(method: Method) -> Result<Self, JsError> {
-        Ok(match method {
-            Method::Rounded => Self::Rounded,
-            Method::Exact => Self::Exact,
-            Method::Simulated { rolls, seed } => {
-                Self::Simulated { rolls, seed: field::seed(&seed)? }
-            }
+impl Layout {
+    pub(super) fn style(&self) -> Result<Style, JsError> {
+        let digits = |text| field::count("Decimal places", text, 0..=Style::MOST_DIGITS);
+        let range =
+            |text| quantity::range(text).map_err(|why| JsError::new(&format!("Range: {why}.")));
+        Ok(Style {
+            title: given(&self.title).map(str::to_owned),
+            x_label: given(&self.x_label).map(str::to_owned),
+            digits: given(&self.digits).map(digits).transpose()?.map(|it| it as usize),
+            range: given(&self.range).map(range).transpose()?,
         })
     }
 }
 
-impl From<View> for oddsmith_report::View {
+impl From<View> for AnyView {
     fn from(view: View) -> Self {
         match view {
-            View::Normal => Self::Normal,
-            View::AtLeast => Self::AtLeast,
-            View::AtMost => Self::AtMost,
-            View::Summary => Self::Summary,
+            View::Normal => Self::Values(ValuesView::Normal),
+            View::AtLeast => Self::Values(ValuesView::AtLeast),
+            View::AtMost => Self::Values(ValuesView::AtMost),
+            View::Summary => Self::Values(ValuesView::Summary),
+            View::Mean => Self::Mean,
         }
     }
 }
 
-impl From<FileFormat> for oddsmith_report::Format {
+impl From<FileFormat> for Format {
     fn from(format: FileFormat) -> Self {
         match format {
-            FileFormat::Csv => Self::Csv,
-            FileFormat::Json => Self::Json,
             FileFormat::Svg => Self::Svg,
+            FileFormat::Json => Self::Json,
+            FileFormat::Markdown => Self::Markdown,
+            FileFormat::Csv | FileFormat::AnydiceCsv | FileFormat::ChoicesCsv => Self::Csv,
         }
     }
 }

@@ -3,14 +3,11 @@
 use std::io::Write;
 
 use clap::{Args, ValueEnum};
-use oddsmith_report::{OddsOptions, Report, Style, View};
+use oddsmith_report::{AnyView, Report, Style, View};
 
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::quantity;
-
-/// Chances are worked out to within 1e-12, which is this many places of a percentage.
-const MOST_DIGITS: u64 = 10;
 
 #[derive(Args, Debug)]
 pub(super) struct Presentation {
@@ -32,7 +29,7 @@ pub(super) struct Presentation {
 
     /// Round percentages and means to N decimal places, from 0 to 10
     #[arg(long, value_name = "N")]
-    #[arg(value_parser = quantity::count(0..=MOST_DIGITS), allow_negative_numbers = true)]
+    #[arg(value_parser = quantity::count(0..=Style::MOST_DIGITS), allow_negative_numbers = true)]
     digits: Option<u64>,
 
     /// Fold the values outside this range into "A or less" and "B or more"
@@ -60,9 +57,8 @@ impl Presentation {
         Style { title, x_label, digits: self.digits.map(|it| it as usize), range: self.range }
     }
 
-    /// Whether it is a list of each output's values, which is all that AnyDice's CSV can hold.
     pub(super) fn is_listing(&self) -> bool {
-        !self.transpose && self.view().and_then(View::event).is_some()
+        self.view().listing(self.transpose).is_some()
     }
 
     pub(super) fn write(
@@ -71,22 +67,19 @@ impl Presentation {
         output: &Output,
         out: &mut dyn Write,
     ) -> Result<(), Failure> {
-        let (transpose, look) = (self.transpose, output.look());
-        Ok(match (self.view(), self.view().and_then(View::event)) {
-            (_, Some(event)) if output.is_anydice_csv() => report.write_anydice_csv(event, out),
-            (Some(view), _) => report.write(&OddsOptions { view, transpose, look }, out),
-            (None, _) => report.write_means(transpose, look, out),
+        Ok(match self.view().listing(self.transpose) {
+            Some(event) if output.is_anydice_csv() => report.write_anydice_csv(event, out),
+            _ => report.write(self.view(), self.transpose, output.look(), out),
         }?)
     }
 
-    /// The mean view is no [`View`], as that is released and can't grow.
-    fn view(&self) -> Option<View> {
+    fn view(&self) -> AnyView {
         match self.view {
-            ViewName::Normal => Some(View::Normal),
-            ViewName::AtLeast => Some(View::AtLeast),
-            ViewName::AtMost => Some(View::AtMost),
-            ViewName::Summary => Some(View::Summary),
-            ViewName::Mean => None,
+            ViewName::Normal => AnyView::Values(View::Normal),
+            ViewName::AtLeast => AnyView::Values(View::AtLeast),
+            ViewName::AtMost => AnyView::Values(View::AtMost),
+            ViewName::Summary => AnyView::Values(View::Summary),
+            ViewName::Mean => AnyView::Mean,
         }
     }
 }

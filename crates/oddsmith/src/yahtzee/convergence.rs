@@ -3,7 +3,7 @@
 use oddsmith_dice::text::Percent;
 use oddsmith_dice::{Chance, Interval};
 use oddsmith_games::yahtzee::Simulation;
-use oddsmith_report::{Cell, Convergence, Format, Look, Table, stack_svgs};
+use oddsmith_report::{Cell, Convergence, Format, Look, Medium, Table, stack_svgs};
 
 use super::report::{self, Row};
 
@@ -37,7 +37,7 @@ pub(super) fn render(mut stages: Vec<Simulation>, last: &Simulation, look: Look)
                 exact: row.exact,
                 counts: counts(&row, &stages).collect(),
             };
-            stack_svgs(&Vec::from_iter(rows.map(|row| picture(row).to_svg())))
+            stack_svgs(&Vec::from_iter(rows.map(|row| picture(row).draw(Medium::FILE).svg)))
         }
     }
 }
