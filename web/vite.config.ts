@@ -1,8 +1,12 @@
 import { appendFileSync, readFileSync } from "node:fs";
 
 import { defineConfig, type Plugin } from "vite";
+import { VitePWA } from "vite-plugin-pwa";
+
+import { manual } from "./manual.ts";
 
 const LICENCES = "licenses.txt";
+const OLDEST_BROWSERS = ["chrome111", "firefox121", "safari16.4"];
 
 /** Vite collects the licences of scripts, but not that of a font in a style sheet. */
 const fontLicence: Plugin = {
@@ -13,11 +17,24 @@ const fontLicence: Plugin = {
   },
 };
 
+/** Keeps the whole site for use offline. An update waits until the old one's tabs are closed. */
+const offline = VitePWA({
+  manifest: false,
+  injectRegister: "script-defer",
+  workbox: {
+    globPatterns: ["**/*"],
+    maximumFileSizeToCacheInBytes: 10_000_000,
+    ignoreURLParametersMatching: [/./],
+    navigateFallback: null,
+    clientsClaim: true,
+  },
+});
+
 export default defineConfig({
   // Relative addresses, so that the built folder works under any path.
   base: "./",
-  build: { license: { fileName: LICENCES }, chunkSizeWarningLimit: 1000 },
-  plugins: [fontLicence],
+  build: { target: OLDEST_BROWSERS, license: { fileName: LICENCES }, chunkSizeWarningLimit: 1000 },
+  plugins: [manual, fontLicence, offline],
   server: { fs: { allow: [".", "../examples"] } },
   worker: { format: "es" },
 });

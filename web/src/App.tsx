@@ -1,28 +1,28 @@
 import type { ComponentType } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 
+import { DocsTab } from "./docs/DocsTab";
 import { GuessTab } from "./games/GuessTab";
 import { NumbeRandTab } from "./games/NumbeRandTab";
 import { YahtzeeTab } from "./games/YahtzeeTab";
 import { OddsTab } from "./odds/OddsTab";
-import { type Route, type Tab, TABS, useRoute } from "./route";
+import { type Route, type Tab, TABS, useRoutes } from "./route";
 
 const PAGES: Record<Tab, { title: string; Page: ComponentType<{ route: Route }> }> = {
   odds: { title: "Odds", Page: OddsTab },
   guess: { title: "Guess", Page: GuessTab },
   numberand: { title: "NumbeRand", Page: NumbeRandTab },
   yahtzee: { title: "Yahtzee", Page: YahtzeeTab },
+  docs: { title: "Docs", Page: DocsTab },
 };
 
 export function App() {
-  const route = useRoute();
-  // A tab stays alive once opened, so that a game survives a look at the odds.
-  const [opened, setOpened] = useState([route.tab]);
-  if (!opened.includes(route.tab)) setOpened([...opened, route.tab]);
+  const { tab: current, latest } = useRoutes();
 
-  useEffect(() => {
-    document.title = `${PAGES[route.tab].title} · oddsmith`;
-  }, [route.tab]);
+  useLayoutEffect(() => {
+    document.title = `${PAGES[current].title} · oddsmith`;
+    scrollTo(0, 0);
+  }, [current]);
 
   return (
     <>
@@ -33,20 +33,27 @@ export function App() {
         </p>
         <nav aria-label="Tabs">
           {TABS.map((tab) => (
-            <a key={tab} href={`#${tab}`} aria-current={tab === route.tab ? "page" : undefined}>
+            <a
+              key={tab}
+              href={`#${latest[tab]?.fragment ?? tab}`}
+              aria-current={tab === current ? "page" : undefined}
+            >
               {PAGES[tab].title}
             </a>
           ))}
         </nav>
       </header>
-      <main>
-        {opened.map((tab) => {
-          const { title, Page } = PAGES[tab];
+      <main tabIndex={-1}>
+        {/* A tab stays alive once opened, so that its work goes on during a look at another. */}
+        {TABS.map((tab) => {
+          const [{ title, Page }, route] = [PAGES[tab], latest[tab]];
           return (
-            <div key={tab} class="tab" hidden={tab !== route.tab}>
-              <h1 class="unseen">{title}</h1>
-              <Page route={route} />
-            </div>
+            route && (
+              <div key={tab} class="tab" hidden={tab !== current}>
+                <h1 class="unseen">{title}</h1>
+                <Page route={route} />
+              </div>
+            )
           );
         })}
       </main>

@@ -1,7 +1,7 @@
 //! Names and records in each view and format.
 
 use oddsmith_dice::{Budget, Name, Outcome, Output, Stop, Weights};
-use oddsmith_report::{Format, OddsOptions, Report, Style, View, WriteError, render_outputs};
+use oddsmith_report::{AnyView, Format, OddsOptions, Report, Style, View, WriteError, render_outputs};
 use serde_json::{Value, json};
 
 const VIEWS: [View; 4] = [View::Normal, View::AtLeast, View::AtMost, View::Summary];
@@ -150,8 +150,8 @@ fn every_long_listing_heeds_the_budget() {
     let style = &Style::default();
     let report = Report { outputs: &outputs, exact: &[], choices: None, style, budget: &Spent };
     for format in [Format::Text, Format::Markdown, Format::Csv, Format::Json] {
-        let options = OddsOptions { look: format.into(), ..OddsOptions::default() };
-        let written = report.write(&options, &mut Vec::new());
+        let view = AnyView::Values(View::Normal);
+        let written = report.write(view, false, format.into(), &mut Vec::new());
         assert!(matches!(written, Err(WriteError::Stopped(Stop::Time))), "{format:?}");
     }
 }

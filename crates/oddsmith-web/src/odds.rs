@@ -70,7 +70,11 @@ impl Calculation {
         let chooses = program.as_ref().is_ok_and(Program::chooses);
         let (verdict, results) = match program {
             Ok(program) => run(&program.listing_choices(), question.method, &source)?,
-            Err(mistake) => (Verdict::new(Some(&mistake), &[], &[], &source), Results::default()),
+            Err(mistake) => {
+                // An editor that is still empty has made none.
+                let mistake = field::given(source.program()).map(|_| &mistake);
+                (Verdict::new(mistake, &[], &[], &source), Results::default())
+            }
         };
         Ok(Self { verdict, chooses, results })
     }

@@ -1,75 +1,84 @@
-// What a worker can do. It holds one calculation, or one game, between requests.
+// What a worker can do. Each request says all that it needs, so any worker can answer it.
 
 import * as rust from "../../wasm/oddsmith_web";
 
-let latest: { question: string; calculation: rust.Calculation } | undefined;
-let game: rust.Guess | rust.NumbeRand | rust.Yahtzee | undefined;
-
-export function showOdds(question: rust.Question, layout: rust.Layout, cells: number) {
-  return calculate(question).scene(layout, cells);
+/** A question, and which time of asking this is. */
+export interface Run {
+  question: rust.Question;
+  number: number;
 }
 
-export function saveOdds(question: rust.Question, layout: rust.Layout, format: rust.FileFormat) {
-  return calculate(question).file(layout, format);
+/** A game from its start: the form, and the lines played since. */
+export interface Played<Setup> {
+  setup: Setup;
+  moves: string[];
+}
+
+export interface Hunted extends Played<rust.NumbeRandSetup> {
+  wantsHint?: boolean;
+}
+
+export interface Rolled {
+  setup: rust.YahtzeeSetup;
+  trail: rust.Trail;
+  isStopped: boolean;
+}
+
+/** What was made last and what it was made of, as the next request mostly needs it again. */
+let kept: { recipe: string; made: rust.Calculation | rust.Yahtzee } | undefined;
+
+export function showOdds(run: Run, layout: rust.Layout, width: number, cells: number) {
+  return calculate(run).scene(layout, width, cells);
+}
+
+export function saveOdds(run: Run, layout: rust.Layout, format: rust.FileFormat) {
+  return calculate(run).file(layout, format);
 }
 
 export function guessMenu() {
   return rust.Guess.menu();
 }
 
-export function startGuess(setup: rust.GuessSetup, seed: string) {
-  game = new rust.Guess(setup, seed);
+export function playGuess({ setup, moves }: Played<rust.GuessSetup>) {
+  const game = new rust.Guess(setup);
+  for (const line of moves) game.reply(line);
   return game.scene();
-}
-
-export function replyToGuess(line: string) {
-  const guess = current(rust.Guess);
-  guess.reply(line);
-  return guess.scene();
 }
 
 export function numberandMenu() {
   return rust.NumbeRand.menu();
 }
 
-export function startNumbeRand(scenario: string, seed: string) {
-  game = new rust.NumbeRand(scenario, seed);
+export function playNumbeRand({ setup, moves, wantsHint }: Hunted) {
+  const game = new rust.NumbeRand(setup);
+  for (const pick of moves) game.pick(pick);
+  if (wantsHint) game.hint();
   return game.scene();
 }
 
-export function pickNumber(text: string) {
-  const numberand = current(rust.NumbeRand);
-  numberand.pick(text);
-  return numberand.scene();
+export function yahtzeeMenu() {
+  return rust.Yahtzee.menu();
 }
 
-export function askForHint() {
-  const numberand = current(rust.NumbeRand);
-  numberand.hint();
-  return numberand.scene();
+export function playYahtzee({ setup, trail, isStopped }: Rolled, width: number) {
+  const game = reuse([setup, trail], () => new rust.Yahtzee(setup, trail));
+  if (!isStopped) game.roll();
+  const scene = game.scene(width);
+  kept = { recipe: JSON.stringify([setup, scene.trail]), made: game };
+  return scene;
 }
 
-export function startYahtzee(setup: rust.YahtzeeSetup, seed: string) {
-  game = new rust.Yahtzee(setup, seed);
-  return game.roll();
+function calculate(run: Run): rust.Calculation {
+  return reuse(run, () => new rust.Calculation(run.question));
 }
 
-export function rollOn() {
-  return current(rust.Yahtzee).roll();
-}
-
-function calculate(question: rust.Question): rust.Calculation {
-  const asked = JSON.stringify(question);
-  if (latest?.question !== asked) {
+function reuse<Made extends rust.Calculation | rust.Yahtzee>(inputs: unknown, make: () => Made) {
+  const recipe = JSON.stringify(inputs);
+  if (kept?.recipe !== recipe) {
     // Freed first, or it would count against the next one's memory.
-    latest?.calculation.free();
-    latest = undefined;
-    latest = { question: asked, calculation: new rust.Calculation(question) };
+    kept?.made.free();
+    kept = undefined;
+    kept = { recipe, made: make() };
   }
-  return latest.calculation;
-}
-
-function current<Game>(kind: new (...inputs: never[]) => Game): Game {
-  if (game instanceof kind) return game;
-  throw new Error("That game is gone. Start a new one.");
+  return kept.made as Made;
 }

@@ -6,12 +6,15 @@ export type Operations = typeof operations;
 
 export interface Request {
   module: WebAssembly.Module;
+  permit: string;
   operation: keyof Operations;
   inputs: unknown[];
 }
 
 export type Report =
   | { kind: "progress"; share: number }
+  /** Stop was noticed, and what was finished is on its way. */
+  | { kind: "stopping" }
   | { kind: "done"; result: unknown }
   /** The request made no sense, and changed nothing. */
   | { kind: "refused"; reason: string }

@@ -1,12 +1,14 @@
 import { initSync } from "../../wasm/oddsmith_web";
 import * as operations from "./operations";
 import type { Report, Request } from "./protocol";
+import { startWatch } from "./watch";
 
 onmessage = ({ data }: MessageEvent<Request>) => postMessage(perform(data));
 
-function perform({ module, operation, inputs }: Request): Report {
+function perform({ module, permit, operation, inputs }: Request): Report {
   try {
     initSync({ module });
+    startWatch(permit);
     return { kind: "done", result: Reflect.apply(operations[operation], undefined, inputs) };
   } catch (thrown) {
     // Rust refuses with a plain Error. Any other kind comes from the browser.

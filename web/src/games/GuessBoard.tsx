@@ -1,8 +1,9 @@
 import { useLayoutEffect } from "preact/hooks";
 
 import type { GuessScene } from "../../wasm/oddsmith_web";
+import { useFocus } from "../widgets/useFocus";
+import { useReveal } from "../widgets/useReveal";
 import { Prose } from "./Prose";
-import { useFocus } from "./useFocus";
 
 const ANSWERS = { h: "Too high", l: "Too low", c: "Correct" };
 const UNDO = "u";
@@ -15,6 +16,7 @@ interface Props {
 
 export function GuessBoard({ scene, refusal, onReply }: Props) {
   const board = useFocus<HTMLElement>();
+  const turn = useReveal<HTMLDivElement>(scene);
   const { guess, clues, disputed, found } = scene;
 
   // A plain effect runs after painting, and would miss a key pressed in between.
@@ -29,11 +31,6 @@ export function GuessBoard({ scene, refusal, onReply }: Props) {
     addEventListener("keydown", listen);
     return () => removeEventListener("keydown", listen);
   }, [board, onReply]);
-
-  // A pressed button may vanish, and would take the focus with it.
-  useLayoutEffect(() => {
-    if (document.activeElement === document.body) board.current?.focus();
-  }, [board, scene]);
 
   return (
     <section ref={board} class="card board guess" aria-label="Game" tabIndex={-1}>
@@ -51,7 +48,8 @@ export function GuessBoard({ scene, refusal, onReply }: Props) {
         </div>
         {scene.highest}
       </div>
-      <div role="status">
+      <div ref={turn} class="turn">
+<div role="status">
         <Prose passages={scene.remark} />
         {!found && <p class="announcement">{scene.announcement}</p>}
         <p class="refusal">{refusal}</p>
@@ -66,17 +64,18 @@ export function GuessBoard({ scene, refusal, onReply }: Props) {
         </div>
       )}
       <div class="actions">
-        {disputed.map(({ guess, words }) => (
-          <button key={words} onClick={() => onReply(`${UNDO} ${guess.number}`)}>
+        {disputed.map(({ words, retraction }) => (
+          <button key={words} onClick={() => onReply(retraction)}>
             Take back “{words}”
           </button>
         ))}
-        {scene.remembers && !found && clues.length > 0 && disputed.length === 0 && (
+        {!found && clues.length > 0 && disputed.length === 0 && (
           <button aria-keyshortcuts={UNDO} onClick={() => onReply(UNDO)}>
             Undo <kbd aria-hidden="true">{UNDO}</kbd>
           </button>
         )}
       </div>
+</div>
       <ol class="clues" aria-label="Answers so far">
         {clues.map(({ words }, index) => (
           <li key={index}>{words}</li>

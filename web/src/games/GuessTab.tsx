@@ -1,12 +1,13 @@
-import { useState } from "preact/hooks";
+import { useCallback, useState } from "preact/hooks";
 
-import type { GuessMenu, GuessScene } from "../../wasm/oddsmith_web";
+import type { GuessMenu, GuessSetup } from "../../wasm/oddsmith_web";
 import type { Engine } from "../engine/Engine";
+import type { Played } from "../engine/operations";
 import { MenuField, TextField } from "../widgets/Field";
 import { GuessBoard } from "./GuessBoard";
 import { Prose } from "./Prose";
 import { Setup } from "./Setup";
-import { useScene } from "./useScene";
+import { useGame } from "./useGame";
 import { WithMenu } from "./WithMenu";
 
 export function GuessTab() {
@@ -18,8 +19,9 @@ export function GuessTab() {
 }
 
 function Guess({ engine, menu }: { engine: Engine; menu: GuessMenu }) {
-  const [setup, setSetup] = useState(menu.usual);
-  const { scene, refusal, round, begin, play } = useScene<GuessScene>();
+  const play = useCallback((game: Played<GuessSetup>) => engine.request("playGuess", game), [engine]);
+  const { resumed, position, refusal, start, move } = useGame("guess", play);
+  const [setup, setSetup] = useState({ ...menu.usual, ...resumed?.setup });
   const { min, max, strategy } = setup;
   const description = menu.strategies.find(({ name }) => name === strategy)?.description;
 
@@ -31,9 +33,8 @@ function Guess({ engine, menu }: { engine: Engine; menu: GuessMenu }) {
       </header>
       <Setup
         action="New game"
-        command={`guess --min ${min} --max ${max} --strategy ${strategy}`}
-        start={(seed) => engine.request("startGuess", setup, seed)}
-        onStarted={begin}
+        command={position?.scene.command}
+        start={(seed) => start({ setup: { ...setup, seed }, moves: [] })}
       >
         <div class="pair">
           <TextField label="Lowest" value={min} onChange={(min) => setSetup({ ...setup, min })} />
@@ -47,12 +48,12 @@ function Guess({ engine, menu }: { engine: Engine; menu: GuessMenu }) {
           onChange={(strategy) => setSetup({ ...setup, strategy })}
         />
       </Setup>
-      {scene ? (
+      {position ? (
         <GuessBoard
-          key={round}
-          scene={scene}
+          key={position.round}
+          scene={position.scene}
           refusal={refusal}
-          onReply={(line) => void play(engine.request("replyToGuess", line))}
+          onReply={(line) => void move(({ setup, moves }) => ({ setup, moves: [...moves, line] }))}
         />
       ) : (
         <p class="card board vacant">Think of a number, then press New game.</p>

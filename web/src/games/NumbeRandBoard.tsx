@@ -4,9 +4,10 @@ import { useState } from "preact/hooks";
 import type { Closing, Grid, NumbeRandScene, Picked } from "../../wasm/oddsmith_web";
 import { grouped } from "../counts";
 import { DataTable } from "../widgets/DataTable";
+import { useFocus } from "../widgets/useFocus";
+import { useReveal } from "../widgets/useReveal";
 import { Prose } from "./Prose";
 import { Ladder, Zoom } from "./RangeView";
-import { useFocus } from "./useFocus";
 
 interface Props {
   scene: NumbeRandScene;
@@ -20,7 +21,10 @@ export function NumbeRandBoard(props: Props) {
   const { scene } = props;
   const last = scene.picks.at(-1);
   return (
-    <section class="card board" aria-label="Game">
+    <section class="card board" aria-label="Game" tabIndex={-1}>
+      <p class="note">
+        <strong>{scene.scenario.name}</strong>: {scene.scenario.description}
+      </p>
       <Ladder scene={scene} />
       {scene.ending ? (
         <Ending ending={scene.ending} />
@@ -46,7 +50,9 @@ export function NumbeRandBoard(props: Props) {
   );
 }
 
-function PickForm({ scene: { hint }, refusal, onPick, onHint }: Props) {
+function PickForm({ scene, refusal, onPick, onHint }: Props) {
+  const { hint } = scene;
+  const whole = useReveal<HTMLDivElement>(refusal ?? scene);
   const input = useFocus<HTMLInputElement>();
   const [text, setText] = useState("");
 
@@ -63,7 +69,7 @@ function PickForm({ scene: { hint }, refusal, onPick, onHint }: Props) {
   }
 
   return (
-    <>
+    <div ref={whole} class="turn">
       <form class="pick" onSubmit={(event) => void submit(event)}>
         <input
           ref={input}
@@ -87,14 +93,16 @@ function PickForm({ scene: { hint }, refusal, onPick, onHint }: Props) {
         {hint && <Prose passages={hint.words} />}
         {hint && <button onClick={() => fill(hint.pick)}>Use {hint.pick}</button>}
       </div>
-    </>
+    </div>
   );
 }
 
 function Ending({ ending: { won, headline, summary, history } }: { ending: Closing }) {
   const heading = useFocus<HTMLHeadingElement>();
+  const verdict = useReveal<HTMLDivElement>();
   return (
     <>
+<div ref={verdict} class="turn">
       <h3 ref={heading} class={won ? "headline won" : "headline"} tabIndex={-1}>
         {headline}
       </h3>
@@ -103,6 +111,7 @@ function Ending({ ending: { won, headline, summary, history } }: { ending: Closi
           <li key={line}>{line}</li>
         ))}
       </ul>
+</div>
       <DataTable grid={history} />
     </>
   );

@@ -1,12 +1,13 @@
-import { useState } from "preact/hooks";
+import { useCallback, useState } from "preact/hooks";
 
-import type { NumbeRandMenu, NumbeRandScene } from "../../wasm/oddsmith_web";
+import type { NumbeRandMenu } from "../../wasm/oddsmith_web";
 import type { Engine } from "../engine/Engine";
+import type { Hunted } from "../engine/operations";
 import { MenuField } from "../widgets/Field";
 import { NumbeRandBoard } from "./NumbeRandBoard";
 import { Prose } from "./Prose";
 import { Setup } from "./Setup";
-import { useScene } from "./useScene";
+import { useGame } from "./useGame";
 import { WithMenu } from "./WithMenu";
 
 export function NumbeRandTab() {
@@ -18,8 +19,9 @@ export function NumbeRandTab() {
 }
 
 function NumbeRand({ engine, menu }: { engine: Engine; menu: NumbeRandMenu }) {
-  const [scenario, setScenario] = useState(menu.scenarios[0]?.name ?? "");
-  const { scene, refusal, round, begin, play } = useScene<NumbeRandScene>();
+  const play = useCallback((game: Hunted) => engine.request("playNumbeRand", game), [engine]);
+  const { resumed, position, refusal, start, move } = useGame("numberand", play);
+  const [scenario, setScenario] = useState(resumed?.setup.scenario ?? menu.scenarios[0]?.name ?? "");
 
   return (
     <div class="game">
@@ -33,9 +35,8 @@ function NumbeRand({ engine, menu }: { engine: Engine; menu: NumbeRandMenu }) {
       </header>
       <Setup
         action="New game"
-        command={`numberand ${scenario}`}
-        start={(seed) => engine.request("startNumbeRand", scenario, seed)}
-        onStarted={begin}
+        command={position?.scene.command}
+        start={(seed) => start({ setup: { scenario, seed }, moves: [] })}
       >
         <MenuField
           label="Scenario"
@@ -45,13 +46,13 @@ function NumbeRand({ engine, menu }: { engine: Engine; menu: NumbeRandMenu }) {
           onChange={setScenario}
         />
       </Setup>
-      {scene ? (
+      {position ? (
         <NumbeRandBoard
-          key={round}
-          scene={scene}
+          key={position.round}
+          scene={position.scene}
           refusal={refusal}
-          onPick={(text) => play(engine.request("pickNumber", text))}
-          onHint={() => void play(engine.request("askForHint"))}
+          onPick={(pick) => move(({ setup, moves }) => ({ setup, moves: [...moves, pick] }))}
+          onHint={() => void move((game) => ({ ...game, wantsHint: true }))}
         />
       ) : (
         <p class="card board vacant">Choose a scenario, then press New game.</p>

@@ -12,10 +12,15 @@ interface Props<Content> {
 /** Hires a worker for a game, and waits for the menu that the game offers. */
 export function WithMenu<Content>({ ask, children }: Props<Content>) {
   const [engine] = useEngine();
-  const [request] = useState(() => ask(engine));
+  const [request, setRequest] = useState(() => ask(engine));
   const [ending, setEnding] = useState<Ending<Content>>();
   useEffect(() => void request.then(setEnding), [request]);
 
   if (ending?.kind === "done") return children(engine, ending.result);
-  return <p role="status">{ending?.kind === "failed" ? ending.reason : "Loading…"}</p>;
+  return (
+    <div class="status">
+      <p role="status">{ending?.kind === "failed" ? ending.reason : "Loading…"}</p>
+      {ending && <button onClick={() => setRequest(ask(engine))}>Run again</button>}
+    </div>
+  );
 }

@@ -1,78 +1,50 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 
 import type { YahtzeeScene } from "../../wasm/oddsmith_web";
 import { grouped } from "../counts";
-import type { Engine } from "../engine/Engine";
 import { DataTable } from "../widgets/DataTable";
-import { Convergence } from "./Convergence";
-import { useFocus } from "./useFocus";
+import { Figure } from "../widgets/Figure";
+import { Refusal } from "../widgets/Refusal";
+import { useFocus } from "../widgets/useFocus";
+import { useWidth } from "../widgets/useWidth";
 
-/** The least time that a slice stays on show, in milliseconds. */
-const PACE = 40;
-/** A scene joins the charts' trail once the rolls have grown by this factor. */
-const TRAIL_STEP = 1.05;
+interface Props {
+  scene: YahtzeeScene;
+  isStopped: boolean;
+  refusal?: string;
+  onStop: (isStopped: boolean) => void;
+  /** Hears how wide each picture should be. */
+  onWidth: (width: number) => void;
+}
 
-export function YahtzeeBoard({ engine, opening }: { engine: Engine; opening: YahtzeeScene }) {
+export function YahtzeeBoard({ scene, isStopped, refusal, onStop, onWidth }: Props) {
   const board = useFocus<HTMLElement>();
-  const [{ scene, trail }, setRun] = useState({ scene: opening, trail: [opening] });
-  const [stopped, setStopped] = useState(false);
-  const [failure, setFailure] = useState<string>();
-  const { made, wanted, finished } = scene;
-
-  useEffect(() => {
-    if (finished || stopped) return;
-    const pace = matchMedia("(prefers-reduced-motion)").matches ? 0 : PACE;
-    const slices = [engine.request("rollOn"), sleep(pace)] as const;
-    let isAwaited = true;
-    void Promise.all(slices).then(([ending]) => {
-      if (ending.kind === "failed") setFailure(ending.reason);
-      if (ending.kind !== "done" || !isAwaited) return;
-      const scene = ending.result;
-      setRun(({ trail }) => {
-        const isFarOn = scene.made >= TRAIL_STEP * (trail.at(-1)?.made ?? 0);
-        return { scene, trail: isFarOn || scene.finished ? [...trail, scene] : trail };
-      });
-    });
-    return () => void (isAwaited = false);
-  }, [engine, scene, finished, stopped]);
+  const [cell, width] = useWidth<HTMLDivElement>();
+  const { made, wanted, finished, pictures } = scene;
+  useEffect(() => onWidth(width), [onWidth, width]);
 
   return (
     <section ref={board} class="card board" aria-label="Game" tabIndex={-1}>
       <div class="tally">
+        <strong>{grouped(made)}</strong>
         <p>
-          <strong>{grouped(made)}</strong> of {grouped(wanted)} rolls
+          of {grouped(wanted)} rolls.{" "}
+          <span role="status">{finished ? "Finished" : isStopped ? "Stopped" : "Rolling…"}</span>
         </p>
-        <p role="status">{finished ? "Finished" : stopped ? "Stopped" : "Rolling…"}</p>
         {!finished && (
-          <button onClick={() => setStopped(!stopped)}>{stopped ? "Go on" : "Stop"}</button>
+          <button onClick={() => onStop(!isStopped)}>{isStopped ? "Go on" : "Stop"}</button>
         )}
       </div>
       <progress aria-label="Rolls made" value={made} max={wanted} />
-      <p class="refusal" role="alert">
-        {failure}
-      </p>
-      <ul class="legend">
-        <li>
-          <i class="swatch line" /> estimate
-        </li>
-        <li>
-          <i class="swatch band" /> 95% interval
-        </li>
-        <li>
-          <i class="swatch line dashed ink" /> exact
-        </li>
-        <li class="note">against the number of rolls</li>
-      </ul>
+      <Refusal reason={refusal} />
       <div class="multiples">
-        {scene.estimates.map((estimate, outcome) => (
-          <Convergence key={estimate.name} {...{ estimate, outcome, trail, wanted }} />
+        {pictures.map((picture, index) => (
+          <div key={index} ref={index === 0 ? cell : undefined}>
+            <Figure picture={picture} />
+          </div>
         ))}
       </div>
       <DataTable grid={scene.table} name="Estimates and exact odds" />
     </section>
   );
-}
-
-function sleep(milliseconds: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }

@@ -1,30 +1,48 @@
-import { useState } from "preact/hooks";
+import { useCallback, useEffect, useState } from "preact/hooks";
 
-import type { YahtzeeScene, YahtzeeSetup } from "../../wasm/oddsmith_web";
+import type { YahtzeeMenu, YahtzeeSetup } from "../../wasm/oddsmith_web";
 import { grouped } from "../counts";
-import { useEngine } from "../engine/useEngine";
+import type { Engine } from "../engine/Engine";
+import type { Rolled } from "../engine/operations";
 import { Checkbox } from "../widgets/Checkbox";
 import { MenuField, TextField } from "../widgets/Field";
 import { Setup } from "./Setup";
-import { useScene } from "./useScene";
+import { useGame } from "./useGame";
+import { WithMenu } from "./WithMenu";
 import { YahtzeeBoard } from "./YahtzeeBoard";
 
 const ROLLS = [100, 1000, 20_000, 1e6, 1e8, 1e10];
-const USUAL: YahtzeeSetup = {
-  rolls: "20000",
-  dice: "5",
-  sides: "6",
-  all: false,
-  firstMatch: false,
-};
+const USUAL: YahtzeeSetup = { rolls: "20000", dice: "5", sides: "6", all: false, firstMatch: false, seed: "" };
+/** Up to so many rolls a slice is over too soon to see, and stays on show for `PACE` milliseconds. */
+const QUICK_ROLLS = 10_000_000;
+const PACE = 30;
 
 export function YahtzeeTab() {
-  const [engine] = useEngine();
-  const [setup, setSetup] = useState(USUAL);
-  const { scene, round, begin } = useScene<YahtzeeScene>();
+  return (
+    <WithMenu ask={(engine) => engine.request("yahtzeeMenu")}>
+      {(engine, menu) => <Yahtzee engine={engine} menu={menu} />}
+    </WithMenu>
+  );
+}
+
+function Yahtzee({ engine, menu }: { engine: Engine; menu: YahtzeeMenu }) {
+  const [width, setWidth] = useState(0);
+  const play = useCallback((run: Rolled) => engine.request("playYahtzee", run, width), [engine, width]);
+  const { resumed, position, refusal, start, move } = useGame("yahtzee", play);
+  const [setup, setSetup] = useState({ ...USUAL, ...resumed?.setup });
   const { rolls, dice, sides, all, firstMatch } = setup;
   const change = (part: Partial<YahtzeeSetup>) => setSetup({ ...setup, ...part });
-  const flags = (all ? " --all" : "") + (firstMatch ? " --first-match" : "");
+  const goOn = useCallback(
+    (part?: Partial<Rolled>) => void move((run, { trail }) => ({ ...run, trail, ...part })),
+    [move],
+  );
+
+  useEffect(() => {
+    if (!position || position.scene.finished || position.record.isStopped) return;
+    const isPaced = position.scene.made < QUICK_ROLLS && !matchMedia("(prefers-reduced-motion)").matches;
+    const timer = setTimeout(goOn, isPaced ? PACE : 0);
+    return () => clearTimeout(timer);
+  }, [position, goOn]);
 
   return (
     <div class="game">
@@ -33,12 +51,26 @@ export function YahtzeeTab() {
         <p>
           Roll the dice once, over and over, and watch each estimate close in on the exact odds.
         </p>
+        <details>
+          <summary>The outcomes</summary>
+          <dl class="outcomes">
+            {menu.outcomes.map(({ name, definition }) => (
+              <div key={name}>
+                <dt>{name}</dt>
+                <dd>{definition}</dd>
+              </div>
+            ))}
+          </dl>
+          <p>
+            One roll can be several of these, and counts for each. Its <em>first match</em> is the
+            highest of them in this list, of those being counted.
+          </p>
+        </details>
       </header>
       <Setup
         action="Roll"
-        command={`yahtzee --rolls ${rolls} --dice ${dice} --sides ${sides}${flags}`}
-        start={(seed) => engine.request("startYahtzee", setup, seed)}
-        onStarted={begin}
+        command={position?.scene.command}
+        start={(seed) => start({ setup: { ...setup, seed }, trail: [], isStopped: false })}
       >
         <MenuField
           label="Rolls"
@@ -57,8 +89,15 @@ export function YahtzeeTab() {
           onChange={(firstMatch) => change({ firstMatch })}
         />
       </Setup>
-      {scene ? (
-        <YahtzeeBoard key={round} engine={engine} opening={scene} />
+      {position ? (
+        <YahtzeeBoard
+          key={position.round}
+          scene={position.scene}
+          isStopped={position.record.isStopped}
+          refusal={refusal}
+          onStop={(isStopped) => goOn({ isStopped })}
+          onWidth={setWidth}
+        />
       ) : (
         <p class="card board vacant">Press Roll to start.</p>
       )}

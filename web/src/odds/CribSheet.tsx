@@ -28,6 +28,9 @@ export function CribSheet() {
           </div>
         ))}
       </dl>
+      <p class="note">
+        The <a href="#docs/tutorial">tutorial</a> and the <a href="#docs/language">reference</a> have the rest.
+      </p>
     </details>
   );
 }

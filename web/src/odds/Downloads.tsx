@@ -2,47 +2,71 @@ import { useState } from "preact/hooks";
 
 import type { FileFormat } from "../../wasm/oddsmith_web";
 import type { Engine } from "../engine/Engine";
-import type { Asked } from "./useOdds";
+import { saveFile } from "../files";
+import { Refusal } from "../widgets/Refusal";
+import { toPng } from "./png";
+import type { Shown } from "./useOdds";
 
-const MEDIA_TYPES: Record<FileFormat, string> = {
-  csv: "text/csv",
-  json: "application/json",
-  svg: "image/svg+xml",
-};
-/** How long the browser gets to start saving a file, in milliseconds. */
-const GRACE = 60_000;
+interface Kind {
+  label: string;
+  format: FileFormat;
+  extension: string;
+  type: string;
+}
 
-export function Downloads({ engine, asked }: { engine: Engine; asked: Asked }) {
-  const [refusal, setRefusal] = useState<{ asked: Asked; reason: string }>();
+const KINDS: Kind[] = [
+  { label: "PNG", format: "svg", extension: "png", type: "image/png" },
+  { label: "SVG", format: "svg", extension: "svg", type: "image/svg+xml" },
+  { label: "CSV", format: "csv", extension: "csv", type: "text/csv" },
+  { label: "JSON", format: "json", extension: "json", type: "application/json" },
+  { label: "Markdown", format: "markdown", extension: "md", type: "text/markdown" },
+  { label: "AnyDice CSV", format: "anydice-csv", extension: "csv", type: "text/csv" },
+  { label: "Best play", format: "choices-csv", extension: "csv", type: "text/csv" },
+];
+const TOO_LARGE = "this is too large for a PNG. The SVG has no limit.";
 
-  async function download(format: FileFormat) {
-    const ending = await engine.request("saveOdds", asked.question, asked.layout, format);
-    setRefusal(ending.kind === "failed" ? { asked, reason: ending.reason } : undefined);
-    if (ending.kind === "done") save(`odds.${format}`, MEDIA_TYPES[format], ending.result);
+/** `name` is the program's. */
+export function Downloads({ engine, shown, name }: { engine: Engine; shown: Shown; name: string }) {
+  const [refusal, setRefusal] = useState<{ shown: Shown; reason: string }>();
+  const { run, layout, scene } = shown;
+  const isOffered = ({ format }: Kind) =>
+    format === "anydice-csv" ? scene.listing : format !== "choices-csv" || scene.choices.length > 0;
+
+  async function download({ format, extension, type }: Kind) {
+    const ending = await engine.request("saveOdds", run, layout, format);
+    setRefusal(ending.kind === "failed" ? { shown, reason: ending.reason } : undefined);
+    if (ending.kind !== "done") return;
+    const text = ending.result;
+    const content = extension === "png" ? await toPng(text).catch(() => null) : new Blob([text], { type });
+    if (content) saveFile([name, ...contents(shown, format)], extension, content);
+    else setRefusal({ shown, reason: TOO_LARGE });
   }
 
   return (
-    <>
-      <div class="downloads">
-        <span class="note" aria-hidden="true">
-          Download
-        </span>
-        {(Object.keys(MEDIA_TYPES) as FileFormat[]).map((format) => (
-          <button key={format} onClick={() => void download(format)}>
-            <span class="unseen">Download </span>
-            {format.toUpperCase()}
-          </button>
-        ))}
-      </div>
-      <p class="refusal" role="alert">
-        {refusal?.asked === asked && `Not saved: ${refusal.reason}`}
-      </p>
-    </>
+    <div class="downloads">
+      <span class="note" aria-hidden="true">
+        Download
+      </span>
+      {KINDS.filter(isOffered).map((kind) => (
+        <button key={kind.label} onClick={() => void download(kind)}>
+          <span class="unseen">Download </span>
+          {kind.label}
+        </button>
+      ))}
+      <Refusal reason={refusal?.shown === shown ? `Not saved: ${refusal.reason}` : undefined} />
+    </div>
   );
 }
 
-function save(name: string, type: string, content: string): void {
-  const href = URL.createObjectURL(new Blob([content], { type }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), GRACE);
+/** What a file holds, in words for its name. */
+function contents({ run, layout, scene }: Shown, format: FileFormat): string[] {
+  if (format === "choices-csv") return ["best play"];
+  const { kind } = run.question.method;
+  return [
+    layout.view === "normal" ? "odds" : layout.view,
+    layout.transpose && layout.view !== "summary" ? "transposed" : "",
+    kind === "rounded" ? "" : kind,
+    format === "anydice-csv" ? "anydice" : "",
+    scene.verdict.ending === "finished" ? "" : "unfinished",
+  ];
 }

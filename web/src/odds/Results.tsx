@@ -1,33 +1,35 @@
 import { useMemo } from "preact/hooks";
 
-import type { Grid, Message, OddsScene } from "../../wasm/oddsmith_web";
+import type { Excerpt, Grid, Message } from "../../wasm/oddsmith_web";
 import type { Engine } from "../engine/Engine";
 import { DataTable } from "../widgets/DataTable";
-import { Chart } from "./chart/Chart";
-import { colour } from "./chart/colours";
-import { Sketches } from "./chart/Sketches";
+import { Figure } from "../widgets/Figure";
 import { Downloads } from "./Downloads";
+import { Rolls } from "./Rolls";
 import type { Shown } from "./useOdds";
 
 interface Props {
   engine: Engine;
   shown: Shown;
+  /** The program's. */
+  name: string;
   onShowMore?: () => void;
 }
 
-export function Results({ engine, shown, onShowMore }: Props) {
-  const { outputs, sketches, picture, excerpt, choices, explanations } = shown.scene;
+export function Results({ engine, shown, name, onShowMore }: Props) {
+  const { finished, rolls, gallery, excerpt, choices, verdict } = shown.scene;
   // Thousands of cells needn't be compared again at every key press.
-  const tables = useMemo(() => <Tables scene={shown.scene} />, [shown.scene]);
-  if (outputs === 0) return <p class="vacant">The odds appear here as you type.</p>;
+  const tables = useMemo(() => <Tables excerpt={excerpt} />, [excerpt]);
+  if (finished === 0) return <p class="vacant">The odds appear here as you type.</p>;
+  if (shown.run.question.method.kind === "rolled") return <Rolls rolls={rolls} finished={finished} />;
   return (
     <>
-      <div class="chart-heading">
-        <h2>{picture?.title ?? "Chance of each outcome"}</h2>
-        <Downloads engine={engine} asked={shown} />
-      </div>
-      {picture && <Chart picture={picture} />}
-      <Sketches sketches={sketches} />
+      <h2 class="unseen">The odds</h2>
+      {gallery.pictures.map((picture, index) => (
+        <Figure key={index} picture={picture} />
+      ))}
+      {gallery.note && <p class="note">{gallery.note}</p>}
+      <Downloads engine={engine} shown={shown} name={name} />
       <BestPlay choices={choices} />
       {tables}
       {excerpt.hasMore && (
@@ -39,21 +41,18 @@ export function Results({ engine, shown, onShowMore }: Props) {
           )}
         </p>
       )}
-      <Explanations explanations={explanations} />
+      <Explanations explanations={verdict.explanations} />
     </>
   );
 }
 
-function Tables({ scene: { excerpt, sketches, picture } }: { scene: OddsScene }) {
-  const { tables, refusal } = excerpt;
+function Tables({ excerpt: { tables, refusal } }: { excerpt: Excerpt }) {
   if (refusal) return <p class="refusal">Sorry, {refusal}.</p>;
   const isWide = tables.some(({ headings }) => headings.length > 2);
-  // Each table has its curve's colour, where there is a curve for each.
-  const hasCurves = picture?.drawing.kind === "curves" && sketches.length === 0;
   return (
     <div class={isWide ? "tables wide" : "tables"}>
       {tables.map((grid, index) => (
-        <DataTable key={index} grid={grid} barColour={colour(hasCurves ? index : 0)} />
+        <DataTable key={index} grid={grid} />
       ))}
     </div>
   );

@@ -1,58 +1,67 @@
-import type { Method } from "../../wasm/oddsmith_web";
 import { counted } from "../counts";
+import { isRandom, type Settings as Values, VIEWS } from "../programs/program";
 import { randomSeed } from "../seed";
 import { Checkbox } from "../widgets/Checkbox";
 import { Choice } from "../widgets/Choice";
-import { type Sheet, VIEWS } from "./sheet";
 
 const METHODS = { rounded: "Percent", exact: "Fractions", simulated: "Simulate" };
-const USUAL_ROLLS = 100_000;
-const ROLLS = [1000, 10_000, USUAL_ROLLS, 1e6, 1e7, 1e8];
-
-export function simulation(rolls = USUAL_ROLLS): Method {
-  return { kind: "simulated", rolls, seed: randomSeed() };
-}
+const ROLLS = [1000, 10_000, 100_000, 1e6, 1e7, 1e8];
+const TIMES = [1, 2, 3, 4, 5, 6, 10, 20];
 
 interface Props {
-  sheet: Sheet;
-  onChange: (part: Partial<Sheet>) => void;
+  settings: Values;
+  onChange: (part: Partial<Values>) => void;
 }
 
-export function Settings({ sheet: { view, transpose, method }, onChange }: Props) {
+export function Settings({ settings, onChange }: Props) {
+  const { view, transpose, method, rolls, compare, times, seed } = settings;
   return (
     <div class="toolbar">
       <Choice legend="View" options={VIEWS} value={view} onChange={(view) => onChange({ view })} />
-      <Checkbox
-        label="Transpose"
-        checked={transpose}
-        disabled={view === "summary"}
-        onChange={(transpose) => onChange({ transpose })}
-      />
-      <Choice
-        legend="Method"
-        options={METHODS}
-        value={method.kind}
-        onChange={(kind) => onChange({ method: kind === "simulated" ? simulation() : { kind } })}
-      />
-      {method.kind === "simulated" && (
-        <div class="simulation">
-          <select
-            aria-label="Rolls"
-            value={method.rolls}
-            onChange={({ currentTarget: { value } }) =>
-              onChange({ method: { ...method, rolls: Number(value) } })
-            }
-          >
-            {[...new Set([...ROLLS, method.rolls])].map((rolls) => (
-              <option key={rolls} value={rolls}>
-                {counted(rolls, "roll")}
-              </option>
-            ))}
-          </select>
-          <button onClick={() => onChange({ method: simulation(method.rolls) })}>Roll again</button>
-          <span class="note">Seed {method.seed}</span>
+      {view !== "roll" && (
+        <>
+          <Checkbox
+            label="Transpose"
+            checked={transpose}
+            disabled={view === "summary"}
+            onChange={(transpose) => onChange({ transpose })}
+          />
+          <Choice legend="Method" options={METHODS} value={method} onChange={(method) => onChange({ method })} />
+        </>
+      )}
+      {isRandom(settings) && (
+        <div class="randomness">
+          <button onClick={() => onChange({ seed: randomSeed() })}>Roll again</button>
+          {view === "roll" ? (
+            <Count label="Times" usual={TIMES} value={times} onChange={(times) => onChange({ times })} />
+          ) : (
+            <>
+              <Count label="Rolls" usual={ROLLS} value={rolls} onChange={(rolls) => onChange({ rolls })} />
+              <Checkbox label="Beside the exact odds" checked={compare} onChange={(compare) => onChange({ compare })} />
+            </>
+          )}
+          <span class="note">Seed {seed}</span>
         </div>
       )}
     </div>
+  );
+}
+
+interface CountProps {
+  label: string;
+  usual: number[];
+  value: number;
+  onChange: (value: number) => void;
+}
+
+function Count({ label, usual, value, onChange }: CountProps) {
+  return (
+    <select aria-label={label} value={value} onChange={(event) => onChange(Number(event.currentTarget.value))}>
+      {[...new Set([...usual, value])].map((count) => (
+        <option key={count} value={count}>
+          {counted(count, "roll")}
+        </option>
+      ))}
+    </select>
   );
 }

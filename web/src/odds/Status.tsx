@@ -2,6 +2,12 @@ import type { OddsScene } from "../../wasm/oddsmith_web";
 import { counted } from "../counts";
 import type { Activity, Ending } from "../engine/Engine";
 
+const TROUBLES = {
+  mistake: "The program has an error.",
+  "too-large": "This is too large to work out.",
+  stopped: "Stopped.",
+};
+
 interface Props {
   activity: Activity | undefined;
   ending: Ending<OddsScene> | undefined;
@@ -15,11 +21,11 @@ interface Props {
 /** How the work is going, and what can be done about it. */
 export function Status({ activity, ending, isOutdated, onStop, onRunAgain, onSimulate }: Props) {
   const scene = ending?.kind === "done" ? ending.result : undefined;
-  const isHalted = ending !== undefined && !scene;
-  const isRoutine = !activity && !isHalted && !scene?.failure;
-  const isHeavy = activity !== undefined || isHalted || (scene?.tooLarge && !scene.chooses);
+  const how = scene?.verdict.ending ?? ending?.kind ?? "finished";
+  const isHalted = how === "stopped" || how === "failed";
+  const isHeavy = activity !== undefined || ((how === "stopped" || how === "too-large") && !scene?.chooses);
   return (
-    <div class={isRoutine ? "unseen" : "status"}>
+    <div class={activity || how !== "finished" ? "status" : "unseen"}>
       <p role="status">
         {activity ? "Working…" : ending && outcome(ending)}
         {!activity && isOutdated && " The odds below are from before."}
@@ -39,10 +45,10 @@ export function Status({ activity, ending, isOutdated, onStop, onRunAgain, onSim
 }
 
 function outcome(ending: Ending<OddsScene>): string {
-  if (ending.kind === "stopped") return "Stopped.";
-  if (ending.kind === "failed") return "The run failed.";
-  const { failure, tooLarge, outputs } = ending.result;
-  if (!failure) return `Showing ${counted(outputs, "output")}.`;
-  const trouble = tooLarge ? "This is too large to work out." : "The program has an error.";
-  return outputs > 0 ? `${trouble} It got as far as ${counted(outputs, "output")}.` : trouble;
+  if (ending.kind === "failed") return ending.reason;
+  if (ending.kind !== "done") return TROUBLES.stopped;
+  const { verdict, finished } = ending.result;
+  const outputs = counted(finished, "output");
+  if (verdict.ending === "finished") return `Showing ${outputs}.`;
+  return TROUBLES[verdict.ending] + (finished > 0 ? ` It got as far as ${outputs}.` : "");
 }

@@ -1,37 +1,32 @@
 import { useId } from "preact/hooks";
 
 import type { Grid } from "../../wasm/oddsmith_web";
+import { Scroller } from "./Scroller";
 
 interface Props {
   grid: Grid;
   /** What to call a table that has no title. */
   name?: string;
-  barColour?: string;
 }
 
-/** A cell with more characters than this may wrap. */
+/** A cell with more characters than this may wrap, and a row's label with half as many. */
 const LONG = 40;
 
-export function DataTable({
-  grid: { title, notes, headings, wordy, rows },
-  name,
-  barColour,
-}: Props) {
+export function DataTable({ grid: { title, notes, headings, wordy, rows }, name = "Table" }: Props) {
   const id = useId();
   const style = (cell: string, column: number) =>
-    `${wordy.includes(column) ? "words" : ""} ${cell.length > LONG ? "long" : ""}`;
+    `${wordy.includes(column) ? "words" : ""} ${cell.length > (column === 0 ? LONG / 2 : LONG) ? "long" : ""}`;
   return (
-    <div class="data" style={{ "--bar": barColour }}>
+    <div class="data">
       <h3 id={id} class={title ? undefined : "unseen"}>
-        {title || (name ?? "Table")}
+        {title || name}
       </h3>
       {notes.map((note) => (
         <p key={note} class="note">
           {note}
         </p>
       ))}
-      {/* It takes the focus so that the keyboard can scroll a wide table. */}
-      <div class="scroller" role="group" aria-labelledby={id} tabIndex={0}>
+<Scroller name={title || name}>
         <table aria-labelledby={id}>
           <thead>
             <tr>
@@ -62,8 +57,7 @@ export function DataTable({
               </tr>
             ))}
           </tbody>
-        </table>
-      </div>
+        </table></Scroller>
     </div>
   );
 }

@@ -1,58 +1,73 @@
-import { plot, type PlotOptions } from "@observablehq/plot";
-import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { TargetedPointerEvent } from "preact";
+import { useEffect, useMemo, useState } from "preact/hooks";
 
-interface Props<Mark> {
-  /** What a screen reader says instead. The figures belong in a table nearby. */
-  label: string;
-  /** The plot for a width. It is drawn again whenever this function is a new one. */
-  draw: (width: number) => PlotOptions;
-  /** The tooltip for the mark that the plot's pointer transform has picked. */
-  tooltip?: (mark: Mark) => ComponentChildren;
+import type { Picture, Spot } from "../../wasm/oddsmith_web";
+import { Scroller } from "./Scroller";
+import { Tooltip } from "./Tooltip";
+
+/** How far from a spot the pointer still reads it, in pixels. */
+const REACH = 24;
+
+/** An SVG as an image, in which nothing can run. */
+export function imageAddress(svg: string): string {
+  return `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }
 
-/** A plot that fills the width that it is given. */
-export function Figure<Mark>({ label, draw, tooltip }: Props<Mark>) {
-  const canvas = useRef<HTMLDivElement>(null);
-  const [width, setWidth] = useState(0);
-  const [hover, setHover] = useState<{ mark: Mark; x: number; y: number }>();
+/** A picture that comes ready drawn, with a tooltip for the spot under the pointer. */
+export function Figure({ picture }: { picture: Picture }) {
+  const { title, svg, size, spots } = picture;
+  const address = useMemo(() => imageAddress(svg), [svg]);
+  const [pointed, setPointed] = useState<{ spot: Spot; x: number; y: number }>();
+  const hover = pointed && spots.includes(pointed.spot) ? pointed : undefined;
 
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => setWidth(entry?.contentRect.width ?? 0));
-    if (canvas.current) observer.observe(canvas.current);
-    return () => observer.disconnect();
+  // A finger never leaves, so its tooltip stays until the next touch or scroll.
+  useEffect(() => {
+    const hide = () => setPointed(undefined);
+    const listening = new AbortController();
+    for (const type of ["pointerdown", "scroll"]) {
+      addEventListener(type, hide, { capture: true, signal: listening.signal });
+    }
+    return () => listening.abort();
   }, []);
 
-  useLayoutEffect(() => {
-    if (width === 0) return;
-    const drawing = plot({ width, className: "plot", ...draw(width) });
-    drawing.ariaHidden = "true";
-    const point = ({ clientX, clientY }: PointerEvent) => {
-      const { left, top } = drawing.getBoundingClientRect();
-      const mark = drawing.value as Mark | null;
-      setHover(mark ? { mark, x: clientX - left, y: clientY - top } : undefined);
-    };
-    for (const type of ["pointerenter", "pointermove", "pointerleave"] as const) {
-      (drawing as HTMLElement).addEventListener(type, point);
-    }
-    // A click would pin the plot's pointer in place, and the tooltip with it.
-    drawing.addEventListener("pointerdown", (event) => event.stopImmediatePropagation(), true);
-    canvas.current?.replaceChildren(drawing);
-    return () => setHover(undefined);
-  }, [draw, width]);
+  function point({ offsetX, offsetY, clientX: x, clientY: y }: TargetedPointerEvent<HTMLElement>) {
+    const spot = nearest(spots, offsetX, offsetY);
+    setPointed(spot && { spot, x, y });
+  }
 
+  const [left, top, width, height] = hover?.spot.area ?? [];
   return (
     <div class="figure">
-      <div ref={canvas} role="img" aria-label={label} />
-      {hover && tooltip && (
-        <div
-          class={`tooltip ${hover.x > width / 2 ? "leftwards" : "rightwards"}`}
-          style={{ "--room": `${Math.max(hover.x, width - hover.x)}px`, top: `${hover.y}px` }}
-          aria-hidden="true"
-        >
-          {tooltip(hover.mark)}
+      <Scroller name={title}>
+        <div class="picture">
+          <img
+            src={address}
+            alt={`${title}, as a chart. The figures follow in a table.`}
+            width={size[0]}
+            height={size[1]}
+            onPointerDown={point}
+            onPointerMove={point}
+            onPointerLeave={({ pointerType }) => pointerType !== "touch" && setPointed(undefined)}
+          />
+          {hover && <i style={{ left: px(left), top: px(top), width: px(width), height: px(height) }} />}
         </div>
-      )}
+      </Scroller>
+      {hover && <Tooltip {...hover} />}
     </div>
   );
+}
+
+function nearest(spots: Spot[], x: number, y: number): Spot | undefined {
+  let [best, least]: [Spot | undefined, number] = [undefined, REACH];
+  for (const spot of spots) {
+    const [left, top, width, height] = spot.area;
+    const across = Math.max(left - x, 0, x - left - width);
+    const distance = Math.hypot(across, Math.max(top - y, 0, y - top - height));
+    if (distance < least) [best, least] = [spot, distance];
+  }
+  return best;
+}
+
+function px(length = 0): string {
+  return `${length}px`;
 }

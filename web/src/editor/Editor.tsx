@@ -1,0 +1,112 @@
+import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { setDiagnostics } from "@codemirror/lint";
+import { Annotation, type ChangeSpec, EditorState } from "@codemirror/state";
+import * as codemirror from "@codemirror/view";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+import type { Message, Place } from "../../wasm/oddsmith_web";
+import { passOverClosers } from "./closers";
+import { completion } from "./completion";
+import { highlighting } from "./highlighting";
+import { MessageList } from "./MessageList";
+
+const { EditorView } = codemirror;
+
+/** Marks a change that came from a slider or another tab, and so is no news to the page. */
+const followed = Annotation.define<true>();
+
+const EXTENSIONS = [
+  highlighting,
+  completion,
+  passOverClosers,
+  history(),
+  bracketMatching(),
+  closeBrackets(),
+  codemirror.lineNumbers(),
+  codemirror.highlightSpecialChars(),
+  codemirror.placeholder("Try 2d6 + 3"),
+  codemirror.keymap.of([
+    // Tab does nothing else, so that the keyboard can always leave.
+    { key: "Tab", run: acceptCompletion },
+    ...closeBracketsKeymap,
+    ...defaultKeymap,
+    ...historyKeymap,
+  ]),
+  EditorView.lineWrapping,
+  EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),
+];
+
+interface Props {
+  /** Which program this is. Each has an undo history of its own. */
+  id: string;
+  text: string;
+  /** Only its first value counts. */
+  onChange: (text: string) => void;
+  /** What there is to say about a version of the text, which may be out of date. */
+  verdict: { text: string; messages: Message[] } | undefined;
+}
+
+export function Editor({ id, text, onChange, verdict }: Props) {
+  const parent = useRef<HTMLDivElement>(null);
+  const [{ view, extensions, shelved }] = useState(() => {
+    const listener = EditorView.updateListener.of(({ docChanged, state, transactions }) => {
+      const isFollowed = transactions.some((transaction) => transaction.annotation(followed));
+      if (docChanged && !isFollowed) onChange(state.doc.toString());
+    });
+    const extensions = [EXTENSIONS, listener];
+    const view = new EditorView({ doc: text, extensions });
+    return { view, extensions, shelved: new Map<string, EditorState>() };
+  });
+  const shownId = useRef(id);
+
+  useLayoutEffect(() => {
+    parent.current?.append(view.dom);
+    return () => view.destroy();
+  }, [view]);
+
+  useLayoutEffect(() => {
+    // A copy that is made in mid-typing has the same text, and carries on undisturbed.
+    if (id !== shownId.current && text !== view.state.doc.toString()) {
+      shelved.set(shownId.current, view.state);
+      view.setState(shelved.get(id) ?? EditorState.create({ doc: text, extensions }));
+    }
+    shownId.current = id;
+    const before = view.state.doc.toString();
+    if (text === before) return;
+    view.dispatch({ changes: difference(before, text), annotations: followed.of(true) });
+  }, [view, extensions, shelved, id, text]);
+
+  useLayoutEffect(() => {
+    if (verdict && verdict.text !== view.state.doc.toString()) return;
+    const underlines = (verdict?.messages ?? []).flatMap(({ place, severity, text }) =>
+      place ? [{ from: place.from, to: place.to, severity, message: text }] : [],
+    );
+    view.dispatch(setDiagnostics(view.state, underlines));
+  }, [view, verdict]);
+
+  function reveal({ from, to }: Place) {
+    const within = (offset: number) => Math.min(offset, view.state.doc.length);
+    view.dispatch({ selection: { anchor: within(from), head: within(to) }, scrollIntoView: true });
+    view.focus();
+  }
+
+  return (
+    <>
+      <div ref={parent} class="editor" />
+      <div aria-live="polite">
+        <MessageList messages={verdict?.messages ?? []} onReveal={reveal} />
+      </div>
+    </>
+  );
+}
+
+/** One change that leaves alone what two texts start and end with, and so the cursor too. */
+function difference(before: string, after: string): ChangeSpec {
+  const shorter = Math.min(before.length, after.length);
+  let [start, end] = [0, 0];
+  while (start < shorter && before[start] === after[start]) start++;
+  while (end < shorter - start && before.at(-1 - end) === after.at(-1 - end)) end++;
+  return { from: start, to: before.length - end, insert: after.slice(start, after.length - end) };
+}

@@ -1,0 +1,88 @@
+import { useMemo, useState } from "preact/hooks";
+
+import { Editor } from "../editor/Editor";
+import { useLanguage } from "../editor/language";
+import { Sliders } from "../editor/Sliders";
+import { useEngine } from "../engine/useEngine";
+import { ExampleMenu } from "../programs/ExampleMenu";
+import { nameOf } from "../programs/names";
+import { NOTATIONS, type Program } from "../programs/program";
+import { ProgramList } from "../programs/ProgramList";
+import { Share } from "../programs/Share";
+import type { OpenProgram, Workspace } from "../programs/Workspace";
+import { useWidth } from "../widgets/useWidth";
+import { CribSheet } from "./CribSheet";
+import { Options } from "./Options";
+import { Results } from "./Results";
+import { Settings } from "./Settings";
+import { Status } from "./Status";
+import { useOdds } from "./useOdds";
+
+/** The open program, and its odds beside it. */
+export function Workbench({ workspace, open }: { workspace: Workspace; open: OpenProgram }) {
+  const { id, program } = open;
+  const [engine, activity] = useEngine();
+  const [results, width] = useWidth<HTMLDivElement>();
+  const [isTyping, setTyping] = useState(false);
+  const { latest, shown, isBehind, runAgain, showMore } = useOdds(engine, program, width, isTyping);
+  const hasLanguage = useLanguage(latest?.ending.kind === "done");
+
+  const changing = (isTyped: boolean) => (part: Partial<Program>) => {
+    setTyping(isTyped);
+    workspace.change(part);
+  };
+  const [type, change] = [changing(true), changing(false)];
+
+  // What was said of the last program stands through a short run of the next, but not a long one.
+  const isSuperseded = isBehind && activity !== undefined;
+  const isOutdated = isSuperseded || shown?.run !== latest?.asked.run || shown?.layout !== latest?.asked.layout;
+  const verdict = useMemo(
+    () =>
+      latest?.ending.kind === "done" && !isSuperseded
+        ? { text: latest.asked.run.question.text, messages: latest.ending.result.verdict.messages }
+        : undefined,
+    [latest, isSuperseded],
+  );
+  const canSimulate = program.method !== "simulated" && program.view !== "roll";
+
+  return (
+    <div class="workbench">
+      <div class="writing">
+        <section class="card program" aria-label="Your dice" tabIndex={-1}>
+          <div class="toolbar">
+            <ProgramList workspace={workspace} open={open} />
+            <ExampleMenu program={program} />
+            <Share program={program} />
+          </div>
+          <p class="note caption">
+            {open.isSaved ? <strong>{nameOf(open)}</strong> : "Your first edit saves this as a new program."}
+            {program.notation !== "oddsmith" && ` Read as ${NOTATIONS[program.notation]}.`}
+          </p>
+          <Editor id={id} text={program.text} onChange={(text) => type({ text })} verdict={verdict} />
+          {hasLanguage && program.notation === "oddsmith" && (
+            <Sliders key={id} program={program} onChange={change} onType={type} />
+          )}
+        </section>
+        <div class="aids">
+          <Options program={program} onChange={change} onType={type} />
+          <CribSheet />
+        </div>
+      </div>
+      <section class="card results" aria-label="Results" tabIndex={-1} data-settled={!isBehind}>
+        <Settings settings={program} onChange={change} />
+        <Status
+          activity={activity}
+          ending={latest?.ending}
+          isOutdated={isOutdated && (shown?.scene.finished ?? 0) > 0}
+          onStop={() => engine.stop()}
+          onRunAgain={runAgain}
+          onSimulate={canSimulate ? () => change({ method: "simulated" }) : undefined}
+        />
+        <div ref={results} class="odds" inert={isOutdated && shown !== undefined}>
+          {shown && <Results engine={engine} shown={shown} name={nameOf(open)} onShowMore={showMore} />}
+          {!latest && !activity && <p class="vacant">Loading…</p>}
+        </div>
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,113 @@
+// A program with its settings, and the fields in which links and storage keep it.
+// Those must open in every later release: keys may be added, but never changed.
+
+import type { Layout, Notation } from "../../wasm/oddsmith_web";
+import { randomSeed } from "../seed";
+
+export const VIEWS = {
+  normal: "Normal",
+  "at-least": "At least",
+  "at-most": "At most",
+  summary: "Summary",
+  mean: "Mean",
+  roll: "Roll",
+} satisfies Record<Layout["view"] | "roll", string>;
+
+export const NOTATIONS: Record<Notation, string> = {
+  oddsmith: "oddsmith and AnyDice",
+  roll20: "Roll20",
+  foundry: "Foundry VTT",
+};
+
+/** What its author has typed, and would be sorry to lose. */
+const WORK = { text: "", set: "", title: "", xLabel: "", digits: "", range: "" };
+
+/** The ways to look at it, which a click brings back. */
+export interface Settings {
+  view: keyof typeof VIEWS;
+  transpose: boolean;
+  method: "rounded" | "exact" | "simulated";
+  /** How long a simulation is, and whether it stands beside the exact odds. */
+  rolls: number;
+  compare: boolean;
+  /** How often the Roll view rolls. */
+  times: number;
+  seed: string;
+}
+
+export type Program = typeof WORK & Settings & { notation: Notation };
+
+export function plainProgram(text: string): Program {
+  return {
+    ...WORK,
+    // The editor counts a line end as one character, and so must the places of messages.
+    text: text.replace(/\r\n?/g, "\n"),
+    notation: "oddsmith",
+    view: "normal",
+    transpose: false,
+    method: "rounded",
+    rolls: 100_000,
+    compare: false,
+    times: 1,
+    seed: randomSeed(),
+  };
+}
+
+/** Whether two programs differ in no more than their settings. */
+export function isSameWork(one: Program, other: Program): boolean {
+  return workKeys().every((key) => one[key] === other[key]);
+}
+
+/** Leaves out whatever has its usual value. */
+export function programFields(program: Program): Record<string, unknown> {
+  const { text, method, rolls, seed, ...rest } = program;
+  const usual: Record<string, unknown> = { ...plainProgram("") };
+  return {
+    program: text,
+    ...Object.fromEntries(Object.entries(rest).filter(([key, value]) => value !== usual[key])),
+    ...(method === "exact" && { exact: true }),
+    ...(method === "simulated" && { rolls }),
+    ...(isRandom(program) && { seed }),
+  };
+}
+
+/** Throws unless there is a text. A setting that makes no sense is left at its usual value. */
+export function programFrom(json: unknown): Program {
+  const fields = json as Record<string, unknown>;
+  const { view, notation, transpose, compare, times, exact, rolls, seed } = fields;
+  if (typeof fields.program !== "string") throw new TypeError("there is no program");
+
+  const program = plainProgram(fields.program);
+  for (const key of workKeys()) {
+    const value = fields[key];
+    if (key !== "text" && typeof value === "string") program[key] = value;
+  }
+  return {
+    ...program,
+    transpose: transpose === true,
+    compare: compare === true,
+    ...(isKey(view, VIEWS) && { view }),
+    ...(isKey(notation, NOTATIONS) && { notation }),
+    ...(isCount(times) && { times }),
+    ...(exact === true && { method: "exact" }),
+    ...(typeof seed === "string" && { seed }),
+    ...(typeof seed === "string" && isCount(rolls) && { method: "simulated", rolls }),
+  };
+}
+
+/** Whether its seed matters. */
+export function isRandom({ view, method }: Settings): boolean {
+  return view === "roll" || method === "simulated";
+}
+
+function workKeys() {
+  return Object.keys(WORK) as (keyof typeof WORK)[];
+}
+
+function isKey<Table extends object>(name: unknown, table: Table): name is keyof Table {
+  return typeof name === "string" && Object.hasOwn(table, name);
+}
+
+function isCount(count: unknown): count is number {
+  return typeof count === "number" && Number.isSafeInteger(count) && count > 0;
+}
