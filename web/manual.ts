@@ -42,7 +42,10 @@ async function render(page: string): Promise<string> {
   marked.use({
     renderer: {
       heading({ depth, text, tokens }) {
-        const id = `docs/${page}/${text.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-")}`;
+        const id = `docs/${page}/${text
+          .toLowerCase()
+          .replace(/[^\w -]/g, "")
+          .replaceAll(" ", "-")}`;
         return `<h${depth + 1} id="${id}">${this.parser.parseInline(tokens)}</h${depth + 1}>`;
       },
       link({ href, tokens }) {

@@ -26,11 +26,12 @@ for (const kind of ["rounded", "exact"] as const) {
   test(`${kind} answers are the command line's`, async ({ browser }) => {
     const table: Record<string, { terminal: number; first: number; warm: number }> = {};
     for (const file of readdirSync(QUESTIONS).filter((name) => name.endsWith(".dice"))) {
-      const program = readFileSync(new URL(file, QUESTIONS), "utf8");
+      const text = readFileSync(new URL(file, QUESTIONS), "utf8");
+      const question: Question = { text, notation: "oddsmith", parameters: [], method: { kind } };
       const best = (table[file] = { terminal: Infinity, first: Infinity, warm: Infinity });
       for (let round = 0; round < ROUNDS; round++) {
-        const native = inTerminal({ program, method: { kind } });
-        const { answers, first, warm } = await inBrowser(browser, { program, method: { kind } });
+        const native = inTerminal(question);
+        const { answers, first, warm } = await inBrowser(browser, question);
         expect(new Set([native.answer, ...answers]).size, `answers to ${file}`).toBe(1);
         best.terminal = Math.min(best.terminal, native.milliseconds);
         best.first = Math.min(best.first, first);
@@ -48,12 +49,12 @@ for (const kind of ["rounded", "exact"] as const) {
   });
 }
 
-function inTerminal({ program, method }: Question) {
+function inTerminal({ text, method }: Question) {
   const command = [binary("release"), "odds", "--threads=1", "--format=json", "-"];
   if (method.kind === "exact") command.push("--exact");
   const timed = 'TIMEFORMAT="%3U %3S"; time "$@" 2>/dev/null';
   const { stdout, stderr } = spawnSync("bash", ["-c", timed, "bash", ...command], {
-    input: program,
+    input: text,
     encoding: "utf8",
     maxBuffer: Infinity,
   });
@@ -66,11 +67,10 @@ async function inBrowser(browser: Browser, question: Question) {
   const page = await browser.newPage();
   await page.goto("licenses.txt");
   const files = { script: asset(/^worker.*\.js$/), module: asset(/\.wasm$/) };
-  // "d6" starts the worker, as the page's opening program does. The worker remembers its last
-  // answer, so each later text differs by a space.
-  const programs = ["d6", ...[0, 1, 2, 3].map((spaces) => question.program + " ".repeat(spaces))];
+  // "d6" starts the worker, as the page's opening program does.
+  const programs = ["d6", ...Array<string>(4).fill(question.text)];
   // The trace may end before its last call does, so that is one that isn't needed.
-  const questions = [...programs, "d6"].map((program) => ({ ...question, program }));
+  const questions = [...programs, "d6"].map((text) => ({ ...question, text }));
 
   await browser.startTracing(page, { categories: ["devtools.timeline"] });
   const answers = (await page.evaluate(askWorker, { ...files, questions })).slice(1, -1);
@@ -91,13 +91,15 @@ async function askWorker(job: { script: string; module: string; questions: Quest
   const module = await WebAssembly.compile(await (await fetch(job.module)).arrayBuffer());
   const worker = new Worker(job.script, { type: "module" });
   const answers = [];
-  for (const question of job.questions) {
-    const inputs = [question, { view: "normal", transpose: false }, "json"];
-    worker.postMessage({ module, operation: "saveOdds", inputs } satisfies Request);
+  const permit = URL.createObjectURL(new Blob(["go on"]));
+  const layout = { view: "normal", transpose: false, title: "", xLabel: "", digits: "", range: "" };
+  for (const [number, question] of job.questions.entries()) {
+    const inputs = [{ question, number }, layout, "json"];
+    worker.postMessage({ module, permit, operation: "saveOdds", inputs } satisfies Request);
     const answer = new Promise((resolve, reject) => {
       worker.onmessage = ({ data }: MessageEvent<Report>) => {
         if (data.kind === "done") resolve(data.result);
-        else if (data.kind !== "progress") reject(new Error(data.reason));
+        else if ("reason" in data) reject(new Error(data.reason));
       };
     });
     answers.push(await answer);

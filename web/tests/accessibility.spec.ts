@@ -1,10 +1,23 @@
 import type { Page } from "@playwright/test";
 import axe from "axe-core";
 
-import { button, choose, ENDLESS, rows, run, settle, share, start, write } from "./gestures";
+import { PAGES } from "../src/docs/pages";
+import {
+  button,
+  choose,
+  editor,
+  ENDLESS,
+  rows,
+  run,
+  setOptions,
+  settle,
+  share,
+  start,
+  write,
+} from "./gestures";
 import { expect, test } from "./site";
 
-/** Checks the page as it stands against every rule that axe-core runs, and for sideways scroll. */
+/** Checks the page as it stands against every rule that axe-core runs, for sideways scroll and for small targets. */
 async function audit(page: Page): Promise<void> {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate<axe.AxeResults>("axe.run()");
@@ -12,6 +25,20 @@ async function audit(page: Page): Promise<void> {
   expect(faults).toEqual([]);
   const width = await page.evaluate(() => document.documentElement.scrollWidth);
   expect(width).toBe(page.viewportSize()?.width);
+  if (width < 400) expect(await page.evaluate(smallTargets)).toEqual([]);
+}
+
+/** Links in running text aside, whatever can be pressed and is under 44 pixels either way. */
+function smallTargets(): string[] {
+  const all = document.querySelectorAll(
+    "button, select, input, summary, a:not(p a, article a, footer a), .button",
+  );
+  return Array.from(all)
+    .filter((target) => {
+      const { width, height } = (target.closest(".checkbox") ?? target).getBoundingClientRect();
+      return width > 0 && Math.min(width, height) < 44;
+    })
+    .map((target) => target.outerHTML);
 }
 
 for (const colorScheme of ["light", "dark"] as const) {
@@ -30,6 +57,34 @@ for (const colorScheme of ["light", "dark"] as const) {
         await audit(page);
         await choose(page, "Summary");
         await audit(page);
+        await button(page, "Sweep N").click();
+        await setOptions(page, { Title: "Swept" });
+        await audit(page);
+        await choose(page, "Roll");
+        await audit(page);
+      });
+
+      test("the saved programs and completion pass an audit", async ({ page }) => {
+        await run(page, "output [");
+        await page.keyboard.type("h");
+        await expect(page.getByRole("listbox")).toBeVisible();
+        await audit(page);
+        await page.goto("./#new");
+        await expect(editor(page)).not.toContainText("output");
+        await write(page, "d6");
+        await button(page, "Programs").click();
+        await audit(page);
+        await button(page, "Delete").first().click();
+        await button(page, "Rename").click();
+        await audit(page);
+      });
+
+      test("the docs pass an audit", async ({ page }) => {
+        for (const name of Object.keys(PAGES)) {
+          await page.goto(`./#docs/${name}`);
+          await expect(page.locator(`h2[id^="docs/${name}/"]`)).toBeVisible();
+          await audit(page);
+        }
       });
 
       test("names and records pass an audit", async ({ page }) => {
@@ -71,6 +126,7 @@ for (const colorScheme of ["light", "dark"] as const) {
         await audit(page);
 
         await start(page, "yahtzee", "7", { Rolls: "1000" });
+        await page.getByText("The outcomes").click();
         await expect(page.getByText("Finished")).toBeVisible();
         await audit(page);
       });
@@ -80,8 +136,8 @@ for (const colorScheme of ["light", "dark"] as const) {
 
 test("the keyboard gets out of the editor, and on to the views", async ({ page }) => {
   await run(page, "d4");
-  await page.keyboard.press("Tab");
-  await page.keyboard.press("Tab");
+  // Past the options and the crib sheet, with its two links.
+  for (let presses = 0; presses < 5; presses++) await page.keyboard.press("Tab");
   await page.keyboard.press("ArrowRight");
   await expect(page.getByRole("radio", { name: "At least" })).toBeChecked();
   await settle(page);

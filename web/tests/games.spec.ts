@@ -122,3 +122,78 @@ test("a bad setting gets its reason", async ({ page }) => {
   await button(page, "Roll").click();
   await expect(page.getByText("dice must be a whole number from 1 to 100.")).toBeVisible();
 });
+
+test("each game survives a reload", async ({ page }) => {
+  await start(page, "guess", "7", { Strategy: "bisect" });
+  await button(page, "Too low").click();
+  await expect(page.getByText("The computer guesses 15.")).toBeVisible();
+  await page.reload();
+  await button(page, "Too high").click();
+  await expect(page.getByText("The computer guesses 12.")).toBeVisible();
+
+  await start(page, "numberand", "7", { Scenario: "easy_test" });
+  await page.getByLabel("Your pick", { exact: true }).fill("0");
+  await button(page, "Pick").click();
+  const picks = await rows(page, "Your picks");
+  await page.reload();
+  expect(await rows(page, "Your picks")).toEqual(picks);
+
+  await start(page, "yahtzee", SEED, { Rolls: "1000000" });
+  await expect(page.locator(".tally strong")).toHaveText(/,/);
+  await button(page, "Stop").click();
+  await expect(page.getByText("Stopped")).toBeVisible();
+  const soFar = await rows(page, "Estimates and exact odds");
+  await page.reload();
+  expect(await rows(page, "Estimates and exact odds")).toEqual(soFar);
+  await button(page, "Go on").click();
+  await expect(page.getByText("Finished")).toBeVisible();
+  const table = (await rows(page, "Estimates and exact odds")).map((row) => row.join(" "));
+  const printed = terminal(["yahtzee", "--seed", SEED, "--rolls", "1000000", "--compare"]);
+  expect(printed.replace(/ +/g, " ")).toContain(table.join("\n"));
+});
+
+test("every strategy has undo, and a corrected game is not called unlucky", async ({ page }) => {
+  for (const Strategy of ["classic", "careful", "bisect"]) {
+    await start(page, "guess", "7", { Strategy });
+    await expect(page.getByText(`--strategy ${Strategy}`)).toBeVisible();
+    await button(page, "Too low").click();
+    await button(page, "Undo").click();
+    await expect(page.locator(".clues li")).toHaveCount(0);
+    // Undo has gone with the last answer.
+    await expect(page.getByRole("region", { name: "Game" })).toBeFocused();
+    await button(page, "Correct").click();
+    await expect(page.getByText("that says nothing of my luck")).toBeVisible();
+  }
+});
+
+test("the games explain themselves", async ({ page }) => {
+  await start(page, "numberand", "7", { Scenario: "tortoise" });
+  const description = await page.locator(".setup small").innerText();
+  await page.getByLabel("Scenario").selectOption("easy_test");
+  await expect(page.getByRole("region", { name: "Game" })).toContainText(
+    `tortoise: ${description}`,
+  );
+
+  await page.getByRole("link", { name: "Yahtzee" }).click();
+  await page.getByText("The outcomes").click();
+  await expect(page.getByRole("definition")).toHaveCount(7);
+  await expect(page.getByText("Its first match is")).toBeVisible();
+});
+
+test("a double click or a double Enter acts once", async ({ page }) => {
+  await start(page, "guess", "7", { Strategy: "bisect" });
+  await button(page, "Too low").dblclick();
+  await button(page, "Too high").press("Enter");
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("c");
+  await expect(page.getByText("Nice work!")).toBeVisible();
+  await expect(page.locator(".clues li")).toHaveText(["10 was too low", "15 was too high"]);
+});
+
+test("Guess takes and shows separators", async ({ page }) => {
+  await page.goto("./#guess");
+  await page.getByLabel("Lowest").fill("-1,000");
+  await page.getByLabel("Highest").fill("1,001,000");
+  await start(page, "guess", "1,234", { Strategy: "bisect" });
+  await expect(page.getByText("The computer guesses 500,000.")).toBeVisible();
+});

@@ -1,5 +1,8 @@
 // What a user does and reads, for the tests to share.
 
+import { readFile } from "node:fs/promises";
+import { deflateSync } from "node:zlib";
+
 import type { Locator, Page } from "@playwright/test";
 
 import { expect } from "./site";
@@ -10,7 +13,7 @@ loop A over {1..100000} { loop B over {1..100000} { loop C over {1..100000} { N:
 output N`;
 
 export function editor(page: Page): Locator {
-  return page.getByRole("textbox", { name: "Program" });
+  return page.getByRole("textbox", { name: "Program", exact: true });
 }
 
 export function button(page: Page, name: string): Locator {
@@ -41,7 +44,7 @@ export async function run(page: Page, program: string): Promise<void> {
 
 /** Picks a view or a method. */
 export async function choose(page: Page, name: string): Promise<void> {
-  await page.getByRole("radio", { name }).check();
+  await page.getByRole("radio", { name, exact: true }).check();
   await settle(page);
 }
 
@@ -69,4 +72,39 @@ export async function start(page: Page, game: string, seed: string, settings = {
   }
   await page.getByRole("textbox", { name: "Seed" }).fill(seed);
   await page.keyboard.press("Enter");
+}
+
+/** A link as the documentation describes it, made without the page's code. */
+export function linkTo(json: string): string {
+  return `./#v1=${deflateSync(json).toString("base64url")}`;
+}
+
+export async function download(trigger: Locator): Promise<{ name: string; bytes: Buffer }> {
+  const [file] = await Promise.all([trigger.page().waitForEvent("download"), trigger.click()]);
+  return { name: file.suggestedFilename(), bytes: await readFile(await file.path()) };
+}
+
+/** The SVG of each picture on show. */
+export async function pictures(page: Page): Promise<string[]> {
+  const images = await page.getByRole("img", { name: "as a chart" }).all();
+  const addresses = await Promise.all(images.map((image) => image.getAttribute("src")));
+  return addresses.map((address) => decodeURIComponent(String(address).replace(/.*?,/, "")));
+}
+
+/** Fills in fields under Options, by their labels. */
+export async function setOptions(page: Page, fields: Record<string, string>): Promise<void> {
+  await page.getByText("Options", { exact: true }).click();
+  for (const [name, value] of Object.entries(fields)) {
+    await page.getByRole("textbox", { name, exact: true }).fill(value);
+  }
+  await settle(page);
+}
+
+/** The start of each saved program's text, the latest first. */
+export async function saved(page: Page): Promise<string[]> {
+  await button(page, "Programs").click();
+  await expect(page.getByRole("dialog")).toBeVisible();
+  const texts = await page.getByRole("dialog").locator("code").allTextContents();
+  await button(page, "Close").click();
+  return texts;
 }

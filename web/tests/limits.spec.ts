@@ -1,4 +1,4 @@
-import { button, choose, ENDLESS, rows, run, settle, write } from "./gestures";
+import { button, choose, ENDLESS, linkTo, rows, run, settle, write } from "./gestures";
 import { expect, test } from "./site";
 import { terminal } from "./terminal";
 
@@ -8,11 +8,44 @@ test("Stop ends an endless program, and the next one runs", async ({ page }) => 
   await expect(page.getByRole("progressbar")).toBeVisible();
   await button(page, "Stop").click();
   await expect(page.getByText("Stopped.")).toBeVisible();
-  await expect.poll(() => page.workers()).toEqual([]);
 
   await write(page, "d8");
   await settle(page);
   expect(await rows(page, "d8")).toContainEqual(["8", "12.50%"]);
+});
+
+test("Stop keeps the outputs that were finished", async ({ page }) => {
+  await page.goto("./");
+  await write(page, `output d4 named "quick"\n${ENDLESS}`);
+  await button(page, "Stop").click();
+  await expect(page.getByText("Stopped. It got as far as 1 output.")).toBeVisible();
+  await choose(page, "At least");
+  expect(await rows(page, "quick")).toContainEqual(["2", "75.00%"]);
+
+  await button(page, "Run again").click();
+  await expect(button(page, "Stop")).toBeVisible();
+});
+
+test("Stop keeps the estimate so far, and says how many rolls it is from", async ({ page }) => {
+  const program = "output 100d6kh50 > 250";
+  await page.goto(linkTo(JSON.stringify({ program, rolls: 1e10, seed: "7" })));
+  await expect(page.getByRole("progressbar")).toHaveAttribute("value", /[1-9]/);
+  await button(page, "Stop").click();
+  const note = await page.getByText(/^An estimate from/).innerText();
+  const rolls = String(/[\d,]+/.exec(note));
+  const printed = terminal(["odds", program, "--simulate", rolls, "--seed", "7"]);
+  const table = await rows(page, "output 1");
+  expect(table).toHaveLength(2);
+  for (const row of table) expect(printed.replace(/ +/g, " ")).toContain(row.join(" "));
+});
+
+test("Run again fetches the engine again after a failed download", async ({ page }) => {
+  await page.route("**/*.wasm", (route) => route.fulfill({ body: "Please log in" }));
+  await page.goto("./");
+  await expect(page.getByText("oddsmith couldn’t be loaded")).toBeVisible();
+  await page.unrouteAll();
+  await button(page, "Run again").click();
+  expect(await rows(page, "3d6")).toContainEqual(["10", "12.50%"]);
 });
 
 test("typing abandons an endless program", async ({ page }) => {
@@ -27,7 +60,7 @@ test("typing abandons an endless program", async ({ page }) => {
 test("long work says how far it has come", async ({ page }) => {
   await run(page, "100d6kh50");
   await choose(page, "Simulate");
-  await page.getByLabel("Rolls").selectOption("100000000");
+  await page.getByRole("combobox", { name: "Rolls" }).selectOption("100000000");
   const share = () => page.getByRole("progressbar").getAttribute("value").then(Number);
   await expect.poll(share).toBeGreaterThan(0);
   const earlier = await share();
@@ -40,7 +73,7 @@ test("one click simulates what is too large, as the command line would", async (
   await expect(page.getByText("This is too large to work out.")).toBeVisible();
 
   await button(page, "Simulate instead").click();
-  await expect(page.getByText("An estimate from 100000 simulated rolls").first()).toBeVisible();
+  await expect(page.getByText("An estimate from 100,000 simulated rolls").first()).toBeVisible();
   const seed = (await page.getByText(/^Seed \d+$/).innerText()).replace("Seed ", "");
   const printed = terminal(["odds", program, "--simulate", "100000", "--seed", seed]);
   for (const row of await rows(page, "output 1")) {

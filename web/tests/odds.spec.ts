@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { text } from "node:stream/consumers";
 
-import { button, choose, editor, rows, run, settle, write } from "./gestures";
+import { button, choose, editor, pictures, rows, run, setOptions, settle, write } from "./gestures";
 import { expect, test } from "./site";
 import { terminal } from "./terminal";
 
@@ -55,39 +54,67 @@ test("names are drawn as bars, and two fields as a grid", async ({ page }) => {
   }
 });
 
-test("lines cross no impossible value, and each of two alike shows", async ({ page }) => {
-  await run(page, "(d20>=11)*(2d6+8); d20; 21 - d20");
-  const lines = page
-    .getByRole("img", { name: "Chance of each value" })
-    .locator("[aria-label=line]");
-  await expect(lines.first().locator("path")).toHaveCount(2);
-  await expect(lines.nth(1)).toHaveAttribute("stroke-width", "6");
-  await expect(lines.nth(2)).toHaveAttribute("stroke-width", "2");
+test("the mean view lays a sweep out by its variables", async ({ page }) => {
+  await run(page, 'output d20 + BONUS >= DC named "check"');
+  await setOptions(page, { "Set or sweep": "BONUS=0,5; DC=10,20" });
+  await choose(page, "Mean");
+  expect(await rows(page, "check")).toEqual([
+    ["0", "55.00%", "5.00%"],
+    ["5", "80.00%", "30.00%"],
+  ]);
 });
 
-test("hovering compares the outputs at one value", async ({ page }) => {
-  await run(page, "2d6; d11 + 1");
-  await page.getByRole("img", { name: "Chance of each value" }).hover();
-  await expect(page.locator(".tooltip > *")).toHaveText(["7", "2d616.67%", "d11 + 19.09%"]);
+test("a title, an axis label, decimal places and a range dress the results", async ({ page }) => {
+  await run(page, "d2000");
+  const dress = { Title: "Loot", "Axis label": "gold", "Decimal places": "0" };
+  await setOptions(page, { ...dress, Range: "1,000..1,001" });
+  expect(await rows(page, "d2000")).toEqual([
+    ["1000 or less", "50%"],
+    ["1001 or more", "50%"],
+  ]);
+  await expect(page.getByRole("columnheader", { name: "gold" })).toBeVisible();
+  expect((await pictures(page)).join()).toContain(">Loot<");
+
+  await page.getByLabel("Decimal places").fill("11");
+  await expect(page.getByText("Decimal places must be a whole number from 0 to 10.")).toBeVisible();
+  await expect(page.locator("[inert] table")).toHaveCount(1);
 });
 
-test("the program is coloured", async ({ page }) => {
-  await run(page, '\\ an\noutput \\ output 4d6kh3 named "output"');
-  await expect(page.locator(".tok-keyword")).toHaveText(["output", "named"]);
-  await expect(page.locator(".tok-atom")).toHaveText(["4d6kh3"]);
-});
-
-test("an error is underlined where it is, until it is mended", async ({ page }) => {
-  await run(page, "\\ 🎲 é \\\noutput d6 + BONUS + 1");
-  await expect(page.locator(".cm-lintRange-error")).toHaveText("BONUS");
-  await expect(page.getByRole("list", { name: "Messages" })).toContainText(/line 2.*BONUS/);
-  await expect(page.getByText("The program has an error.")).toBeVisible();
-
-  await button(page, "Error on line 2").click();
-  await page.keyboard.type("3");
+test("a tabletop's notation is read as that tabletop reads it", async ({ page }) => {
+  await run(page, "/roll 2d4>4");
+  await setOptions(page, {});
+  await page.getByLabel("Notation").selectOption("Roll20");
   await settle(page);
-  await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
-  expect(await rows(page, "output 1")).toContainEqual(["10", "16.67%"]);
+  // It counts the dice that show 4 or more.
+  await expect(page.getByRole("row", { name: "2 6.25%" })).toBeVisible();
+});
+
+test("a simulation stands beside the exact odds on request", async ({ page }) => {
+  await run(page, "d4");
+  await choose(page, "Simulate");
+  await page.getByLabel("Beside the exact odds").check();
+  await expect(page.getByRole("columnheader", { name: "exact" })).toBeVisible();
+  for (const row of await rows(page, "d4")) expect(row).toContain("25.00%");
+});
+
+test("the Roll view shows the dice that the command line would roll", async ({ page }) => {
+  await run(page, "4d6kh3");
+  await choose(page, "Roll");
+  await setOptions(page, { Seed: "1,234" });
+  const roll = page.getByRole("list", { name: "Rolls" });
+  const kept = (await roll.locator("b").allInnerTexts()).map(Number);
+  const total = kept.reduce((sum, face) => sum + face);
+  expect(kept).toHaveLength(3);
+  expect(Number(await roll.locator("s").innerText())).toBeLessThanOrEqual(Math.min(...kept));
+  await expect(roll.locator("strong")).toHaveText(String(total));
+  expect(terminal(["roll", "4d6kh3", "--seed", "1234"])).toMatch(
+    new RegExp(`^4d6kh3\\W+${total}\\b`),
+  );
+
+  await page.getByLabel("Times").selectOption("6");
+  await button(page, "Roll again").click();
+  await expect(roll.getByRole("listitem")).toHaveCount(6);
+  await expect(page.getByText("Seed 1,234")).toBeHidden();
 });
 
 test("the odds of an earlier program are never passed off as current", async ({ page }) => {
@@ -105,18 +132,13 @@ test("a long table comes a part at a time", async ({ page }) => {
   expect((await rows(page, "d1000")).at(-1)).toEqual(["1000", "0.10%"]);
 });
 
-for (const format of ["csv", "json", "svg"]) {
-  test(`the ${format} download is the command line's`, async ({ page }) => {
-    await run(page, "3d6; 2d10");
-    await choose(page, "At least");
-    const download = page.waitForEvent("download");
-    await button(page, `Download ${format.toUpperCase()}`).click();
-    expect((await download).suggestedFilename()).toBe(`odds.${format}`);
-    expect(await text(await (await download).createReadStream())).toBe(
-      terminal(["odds", "3d6; 2d10", "--view", "at-least", "--format", format]),
-    );
-  });
-}
+test("an example opens in the view that was showing", async ({ page }) => {
+  await run(page, "d4");
+  await choose(page, "At least");
+  await page.getByLabel("Examples").selectOption({ index: 1 });
+  await expect(editor(page)).not.toHaveText("d4");
+  await expect(page.getByRole("radio", { name: "At least" })).toBeChecked();
+});
 
 test("the best play is shown with the odds", async ({ page }) => {
   await run(page, "function: f { BET: choose one of {2, 7} result: (roll 2d6) = BET } output [f]");

@@ -1,12 +1,7 @@
-import { deflateSync, inflateSync } from "node:zlib";
+import { inflateSync } from "node:zlib";
 
-import { button, choose, editor, rows, run, share, write } from "./gestures";
+import { button, choose, editor, linkTo, rows, run, share } from "./gestures";
 import { expect, test } from "./site";
-
-/** A link as the documentation describes it, made without the page's code. */
-function linkTo(json: string): string {
-  return `./#v1=${deflateSync(json).toString("base64url")}`;
-}
 
 test("a link carries the program and its settings to another browser", async ({
   page,
@@ -42,7 +37,7 @@ test.describe("version 1", () => {
     await page.goto(
       "./#v1=eJyrViooyk8vSsxVslIyTjFT0lEqys_JKVayMjQyNtFRKk5NTQHKGFqYmJiZm5gYmBubG1iamhqaGZoq1QIADkgPxg",
     );
-    await expect(page.getByText("An estimate from 1234 simulated rolls").first()).toBeVisible();
+    await expect(page.getByText("An estimate from 1,234 simulated rolls").first()).toBeVisible();
     await expect(page.getByText("Seed 18446744073709551615")).toBeVisible();
   });
 
@@ -71,7 +66,7 @@ const DAMAGED = {
 };
 
 for (const [fault, link] of Object.entries(DAMAGED)) {
-  test(`a link that ${fault} gets a message, and the draft opens`, async ({ page }) => {
+  test(`a link that ${fault} gets a message, and the latest program opens`, async ({ page }) => {
     await run(page, "d12");
     await page.goto(link);
     await expect(page.getByText("This link is damaged")).toBeVisible();
@@ -84,34 +79,27 @@ test("a link from a later version says so", async ({ page }) => {
   await expect(page.getByText("This link comes from a newer oddsmith")).toBeVisible();
 });
 
-test("the draft survives a reload, a link, and edits to that link's program", async ({ page }) => {
-  await run(page, "d12");
-  await page.reload();
-  await expect(editor(page)).toHaveText("d12");
+const MANGLED = {
+  "a full stop": `${SOUND}.`,
+  "a bracket": `${SOUND}).`,
+  "escaped padding": `${SOUND}%3D%3D`,
+  "an escaped equals sign": SOUND.replace("=", "%3D"),
+};
 
-  await page.goto(SOUND);
-  await expect(editor(page)).toHaveText("output 3d6");
-  await write(page, "output 5d6");
-  await expect(page).toHaveURL(await share(page));
-  await page.reload();
-  await expect(editor(page)).toHaveText("output 5d6");
+for (const [fault, link] of Object.entries(MANGLED)) {
+  test(`a link with ${fault} opens`, async ({ page }) => {
+    await page.goto(link);
+    await expect(editor(page)).toHaveText("output 3d6");
+  });
+}
 
-  await button(page, "Back to my draft").click();
-  await expect(editor(page)).toHaveText("d12");
-  await page.reload();
-  await expect(editor(page)).toHaveText("d12");
-});
-
-test("an example replaces the draft only on request", async ({ page }) => {
-  await run(page, "d12");
-  await page.getByLabel("Examples").selectOption({ index: 1 });
-  await button(page, "Back to my draft").click();
-  await expect(editor(page)).toHaveText("d12");
-
-  await page.getByLabel("Examples").selectOption({ index: 1 });
-  await button(page, "Replace my draft").click();
-  await page.goto("./");
-  await expect(page.getByLabel("Examples")).toHaveValue("0");
+test("a link carries a sweep and its dress", async ({ page }) => {
+  const dress = { title: "T", xLabel: "x", digits: "0", range: "0..1" };
+  const fields = { program: "N: 1 output d4 > N", set: "N=1,3", view: "mean", ...dress };
+  await page.goto(linkTo(JSON.stringify(fields)));
+  await expect(page.getByRole("cell", { name: "75%" })).toBeVisible();
+  const payload = Buffer.from((await share(page)).replace(/.*#v1=/, ""), "base64url");
+  expect(JSON.parse(inflateSync(payload).toString())).toEqual(fields);
 });
 
 test("markup in a label stays text", async ({ page }) => {
@@ -123,6 +111,6 @@ test("markup in a label stays text", async ({ page }) => {
     await choose(page, view);
     await page.getByRole("img", { name: "as a chart" }).hover();
     await expect(page.locator(".tooltip")).toContainText(label);
-    await expect(page.locator("#injected, main img")).toHaveCount(0);
+    await expect(page.locator("#injected, img[src=x]")).toHaveCount(0);
   }
 });

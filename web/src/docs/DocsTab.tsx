@@ -41,8 +41,12 @@ export function DocsTab({ route }: { route: Route }) {
         ))}
       </nav>
       {manual ? (
-        // eslint-disable-next-line no-restricted-syntax -- Made at build time, from our own docs.
-        <article class="card" onClick={markPlace} dangerouslySetInnerHTML={{ __html: manual[page] ?? "" }} />
+        <article
+          class="card"
+          onClick={markPlace}
+          // eslint-disable-next-line no-restricted-syntax -- Made at build time, from our own docs.
+          dangerouslySetInnerHTML={{ __html: manual[page] ?? "" }}
+        />
       ) : (
         <p role="status">{manual === null ? UNAVAILABLE : "Loading…"}</p>
       )}

@@ -59,7 +59,7 @@ export function Editor({ id, text, onChange, verdict }: Props) {
     const view = new EditorView({ doc: text, extensions });
     return { view, extensions, shelved: new Map<string, EditorState>() };
   });
-  const shownId = useRef(id);
+  const shownIdRef = useRef(id);
 
   useLayoutEffect(() => {
     parent.current?.append(view.dom);
@@ -68,11 +68,11 @@ export function Editor({ id, text, onChange, verdict }: Props) {
 
   useLayoutEffect(() => {
     // A copy that is made in mid-typing has the same text, and carries on undisturbed.
-    if (id !== shownId.current && text !== view.state.doc.toString()) {
-      shelved.set(shownId.current, view.state);
+    if (id !== shownIdRef.current && text !== view.state.doc.toString()) {
+      shelved.set(shownIdRef.current, view.state);
       view.setState(shelved.get(id) ?? EditorState.create({ doc: text, extensions }));
     }
-    shownId.current = id;
+    shownIdRef.current = id;
     const before = view.state.doc.toString();
     if (text === before) return;
     view.dispatch({ changes: difference(before, text), annotations: followed.of(true) });

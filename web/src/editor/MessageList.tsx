@@ -18,7 +18,10 @@ export function MessageList({ messages, onReveal }: Props) {
               {NAMES[severity]} on line {place.line}
             </button>
           ) : (
-            <strong>{NAMES[severity]}{parameter && " in what is set or swept"}</strong>
+            <strong>
+              {NAMES[severity]}
+              {parameter && " in what is set or swept"}
+            </strong>
           )}
           <p>{withCode(text)}</p>
           {help && <p class="help">{withCode(help)}</p>}

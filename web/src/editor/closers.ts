@@ -15,7 +15,8 @@ export const passOverClosers = Prec.high(
     if (!opener || from !== to || isProse(view.state, from)) return false;
     const text = doc.toString();
     const next = from + text.slice(from).search(/\S|$/);
-    if (text[next] !== closer || text.split(opener).length > text.split(closer).length) return false;
+    if (text[next] !== closer || text.split(opener).length > text.split(closer).length)
+      return false;
 
     // A line that was begun only for the bracket is not needed.
     const [line, nextLine] = [doc.lineAt(from), doc.lineAt(next)];

@@ -1,11 +1,18 @@
 // Colours for the dice language. They only guess at its tokens: meaning and errors come from Rust.
 
-import { StreamLanguage, type StringStream, syntaxHighlighting, syntaxTree } from "@codemirror/language";
+import {
+  StreamLanguage,
+  type StringStream,
+  syntaxHighlighting,
+  syntaxTree,
+} from "@codemirror/language";
 import type { EditorState } from "@codemirror/state";
 import { classHighlighter } from "@lezer/highlight";
 
 export const KEYWORDS =
-  "output named function result if else loop over set to roll each given while draw from choose".split(" ");
+  "output named function result if else loop over set to roll each given while draw from choose".split(
+    " ",
+  );
 export const ARITHMETIC = ["floor", "ceil", "round", "abs", "min", "max"];
 
 const TOKENS: [RegExp, string | null][] = [
@@ -52,7 +59,8 @@ export const highlighting = [dice, syntaxHighlighting(classHighlighter)];
 
 /** Whether this position is inside a comment or a string. */
 export function isProse(state: EditorState, position: number): boolean {
-  const isIn = (side: -1 | 1) => /comment|string/.test(syntaxTree(state).resolveInner(position, side).name);
+  const isIn = (side: -1 | 1) =>
+    /comment|string/.test(syntaxTree(state).resolveInner(position, side).name);
   // At the end of a line, only an unfinished one goes on.
   return isIn(-1) && (isIn(1) || !/["\\]/.test(state.sliceDoc(position - 1, position)));
 }

@@ -49,33 +49,33 @@ export function GuessBoard({ scene, refusal, onReply }: Props) {
         {scene.highest}
       </div>
       <div ref={turn} class="turn">
-<div role="status">
-        <Prose passages={scene.remark} />
-        {!found && <p class="announcement">{scene.announcement}</p>}
-        <p class="refusal">{refusal}</p>
-      </div>
-      {!found && (
-        <div class="answers">
-          {Object.entries(ANSWERS).map(([key, label]) => (
-            <button key={key} aria-keyshortcuts={key} onClick={() => onReply(key)}>
-              {label} <kbd aria-hidden="true">{key}</kbd>
+        <div role="status">
+          <Prose passages={scene.remark} />
+          {!found && <p class="announcement">{scene.announcement}</p>}
+          <p class="refusal">{refusal}</p>
+        </div>
+        {!found && (
+          <div class="answers">
+            {Object.entries(ANSWERS).map(([key, label]) => (
+              <button key={key} aria-keyshortcuts={key} onClick={() => onReply(key)}>
+                {label} <kbd aria-hidden="true">{key}</kbd>
+              </button>
+            ))}
+          </div>
+        )}
+        <div class="actions">
+          {disputed.map(({ words, retraction }) => (
+            <button key={words} onClick={() => onReply(retraction)}>
+              Take back “{words}”
             </button>
           ))}
+          {!found && clues.length > 0 && disputed.length === 0 && (
+            <button aria-keyshortcuts={UNDO} onClick={() => onReply(UNDO)}>
+              Undo <kbd aria-hidden="true">{UNDO}</kbd>
+            </button>
+          )}
         </div>
-      )}
-      <div class="actions">
-        {disputed.map(({ words, retraction }) => (
-          <button key={words} onClick={() => onReply(retraction)}>
-            Take back “{words}”
-          </button>
-        ))}
-        {!found && clues.length > 0 && disputed.length === 0 && (
-          <button aria-keyshortcuts={UNDO} onClick={() => onReply(UNDO)}>
-            Undo <kbd aria-hidden="true">{UNDO}</kbd>
-          </button>
-        )}
       </div>
-</div>
       <ol class="clues" aria-label="Answers so far">
         {clues.map(({ words }, index) => (
           <li key={index}>{words}</li>

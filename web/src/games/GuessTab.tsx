@@ -19,7 +19,10 @@ export function GuessTab() {
 }
 
 function Guess({ engine, menu }: { engine: Engine; menu: GuessMenu }) {
-  const play = useCallback((game: Played<GuessSetup>) => engine.request("playGuess", game), [engine]);
+  const play = useCallback(
+    (game: Played<GuessSetup>) => engine.request("playGuess", game),
+    [engine],
+  );
   const { resumed, position, refusal, start, move } = useGame("guess", play);
   const [setup, setSetup] = useState({ ...menu.usual, ...resumed?.setup });
   const { min, max, strategy } = setup;

@@ -102,16 +102,16 @@ function Ending({ ending: { won, headline, summary, history } }: { ending: Closi
   const verdict = useReveal<HTMLDivElement>();
   return (
     <>
-<div ref={verdict} class="turn">
-      <h3 ref={heading} class={won ? "headline won" : "headline"} tabIndex={-1}>
-        {headline}
-      </h3>
-      <ul class="summary">
-        {summary.map((line) => (
-          <li key={line}>{line}</li>
-        ))}
-      </ul>
-</div>
+      <div ref={verdict} class="turn">
+        <h3 ref={heading} class={won ? "headline won" : "headline"} tabIndex={-1}>
+          {headline}
+        </h3>
+        <ul class="summary">
+          {summary.map((line) => (
+            <li key={line}>{line}</li>
+          ))}
+        </ul>
+      </div>
       <DataTable grid={history} />
     </>
   );

@@ -21,7 +21,9 @@ export function NumbeRandTab() {
 function NumbeRand({ engine, menu }: { engine: Engine; menu: NumbeRandMenu }) {
   const play = useCallback((game: Hunted) => engine.request("playNumbeRand", game), [engine]);
   const { resumed, position, refusal, start, move } = useGame("numberand", play);
-  const [scenario, setScenario] = useState(resumed?.setup.scenario ?? menu.scenarios[0]?.name ?? "");
+  const [scenario, setScenario] = useState(
+    resumed?.setup.scenario ?? menu.scenarios[0]?.name ?? "",
+  );
 
   return (
     <div class="game">

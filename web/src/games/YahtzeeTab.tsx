@@ -12,7 +12,14 @@ import { WithMenu } from "./WithMenu";
 import { YahtzeeBoard } from "./YahtzeeBoard";
 
 const ROLLS = [100, 1000, 20_000, 1e6, 1e8, 1e10];
-const USUAL: YahtzeeSetup = { rolls: "20000", dice: "5", sides: "6", all: false, firstMatch: false, seed: "" };
+const USUAL: YahtzeeSetup = {
+  rolls: "20000",
+  dice: "5",
+  sides: "6",
+  all: false,
+  firstMatch: false,
+  seed: "",
+};
 /** Up to so many rolls a slice is over too soon to see, and stays on show for `PACE` milliseconds. */
 const QUICK_ROLLS = 10_000_000;
 const PACE = 30;
@@ -27,7 +34,10 @@ export function YahtzeeTab() {
 
 function Yahtzee({ engine, menu }: { engine: Engine; menu: YahtzeeMenu }) {
   const [width, setWidth] = useState(0);
-  const play = useCallback((run: Rolled) => engine.request("playYahtzee", run, width), [engine, width]);
+  const play = useCallback(
+    (run: Rolled) => engine.request("playYahtzee", run, width),
+    [engine, width],
+  );
   const { resumed, position, refusal, start, move } = useGame("yahtzee", play);
   const [setup, setSetup] = useState({ ...USUAL, ...resumed?.setup });
   const { rolls, dice, sides, all, firstMatch } = setup;
@@ -39,7 +49,8 @@ function Yahtzee({ engine, menu }: { engine: Engine; menu: YahtzeeMenu }) {
 
   useEffect(() => {
     if (!position || position.scene.finished || position.record.isStopped) return;
-    const isPaced = position.scene.made < QUICK_ROLLS && !matchMedia("(prefers-reduced-motion)").matches;
+    const isPaced =
+      position.scene.made < QUICK_ROLLS && !matchMedia("(prefers-reduced-motion)").matches;
     const timer = setTimeout(goOn, isPaced ? PACE : 0);
     return () => clearTimeout(timer);
   }, [position, goOn]);
@@ -62,8 +73,9 @@ function Yahtzee({ engine, menu }: { engine: Engine; menu: YahtzeeMenu }) {
             ))}
           </dl>
           <p>
-            One roll can be several of these, and counts for each. Its <em>first match</em> is the
-            highest of them in this list, of those being counted.
+            A roll counts for every outcome that it fits. Its <em>first match</em> is the one that
+            comes first in this list, so that is never a Full House. Only the first three are
+            counted, unless you ask for every outcome.
           </p>
         </details>
       </header>

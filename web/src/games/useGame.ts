@@ -16,7 +16,10 @@ interface Position<Record, Scene> {
 }
 
 /** Picks up the game under this `name` after a reload, and shows it anew whenever `play` changes. */
-export function useGame<Record, Scene>(name: string, play: (record: Record) => Promise<Ending<Scene>>) {
+export function useGame<Record, Scene>(
+  name: string,
+  play: (record: Record) => Promise<Ending<Scene>>,
+) {
   const [resumed] = useState(() =>
     attempt(() => JSON.parse(sessionStorage.getItem(PREFIX + name) ?? "") as Record),
   );

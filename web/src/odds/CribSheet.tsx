@@ -29,7 +29,8 @@ export function CribSheet() {
         ))}
       </dl>
       <p class="note">
-        The <a href="#docs/tutorial">tutorial</a> and the <a href="#docs/language">reference</a> have the rest.
+        The <a href="#docs/tutorial">tutorial</a> and the <a href="#docs/language">reference</a>{" "}
+        have the rest.
       </p>
     </details>
   );

@@ -37,7 +37,8 @@ export function Downloads({ engine, shown, name }: { engine: Engine; shown: Show
     setRefusal(ending.kind === "failed" ? { shown, reason: ending.reason } : undefined);
     if (ending.kind !== "done") return;
     const text = ending.result;
-    const content = extension === "png" ? await toPng(text).catch(() => null) : new Blob([text], { type });
+    const content =
+      extension === "png" ? await toPng(text).catch(() => null) : new Blob([text], { type });
     if (content) saveFile([name, ...contents(shown, format)], extension, content);
     else setRefusal({ shown, reason: TOO_LARGE });
   }

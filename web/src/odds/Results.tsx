@@ -21,7 +21,8 @@ export function Results({ engine, shown, name, onShowMore }: Props) {
   // Thousands of cells needn't be compared again at every key press.
   const tables = useMemo(() => <Tables excerpt={excerpt} />, [excerpt]);
   if (finished === 0) return <p class="vacant">The odds appear here as you type.</p>;
-  if (shown.run.question.method.kind === "rolled") return <Rolls rolls={rolls} finished={finished} />;
+  if (shown.run.question.method.kind === "rolled")
+    return <Rolls rolls={rolls} finished={finished} />;
   return (
     <>
       <h2 class="unseen">The odds</h2>

@@ -26,18 +26,37 @@ export function Settings({ settings, onChange }: Props) {
             disabled={view === "summary"}
             onChange={(transpose) => onChange({ transpose })}
           />
-          <Choice legend="Method" options={METHODS} value={method} onChange={(method) => onChange({ method })} />
+          <Choice
+            legend="Method"
+            options={METHODS}
+            value={method}
+            onChange={(method) => onChange({ method })}
+          />
         </>
       )}
       {isRandom(settings) && (
         <div class="randomness">
           <button onClick={() => onChange({ seed: randomSeed() })}>Roll again</button>
           {view === "roll" ? (
-            <Count label="Times" usual={TIMES} value={times} onChange={(times) => onChange({ times })} />
+            <Count
+              label="Times"
+              usual={TIMES}
+              value={times}
+              onChange={(times) => onChange({ times })}
+            />
           ) : (
             <>
-              <Count label="Rolls" usual={ROLLS} value={rolls} onChange={(rolls) => onChange({ rolls })} />
-              <Checkbox label="Beside the exact odds" checked={compare} onChange={(compare) => onChange({ compare })} />
+              <Count
+                label="Rolls"
+                usual={ROLLS}
+                value={rolls}
+                onChange={(rolls) => onChange({ rolls })}
+              />
+              <Checkbox
+                label="Beside the exact odds"
+                checked={compare}
+                onChange={(compare) => onChange({ compare })}
+              />
             </>
           )}
           <span class="note">Seed {seed}</span>
@@ -56,7 +75,11 @@ interface CountProps {
 
 function Count({ label, usual, value, onChange }: CountProps) {
   return (
-    <select aria-label={label} value={value} onChange={(event) => onChange(Number(event.currentTarget.value))}>
+    <select
+      aria-label={label}
+      value={value}
+      onChange={(event) => onChange(Number(event.currentTarget.value))}
+    >
       {[...new Set([...usual, value])].map((count) => (
         <option key={count} value={count}>
           {counted(count, "roll")}

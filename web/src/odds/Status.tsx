@@ -23,7 +23,8 @@ export function Status({ activity, ending, isOutdated, onStop, onRunAgain, onSim
   const scene = ending?.kind === "done" ? ending.result : undefined;
   const how = scene?.verdict.ending ?? ending?.kind ?? "finished";
   const isHalted = how === "stopped" || how === "failed";
-  const isHeavy = activity !== undefined || ((how === "stopped" || how === "too-large") && !scene?.chooses);
+  const isHeavy =
+    activity !== undefined || ((how === "stopped" || how === "too-large") && !scene?.chooses);
   return (
     <div class={activity || how !== "finished" ? "status" : "unseen"}>
       <p role="status">

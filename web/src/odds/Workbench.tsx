@@ -35,7 +35,8 @@ export function Workbench({ workspace, open }: { workspace: Workspace; open: Ope
 
   // What was said of the last program stands through a short run of the next, but not a long one.
   const isSuperseded = isBehind && activity !== undefined;
-  const isOutdated = isSuperseded || shown?.run !== latest?.asked.run || shown?.layout !== latest?.asked.layout;
+  const isOutdated =
+    isSuperseded || shown?.run !== latest?.asked.run || shown?.layout !== latest?.asked.layout;
   const verdict = useMemo(
     () =>
       latest?.ending.kind === "done" && !isSuperseded
@@ -55,10 +56,19 @@ export function Workbench({ workspace, open }: { workspace: Workspace; open: Ope
             <Share program={program} />
           </div>
           <p class="note caption">
-            {open.isSaved ? <strong>{nameOf(open)}</strong> : "Your first edit saves this as a new program."}
+            {open.isSaved ? (
+              <strong>{nameOf(open)}</strong>
+            ) : (
+              "Your first edit saves this as a new program."
+            )}
             {program.notation !== "oddsmith" && ` Read as ${NOTATIONS[program.notation]}.`}
           </p>
-          <Editor id={id} text={program.text} onChange={(text) => type({ text })} verdict={verdict} />
+          <Editor
+            id={id}
+            text={program.text}
+            onChange={(text) => type({ text })}
+            verdict={verdict}
+          />
           {hasLanguage && program.notation === "oddsmith" && (
             <Sliders key={id} program={program} onChange={change} onType={type} />
           )}
@@ -79,7 +89,9 @@ export function Workbench({ workspace, open }: { workspace: Workspace; open: Ope
           onSimulate={canSimulate ? () => change({ method: "simulated" }) : undefined}
         />
         <div ref={results} class="odds" inert={isOutdated && shown !== undefined}>
-          {shown && <Results engine={engine} shown={shown} name={nameOf(open)} onShowMore={showMore} />}
+          {shown && (
+            <Results engine={engine} shown={shown} name={nameOf(open)} onShowMore={showMore} />
+          )}
           {!latest && !activity && <p class="vacant">Loading…</p>}
         </div>
       </section>

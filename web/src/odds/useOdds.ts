@@ -27,8 +27,16 @@ export interface Shown extends Asked {
 /** The pictures are drawn for this `width`. While the user `isTyping`, a change waits for a pause. */
 export function useOdds(engine: Engine, program: Program, width: number, isTyping: boolean) {
   const [question, layout] = [useStable(questionOf(program)), useStable(layoutOf(program))];
-  const [asked, setAsked] = useState<Asked>({ run: { question, number: 0 }, layout, cells: FIRST_CELLS });
-  const [latest, setLatest] = useState<{ asked: Asked; width: number; ending: Ending<OddsScene> }>();
+  const [asked, setAsked] = useState<Asked>({
+    run: { question, number: 0 },
+    layout,
+    cells: FIRST_CELLS,
+  });
+  const [latest, setLatest] = useState<{
+    asked: Asked;
+    width: number;
+    ending: Ending<OddsScene>;
+  }>();
   const [shown, setShown] = useState<Shown>();
   const isAsked = question === asked.run.question && layout === asked.layout;
 
@@ -37,10 +45,10 @@ export function useOdds(engine: Engine, program: Program, width: number, isTypin
     let isWanted = true;
     async function ask() {
       // Only a new question abandons the work. A new view waits for it, and then comes at once.
-      if (question === asked.run.question) return setAsked({ ...asked, layout });
-      await engine.abandon();
-      const run = { question, number: asked.run.number + 1 };
-      if (isWanted) setAsked({ run, layout, cells: FIRST_CELLS });
+      const isNew = question !== asked.run.question;
+      if (isNew) await engine.abandon();
+      const run = isNew ? { question, number: asked.run.number + 1 } : asked.run;
+      if (isWanted) setAsked({ run, layout, cells: isNew ? FIRST_CELLS : asked.cells });
     }
     const timer = setTimeout(() => void ask(), isTyping ? PAUSE : 0);
     return () => {

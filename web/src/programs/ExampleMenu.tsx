@@ -6,7 +6,8 @@ import { plainProgram, type Program } from "./program";
 export function ExampleMenu({ program: { text, view, transpose } }: { program: Program }) {
   async function open(index: number) {
     const example = EXAMPLES[index];
-    if (example) location.hash = await writeLink({ ...plainProgram(example.text), view, transpose });
+    if (example)
+      location.hash = await writeLink({ ...plainProgram(example.text), view, transpose });
   }
 
   return (

@@ -48,7 +48,10 @@ export class Library {
 
   /** The latest edited first. */
   all(): SavedProgram[] {
-    const keys = new Set([...(attempt(() => Object.keys(localStorage)) ?? []), ...this.#unstored.keys()]);
+    const keys = new Set([
+      ...(attempt(() => Object.keys(localStorage)) ?? []),
+      ...this.#unstored.keys(),
+    ]);
     return [...keys]
       .filter((key) => key.startsWith(PREFIX))
       .flatMap((key) => this.get(key.slice(PREFIX.length)) ?? [])

@@ -32,9 +32,12 @@ export function ProgramList({ workspace, open }: { workspace: Workspace; open: O
     const read = file && (await readDiceFile(file));
     // Or choosing the same file again would be no change.
     input.value = "";
-    if (typeof read !== "object") return setRefusal(read);
-    workspace.add(read.saved, read.doubt);
-    close();
+    if (typeof read === "object") {
+      workspace.add(read.saved, read.doubt);
+      close();
+    } else {
+      setRefusal(read);
+    }
   }
 
   function remove(saved: SavedProgram) {

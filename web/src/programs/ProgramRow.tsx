@@ -19,7 +19,8 @@ interface Props {
 
 export function ProgramRow({ saved, isOpen, onOpen, onRename, onDelete }: Props) {
   const [isNaming, setNaming] = useState(false);
-  if (isNaming) return <NameForm saved={saved} onRename={onRename} onDone={() => setNaming(false)} />;
+  if (isNaming)
+    return <NameForm saved={saved} onRename={onRename} onDone={() => setNaming(false)} />;
 
   const edited = new Date(saved.edited);
   return (

@@ -39,16 +39,10 @@ export class Workspace {
   async visit(fragment: string): Promise<void> {
     if (fragment === this.#fragment) return;
     this.#fragment = fragment;
-    if (fragment === LATEST) return this.#openLatest();
-    if (fragment === BLANK) return this.#show(unsaved(plainProgram("")));
-    if (fragment.startsWith(SAVED)) {
-      const saved = this.library.get(fragment.slice(SAVED.length));
-      return saved ? this.#show({ ...saved, isSaved: true }) : this.#openLatest(MISSING);
-    }
-    const found = await readLink(fragment);
+    const found = await this.#find(fragment);
     if (fragment !== this.#fragment) return;
-    if (typeof found === "string") this.#openLatest(found);
-    else this.#show(unsaved(found));
+    if (typeof found === "object") this.#show(found);
+    else this.#openLatest(found);
   }
 
   change(part: Partial<Program>): void {
@@ -81,6 +75,18 @@ export class Workspace {
     if (this.#open) this.#update({ ...this.#open, notice: undefined });
   }
 
+  /** A program, or a sentence on why there is none. Neither stands for the latest. */
+  async #find(fragment: string): Promise<OpenProgram | string | undefined> {
+    if (fragment === LATEST) return undefined;
+    if (fragment === BLANK) return unsaved(plainProgram(""));
+    if (fragment.startsWith(SAVED)) {
+      const saved = this.library.get(fragment.slice(SAVED.length));
+      return saved ? { ...saved, isSaved: true } : MISSING;
+    }
+    const found = await readLink(fragment);
+    return typeof found === "string" ? found : unsaved(found);
+  }
+
   #edit(open: OpenProgram, program: Program, stored?: SavedProgram): void {
     const isContested = stored && this.#known && !isSameWork(stored.program, this.#known);
     const notice = "Another tab has edited this program too, so you are now working on a copy.";
@@ -106,7 +112,10 @@ export class Workspace {
 
   #openLatest(notice?: string): void {
     const [saved] = this.library.all();
-    this.#show({ ...(saved ? { ...saved, isSaved: true } : unsaved(plainProgram(WELCOME))), notice });
+    this.#show({
+      ...(saved ? { ...saved, isSaved: true } : unsaved(plainProgram(WELCOME))),
+      notice,
+    });
     this.#moveTo(saved ? SAVED + saved.id : LATEST);
   }
 

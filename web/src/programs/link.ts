@@ -1,7 +1,7 @@
 // A share link's fragment: "v1=", then the program's JSON in zlib, in unpadded base64url.
 // zlib's checksum is what tells a damaged link from another program.
 
-import { type Program, programFrom, programFields } from "./program";
+import { type Program, programFrom, programFields } from "./program.ts";
 
 const VERSION = "1";
 /** Room for the longest program with every character escaped, and a stop to a link that balloons. */

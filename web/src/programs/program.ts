@@ -2,7 +2,7 @@
 // Those must open in every later release: keys may be added, but never changed.
 
 import type { Layout, Notation } from "../../wasm/oddsmith_web";
-import { randomSeed } from "../seed";
+import { randomSeed } from "../seed.ts";
 
 export const VIEWS = {
   normal: "Normal",
@@ -14,7 +14,7 @@ export const VIEWS = {
 } satisfies Record<Layout["view"] | "roll", string>;
 
 export const NOTATIONS: Record<Notation, string> = {
-  oddsmith: "oddsmith and AnyDice",
+  oddsmith: "oddsmith",
   roll20: "Roll20",
   foundry: "Foundry VTT",
 };

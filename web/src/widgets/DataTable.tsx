@@ -12,7 +12,10 @@ interface Props {
 /** A cell with more characters than this may wrap, and a row's label with half as many. */
 const LONG = 40;
 
-export function DataTable({ grid: { title, notes, headings, wordy, rows }, name = "Table" }: Props) {
+export function DataTable({
+  grid: { title, notes, headings, wordy, rows },
+  name = "Table",
+}: Props) {
   const id = useId();
   const style = (cell: string, column: number) =>
     `${wordy.includes(column) ? "words" : ""} ${cell.length > (column === 0 ? LONG / 2 : LONG) ? "long" : ""}`;
@@ -26,7 +29,7 @@ export function DataTable({ grid: { title, notes, headings, wordy, rows }, name 
           {note}
         </p>
       ))}
-<Scroller name={title || name}>
+      <Scroller name={title || name}>
         <table aria-labelledby={id}>
           <thead>
             <tr>
@@ -57,7 +60,8 @@ export function DataTable({ grid: { title, notes, headings, wordy, rows }, name 
               </tr>
             ))}
           </tbody>
-        </table></Scroller>
+        </table>
+      </Scroller>
     </div>
   );
 }

@@ -49,7 +49,9 @@ export function Figure({ picture }: { picture: Picture }) {
             onPointerMove={point}
             onPointerLeave={({ pointerType }) => pointerType !== "touch" && setPointed(undefined)}
           />
-          {hover && <i style={{ left: px(left), top: px(top), width: px(width), height: px(height) }} />}
+          {hover && (
+            <i style={{ left: px(left), top: px(top), width: px(width), height: px(height) }} />
+          )}
         </div>
       </Scroller>
       {hover && <Tooltip {...hover} />}

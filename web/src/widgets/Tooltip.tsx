@@ -7,11 +7,11 @@ const GAP = 16;
 
 /** A spot's figures, beside a point of the window and never past its edge. */
 export function Tooltip({ spot, x, y }: { spot: Spot; x: number; y: number }) {
-  const box = useRef<HTMLDivElement>(null);
+  const boxRef = useRef<HTMLDivElement>(null);
 
   useLayoutEffect(() => {
-    if (!box.current) return;
-    const { offsetWidth: width, offsetHeight: height, style } = box.current;
+    if (!boxRef.current) return;
+    const { offsetWidth: width, offsetHeight: height, style } = boxRef.current;
     const { clientWidth, clientHeight } = document.documentElement;
     const left = x + GAP + width <= clientWidth ? x + GAP : x - GAP - width;
     const top = Math.min(y - height / 2, clientHeight - height);
@@ -19,7 +19,7 @@ export function Tooltip({ spot, x, y }: { spot: Spot; x: number; y: number }) {
   });
 
   return (
-    <div ref={box} class="tooltip" aria-hidden="true">
+    <div ref={boxRef} class="tooltip" aria-hidden="true">
       {spot.heading && <strong>{spot.heading}</strong>}
       {spot.readings.map(({ colour, label, figure }, index) => (
         <p key={index}>

@@ -1,0 +1,88 @@
+import { button, editor, rows, run, settle, write } from "./gestures";
+import { expect, test } from "./site";
+
+test("the program is coloured", async ({ page }) => {
+  await run(page, '\\ an\noutput \\ output 4d6kh3 named "output"');
+  await expect(page.locator(".tok-keyword")).toHaveText(["output", "named"]);
+  await expect(page.locator(".tok-atom")).toHaveText(["4d6kh3"]);
+});
+
+test("an error is underlined where it is, until it is mended", async ({ page }) => {
+  await run(page, "\\ 🎲 é \\\noutput d6 + BONUS + 1");
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("BONUS");
+  await expect(page.getByRole("list", { name: "Messages" })).toContainText(/line 2.*BONUS/);
+  await expect(page.getByText("The program has an error.")).toBeVisible();
+
+  await button(page, "Error on line 2").click();
+  await page.keyboard.type("3");
+  await settle(page);
+  await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
+  expect(await rows(page, "output 1")).toContainEqual(["10", "16.67%"]);
+});
+
+test("an empty editor is no error", async ({ page }) => {
+  await run(page, " \n");
+  await expect(page.getByText("The odds appear here as you type.")).toBeVisible();
+  await expect(page.getByText(/error/i)).toHaveCount(0);
+});
+
+test("a slider edits the text, and undo takes that back", async ({ page }) => {
+  await run(page, '\\ 🎲 \\ DC: 15  BONUS: -1 output d20 + BONUS >= DC named "hit"');
+  await page.getByRole("slider", { name: "DC" }).fill("9");
+  await page.getByRole("slider", { name: "BONUS" }).fill("3");
+  await expect(editor(page)).toContainText("DC: 9  BONUS: 3 output");
+  await settle(page);
+  expect(await rows(page, "hit")).toContainEqual(["1", "75.00%"]);
+  await expect(page.getByRole("slider", { name: "DC" })).toHaveAttribute("max", "30");
+
+  await editor(page).press("ControlOrMeta+z");
+  await expect(page.getByRole("slider", { name: "BONUS" })).toHaveValue("-1");
+});
+
+test("one click sweeps a number, and another ends the sweep", async ({ page }) => {
+  await run(page, 'DC: 15 output d20 >= DC named "hit"');
+  await button(page, "Sweep DC").click();
+  await expect(page.getByRole("radio", { name: "Mean" })).toBeChecked();
+  await expect(page.getByRole("row", { name: "20 5.00%" })).toBeVisible();
+  await page.getByLabel("Values of DC").fill("1, 11");
+  await expect(page.locator("tbody tr")).toHaveText(["1100.00%", "1150.00%"]);
+
+  await button(page, "Sweep DC").click();
+  await settle(page);
+  expect(await rows(page, "hit")).toContainEqual(["1", "30.00%"]);
+});
+
+test("built-ins, the program's functions and its variables are completed", async ({ page }) => {
+  const opening = "BONUS: 2 function: twice N:n { result: 2 * N } output ";
+  await run(page, opening);
+  await expect(page.locator(".editor")).toContainText("BONUS");
+  for (const [typed, offer, then] of [
+    ["[tw", "twice N", "3"],
+    [" + BO", "BONUS", ""],
+    [" + [abs", "absolute", "-5"],
+  ] as const) {
+    await page.keyboard.type(typed);
+    await page.getByRole("option", { name: offer }).click();
+    await page.keyboard.type(then);
+    await page.keyboard.press("End");
+  }
+  await expect(editor(page)).toHaveText(`${opening}[twice 3] + BONUS + [absolute -5]`);
+  await settle(page);
+  expect(await rows(page, "output 1")).toEqual([["13", "100.00%"]]);
+});
+
+test("a program typed out in full comes out as it was typed", async ({ page }) => {
+  const lines = [
+    "N: 2 NN: 3",
+    "function: f {",
+    "if N {",
+    "result: N",
+    "}",
+    "}",
+    "output [f] + 2d6",
+  ];
+  await run(page, "d6");
+  await write(page, "");
+  await page.keyboard.type(lines.join("\n"), { delay: 20 });
+  await expect(page.locator(".cm-line")).toHaveText(lines);
+});

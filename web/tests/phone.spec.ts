@@ -1,0 +1,60 @@
+import { button, linkTo, settle, start } from "./gestures";
+import { expect, test } from "./site";
+
+test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true });
+
+const WHOLE = { ratio: 1 };
+
+test("the result shows without scrolling past a long program", async ({ page }) => {
+  const program = `A: 1 B: 2 C: 3\n${"\\ a comment \\\n".repeat(40)}output 3d6 + A + B + C`;
+  await page.goto(linkTo(JSON.stringify({ program })));
+  await expect(page.getByRole("slider", { name: "A" })).toBeVisible();
+  await expect(page.getByRole("img", { name: "as a chart" })).toBeInViewport({ ratio: 0.8 });
+});
+
+test("a wide table says that it scrolls, and keeps its row labels", async ({ page }) => {
+  await page.goto(linkTo('{"program":"d20; d30","transpose":true}'));
+  await settle(page);
+  await expect(page.getByText("Scroll sideways")).toBeVisible();
+  await page.getByRole("columnheader", { name: "30" }).scrollIntoViewIfNeeded();
+  await expect(page.getByRole("columnheader", { name: "2", exact: true })).not.toBeInViewport();
+  await expect(page.getByRole("rowheader", { name: "d30" })).toBeInViewport({ ratio: 0.95 });
+});
+
+test("NumbeRand's next pick, its hint and its errors come into view", async ({ page }) => {
+  await start(page, "numberand", "7", { Scenario: "easy_test" });
+  const pick = page.getByLabel("Your pick", { exact: true });
+  await pick.fill("0");
+  await button(page, "Pick").tap();
+  await expect(page.getByRole("heading", { name: "Level 1," })).toBeInViewport(WHOLE);
+  await expect(pick).toBeInViewport(WHOLE);
+  await pick.fill("many");
+  await button(page, "Pick").tap();
+  await expect(page.getByRole("region", { name: "Game" }).getByRole("alert")).toBeInViewport(WHOLE);
+  await button(page, "Hint").tap();
+  await expect(page.getByRole("button", { name: /^Use / })).toBeInViewport(WHOLE);
+});
+
+test("Guess's take-back buttons come into view", async ({ page }) => {
+  await start(page, "guess", "7", { Strategy: "bisect" });
+  for (const [guess, answer] of Object.entries({
+    "10.": "low",
+    "15.": "high",
+    "12.": "high",
+    "11.": "high",
+  })) {
+    await expect(page.getByText(`The computer guesses ${guess}`)).toBeVisible();
+    await button(page, `Too ${answer}`).tap();
+  }
+  await expect(button(page, "Take back “10 was too low”")).toBeInViewport(WHOLE);
+  await expect(button(page, "Take back “11 was too high”")).toBeInViewport(WHOLE);
+});
+
+test("Yahtzee's Stop button stays still", async ({ page }) => {
+  await start(page, "yahtzee", "7", { Rolls: "10000000000" });
+  const stop = button(page, "Stop");
+  await expect(stop).toBeInViewport(WHOLE);
+  const place = await stop.boundingBox();
+  await expect(page.locator(".tally strong")).toHaveText(/,\d{3},/);
+  expect(await stop.boundingBox()).toEqual(place);
+});
