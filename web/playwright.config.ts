@@ -18,5 +18,8 @@ export default defineConfig({
     { name: "bench", testDir: "bench", timeout: 0 },
   ],
   use: { baseURL: SITE, serviceWorkers: "block", launchOptions: { executablePath: chromium } },
-  webServer: { command: `vite preview --strictPort --port ${PORT} --base ${BASE}`, url: SITE },
+  webServer: {
+    command: `vite preview --bypass-lock --strictPort --port ${PORT} --base ${BASE}`,
+    url: SITE,
+  },
 });

@@ -6,7 +6,13 @@ import { button, editor, ENDLESS, rows, saved, settle, share, write } from "./ge
 test("the main path works in Firefox", async ({ baseURL }) => {
   // This channel drives an ordinary Firefox, and not Playwright's own build.
   const browser = await driver.launch({ channel: "moz-firefox", executablePath: firefox });
-  const page = await browser.newPage({ serviceWorkers: "allow" });
+  const page = await browser.newPage({
+    serviceWorkers: "allow",
+    colorScheme: null,
+    contrast: null,
+    forcedColors: null,
+    reducedMotion: null,
+  });
   await page.goto(String(baseURL));
   expect(await page.evaluate(() => navigator.userAgent)).toContain("Firefox");
   await write(page, "N: 2 output Nd6");

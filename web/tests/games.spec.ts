@@ -1,6 +1,6 @@
-import { button, rows, start } from "./gestures";
+import { button, lines, rows, start } from "./gestures";
 import { expect, test } from "./site";
-import { terminal } from "./terminal";
+import { terminal, terminalTable } from "./terminal";
 
 // Past 2^53, where a JavaScript number would round it.
 const SEED = "18446744073709551557";
@@ -96,7 +96,7 @@ test("Yahtzee ends on the command line's counts, beside the exact odds", async (
   expect(table.map((row) => row.at(-1))).toEqual(["1/243", "125/648", "5/162"]);
   const printed = terminal(["yahtzee", "--seed", SEED]);
   for (const [name, count] of table as [string, string][])
-    expect(printed).toContain(`Number of ${name}s: ${count}\n`);
+    expect(printed).toContain(`Number of ${name}s: ${count.replace(",", "")}\n`);
 });
 
 test("a long Yahtzee run shows its estimates so far, stops and goes on", async ({ page }) => {
@@ -107,9 +107,8 @@ test("a long Yahtzee run shows its estimates so far, stops and goes on", async (
   await expect(page.getByText("Stopped")).toBeVisible();
 
   const soFar = await made.innerText();
-  const printed = terminal(["yahtzee", "--seed", "7", "--rolls", soFar, "--compare"]);
-  const table = (await rows(page, "Estimates and exact odds")).map((row) => row.join(" "));
-  expect(printed.replace(/ +/g, " ")).toContain(table.join("\n"));
+  const printed = terminalTable(["yahtzee", "--seed", "7", "--rolls", soFar, "--compare"]);
+  expect(printed).toContain(await lines(page, "Estimates and exact odds"));
 
   await button(page, "Go on").click();
   await expect(made).not.toHaveText(soFar);
@@ -147,9 +146,8 @@ test("each game survives a reload", async ({ page }) => {
   expect(await rows(page, "Estimates and exact odds")).toEqual(soFar);
   await button(page, "Go on").click();
   await expect(page.getByText("Finished")).toBeVisible();
-  const table = (await rows(page, "Estimates and exact odds")).map((row) => row.join(" "));
-  const printed = terminal(["yahtzee", "--seed", SEED, "--rolls", "1000000", "--compare"]);
-  expect(printed.replace(/ +/g, " ")).toContain(table.join("\n"));
+  const printed = terminalTable(["yahtzee", "--seed", SEED, "--rolls", "1000000", "--compare"]);
+  expect(printed).toContain(await lines(page, "Estimates and exact odds"));
 });
 
 test("every strategy has undo, and a corrected game is not called unlucky", async ({ page }) => {

@@ -59,6 +59,11 @@ export async function rows(page: Page, name: string): Promise<string[][]> {
     );
 }
 
+/** The same as lines of a terminal's table, whose counts have no separators. */
+export async function lines(page: Page, name: string): Promise<string> {
+  return (await rows(page, name)).map((row) => row.join(" ").replaceAll(",", "")).join("\n");
+}
+
 export async function share(page: Page): Promise<string> {
   await button(page, "Share").click();
   return page.getByRole("textbox", { name: "Share link" }).inputValue();

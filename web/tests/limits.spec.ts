@@ -1,6 +1,6 @@
-import { button, choose, ENDLESS, linkTo, rows, run, settle, write } from "./gestures";
+import { button, choose, ENDLESS, lines, linkTo, rows, run, settle, write } from "./gestures";
 import { expect, test } from "./site";
-import { terminal } from "./terminal";
+import { terminalTable } from "./terminal";
 
 test("Stop ends an endless program, and the next one runs", async ({ page }) => {
   await page.goto("./");
@@ -33,10 +33,9 @@ test("Stop keeps the estimate so far, and says how many rolls it is from", async
   await button(page, "Stop").click();
   const note = await page.getByText(/^An estimate from/).innerText();
   const rolls = String(/[\d,]+/.exec(note));
-  const printed = terminal(["odds", program, "--simulate", rolls, "--seed", "7"]);
-  const table = await rows(page, "output 1");
-  expect(table).toHaveLength(2);
-  for (const row of table) expect(printed.replace(/ +/g, " ")).toContain(row.join(" "));
+  const printed = terminalTable(["odds", program, "--simulate", rolls, "--seed", "7"]);
+  expect(printed).toContain(await lines(page, "output 1"));
+  expect(await rows(page, "output 1")).toHaveLength(2);
 });
 
 test("Run again fetches the engine again after a failed download", async ({ page }) => {
@@ -75,10 +74,8 @@ test("one click simulates what is too large, as the command line would", async (
   await button(page, "Simulate instead").click();
   await expect(page.getByText("An estimate from 100,000 simulated rolls").first()).toBeVisible();
   const seed = (await page.getByText(/^Seed \d+$/).innerText()).replace("Seed ", "");
-  const printed = terminal(["odds", program, "--simulate", "100000", "--seed", seed]);
-  for (const row of await rows(page, "output 1")) {
-    expect(printed.replace(/ +/g, " ")).toContain(row.join(" "));
-  }
+  const printed = terminalTable(["odds", program, "--simulate", "100000", "--seed", seed]);
+  expect(printed).toContain(await lines(page, "output 1"));
   expect(await rows(page, "output 1")).toHaveLength(2);
 });
 

@@ -107,8 +107,9 @@ test("the Roll view shows the dice that the command line would roll", async ({ p
   expect(kept).toHaveLength(3);
   expect(Number(await roll.locator("s").innerText())).toBeLessThanOrEqual(Math.min(...kept));
   await expect(roll.locator("strong")).toHaveText(String(total));
+  const faces = (await roll.locator("b, s").allInnerTexts()).join("\\D+");
   expect(terminal(["roll", "4d6kh3", "--seed", "1234"])).toMatch(
-    new RegExp(`^4d6kh3\\W+${total}\\b`),
+    new RegExp(`${total} +d6: ${faces}`),
   );
 
   await page.getByLabel("Times").selectOption("6");

@@ -16,7 +16,7 @@ test("a wide table says that it scrolls, and keeps its row labels", async ({ pag
   await page.goto(linkTo('{"program":"d20; d30","transpose":true}'));
   await settle(page);
   await expect(page.getByText("Scroll sideways")).toBeVisible();
-  await page.getByRole("columnheader", { name: "30" }).scrollIntoViewIfNeeded();
+  await page.getByRole("cell").last().scrollIntoViewIfNeeded();
   await expect(page.getByRole("columnheader", { name: "2", exact: true })).not.toBeInViewport();
   await expect(page.getByRole("rowheader", { name: "d30" })).toBeInViewport({ ratio: 0.95 });
 });
@@ -40,14 +40,14 @@ test("Guess's take-back buttons come into view", async ({ page }) => {
   for (const [guess, answer] of Object.entries({
     "10.": "low",
     "15.": "high",
-    "12.": "high",
-    "11.": "high",
+    "12.": "low",
+    "13.": "high",
   })) {
     await expect(page.getByText(`The computer guesses ${guess}`)).toBeVisible();
     await button(page, `Too ${answer}`).tap();
   }
-  await expect(button(page, "Take back “10 was too low”")).toBeInViewport(WHOLE);
-  await expect(button(page, "Take back “11 was too high”")).toBeInViewport(WHOLE);
+  await expect(button(page, "Take back “12 was too low”")).toBeInViewport(WHOLE);
+  await expect(button(page, "Take back “13 was too high”")).toBeInViewport(WHOLE);
 });
 
 test("Yahtzee's Stop button stays still", async ({ page }) => {

@@ -12,3 +12,10 @@ export function terminal(words: string[], lines: string[] = []): string {
   const input = lines.map((line) => `${line}\n`).join("");
   return execFileSync(binary("debug"), words, { input, encoding: "utf8", stdio: "pipe" });
 }
+
+/** What it prints, without bars and the spaces that line up its tables. */
+export function terminalTable(words: string[]): string {
+  return terminal(words)
+    .replace(/[ █-▏]+/g, " ")
+    .replace(/^ | $/gm, "");
+}

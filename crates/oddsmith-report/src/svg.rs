@@ -53,7 +53,12 @@ impl Picture {
             Self::Plot(plot) | Self::HeatMap(plot) => heat_map::heat_map(plot, medium),
             Self::Spans(chart) => spans(chart, medium),
             Self::Matrix(matrix) => matrix::matrix(matrix, medium),
-            Self::Bars(matrix) => bars::grouped(matrix, medium),
+            Self::Bars(matrix) => {
+                // Several of these may share a heading.
+                let labels = Vec::from_iter(matrix.rows.iter().map(|(label, _)| label.as_str()));
+                let title = format!("{}: {}", matrix.title, labels.join(", "));
+                Drawing { title, ..bars::grouped(matrix, medium) }
+            }
             Self::Stacks(matrix) => bars::stacked(matrix, medium),
             Self::Table(it) => table(it, medium),
         }

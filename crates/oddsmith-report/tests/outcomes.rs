@@ -1,7 +1,9 @@
 //! Names and records in each view and format.
 
 use oddsmith_dice::{Budget, Name, Outcome, Output, Stop, Weights};
-use oddsmith_report::{AnyView, Format, OddsOptions, Report, Style, View, WriteError, render_outputs};
+use oddsmith_report::{
+    AnyView, Format, OddsOptions, Report, Style, View, WriteError, render_outputs,
+};
 use serde_json::{Value, json};
 
 const VIEWS: [View; 4] = [View::Normal, View::AtLeast, View::AtMost, View::Summary];

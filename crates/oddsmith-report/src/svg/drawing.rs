@@ -31,7 +31,7 @@ impl Medium {
 /// A picture, drawn.
 #[derive(Clone, Debug)]
 pub struct Drawing {
-    /// Its heading, in full.
+    /// What it shows, for somebody who can't see it.
     pub title: String,
     /// The picture.
     pub svg: String,
