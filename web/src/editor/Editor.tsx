@@ -4,6 +4,7 @@ import { bracketMatching } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
 import { Annotation, type ChangeSpec, EditorState } from "@codemirror/state";
 import * as codemirror from "@codemirror/view";
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import type { Message, Place } from "../../wasm/oddsmith_web";
@@ -46,9 +47,11 @@ interface Props {
   onChange: (text: string) => void;
   /** What there is to say about a version of the text, which may be out of date. */
   verdict: { text: string; messages: Message[] } | undefined;
+  /** What stands above the messages, and so keeps still as they come and go. */
+  children: ComponentChildren;
 }
 
-export function Editor({ id, text, onChange, verdict }: Props) {
+export function Editor({ id, text, onChange, verdict, children }: Props) {
   const parent = useRef<HTMLDivElement>(null);
   const [{ view, extensions, shelved }] = useState(() => {
     const listener = EditorView.updateListener.of(({ docChanged, state, transactions }) => {
@@ -95,6 +98,7 @@ export function Editor({ id, text, onChange, verdict }: Props) {
   return (
     <>
       <div ref={parent} class="editor" />
+      {children}
       <div aria-live="polite">
         <MessageList messages={verdict?.messages ?? []} onReveal={reveal} />
       </div>

@@ -63,15 +63,11 @@ export function Workbench({ workspace, open }: { workspace: Workspace; open: Ope
             )}
             {program.notation !== "oddsmith" && ` Read as ${NOTATIONS[program.notation]}.`}
           </p>
-          <Editor
-            id={id}
-            text={program.text}
-            onChange={(text) => type({ text })}
-            verdict={verdict}
-          />
-          {hasLanguage && program.notation === "oddsmith" && (
-            <Sliders key={id} program={program} onChange={change} onType={type} />
-          )}
+          <Editor id={id} text={program.text} onChange={(text) => type({ text })} verdict={verdict}>
+            {hasLanguage && program.notation === "oddsmith" && (
+              <Sliders key={id} program={program} onChange={change} onType={type} />
+            )}
+          </Editor>
         </section>
         <div class="aids">
           <Options program={program} onChange={change} onType={type} />

@@ -116,7 +116,8 @@ export class Workspace {
       ...(saved ? { ...saved, isSaved: true } : unsaved(plainProgram(WELCOME))),
       notice,
     });
-    this.#moveTo(saved ? SAVED + saved.id : LATEST);
+    // An address that led nowhere stays, for the user to look at.
+    if (!notice) this.#moveTo(saved ? SAVED + saved.id : LATEST);
   }
 
   #moveTo(fragment: string): void {

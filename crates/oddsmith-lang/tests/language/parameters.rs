@@ -142,6 +142,8 @@ fn a_parameter_that_is_no_value_is_refused_and_pointed_at() {
     for parameter in [
         "",
         "N",
+        "N=1,000",
+        "N=1..2,050",
         "N=",
         "=1",
         "N=2d",

@@ -81,6 +81,12 @@ impl<'a> Parser<'a> {
     }
 
     fn parameter_item(&mut self) -> Result<Item> {
+        // Nobody lists a number as `000`, so this is the tail of one like `1,000`.
+        if matches!(self.peek().text.as_bytes(), [b'0', _, _]) {
+            return Err(Diagnostic::error("here a comma separates values, not thousands")
+                .at(self.peek().span)
+                .with_help("write 1,000 as `1000`"));
+        }
         let value = self.unquoted_name().map_or_else(|| self.expression(), Ok)?;
         if !self.eat_two_dots() {
             return Ok(Item { value, last: None });
