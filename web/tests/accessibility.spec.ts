@@ -38,7 +38,7 @@ function smallTargets(): string[] {
       const { width, height } = (target.closest(".checkbox") ?? target).getBoundingClientRect();
       return width > 0 && Math.min(width, height) < 44;
     })
-    .map((target) => target.outerHTML);
+    .map((target) => `${target.tagName} ${target.ariaLabel ?? target.textContent}`);
 }
 
 for (const colorScheme of ["light", "dark"] as const) {

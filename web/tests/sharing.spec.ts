@@ -1,6 +1,6 @@
 import { inflateSync } from "node:zlib";
 
-import { button, choose, editor, linkTo, rows, run, share } from "./gestures";
+import { choose, editor, linkTo, rows, run, share } from "./gestures";
 import { expect, test } from "./site";
 
 test("a link carries the program and its settings to another browser", async ({

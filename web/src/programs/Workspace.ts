@@ -104,7 +104,7 @@ export class Workspace {
     const [open, stored] = [this.#open, this.library.get(this.#open.id)];
     this.#update({ ...open, ...stored, isSaved: stored !== undefined });
     if (!stored || !this.#hasEdited || isSameWork(stored.program, open.program)) return;
-    const copy = copyOf(open);
+    const copy = { ...copyOf(open), edited: open.edited };
     const notice = `Another tab has edited this program. Your version is kept as “${copy.name}”.`;
     [this.#open, this.#hasEdited] = [{ ...stored, isSaved: true, notice }, false];
     this.library.put(copy);
