@@ -10,8 +10,8 @@ const SITE = `http://localhost:${PORT}${BASE}`;
 export default defineConfig({
   forbidOnly: true,
   reporter: "list",
-  timeout: Number(process.env.T ?? 60_000) * 3,
-  expect: { timeout: Number(process.env.T ?? 60_000) },
+  timeout: 180_000,
+  expect: { timeout: 60_000 },
   workers: 1,
   projects: [
     { name: "tests", testDir: "tests" },
