@@ -131,6 +131,13 @@ fn placed(
     points
 }
 
+/// The highest point of a series in one spot.
+struct Peak {
+    series: usize,
+    value: i64,
+    quantity: f64,
+}
+
 /// A spot for each value. Where those are too close, a series shows its highest of several.
 fn spots(Plot { chart, ticks, places, .. }: &Plot, frame: &Frame, slots: &Slots) -> Vec<Spot> {
     let count = slots.count().min((frame.width() / NARROWEST_SPOT).floor());
@@ -139,17 +146,18 @@ fn spots(Plot { chart, ticks, places, .. }: &Plot, frame: &Frame, slots: &Slots)
     for (index, series) in chart.series.iter().enumerate() {
         for points in series.points.chunk_by(|left, right| column(left.0) == column(right.0)) {
             let highest = points.iter().max_by(|left, right| left.1.total_cmp(&right.1));
-            columns.entry(column(points[0].0)).or_default().extend(highest.map(|it| (index, *it)));
+            let peak = highest.map(|&(value, quantity)| Peak { series: index, value, quantity });
+            columns.entry(column(points[0].0)).or_default().extend(peak);
         }
     }
-    let spot = |(column, points): (usize, Vec<(usize, (i64, f64))>)| {
-        let (_, (first, _)) = points[0];
-        let is_one_value = points.iter().all(|(_, (value, _))| *value == first);
-        let reading = |&(index, (value, quantity)): &(usize, (i64, f64))| {
+    let spot = |(column, peaks): (usize, Vec<Peak>)| {
+        let first = peaks[0].value;
+        let is_one_value = peaks.iter().all(|peak| peak.value == first);
+        let reading = |Peak { series, value, quantity }| {
             let figure = chart.unit.reading(quantity, *places);
             Reading {
-                colour: Some(lines::colour(index)),
-                label: chart.series[index].label.clone(),
+                colour: Some(lines::colour(series)),
+                label: chart.series[series].label.clone(),
                 figure: match is_one_value {
                     true => figure,
                     false => format!("{}: {figure}", ticks.label(value)),
@@ -159,7 +167,7 @@ fn spots(Plot { chart, ticks, places, .. }: &Plot, frame: &Frame, slots: &Slots)
         Spot {
             area: [frame.x(column as f64 / count), frame.top, frame.width() / count, frame.height],
             heading: if is_one_value { ticks.label(first) } else { String::new() },
-            readings: points.iter().map(reading).collect(),
+            readings: peaks.into_iter().map(reading).collect(),
         }
     };
     columns.into_iter().map(spot).collect()
