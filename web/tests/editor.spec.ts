@@ -39,6 +39,16 @@ test("a slider edits the text, and undo takes that back", async ({ page }) => {
   await expect(page.getByRole("slider", { name: "BONUS" })).toHaveValue("-1");
 });
 
+test("undo parts a slider's edit from the typing, however soon it came", async ({ page }) => {
+  await page.clock.setFixedTime("2026-01-01");
+  await run(page, "N: 5 output N");
+  await page.getByRole("slider", { name: "N" }).fill("6");
+  await page.getByRole("slider", { name: "N" }).fill("7");
+  await expect(editor(page)).toHaveText("N: 7 output N");
+  await editor(page).press("ControlOrMeta+z");
+  await expect(editor(page)).toHaveText("N: 5 output N");
+});
+
 test("one click sweeps a number, and another ends the sweep", async ({ page }) => {
   await run(page, 'DC: 15 output d20 >= DC named "hit"');
   await button(page, "Sweep DC").click();

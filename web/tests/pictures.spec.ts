@@ -70,7 +70,11 @@ test("long labels keep their figures, and the part that tells them apart", async
   const [svg] = await pictures(page);
   expect(svg).toMatch(/axe[^<]*<\/text>.*bow[^<]*<\/text>/s);
 
-  await page.getByRole("img", { name: "as a chart" }).hover();
+  // A scroll hides the tooltip, and its event comes with the next frame.
+  const chart = page.getByRole("img", { name: "as a chart" });
+  await chart.scrollIntoViewIfNeeded();
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  await chart.hover();
   await expect(page.locator(".tooltip span")).toHaveText([label("axe"), label("bow")]);
   for (const figure of await page.locator(".tooltip b").all()) {
     await expect(figure).toBeInViewport({ ratio: 1 });

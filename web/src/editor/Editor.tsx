@@ -1,8 +1,8 @@
 import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
-import { Annotation, type ChangeSpec, EditorState } from "@codemirror/state";
+import { type ChangeSpec, EditorState } from "@codemirror/state";
 import * as codemirror from "@codemirror/view";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
@@ -11,18 +11,16 @@ import type { Message, Place } from "../../wasm/oddsmith_web";
 import { passOverClosers } from "./closers";
 import { completion } from "./completion";
 import { highlighting } from "./highlighting";
+import { followed, isFollowed, undoHistory } from "./history";
 import { MessageList } from "./MessageList";
 
 const { EditorView } = codemirror;
-
-/** Marks a change that came from a slider or another tab, and so is no news to the page. */
-const followed = Annotation.define<true>();
 
 const EXTENSIONS = [
   highlighting,
   completion,
   passOverClosers,
-  history(),
+  undoHistory,
   bracketMatching(),
   closeBrackets(),
   codemirror.lineNumbers(),
@@ -55,8 +53,7 @@ export function Editor({ id, text, onChange, verdict, children }: Props) {
   const parent = useRef<HTMLDivElement>(null);
   const [{ view, extensions, shelved }] = useState(() => {
     const listener = EditorView.updateListener.of(({ docChanged, state, transactions }) => {
-      const isFollowed = transactions.some((transaction) => transaction.annotation(followed));
-      if (docChanged && !isFollowed) onChange(state.doc.toString());
+      if (docChanged && !transactions.some(isFollowed)) onChange(state.doc.toString());
     });
     const extensions = [EXTENSIONS, listener];
     const view = new EditorView({ doc: text, extensions });
