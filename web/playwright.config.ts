@@ -19,6 +19,7 @@ export default defineConfig({
   ],
   use: { baseURL: SITE, serviceWorkers: "block", launchOptions: { executablePath: chromium } },
   webServer: {
+    // Vite allows one preview a project, and `npm start` may be serving on its own port.
     command: `vite preview --bypass-lock --strictPort --port ${PORT} --base ${BASE}`,
     url: SITE,
   },

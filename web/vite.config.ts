@@ -33,7 +33,7 @@ const offline = VitePWA({
 export default defineConfig({
   // Relative addresses, so that the built folder works under any path.
   base: "./",
-  build: { target: OLDEST_BROWSERS, license: { fileName: LICENCES }, chunkSizeWarningLimit: 1000 },
+  build: { target: OLDEST_BROWSERS, license: { fileName: LICENCES } },
   plugins: [manual, fontLicence, offline],
   server: { fs: { allow: [".", "../examples"] } },
   worker: { format: "es" },

@@ -83,8 +83,10 @@ fn table(rolls: &[oddsmith_lang::Roll], watch: &Watch) -> Result<Table, Stop> {
 }
 
 fn describe(throw: &Throw) -> String {
-    let face = throw.outcome.to_string();
-    throw.remark().map_or(face.clone(), |remark| format!("{face} ({remark})"))
+    match throw.remark() {
+        Some(remark) => format!("{} ({remark})", throw.outcome),
+        None => throw.outcome.to_string(),
+    }
 }
 
 fn document(

@@ -23,14 +23,14 @@ impl Frame {
 
     /// How much of a picture's width is not the frame [`Self::beside`] these `labels`.
     pub(super) fn margins(labels: &[&str], medium: Medium) -> f64 {
-        MARGIN + widest(fitted(labels, medium.label_room())) + 8.0 + RIGHT_MARGIN
+        left_margin(&fitted(labels, medium.label_room())) + RIGHT_MARGIN
     }
 
     /// Draws a column of row labels, and returns the frame to their right.
     pub(super) fn beside(canvas: &mut Canvas, labels: &[&str], row_height: f64) -> Self {
         let labels = fitted(labels, canvas.medium.label_room());
         let height = labels.len() as f64 * row_height;
-        let frame = Self::new(canvas, MARGIN + widest(&labels) + 8.0, canvas.top + LINE, height);
+        let frame = Self::new(canvas, left_margin(&labels), canvas.top + LINE, height);
         for (row, label) in labels.iter().enumerate() {
             let y = frame.top + (row as f64 + 0.5) * row_height;
             canvas.text([frame.left - 8.0, y], Anchor::End, label);
@@ -158,4 +158,9 @@ impl Frame {
             canvas.text([x, y], Anchor::Middle, &mark.label);
         }
     }
+}
+
+/// It has room for a column of these `labels`.
+fn left_margin(labels: &[String]) -> f64 {
+    MARGIN + widest(labels) + 8.0
 }
