@@ -110,13 +110,11 @@ impl Guess {
         })
     }
 
-    /// Takes a line that a terminal would: `h`, `l`, `c`, `u` or `u 12`.
+    /// Takes a line that a terminal would: `h`, `l`, `c`, `u` or `u 12`. After the end, only `u` counts.
     pub fn reply(&mut self, line: &str) -> Result<(), JsError> {
-        if !self.is_over() {
-            self.latest = match line.parse()? {
-                Reply::Undo => self.game.undo(),
-                reply => self.game.reply(reply),
-            };
+        let reply = line.parse()?;
+        if !self.is_over() || reply == Reply::Undo {
+            self.latest = self.game.reply(reply);
         }
         Ok(())
     }

@@ -18,8 +18,8 @@ Examples:
   oddsmith guess --strategy bisect --max 1M  found within 20 guesses
   oddsmith guess --analyze                   the strategies compared
 
-Answer h (too high), l (too low) or c (correct); quit ends the game.
-With careful and bisect, u takes an answer back.";
+Answer h (too high), l (too low) or c (correct); u takes an answer back,
+and quit ends the game.";
 
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES, mut_group("Output", |output| output.requires("analyze")))]

@@ -58,12 +58,17 @@ pub enum Event {
         /// The answer just given.
         latest: Clue,
     },
+    /// The same, but the strategy goes by the latest answer alone, and has a new guess.
+    Overlooked {
+        /// The answer that was already given.
+        earlier: Clue,
+        /// The answer just given.
+        latest: Clue,
+    },
     /// This answer no longer counts.
     TookBack(Clue),
     /// There is no such answer to take back.
     NothingToTakeBack,
-    /// The strategy keeps no answers that could be taken back.
-    Forgetful,
     /// The game is over.
     Found(Victory),
 }
@@ -78,19 +83,23 @@ impl Event {
                 answer.verdict()
             ),
             Self::Contradiction { earlier, latest } => format!(
-                "That's a contradiction: you said {earlier}, and now that {latest}.\n\
-                 Enter u to take back your last answer, or u {} to take back the earlier one.",
+                "{}\nEnter u to take back your last answer, or u {} to take back the earlier one.",
+                contradiction(earlier, latest),
                 earlier.guess
+            ),
+            Self::Overlooked { earlier, latest } => format!(
+                "{}\nI only go by your last answer, so I'll play on.",
+                contradiction(earlier, latest)
             ),
             Self::TookBack(clue) => format!("Let's forget that {clue}."),
             Self::NothingToTakeBack => "There is no such answer to take back.".to_owned(),
-            Self::Forgetful => {
-                "I remember no answers, so there is none to take back. Just say h, l or c."
-                    .to_owned()
-            }
             Self::Found(victory) => victory.to_string(),
         })
     }
+}
+
+fn contradiction(earlier: &Clue, latest: &Clue) -> String {
+    format!("That's a contradiction: you said {earlier}, and now that {latest}.")
 }
 
 /// The end of a game. It displays as the congratulation.

@@ -24,8 +24,8 @@ pub struct Game {
     search: Search,
     /// The answers that stand, oldest first.
     clues: Vec<Clue>,
-    /// An answer to the current guess that contradicts one of the `clues`.
-    disputed: Option<Clue>,
+    /// An answer that led to no new guess: "correct", or one that contradicts the `clues`.
+    pending: Option<Clue>,
     /// Whether any answer has been taken back.
     is_corrected: bool,
 }
@@ -35,7 +35,7 @@ impl Game {
     pub fn new(bounds: Bounds, strategy: Strategy, seed: u64) -> Self {
         let mut stream = Stream::new(seed, GUESSES);
         let search = Search::start(strategy, bounds, &mut stream);
-        Self { seed, stream, search, clues: Vec::new(), disputed: None, is_corrected: false }
+        Self { seed, stream, search, clues: Vec::new(), pending: None, is_corrected: false }
     }
 
     /// The guess that awaits an answer.
@@ -73,44 +73,40 @@ impl Game {
     /// Takes the player's reply and says what came of it.
     pub fn reply(&mut self, reply: Reply) -> Event {
         match reply {
-            Reply::Answer(Answer::Correct) => Event::Found(self.victory()),
             Reply::Answer(answer) => self.answer(answer),
-            _ if !self.search.strategy.remembers() => Event::Forgetful,
-            Reply::Undo => self.undo(),
+            Reply::Undo => match self.pending.as_ref().or(self.clues.last()) {
+                Some(last) => self.retract(last.guess),
+                None => Event::NothingToTakeBack,
+            },
             Reply::Retract(guess) => self.retract(guess),
-        }
-    }
-
-    /// Takes back the last answer and asks that guess again, whether or not the strategy remembers.
-    #[doc(hidden)]
-    pub fn undo(&mut self) -> Event {
-        match self.disputed.as_ref().or(self.clues.last()) {
-            Some(last) => self.retract(last.guess),
-            None => Event::NothingToTakeBack,
         }
     }
 
     fn answer(&mut self, answer: Answer) -> Event {
         let latest = Clue { guess: self.guess(), answer };
-        self.disputed = None;
-        if let Some(search) = self.search.after(answer, &mut self.stream) {
-            self.search = search;
-            self.clues.push(latest);
-            return Event::Guessed;
+        self.pending = None;
+        if answer == Answer::Correct {
+            self.pending = Some(latest);
+            return Event::Found(self.victory());
         }
         let Some(claimed) = latest.narrow(self.search.bounds) else {
             return Event::OutOfBounds(latest, self.search.bounds);
         };
-        let earlier = self.clues.iter().find(|clue| clue.narrow(claimed).is_none());
-        let earlier = *earlier.expect("only an answer can rule out a number that is in bounds");
-        self.disputed = Some(latest);
-        Event::Contradiction { earlier, latest }
+        let earlier = self.clues.iter().copied().find(|clue| clue.narrow(claimed).is_none());
+        let Some(search) = self.search.after(answer, &mut self.stream) else {
+            let earlier = earlier.expect("only an answer can rule out a number that is in bounds");
+            self.pending = Some(latest);
+            return Event::Contradiction { earlier, latest };
+        };
+        self.search = search;
+        self.clues.push(latest);
+        earlier.map_or(Event::Guessed, |earlier| Event::Overlooked { earlier, latest })
     }
 
     fn retract(&mut self, guess: i64) -> Event {
-        if let Some(disputed) = self.disputed.take_if(|clue| clue.guess == guess) {
+        if let Some(pending) = self.pending.take_if(|clue| clue.guess == guess) {
             self.is_corrected = true;
-            return Event::TookBack(disputed);
+            return Event::TookBack(pending);
         }
         let Some(index) = self.clues.iter().rposition(|clue| clue.guess == guess) else {
             return Event::NothingToTakeBack;
@@ -122,8 +118,8 @@ impl Game {
             self.search.possible = self.clues.iter().fold(self.search.bounds, narrow);
         }
 
-        match self.disputed {
-            // If this has settled the dispute, the disputed answer now counts.
+        match self.pending {
+            // If this has settled a contradiction, the answer that made it now counts.
             Some(Clue { answer, .. }) => drop(self.answer(answer)),
             // The latest guess is asked again. An older one may be ruled out by what followed it.
             None if index == self.clues.len() => self.search.guess = guess,

@@ -43,8 +43,8 @@ impl Strategy {
         }
     }
 
-    /// Whether it keeps earlier answers, and so can take them back.
-    pub fn remembers(self) -> bool {
+    /// Whether it goes by earlier answers too.
+    pub(super) fn remembers(self) -> bool {
         self != Self::Classic
     }
 }

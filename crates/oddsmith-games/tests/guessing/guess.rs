@@ -87,10 +87,22 @@ fn taking_back_the_earlier_answer_lets_the_later_one_count() {
 }
 
 #[test]
-fn classic_has_nothing_to_take_back() {
+fn classic_points_out_a_contradiction_and_plays_on() {
+    // The guesses are 7, 9, 10, 12, 14 and 12 again.
     let mut game = Game::new(Bounds::default(), Strategy::Classic, 7);
-    game.reply(Reply::Answer(Low));
-    assert_eq!((game.reply(Reply::Undo), game.guess()), (Event::Forgetful, 9));
+    for answer in [Low, Low, Low, Low, High] {
+        assert_eq!(game.reply(Reply::Answer(answer)), Event::Guessed);
+    }
+    let [earlier, latest] = [Low, High].map(|answer| Clue { guess: 12, answer });
+    assert_eq!(game.reply(Reply::Answer(High)), Event::Overlooked { earlier, latest });
+    assert!(game.guess() < 12);
+}
+
+#[test]
+fn correct_can_be_taken_back_too() {
+    let (mut game, _) = bisect_after(&[Low, Correct]);
+    assert_eq!(game.reply(Reply::Undo), Event::TookBack(Clue { guess: 15, answer: Correct }));
+    assert_eq!((game.guess(), game.clues().len()), (15, 1));
 }
 
 #[test]
@@ -100,9 +112,10 @@ fn undo_returns_classic_to_its_last_guess_though_it_made_that_one_before() {
     for answer in [Low, Low, Low, Low, High, High] {
         game.reply(Reply::Answer(answer));
     }
-    assert_eq!(game.undo(), Event::TookBack(Clue { guess: 12, answer: High }));
+    assert_eq!(game.reply(Reply::Undo), Event::TookBack(Clue { guess: 12, answer: High }));
     assert_eq!((game.guess(), game.clues().len()), (12, 5));
-    assert_eq!(game.reply(Reply::Answer(High)), Event::Guessed, "it still remembers nothing");
+    game.reply(Reply::Answer(High));
+    assert!(game.guess() < 12, "it still remembers nothing");
 }
 
 #[test]

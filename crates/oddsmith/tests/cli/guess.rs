@@ -32,6 +32,14 @@ fn the_sample_game_for_20_survives_an_impossible_answer() {
 }
 
 #[test]
+fn classic_says_that_answers_contradict_each_other_and_plays_on() {
+    let game = run("guess --seed 29701", "h\nl\nh\nu\nc\n");
+    let remark = "you said 7 was too low, and now that 8 was too high.\nI only go by your last";
+    assert!(game.out.contains(remark) && game.out.contains("Let's forget that 8 was too high."));
+    assert!(matches!(guesses(&game)[..], [11, 7, 8, 4..8, 8]), "{game:?}");
+}
+
+#[test]
 fn a_bad_answer_gets_a_reminder_and_the_same_guess() {
     let huge = vec![b'h'; 5_000_000];
     let lines = [b"" as &[u8], b"maybe", b"\xff\xfe", b"\x1b[2J", &huge, b"c"];
