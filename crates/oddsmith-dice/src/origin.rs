@@ -9,10 +9,14 @@ pub struct Origin {
     pub statement: usize,
     /// The statement's label as it is written, or else its expression.
     pub written: String,
+    /// The same without the brackets around a label's variables.
+    pub title: String,
     /// Whether the program gave it a label.
     pub is_named: bool,
     /// Outermost first, and no name twice.
     pub variables: Vec<Binding>,
+    /// The variables that were given just one value from outside the program.
+    pub settings: Vec<Binding>,
 }
 
 /// The value that a sweep or a loop had given its variable.

@@ -46,7 +46,12 @@ fn lines(text: &str) -> Vec<String> {
 #[test]
 fn names_are_listed_in_their_order_without_a_mean() {
     let table = lines(&shown(&[names()], View::AtLeast, false, Format::Text));
-    assert_eq!(table, ["game", "value at least", "win 100.00%", "lose 50.00%", "3 25.00%"]);
+    assert_eq!(table[1], r#"Each adds up the outcomes after it too: at least "win" includes "3"."#);
+    assert_eq!(table[2..], ["value at least", "win 100.00%", "lose 50.00%", "3 25.00%"]);
+    for (transpose, format) in [(true, Format::Text), (false, Format::Svg), (true, Format::Svg)] {
+        let shown = shown(&[names(), names()], View::AtMost, transpose, format);
+        assert!(shown.contains("adds up the outcomes before it too: at most "), "{shown}");
+    }
     assert!(
         shown(&[names()], View::Summary, false, Format::Text).contains(r#""win", with 50.00%"#)
     );

@@ -12,7 +12,7 @@ use crate::ir::{Instruction, Register};
 use crate::limits::MOST_LABEL_BYTES;
 use crate::ops::{Context, Operation, Value};
 use crate::outcome::{Codebook, Field};
-use crate::syntax::{LabelPart, Tree, Variable};
+use crate::syntax::{LabelPart, Parameter, Tree, Variable};
 
 /// An output that has been reached, and has yet to be worked out or rolled.
 #[derive(Clone)]
@@ -36,22 +36,23 @@ impl Heading {
         cx: &Context,
     ) -> Result<Self> {
         let (tree, code) = (&top.script.tree, &top.script.code.routine.code);
-        let (label, written) = match parts {
-            Some(parts) => (
+        let [label, written, title] = match parts {
+            Some(parts) => [
                 label(parts, |variable| describe(top.value(variable.0 as _), cx))?,
                 label(parts, |variable| format!("[{}]", tree.variables[variable.0]))?,
-            ),
-            None => (format!("output {}", number + 1), top.script.span(top.at).quote(&tree.source)),
+                label(parts, |variable| tree.variables[variable.0].clone())?,
+            ],
+            None => {
+                let expression = top.script.span(top.at).quote(&tree.source);
+                [format!("output {}", number + 1), expression.clone(), expression]
+            }
         };
         let own_label = parts.filter(|parts| !matches!(parts, [LabelPart::Bare(_)]));
-        let variables = variables(top, own_label, cx);
-        cx.meter.spend(label.len() + written.len() + 16 * variables.len())?;
-        let origin = Origin {
-            statement: top.at as usize,
-            written,
-            is_named: own_label.is_some(),
-            variables,
-        };
+        let (variables, settings) = (variables(top, own_label, cx), settings(tree, own_label));
+        let bindings = variables.len() + settings.len();
+        cx.meter.spend(label.len() + 2 * written.len() + 16 * bindings)?;
+        let (statement, is_named) = (top.at as usize, own_label.is_some());
+        let origin = Origin { statement, written, title, is_named, variables, settings };
         let mut steps = code[..top.at as usize].iter().rev();
         let fields = match steps.find(|step| !matches!(step, Instruction::Check(..))) {
             Some(Instruction::Apply { operation: Operation::Record(fields), to, .. })
@@ -121,15 +122,28 @@ fn variables(top: &TopLevel, own_label: Option<&[LabelPart]>, cx: &Context) -> V
     for (variable, value, is_swept) in looped.chain(swept) {
         let name = &top.script.tree.variables[variable.0];
         // Whoever wrote a label in a loop knew of that loop, but not of any sweep.
-        let shows_it =
-            |part: &LabelPart| matches!(part, LabelPart::Value(it, _) if *it == variable);
-        let is_captioned = own_label.is_none_or(|parts| is_swept && !parts.iter().any(shows_it));
+        let is_captioned = own_label.is_none_or(|parts| is_swept && !shows(parts, variable));
         if bindings.iter().all(|it| it.name != *name) {
             bindings.push(Binding { name: name.clone(), value, is_swept, is_captioned });
         }
     }
     bindings.reverse();
     bindings
+}
+
+/// The parameters that have only one value, as that was written.
+fn settings(tree: &Tree, own_label: Option<&[LabelPart]>) -> Vec<Binding> {
+    let setting = |Parameter { variable, values, .. }: &Parameter| Binding {
+        name: tree.variables[variable.0].clone(),
+        value: Outcome::Name(Name::new(0, &values[0].span.quote(&tree.source))),
+        is_swept: false,
+        is_captioned: own_label.is_none_or(|parts| !shows(parts, *variable)),
+    };
+    tree.parameters.iter().filter(|it| it.sweep.is_none()).map(setting).collect()
+}
+
+fn shows(label: &[LabelPart], variable: Variable) -> bool {
+    label.iter().any(|part| matches!(part, LabelPart::Value(it, _) if *it == variable))
 }
 
 /// A value as a label shows it.

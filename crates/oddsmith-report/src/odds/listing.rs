@@ -51,6 +51,7 @@ fn head(odds: &Item, event: Event) -> Table {
                 .extend([format!("estimate: {}", line(odds)), format!("exact: {}", line(exact))]),
         }
     }
+    table.notes.extend(notes::order(slice::from_ref(odds), event));
     table.notes.extend(notes::estimate(slice::from_ref(odds)));
     table
 }

@@ -85,7 +85,7 @@ fn sheet(items: &[Item], statements: &[Statement], out: &mut dyn Write) -> Writt
             statement.measures.iter().map(move |measure| {
                 let Figure { quantity, fraction, interval, .. } = &measure.figures[lap];
                 let quantity = quantity.map_or(Cell::Empty, unrounded);
-                let mut cells = vec![statement.name.as_str().into()];
+                let mut cells = vec![statement.label.as_str().into()];
                 cells.extend(variables.cells(item.variables()));
                 match &measure.outcome {
                     Some(outcome) => cells.extend([Cell::Empty, cell(outcome), quantity]),

@@ -33,8 +33,8 @@ fn picture(items: &[Item], event: Event, transpose: bool) -> Picture {
     if let Some(plot) = transpose.then(|| trend::line_for_each_value(items, event)).flatten() {
         return Picture::Plot(plot);
     }
+    let mut notes = notes::of_event(items, event);
     let (lineup, items) = Lineup::shared(items, event);
-    let mut notes = notes::of_chances(&items);
     let mut values = sort::distinct(items.iter().flat_map(|it| it.values.clone()));
     if values.len() > MOST_DRAWN {
         notes.push(format!("The likeliest {MOST_DRAWN} of {} outcomes.", values.len()));

@@ -1,10 +1,24 @@
-//! What a table or a picture says of estimates: that they are estimates, and how good.
+//! What a table or a picture says of its figures: what they add up, and how good an estimate is.
 
-use oddsmith_dice::Interval;
 use oddsmith_dice::text::counted;
+use oddsmith_dice::{Event, Interval};
 
 use super::item::Item;
 use crate::cell::{places_for, widened};
+
+/// What "at least" or "at most" means of outcomes that aren't numbers.
+pub(super) fn order(outputs: &[Item], event: Event) -> Option<String> {
+    let [first, last] = outputs.iter().find_map(|item| match item.values[..] {
+        [first, .., last] if !item.is_numbers() => Some([first, last].map(|it| item.outcome(it))),
+        _ => None,
+    })?;
+    let (bound, side, from, to) = match event {
+        Event::Exactly => return None,
+        Event::AtLeast => ("at least", "after", first, last),
+        Event::AtMost => ("at most", "before", last, first),
+    };
+    Some(format!(r#"Each adds up the outcomes {side} it too: {bound} "{from}" includes "{to}"."#))
+}
 
 /// That these `outputs` were sampled, if they were.
 pub(super) fn estimate(outputs: &[Item]) -> Option<String> {
@@ -29,7 +43,12 @@ pub(super) fn of_chances(outputs: &[Item]) -> Vec<String> {
     estimate(outputs).into_iter().chain(precision).collect()
 }
 
-/// The same for means, which have these `intervals`.
+/// All that a picture of this `event` has to say.
+pub(super) fn of_event(outputs: &[Item], event: Event) -> Vec<String> {
+    order(outputs, event).into_iter().chain(of_chances(outputs)).collect()
+}
+
+/// How good an estimate is of means that have these `intervals`.
 pub(super) fn of_means(outputs: &[Item], intervals: impl Iterator<Item = Interval>) -> Vec<String> {
     let error = intervals.map(|interval| (interval.high - interval.low) / 2.0).reduce(f64::max);
     let precision = error.map(|it| format!("Every mean's 95% interval is within {}.", margin(it)));

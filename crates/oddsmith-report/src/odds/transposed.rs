@@ -29,6 +29,7 @@ pub struct TooManyCells {
 }
 
 pub(super) fn table(outputs: &[Item], event: Event, meter: &Meter) -> Result<Table, WriteError> {
+    let order = notes::order(outputs, event);
     let (lineup, outputs) = &Lineup::shared(outputs, event);
     let values = all_values(outputs, meter)?;
     let rows: Vec<Chances<'_>> = outputs.iter().map(|odds| odds.chances(event)).collect();
@@ -46,7 +47,7 @@ pub(super) fn table(outputs: &[Item], event: Event, meter: &Meter) -> Result<Tab
     let headings = runs.iter().map(|run| lineup.label(run));
     let mut table = Table::new(caption(event), ["output".to_owned()].into_iter().chain(headings));
     table.notes.extend(style(outputs).x_label.as_ref().map(|label| format!("Across: {label}.")));
-    table.notes.extend(notes::of_ranges(outputs));
+    table.notes.extend(order.into_iter().chain(notes::of_ranges(outputs)));
     for (odds, chances) in outputs.iter().zip(&rows) {
         let mut cells = vec![odds.caption().into()];
         for run in &runs {

@@ -15,6 +15,7 @@ pub(super) fn line_for_each_value(items: &[Item], event: Event) -> Option<Plot> 
     if items.len() < 2 || items.iter().any(|item| item.values.len() > most) {
         return None;
     }
+    let notes = notes::of_event(items, event);
     let (lineup, items) = &Lineup::shared(items, event);
     let values = sort::distinct(items.iter().flat_map(|item| &item.values).copied());
     let (x_label, (ticks, xs)) = match only_variable(items) {
@@ -32,7 +33,7 @@ pub(super) fn line_for_each_value(items: &[Item], event: Event) -> Option<Plot> 
     };
     let chart = (values.len() <= most).then(|| Chart {
         title: caption(event).to_owned(),
-        notes: notes::of_chances(items),
+        notes,
         x_label: style(items).x_label_or(x_label).to_owned(),
         y_label: "chance".to_owned(),
         unit: Unit::Probability,

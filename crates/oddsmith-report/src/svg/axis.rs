@@ -1,7 +1,7 @@
 //! Axes: where a number lies, and which numbers get a mark.
 
 use super::canvas::LINE;
-use super::labels::{fitted, text_width};
+use super::labels::{CHARACTER, fitted, text_width};
 use crate::Unit;
 use crate::ends::Ends;
 
@@ -20,9 +20,10 @@ impl AsRef<str> for Mark {
 }
 
 impl Mark {
+    /// Whether their labels lack the room of a character between them.
     pub(super) fn overlaps(&self, other: &Self, length: f64) -> bool {
         (self.share - other.share).abs() * length
-            < (text_width(&self.label) + text_width(&other.label)) / 2.0
+            < (text_width(&self.label) + text_width(&other.label)) / 2.0 + CHARACTER
     }
 }
 

@@ -48,14 +48,23 @@ fn csv_has_a_last_column_for_each_sweep_and_loop() {
 }
 
 #[test]
+fn a_variable_that_is_set_to_one_value_is_shown_with_it() {
+    let options = "--set BONUS=2 --set DC=13 --view mean";
+    assert_eq!(odds(CHECK, options).lines()[1], "check (BONUS = 2, DC = 13) 50.00%");
+    assert_eq!(odds(CHECK, &format!("{options} --format csv")).lines()[0], "label,mean");
+    let swept = odds(CHECK, "--set BONUS=2 --set DC=13..14 --view mean");
+    assert_eq!(swept.lines()[1], "DC check (BONUS = 2)");
+}
+
+#[test]
 fn one_variable_gives_a_column_and_a_line_for_each_statement() {
     let program = r#"loop N over {1..3} { output Nd4 named "[N]d4" output N - d6 }"#;
-    let table = ["Mean by N", "N [N]d4 N - d6", "1 2.50 -2.50", "2 5.00 -1.50", "3 7.50 -0.50"];
+    let table = ["Mean by N", "N Nd4 N - d6", "1 2.50 -2.50", "2 5.00 -1.50", "3 7.50 -0.50"];
     assert_eq!(odds(program, "--view mean").lines(), table);
-    assert_eq!(odds(program, "--view mean --transpose").lines()[2], "[N]d4 2.50 5.00 7.50");
+    assert_eq!(odds(program, "--view mean --transpose").lines()[2], "Nd4 2.50 5.00 7.50");
     assert!(odds(program, "--view mean --format markdown").out.contains("| 2 | 5.00 | -1.50 |"));
     odds(program, "--view mean --format svg")
-        .assert_draws(&["[N]d4", "N - d6", "N", "mean", "-4", "8"]);
+        .assert_draws(&["Nd4", "N - d6", "N", "mean", "-4", "8"]);
     assert_eq!(
         odds(program, "--view mean --format csv").lines()[..3],
         ["label,N,mean", "[N]d4,1,2.5", "[N]d4,2,5.0"]

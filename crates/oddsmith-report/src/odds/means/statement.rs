@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::{iter, slice};
 
 use indexmap::IndexMap;
+use oddsmith_dice::origin::captioned;
 use oddsmith_dice::{Chance, Event, Interval, Meter, Outcome, Stop, Summary, sort};
 
 use crate::odds::item::Item;
@@ -13,6 +14,8 @@ use crate::stream::WriteError;
 use crate::{Cell, Unit};
 
 pub(super) struct Statement<'a> {
+    /// What scripts know it by, and what people are shown.
+    pub(super) label: String,
     pub(super) name: String,
     /// Its outputs, no two of which have the same values of the variables.
     pub(super) laps: Vec<&'a Item<'a>>,
@@ -55,12 +58,15 @@ impl<'a> Statement<'a> {
 
     fn new(laps: Vec<&'a Item<'a>>, room: &mut usize, meter: &Meter) -> Result<Self, WriteError> {
         let first = laps[0];
-        let name = match first.origin {
+        let [label, name] = match first.origin {
             Some(it) if !it.is_named || laps.iter().any(|lap| lap.name != first.name) => {
-                &it.written
+                [&*it.written, &it.title]
             }
-            _ => first.name,
+            _ => [first.name; 2],
         };
+        let settings = first.origin.iter().flat_map(|it| &it.settings).filter(|it| it.is_captioned);
+        let (label, name) =
+            ([label, &first.part].concat(), captioned(name, settings) + &first.part);
         let is_test = |item: &&Item| item.whole().values.iter().all(|value| matches!(value, 0 | 1));
         let measures = if !laps.iter().all(|item| item.is_numbers()) {
             let outcomes =
@@ -76,7 +82,7 @@ impl<'a> Statement<'a> {
         } else {
             vec![Measure::mean(&laps, meter)?]
         };
-        Ok(Self { name: [name, &first.part].concat(), laps, measures })
+        Ok(Self { label, name, laps, measures })
     }
 
     pub(super) fn variables(&self) -> Vec<&'a str> {
