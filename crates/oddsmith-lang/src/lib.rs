@@ -46,9 +46,7 @@ mod tests;
 pub use diagnostic::Source;
 pub use diagnostic::{Diagnostic, Severity};
 pub use limits::MOST_SOURCE_BYTES;
-#[doc(hidden)]
-pub use program::Constant;
 pub use program::{Answer, Method, Program};
 pub use simulate::{Fate, Roll, TakeRoll, Throw};
 #[doc(hidden)]
-pub use syntax::{Notation, Vocabulary};
+pub use syntax::{Constant, Notation, Vocabulary};

@@ -14,7 +14,7 @@ use crate::limits::{MOST_NESTING, SHALLOW_NESTING};
 use crate::misreadings;
 use crate::simulate::{Rolled, Sampled, Simulated, TakeRoll};
 use crate::solve::{Exact, Precision, Solved, Spell, Strategy};
-use crate::syntax::{self, Command, Notation, Statement, Translation, Tree};
+use crate::syntax::{self, Command, Constant, Notation, Statement, Translation, Tree};
 use crate::vm::{Machine, Outputs, Solver};
 
 /// A program that is fit to run.
@@ -62,17 +62,6 @@ pub struct Answer<T = Odds> {
     pub choices: Vec<Choice>,
     /// What ended the program early.
     pub failure: Option<Diagnostic>,
-}
-
-/// A variable that the top level starts off with a plain number.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Constant {
-    /// The variable.
-    pub name: String,
-    /// The number.
-    pub value: i64,
-    /// The bytes of the source in which the number is written.
-    pub span: Range<usize>,
 }
 
 impl Program {
@@ -124,16 +113,7 @@ impl Program {
     /// The numbers that its author may want to vary, as they stand.
     #[doc(hidden)]
     pub fn constants(&self) -> Vec<Constant> {
-        let mut assigned = HashSet::new();
-        let constant = |statement: &Statement| match statement {
-            Statement::Assign(variable, value) if assigned.insert(*variable) => Some(Constant {
-                name: self.tree.variables[variable.0].clone(),
-                value: value.literal()?,
-                span: value.span.range(),
-            }),
-            _ => None,
-        };
-        self.tree.statements.iter().filter_map(constant).collect()
+        syntax::constants(&self.tree)
     }
 
     /// The same program, whose answers list the play that was found.

@@ -1,6 +1,7 @@
 //! From text to a tree in which every name is a number.
 
 mod advice;
+mod constants;
 mod damage;
 mod dialect;
 mod lexer;
@@ -12,6 +13,8 @@ mod tabletop;
 mod tree;
 mod vocabulary;
 
+pub use constants::Constant;
+pub(crate) use constants::constants;
 pub(crate) use damage::invisible;
 pub(crate) use rulebook::has_dice;
 pub use tabletop::Notation;
