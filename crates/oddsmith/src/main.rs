@@ -4,6 +4,7 @@ mod completions;
 mod console;
 mod failure;
 mod guess;
+mod header;
 mod input;
 mod interrupt;
 mod manual;

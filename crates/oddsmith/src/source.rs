@@ -3,11 +3,12 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use oddsmith_dice::Budget;
 use oddsmith_lang::{Answer, Diagnostic, Notation, Program, Severity};
 
 use crate::failure::Failure;
+use crate::header::{Header, NotationName};
 use crate::input::Input;
 use crate::output::{Output, Writer};
 use crate::tell;
@@ -37,12 +38,6 @@ pub(crate) struct SourceArgs {
     notation: Option<NotationName>,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum NotationName {
-    Roll20,
-    Foundry,
-}
-
 /// A program's text.
 pub(crate) struct Source {
     text: oddsmith_lang::Source,
@@ -52,10 +47,6 @@ pub(crate) struct Source {
 impl SourceArgs {
     /// Reads the program, whose results will go to this `output`.
     pub(crate) fn read(&self, output: &Output) -> Result<Source, Failure> {
-        let notation = self.notation.map(|name| match name {
-            NotationName::Roll20 => Notation::Roll20,
-            NotationName::Foundry => Notation::Foundry,
-        });
         let typed = self.typed()?;
         let paths = self
             .file
@@ -71,8 +62,38 @@ impl SourceArgs {
         parts.extend(
             typed.filter(|it| *it != "-").map(|text| ("program".to_owned(), text.to_owned())),
         );
-        let parameters = Vec::from_iter(self.set.iter().map(|it| ("--set".to_owned(), it.clone())));
+        let headers = Vec::from_iter(parts.iter_mut().map(|(name, text)| Header::take(name, text)));
+        let notation = self.notation(&headers)?;
+        // A tabletop has no variables.
+        let parameters = if notation.is_none() { self.parameters(&headers) } else { Vec::new() };
         Ok(Source { text: oddsmith_lang::Source::new(&parts, &parameters), notation })
+    }
+
+    /// That of the option, or else the one that all the parts' `headers` agree on.
+    fn notation(&self, headers: &[Header]) -> Result<Option<Notation>, Failure> {
+        let stated = headers.iter().find_map(|header| Some((&header.file, header.notation?)));
+        let (None, Some((name, notation))) = (self.notation, stated) else {
+            return Ok(self.notation.map(Notation::from));
+        };
+        let conflict = match headers.iter().find(|it| it.notation != Some(notation)) {
+            Some(other) => format!("can't run as one with {}, which is in another", other.file),
+            None if !self.set.is_empty() => "has no variables for --set".to_owned(),
+            None => return Ok(Some(notation.into())),
+        };
+        Err(Failure::Usage(format!("{name} is in a tabletop's notation, and so {conflict}")))
+    }
+
+    /// Those of the `headers` that no `--set` takes the place of, and then those of `--set`.
+    fn parameters(&self, headers: &[Header]) -> Vec<(String, String)> {
+        let stated = headers.iter().flat_map(|Header { file, parameters, .. }| {
+            parameters.iter().map(move |it| (format!("the header of {file}"), it.clone()))
+        });
+        let given = self.set.iter().map(|it| ("--set".to_owned(), it.clone()));
+        stated.filter(|(_, it)| !self.sets(variable(it))).chain(given).collect()
+    }
+
+    fn sets(&self, name: &str) -> bool {
+        self.set.iter().any(|it| variable(it) == name)
     }
 
     /// The program that stands on the command line.
@@ -106,8 +127,12 @@ impl SourceArgs {
     fn spread_by_the_shell(&self) -> Option<&str> {
         let beside_files = self.program.as_ref().filter(|_| !self.file.is_empty());
         let (name, _) = self.unquoted.last().or(beside_files)?.split_once('=')?;
-        self.set.iter().any(|it| it.split('=').next() == Some(name)).then_some(name)
+        self.sets(name).then_some(name)
     }
+}
+
+fn variable(parameter: &str) -> &str {
+    parameter.split('=').next().unwrap_or_default().trim()
 }
 
 /// `--exactly` is a slip, while `--d6` and `-2` are programs.

@@ -28,6 +28,7 @@ pub(super) fn cause(source: &str, mistake: &Diagnostic) -> Option<Diagnostic> {
     };
     let (line, word) = (around(|it| matches!(it, '\n' | '\r')), around(char::is_whitespace));
     command(source)
+        .or_else(|| stray_header(source))
         .or_else(|| escaped(source))
         .or_else(|| unclosed(source, mistake))
         .or_else(|| pasted_word(&source[word.clone()]).map(|it| it.at(Span::new(word))))
@@ -51,6 +52,19 @@ pub(super) fn command(source: &str) -> Option<Diagnostic> {
     let start = source.len() - line.len();
     let error = Diagnostic::error("this is a command for a terminal, and not a program");
     Some(error.at(Span::new(start..source.len() - arguments.len() - 1)).with_help(help))
+}
+
+/// A line of a file's header, which whoever reads the file takes off if it is right.
+pub(super) fn stray_header(source: &str) -> Option<Diagnostic> {
+    let starts_line =
+        |at: &usize| source[..*at].chars().next_back().is_none_or(|it| matches!(it, '\n' | '\r'));
+    let start = source.match_indices("#! ").map(|(at, _)| at).find(starts_line)?;
+    let error = Diagnostic::error("this belongs to a file's header, and can't be read here")
+        .with_help(
+            "a header opens its file, with lines like `#! notation: roll20` or `#! set: AC=15`;\n\
+             if this came from such a file, use `--file`",
+        );
+    Some(error.at(Span::new(start..start + 2)))
 }
 
 /// Whether this is how a tabletop's chat is told to roll, but for its slash.

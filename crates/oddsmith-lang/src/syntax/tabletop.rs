@@ -59,7 +59,7 @@ struct Formula {
 
 pub(crate) fn translate(source: &str, notation: Notation) -> Result<(Tree, Translation)> {
     parser::admit(source)?;
-    damage::command(source).map_or(Ok(()), Err)?;
+    damage::command(source).or_else(|| damage::stray_header(source)).map_or(Ok(()), Err)?;
     let (mut reader, mut translation) = (Reader::new(source, notation), Translation::default());
     while reader.next_line() {
         let line = reader.at..reader.at + reader.rest().len();

@@ -35,7 +35,7 @@ fn following_the_hint_for_a_mistake_gives_a_program_that_runs() {
         ("output 3d6 named my damage", "`named \"my damage\"`", ["my damage", "\"my damage\""]),
         ("function f X { result: X } [f 1]", "`function:`", ["function", "function:"]),
         ("function: f X { result X } [f 1]", "`result:`", ["result", "result:"]),
-        ("import \"rules.dice\"\n3d6", "a second `--file`", ["import \"rules.dice\"", ""]),
+        ("import \"rules.dice\"\n3d6", "`--file A --file B`", ["import \"rules.dice\"", ""]),
         ("```dice\n4d6\n```", "Markdown fence", ["```dice\n4d6\n```", "4d6"]),
         ("3d6 &gt; 10", "write `>`", ["&gt;", ">"]),
         (r"2 \* d6", "Markdown", [r"\*", "*"]),

@@ -4,6 +4,7 @@ mod choices;
 mod comparison;
 mod docs;
 mod guess;
+mod header;
 mod manual;
 mod means;
 mod numberand;

@@ -164,7 +164,7 @@ impl<'a> Unexpected<'a> {
             }
             (Word, Number, Gap::Space) if before.text == "x" => "multiply with `*`".to_owned(),
             (Bang, Word, Gap::None) if token.text == "p" => {
-                "`!p` is Roll20's penetrating die, so add `--notation roll20`".to_owned()
+                "`!p` is Roll20's penetrating die, so use `--notation roll20`".to_owned()
             }
             (Number, Word, Gap::None) => {
                 "the suffixes are kh, kl, dh, dl, ro, rr, !, !!, min, max and cs".to_owned()
@@ -257,7 +257,7 @@ impl<'a> Unexpected<'a> {
             "until" | "repeat" | "do" if is_first => "repeat with `while CONDITION { … }`",
             "break" => "leave a loop by its condition, or in a function with `result: …`",
             "import" | "include" | "require" | "load" | "use" if is_first => {
-                "give that file with a second `--file`, before the one that needs it"
+                "put that file's text here in its place;\nor run both as one, with `--file A --file B`"
             }
             "choose" | "roll" | "draw" if is_first => {
                 return Some(format!("keep what comes of it in a variable: `X: {word} …`"));
