@@ -1,12 +1,12 @@
 import type { ComponentType } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { DocsTab } from "./docs/DocsTab";
 import { GuessTab } from "./games/GuessTab";
 import { NumbeRandTab } from "./games/NumbeRandTab";
 import { YahtzeeTab } from "./games/YahtzeeTab";
 import { OddsTab } from "./odds/OddsTab";
-import { type Route, type Tab, TABS, useRoutes } from "./route";
+import { type Route, scrollFor, type Tab, TABS, useRoutes } from "./route";
 
 const PAGES: Record<Tab, { title: string; Page: ComponentType<{ route: Route }> }> = {
   odds: { title: "Odds", Page: OddsTab },
@@ -18,11 +18,14 @@ const PAGES: Record<Tab, { title: string; Page: ComponentType<{ route: Route }> 
 
 export function App() {
   const { tab: current, latest } = useRoutes();
+  const shownRef = useRef<Tab>(undefined);
 
   useLayoutEffect(() => {
+    if (current === shownRef.current || !latest[current]) return;
+    shownRef.current = current;
     document.title = `${PAGES[current].title} · oddsmith`;
-    scrollTo(0, 0);
-  }, [current]);
+    scrollFor(latest[current]);
+  }, [current, latest]);
 
   return (
     <>

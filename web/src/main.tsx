@@ -1,7 +1,7 @@
 import { render } from "preact";
 
 import { App } from "./App";
-import { actOnce, keepFocus, revealDetails } from "./manners";
+import { actOnce, closeDialogsOnLeaving, keepFocus, revealDetails } from "./manners";
 import "./styles/theme.css";
 import "./styles/frame.css";
 import "./styles/controls.css";
@@ -13,6 +13,7 @@ import "./styles/games.css";
 import "./styles/docs.css";
 
 actOnce();
+closeDialogsOnLeaving();
 keepFocus();
 revealDetails();
 render(<App />, document.body);

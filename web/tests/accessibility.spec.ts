@@ -79,6 +79,13 @@ for (const colorScheme of ["light", "dark"] as const) {
         await button(page, "Delete").first().click();
         await button(page, "Rename").click();
         await audit(page);
+        await button(page, "Close").click();
+        await button(page, "Programs").click();
+        await page.getByText("Deleted programs").click();
+        await audit(page);
+        await button(page, "Versions").click();
+        await expect(button(page, "Open a copy").first()).toBeVisible();
+        await audit(page);
       });
 
       test("the docs pass an audit", async ({ page }) => {

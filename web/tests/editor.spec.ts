@@ -1,4 +1,4 @@
-import { button, editor, rows, run, settle, write } from "./gestures";
+import { button, choose, editor, rows, run, setOptions, settle, text, write } from "./gestures";
 import { expect, test } from "./site";
 
 test("the program is coloured", async ({ page }) => {
@@ -57,9 +57,58 @@ test("one click sweeps a number, and another ends the sweep", async ({ page }) =
   await page.getByLabel("Values of DC").fill("1, 11");
   await expect(page.locator("tbody tr")).toHaveText(["1100.00%", "1150.00%"]);
 
-  await button(page, "Sweep DC").click();
+  await button(page, "End sweep of DC").click();
   await settle(page);
   expect(await rows(page, "hit")).toContainEqual(["1", "30.00%"]);
+  await button(page, "Sweep DC").click();
+  await expect(page.getByLabel("Values of DC")).toHaveValue("1, 11");
+});
+
+test("a sweep's values stay as they are typed, and even one is shown", async ({ page }) => {
+  await run(page, 'DC: 15 B: 0 output d20 + B >= DC named "hit"');
+  await setOptions(page, { "Set or sweep": "DC=1; B=2" });
+  await choose(page, "Mean");
+  const values = page.getByLabel("Values of DC");
+  await values.fill("13");
+  await expect(page.getByRole("row", { name: "hit (DC = 13, B = 2) 50.00%" })).toBeVisible();
+  await values.pressSequentially(";15; 17;");
+  await expect(values).toHaveValue("13;15; 17;");
+  await expect(page.locator("tbody tr")).toHaveText(["1350.00%", "1540.00%", "1730.00%"]);
+  await values.pressSequentially('"');
+  await expect(page.getByLabel("Values of B")).toHaveValue("2");
+});
+
+test("a sweep can be ended after its variable has gone", async ({ page }) => {
+  await run(page, "AC: 15 output d20 >= AC");
+  await button(page, "Sweep AC").click();
+  await write(page, "4d6kh3");
+  await expect(page.getByText("the program never uses AC")).toBeVisible();
+  await button(page, "End sweep of AC").click();
+  expect(await rows(page, "4d6kh3")).toContainEqual(["18", "1.62%"]);
+});
+
+test("hit points have a slider, and a counter has none", async ({ page }) => {
+  await run(page, "HP: 9 HITS: 1 while HP > 0 { HP: HP - roll d6 HITS: HITS + 1 } output HITS");
+  await expect(page.getByRole("slider")).toHaveAccessibleName("HP");
+});
+
+test("Enter takes only a completion that was chosen, and Tab the first", async ({ page }) => {
+  await run(page, "FIGHT: 3 FIRE: 1");
+  const offers = page.getByRole("listbox").getByRole("option");
+  const cases = [
+    ["\nFIGHT + 4dF", ["Enter"], "FIGHT + 4dF\n"],
+    ["FI", ["Tab"], "FIGHT"],
+    [" + FI", ["ArrowDown", "ArrowDown", "Enter"], " + FIRE"],
+  ] as const;
+  await expect(page.getByRole("slider", { name: "FIRE" })).toBeVisible();
+  for (const [typed, keys, ending] of cases) {
+    await page.keyboard.type(typed);
+    await expect(offers).toHaveCount(2);
+    // The list takes no keys just after it opens.
+    await page.waitForTimeout(300);
+    for (const key of keys) await page.keyboard.press(key);
+    expect((await text(page)).slice(-ending.length)).toBe(ending);
+  }
 });
 
 test("built-ins, the program's functions and its variables are completed", async ({ page }) => {

@@ -1,52 +1,121 @@
 // Playwright can drive only its own build of Firefox, and Puppeteer the one that users have.
 
-import { expect, test } from "@playwright/test";
-import { launch } from "puppeteer-core";
+import { readFile } from "node:fs/promises";
+
+import { test as base, expect } from "@playwright/test";
+import { launch, type Page } from "puppeteer-core";
+import { preview } from "vite";
 
 import { firefox } from "./browsers";
 import { ENDLESS } from "./gestures";
 
-test("the main path works in Firefox", async ({ baseURL }) => {
-  const browser = await launch({ browser: "firefox", executablePath: firefox });
-  try {
-    const page = await browser.newPage();
-    const read = (selector: string) =>
-      expect.poll(() => page.$$eval(selector, (all) => all.map((it) => it.textContent)));
-    const press = (name: string) => page.locator(`button::-p-text(${name})`).click();
-    const write = async (program: string) => {
-      await page.locator(".cm-content").click();
-      await page.keyboard.down("Control");
-      await page.keyboard.press("a");
-      await page.keyboard.up("Control");
-      await page.keyboard.type(program);
+const test = base.extend<{ tab: Page }>({
+  tab: async ({ baseURL }, run, { outputDir }) => {
+    const extraPrefsFirefox = {
+      "browser.download.dir": outputDir,
+      "browser.download.folderList": 2,
     };
-
-    await page.setViewport({ width: 1280, height: 800 });
-    await page.goto(String(baseURL));
-    await write("N: 2 output Nd6");
-    await read("tbody tr").toContain("716.67%");
-    await page.focus("[type=range]");
-    await page.keyboard.press("ArrowRight");
-    await read("tbody tr").toContain("1012.50%");
-    expect(await page.$eval(".picture img", (image) => image.naturalWidth)).toBe(760);
-
-    await press("Share");
-    const link = await page
-      .locator(".shared input")
-      .map((input) => input.value)
-      .wait();
-    await write(`output d4 ${ENDLESS}`);
-    await press("Stop");
-    await read(".status p").toEqual(["Stopped. It got as far as 1 output."]);
-    await write("d8");
-    await page.reload();
-    await read(".cm-line").toEqual(["d8"]);
-
-    await page.goto(link);
-    await read(".cm-line").toEqual(["N: 3 output Nd6"]);
-    await press("Programs");
-    await read("dialog code").toEqual(["d8"]);
-  } finally {
+    const browser = await launch({
+      browser: "firefox",
+      executablePath: firefox,
+      extraPrefsFirefox,
+    });
+    const tab = await browser.newPage();
+    await tab.setViewport({ width: 1280, height: 800 });
+    await tab.goto(String(baseURL));
+    await run(tab);
     await browser.close();
+  },
+});
+
+function read(tab: Page, selector: string) {
+  return expect.poll(() => tab.$$eval(selector, (all) => all.map((it) => it.textContent)));
+}
+
+function press(tab: Page, name: string): Promise<void> {
+  return tab.locator(`button::-p-text(${name})`).click();
+}
+
+async function write(tab: Page, program: string): Promise<void> {
+  await tab.locator(".cm-content").click();
+  await tab.keyboard.down("Control");
+  await tab.keyboard.press("a");
+  await tab.keyboard.up("Control");
+  await tab.keyboard.type(program);
+}
+
+test("in Firefox, a program is shared, saved and got back", async ({ tab }) => {
+  await write(tab, "output 2d6 + 1");
+  await read(tab, "tbody tr").toContain("816.67%");
+  await press(tab, "Share");
+  await read(tab, ".shared p").toEqual([expect.stringContaining("Link copied.")]);
+  const link = await tab.$eval(".shared input", (input) => input.value);
+  await write(tab, "d8");
+  await tab.reload();
+  await read(tab, ".cm-line").toEqual(["d8"]);
+
+  await tab.goto(link);
+  await read(tab, ".cm-line").toEqual(["output 2d6 + 1"]);
+  await press(tab, "Programs");
+  await read(tab, "dialog code").toEqual(["d8"]);
+  await press(tab, "Versions");
+  await read(tab, "dialog pre").toContain("output 2d6 + 1");
+});
+
+test("in Firefox, a slider follows keys and the mouse", async ({ tab }) => {
+  await write(tab, "N: 2 output Nd6");
+  await read(tab, "tbody tr").toContain("716.67%");
+  await tab.focus("[type=range]");
+  await tab.keyboard.press("ArrowRight");
+  await read(tab, "tbody tr").toContain("1012.50%");
+
+  await tab.hover("[type=range]");
+  await tab.mouse.down();
+  await tab.hover(".sliders button");
+  await tab.mouse.up();
+  await read(tab, ".cm-line").toEqual(["N: 10 output Nd6"]);
+});
+
+test("in Firefox, Stop keeps what was finished, and the next program runs", async ({ tab }) => {
+  await write(tab, `output d4 ${ENDLESS}`);
+  await press(tab, "Stop");
+  await read(tab, ".status p").toEqual(["Stopped. It got as far as 1 output."]);
+  await write(tab, "d8");
+  await read(tab, "tbody tr").toContain("812.50%");
+});
+
+test("in Firefox, a PNG has the picture in it", async ({ tab }, { outputDir }) => {
+  await write(tab, "3d6");
+  await read(tab, ".data h3").toEqual(["3d6"]);
+  await press(tab, "PNG");
+  const file = () => readFile(`${outputDir}/3d6-odds.png`, "base64").catch(() => "");
+  await expect.poll(file).not.toBe("");
+
+  const paint = async (png: string) => {
+    const image = Object.assign(new Image(), { src: `data:image/png;base64,${png}` });
+    await image.decode();
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    context?.drawImage(image, 0, 0);
+    // The bar of 10, near its foot.
+    const pixel = context?.getImageData(0.48 * image.width, 0.75 * image.height, 1, 1).data ?? [];
+    return [image.width, ...pixel];
+  };
+  await expect(async () =>
+    expect(await tab.evaluate(paint, await file())).toEqual([1520, 0, 114, 178, 255]),
+  ).toPass();
+});
+
+test("in Firefox, the site works once its server has gone", async ({ tab }) => {
+  const server = await preview({ preview: { port: 0 }, logLevel: "silent" });
+  try {
+    await tab.goto(String(server.resolvedUrls?.local[0]));
+    await expect.poll(() => tab.evaluate(() => !!navigator.serviceWorker.controller)).toBe(true);
+  } finally {
+    await server.close();
   }
+  await tab.reload();
+  await write(tab, "d8");
+  await read(tab, "tbody tr").toContain("812.50%");
+  await tab.locator("a::-p-text(Docs)").click();
+  await read(tab, "article h2").toEqual(["Tutorial"]);
 });

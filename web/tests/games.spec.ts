@@ -1,9 +1,22 @@
+import type { Page } from "@playwright/test";
+
 import { button, lines, rows, start } from "./gestures";
 import { expect, test } from "./site";
 import { terminal, terminalTable } from "./terminal";
 
 // Past 2^53, where a JavaScript number would round it.
 const SEED = "18446744073709551557";
+
+/** All that a terminal has `printed` from NumbeRand's headline to the end of its history. */
+async function expectSameEnding(page: Page, printed: string): Promise<void> {
+  const history = (await rows(page, "History")).map((row) => row.join(" "));
+  const lines = await page.locator(".headline, .summary li").allInnerTexts();
+  const [, ending = ""] = /\n((?:YOU ARE|GAME OVER).*)\nPlay this/s.exec(printed) ?? [];
+  const expected = ending.split("\n").map((line) => line.trim().replace(/ +/g, " "));
+  expect([...lines, "Level Range Hidden Pick Off by Answer", ...history]).toEqual(
+    expected.filter(Boolean),
+  );
+}
 
 test("guess plays the command line's game, by key and by button", async ({ page }) => {
   const secret = 13;
@@ -38,6 +51,41 @@ test("either side of a contradiction can be taken back", async ({ page }) => {
   await expect(page.getByText("The computer guesses 5.")).toBeVisible();
 });
 
+test("classic speaks of a contradiction, and Correct can be undone", async ({ page }) => {
+  await start(page, "guess", "29701");
+  const status = page.getByRole("region", { name: "Game" }).getByRole("status");
+  await expect(status).toContainText("guesses 11.");
+  for (const key of "hlh") await page.keyboard.press(key);
+  await expect(status).toContainText("you said 7 was too low, and now that 8 was too high.");
+  const announcement = await page.locator(".announcement").innerText();
+  expect(announcement).toMatch(/guesses [4-7]\./);
+
+  await button(page, "Correct").click();
+  await expect(status).toContainText("It took me 4 guesses.");
+  const ending = await status.locator(".paragraph").allInnerTexts();
+  expect(
+    terminal(["guess", "--seed", "29701"], ["h", "l", "h", "c"]).endsWith(`${ending.join("\n")}\n`),
+  ).toBe(true);
+  await button(page, "Undo").click();
+  await expect(page.locator(".announcement")).toHaveText(announcement);
+  await expect(page.locator(".clues li")).toHaveCount(3);
+});
+
+test("an answer that quickly follows another counts", async ({ page }) => {
+  await start(page, "guess", "7", { Strategy: "bisect" });
+  await button(page, "Too low").hover();
+  for (const clickCount of [1, 2]) {
+    await page.mouse.down({ clickCount });
+    await page.mouse.up({ clickCount });
+    await page.waitForTimeout(100);
+  }
+  await button(page, "Too high").focus();
+  for (let presses = 0; presses < 2; presses++) await page.keyboard.press("Enter", { delay: 100 });
+  await expect(
+    page.getByText("you said 15 was too low, and now that 16 was too high"),
+  ).toBeVisible();
+});
+
 test("guess ignores keys meant for a field or another tab, and outlasts a visit", async ({
   page,
 }) => {
@@ -65,12 +113,28 @@ test("NumbeRand is won by its hints, with the command line's history", async ({ 
   }
   await expect(page.getByRole("heading", { name: "YOU ARE VICTORIOUS" })).toBeFocused();
 
-  const printed = terminal(["numberand", "tortoise", "--hints", "--seed", SEED], picks);
-  const history = (await rows(page, "History")).map((row) => row.join(" "));
-  const summary = await page.locator(".summary li").allInnerTexts();
-  expect(history).toHaveLength(22);
-  expect(printed.replace(/ +/g, " ").replace(/^ | $/gm, "")).toContain(history.join("\n"));
-  expect(printed).toContain(summary.join("\n"));
+  await expect(page.getByText("Hints were used for 22 picks.")).toBeVisible();
+  await expectSameEnding(
+    page,
+    terminal(["numberand", "tortoise", "--hints", "--seed", SEED], picks),
+  );
+});
+
+test("a lost game of NumbeRand ends as the command line's, after a reload too", async ({
+  page,
+}) => {
+  await start(page, "numberand", "7", { Scenario: "easy_test" });
+  await button(page, "Hint").click();
+  for (const line of ["hint", "0", "999999"]) {
+    await page.getByLabel("Your pick", { exact: true }).fill(line);
+    await button(page, "Pick").click();
+  }
+  await expect(page.getByText("Hints were used for 1 pick.")).toBeVisible();
+  await page.reload();
+  await expectSameEnding(
+    page,
+    terminal(["numberand", "easy_test", "--seed", "7"], ["hint", "0", "999999"]),
+  );
 });
 
 test("in NumbeRand a slip costs nothing, and a wild pick loses", async ({ page }) => {
@@ -97,6 +161,8 @@ test("Yahtzee ends on the command line's counts, beside the exact odds", async (
   const printed = terminal(["yahtzee", "--seed", SEED]);
   for (const [name, count] of table as [string, string][])
     expect(printed).toContain(`Number of ${name}s: ${count.replace(",", "")}\n`);
+  const compared = terminalTable(["yahtzee", "--seed", SEED, "--compare"]);
+  expect(compared).toContain(await lines(page, "Estimates and exact odds"));
 });
 
 test("a long Yahtzee run shows its estimates so far, stops and goes on", async ({ page }) => {
@@ -181,8 +247,8 @@ test("the games explain themselves", async ({ page }) => {
 test("a double click or a double Enter acts once", async ({ page }) => {
   await start(page, "guess", "7", { Strategy: "bisect" });
   await button(page, "Too low").dblclick();
-  await button(page, "Too high").press("Enter");
-  await page.keyboard.press("Enter");
+  await button(page, "Too high").focus();
+  await Promise.all([page.keyboard.press("Enter"), page.keyboard.press("Enter")]);
   await page.keyboard.press("c");
   await expect(page.getByText("Nice work!")).toBeVisible();
   await expect(page.locator(".clues li")).toHaveText(["10 was too low", "15 was too high"]);

@@ -109,7 +109,30 @@ export async function setOptions(page: Page, fields: Record<string, string>): Pr
 export async function saved(page: Page): Promise<string[]> {
   await button(page, "Programs").click();
   await expect(page.getByRole("dialog")).toBeVisible();
-  const texts = await page.getByRole("dialog").locator("code").allTextContents();
+  const texts = await page.getByRole("dialog").locator("a code").allTextContents();
   await button(page, "Close").click();
   return texts;
+}
+
+/** The program in the editor, if it is short enough to be there whole. */
+export async function text(page: Page): Promise<string> {
+  return (await page.locator(".cm-line:not(:has(.cm-placeholder))").allTextContents()).join("\n");
+}
+
+export async function secondTab(first: Page): Promise<Page> {
+  const second = await first.context().newPage();
+  await second.goto("./");
+  await expect(editor(second)).toBeVisible();
+  return second;
+}
+
+/** `files` maps their names to what is in them. */
+export async function openFiles(page: Page, files: Record<string, Buffer | string>): Promise<void> {
+  await button(page, "Programs").click();
+  const chooser = page.waitForEvent("filechooser");
+  await button(page, "Open files").click();
+  const all = Object.entries(files);
+  await (
+    await chooser
+  ).setFiles(all.map(([name, it]) => ({ name, mimeType: "", buffer: Buffer.from(it) })));
 }

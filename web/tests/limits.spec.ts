@@ -79,6 +79,21 @@ test("one click simulates what is too large, as the command line would", async (
   expect(await rows(page, "output 1")).toHaveLength(2);
 });
 
+for (const [method, fields] of Object.entries({
+  Percent: {},
+  Simulate: { rolls: 1000, seed: "1" },
+})) {
+  test(`from ${method}, simulating instead leaves out the exact odds`, async ({ page }) => {
+    const program =
+      "function: f { X: 0 loop I over {1..30} { X: 3 * X + roll d3 } result: X > 1000 } output [f]";
+    await page.goto(linkTo(JSON.stringify({ program, compare: true, ...fields })));
+    await button(page, "Stop").click();
+    await button(page, "Simulate instead").click();
+    await expect(page.getByText("Showing 1 output.")).toBeAttached();
+    await expect(page.getByLabel("Beside the exact odds")).not.toBeChecked();
+  });
+}
+
 test("memory has a limit, and is free again afterwards", async ({ page }) => {
   await run(page, "loop N over {1..1000} { output d5000000 }");
   await expect(page.getByText("the memory limit was reached")).toBeVisible();

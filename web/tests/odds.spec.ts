@@ -1,6 +1,17 @@
 import { readdirSync, readFileSync } from "node:fs";
 
-import { button, choose, editor, pictures, rows, run, setOptions, settle, write } from "./gestures";
+import {
+  button,
+  choose,
+  editor,
+  linkTo,
+  pictures,
+  rows,
+  run,
+  setOptions,
+  settle,
+  write,
+} from "./gestures";
 import { expect, test } from "./site";
 import { terminal } from "./terminal";
 
@@ -133,12 +144,54 @@ test("a long table comes a part at a time", async ({ page }) => {
   expect((await rows(page, "d1000")).at(-1)).toEqual(["1000", "0.10%"]);
 });
 
-test("an example opens in the view that was showing", async ({ page }) => {
-  await run(page, "d4");
+test("an example brings its own view and settings", async ({ page }) => {
+  await page.goto(
+    linkTo('{"program":"N: 1 dN","set":"N=2..4","view":"at-least","transpose":true}'),
+  );
+  await page.getByLabel("Examples").selectOption("Craps: does a bet on the pass line win?");
+  expect(await rows(page, "pass line")).toEqual([
+    ["win", "49.29%"],
+    ["lose", "50.71%"],
+  ]);
   await choose(page, "At least");
-  await page.getByLabel("Examples").selectOption({ index: 1 });
-  await expect(editor(page)).not.toHaveText("d4");
-  await expect(page.getByRole("radio", { name: "At least" })).toBeChecked();
+  await expect(page.getByText('at least "win" includes "lose"')).toBeVisible();
+  expect((await pictures(page)).join()).toContain("Each adds up the outcomes after it too");
+});
+
+test("a title has a label's variable without its brackets", async ({ page }) => {
+  await run(page, 'loop BONUS over {1, 2} { output d4 + BONUS named "at +[BONUS]" }');
+  await choose(page, "Mean");
+  await expect(page.getByRole("columnheader", { name: "at +BONUS" })).toBeVisible();
+});
+
+test("each line of the crib sheet gives the same odds in every notation", async ({ page }) => {
+  const means = new Map<string, string[]>();
+  await run(page, "d6");
+  await choose(page, "Summary");
+  await setOptions(page, {});
+  for (const [notation, count] of Object.entries({ oddsmith: 12, roll20: 8, foundry: 8 })) {
+    await page.getByLabel("Notation").selectOption(notation);
+    await expect(page.locator(".crib dt")).toHaveCount(count);
+    for (const line of await page.locator(".crib dl > div").all()) {
+      const [dice = "", meaning = ""] = await line.locator("> *").allInnerTexts();
+      await write(page, dice);
+      await settle(page);
+      await expect(page.getByText(/^Showing \d+ outputs?\.$/), dice).toBeAttached();
+      const found = (await rows(page, "Table")).map(([, mean = ""]) => mean);
+      expect(found, dice).toEqual(means.get(meaning) ?? found);
+      means.set(meaning, found);
+    }
+  }
+  expect(means.get("count dice of 8 or more")).toEqual(["3.00"]);
+});
+
+test("a message names the page's controls, and not options", async ({ page }) => {
+  const messages = page.getByRole("list", { name: "Messages" });
+  await run(page, "/roll 2d6");
+  await expect(messages).toContainText("with Options › Notation › Roll20 or");
+  await write(page, 'import "rules.dice"');
+  await expect(messages).toContainText("put that file's text here");
+  await expect(messages).not.toContainText("--");
 });
 
 test("the best play is shown with the odds", async ({ page }) => {

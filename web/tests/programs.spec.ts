@@ -2,7 +2,18 @@
 
 import type { Page } from "@playwright/test";
 
-import { button, choose, download, editor, linkTo, rows, run, saved, write } from "./gestures";
+import {
+  button,
+  choose,
+  editor,
+  linkTo,
+  rows,
+  run,
+  saved,
+  secondTab,
+  setOptions,
+  write,
+} from "./gestures";
 import { expect, test } from "./site";
 
 const LINK = linkTo('{"program":"output 3d6"}');
@@ -10,20 +21,6 @@ const LINK = linkTo('{"program":"output 3d6"}');
 async function openLink(page: Page): Promise<void> {
   await page.goto(LINK);
   await expect(editor(page)).toHaveText("output 3d6");
-}
-
-async function secondTab(first: Page): Promise<Page> {
-  const second = await first.context().newPage();
-  await second.goto("./");
-  await expect(editor(second)).toBeVisible();
-  return second;
-}
-
-async function openFile(page: Page, name: string, buffer: Buffer): Promise<void> {
-  await button(page, "Programs").click();
-  const chooser = page.waitForEvent("filechooser");
-  await button(page, "Open a file").click();
-  await (await chooser).setFiles({ name, mimeType: "", buffer });
 }
 
 test.describe("with two tabs", () => {
@@ -41,7 +38,7 @@ test.describe("with two tabs", () => {
     });
   }
 
-  test("one follows the other's edits, and its own go into a copy", async ({ page }) => {
+  test("each follows the other's edits", async ({ page }) => {
     await run(page, "d4");
     const second = await secondTab(page);
     await write(page, "d6");
@@ -49,19 +46,8 @@ test.describe("with two tabs", () => {
 
     await editor(second).press("End");
     await second.keyboard.type(" + 10");
-    await expect(second.getByText("you are now working on a copy")).toBeVisible();
-    await expect(editor(page)).toHaveText("d6");
-    await expect.poll(() => saved(page)).toEqual(["d6 + 10", "d6"]);
-    await second.reload();
-    await expect(editor(second)).toHaveText("d6 + 10");
-  });
-
-  test("an edit that the other writes over is kept", async ({ page }) => {
-    await run(page, "d4");
-    await write(await secondTab(page), "d20");
-    await expect(page.getByText("Your version is kept as “d4 (copy)”")).toBeVisible();
-    await expect(editor(page)).toHaveText("d20");
-    expect((await saved(page)).sort()).toEqual(["d20", "d4"]);
+    await expect(editor(page)).toHaveText("d6 + 10");
+    expect(await saved(page)).toEqual(["d6 + 10"]);
   });
 
   test("a program that one deletes stays open in the other", async ({ page }) => {
@@ -69,8 +55,8 @@ test.describe("with two tabs", () => {
     const second = await secondTab(page);
     await button(second, "Programs").click();
     await button(second, "Delete").click();
-    await button(page, "Programs").click();
-    await button(page, "Keep this one").click();
+    await expect(page.getByText("This program has been deleted.")).toBeVisible();
+    await button(page, "Restore").click();
     await button(second, "Close").click();
     await expect.poll(() => saved(second)).toEqual(["d4"]);
   });
@@ -139,38 +125,66 @@ test("nothing replaces a program, and deleting one can be undone", async ({ page
   expect(await saved(page)).toEqual(["d12"]);
 });
 
-test("a program is named, saved as a file and opened from one", async ({ page }) => {
-  const text = 'output d6 named "Würfel"';
-  await run(page, text);
+test("a deleted program that Back leads to opens again after Undo", async ({ page }) => {
+  await run(page, "d12");
+  await page.goto("./#new");
+  await expect(editor(page)).not.toContainText("d12");
+  await write(page, "d8");
   await button(page, "Programs").click();
-  await button(page, "Rename").click();
-  await page.keyboard.type("Sneak attack\n");
-  const { name, bytes } = await download(button(page, "Save file"));
-  expect([name, String(bytes)]).toEqual(["sneak-attack.dice", text]);
+  await button(page, "Delete").last().click();
+  await page.goBack();
+  await expect(page.getByText("This program has been deleted.")).toBeVisible();
+  await expect(editor(page)).toHaveText("d12");
 
-  await page.getByRole("link", { name: "New" }).click();
-  await expect(page.getByText("Try 2d6 + 3")).toBeVisible();
-  await openFile(page, name, bytes);
-  await expect(editor(page)).toHaveText(text);
   await button(page, "Programs").click();
-  await expect(page.getByRole("dialog").locator("strong")).toHaveText([
-    "sneak-attack",
-    "Sneak attack",
-  ]);
+  await page.getByText("Deleted programs").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Restore" }).click();
+  await page.getByRole("link", { name: "d12" }).click();
+  await expect(page.getByText("This program has been deleted.")).toBeHidden();
+  await expect(editor(page)).toHaveText("d12");
 });
 
-test("a file opens as editors save it, or says what is wrong", async ({ page }) => {
-  await page.goto("./");
-  for (const encoding of ["utf8", "utf16le"] as const) {
-    const text = `\ufeff\\ a \\\r\noutput d2 named "é ${encoding}"\r\n`;
-    await openFile(page, "a.dice", Buffer.from(text, encoding));
-    expect(await rows(page, `é ${encoding}`)).toContainEqual(["1", "50.00%"]);
+test("Back closes the list, which would block the page from a hidden tab", async ({ page }) => {
+  await page.goto("./#docs");
+  await page.getByRole("link", { name: "Open example" }).first().click();
+  await button(page, "Programs").click();
+  await expect(page.getByRole("dialog")).toBeVisible();
+  await page.goBack();
+  await page.getByRole("link", { name: "Sweeps" }).click();
+  await expect(page.getByRole("heading", { name: "Parameters" })).toBeVisible();
+});
+
+test("Enter keeps a new name, and Escape the old one", async ({ page }) => {
+  await run(page, "d12");
+  await button(page, "Programs").click();
+  for (const key of ["Enter", "Escape"]) {
+    await button(page, "Rename").click();
+    await page.keyboard.type(key);
+    await page.keyboard.press(key);
+    await expect(page.getByRole("dialog").locator("strong")).toHaveText("Enter");
   }
-  await openFile(page, "old.dice", Buffer.from('output d2 named "é"', "latin1"));
-  await expect(page.getByText("old.dice isn’t in UTF-8")).toBeVisible();
-  await openFile(page, "photo.png", Buffer.from([137, 80, 0, 0]));
-  await expect(page.getByText("photo.png isn’t plain text")).toBeVisible();
 });
+
+for (const [kind, open] of Object.entries({
+  "a saved program": (page: Page) => run(page, "d4"),
+  "a link": openLink,
+})) {
+  test(`the seed, the rolls and the view of ${kind} outlast other views and a reload`, async ({
+    page,
+  }) => {
+    await open(page);
+    await choose(page, "Simulate");
+    await page.getByRole("combobox", { name: "Rolls" }).selectOption("1000");
+    await setOptions(page, { Seed: "77" });
+    for (const name of ["Percent", "Roll", "At most"]) await choose(page, name);
+    await page.reload();
+    await expect(page.getByRole("radio", { name: "At most" })).toBeChecked();
+    await choose(page, "Simulate");
+    await expect(page.getByText("Seed 77")).toBeVisible();
+    await expect(page.getByRole("combobox", { name: "Rolls" })).toHaveValue("1000");
+    expect(await saved(page)).toHaveLength(kind === "a link" ? 0 : 1);
+  });
+}
 
 const REFUSALS = {
   full: () => {
@@ -193,13 +207,26 @@ for (const [state, refuse] of Object.entries(REFUSALS)) {
   test(`where storage is ${state}, the page says so and keeps everything`, async ({ page }) => {
     await page.addInitScript(refuse);
     await run(page, "d12");
-    await expect(page.getByText("This browser won’t store your work")).toBeVisible();
+    await page.mouse.wheel(0, 2000);
+    await expect(page.getByRole("contentinfo")).toBeInViewport();
+    await expect(page.getByText("This browser won’t store your work")).toBeInViewport({ ratio: 1 });
+    await expect(page.getByText("Not saved.")).toBeVisible();
     await openLink(page);
     await write(page, "d20");
     expect(await saved(page)).toEqual(["d20", "d12"]);
     await page.goBack();
     await expect(editor(page)).toHaveText("d12");
 
+    // Chrome up to 118 asks only if `returnValue` is set.
+    const unloading = () => {
+      const event = Object.defineProperty(new Event("beforeunload"), "returnValue", {
+        writable: true,
+        value: "",
+      });
+      dispatchEvent(event);
+      return Reflect.get(event, "returnValue") as unknown;
+    };
+    expect(await page.evaluate(unloading)).toBe(true);
     const warning = page.waitForEvent("dialog");
     await page.close({ runBeforeUnload: true });
     const dialog = await warning;

@@ -24,6 +24,22 @@ test("a link carries the program and its settings to another browser", async ({
   expect(fields).toEqual({ program, view: "at-least", exact: true });
 });
 
+test("Share starts to copy during the click, as Safari demands", async ({ page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.addInitScript(() => {
+    const write = navigator.clipboard.write.bind(navigator.clipboard);
+    navigator.clipboard.writeText = () => Promise.reject(new Error("too late"));
+    navigator.clipboard.write = (items) =>
+      Reflect.get(window, "event")?.type === "click"
+        ? write(items)
+        : Promise.reject(new Error("too late"));
+  });
+  await run(page, "d6");
+  const link = await share(page);
+  await expect(page.getByText("Link copied.")).toBeVisible();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(link);
+});
+
 // Users hold links and drafts like these. They must open in every release, so never edit them.
 test.describe("version 1", () => {
   test("links still open", async ({ page }) => {

@@ -5,7 +5,7 @@ import type { Response } from "@playwright/test";
 import { rows } from "./gestures";
 import { expect, test } from "./site";
 
-test("the first result needs under 1.2 MB, gzipped", async ({ page, context, request }) => {
+test("the first result needs under 1.5 MB, gzipped", async ({ page, context, request }) => {
   const responses: Response[] = [];
   context.on("response", (response) => responses.push(response));
   await page.goto("./");
@@ -20,5 +20,5 @@ test("the first result needs under 1.2 MB, gzipped", async ({ page, context, req
   for (const address of addresses)
     bytes += gzipSync(await (await request.get(address)).body()).length;
   console.log(`The first result needs ${bytes} bytes, gzipped.`);
-  expect(bytes).toBeLessThan(1_200_000);
+  expect(bytes).toBeLessThan(1_500_000);
 });

@@ -1,7 +1,8 @@
 //! NumbeRand: hunt a number that moves.
 
 use oddsmith_games::numberand::{
-    self, BadNumber, Clue, Ending, Fate, Game, INTRODUCTION, Level, Number, RULES, Scenario, Turn,
+    self, BadNumber, Clue, Ending, Fate, Game, INTRODUCTION, Level, Number, RULES, Reply, Scenario,
+    Turn,
 };
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
@@ -104,19 +105,20 @@ impl NumbeRand {
         Ok(Self { game: Game::new(scenario, seed), scenario: scenario.into(), seed, hint: None })
     }
 
-    /// Plays a pick, or says at no cost why it is none.
-    pub fn pick(&mut self, text: &str) -> Result<(), JsError> {
-        let pick = text.parse().map_err(|reason: BadNumber| {
+    /// Takes a pick or `hint`, or says at no cost why it is neither. Advice stays until the next pick.
+    pub fn reply(&mut self, line: &str) -> Result<(), JsError> {
+        let reply = line.parse().map_err(|reason: BadNumber| {
             JsError::new(&reason.to_string().replace(", or enter ? for the rules", ""))
         })?;
-        self.game.pick(pick);
-        self.hint = None;
+        match reply {
+            Reply::Pick(pick) => {
+                self.game.pick(pick);
+                self.hint = None;
+            }
+            Reply::Hint => self.hint = self.game.ending().is_none().then(|| self.game.advice()),
+            Reply::Rules => return Err(JsError::new("Those are above, under “The rules”.")),
+        }
         Ok(())
-    }
-
-    /// Asks the solver. Its advice stays in the scene until the next pick.
-    pub fn hint(&mut self) {
-        self.hint = self.game.ending().is_none().then(|| self.game.advice());
     }
 
     /// What the player sees now.

@@ -1,7 +1,6 @@
-import type { TargetedMouseEvent } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 
-import { redirect, type Route } from "../route";
+import { type Route, scrollFor } from "../route";
 import { PAGES } from "./pages";
 
 const UNAVAILABLE = "The docs couldn’t be loaded. Check your connection, and reload.";
@@ -19,17 +18,7 @@ export function DocsTab({ route }: { route: Route }) {
     );
   }, []);
 
-  useEffect(() => {
-    const place = document.getElementById(route.fragment);
-    if (place) place.scrollIntoView();
-    else scrollTo(0, 0);
-  }, [route, manual]);
-
-  /** Back from an example comes to that example. */
-  function markPlace({ target }: TargetedMouseEvent<HTMLElement>) {
-    const example = target instanceof Element && target.closest("a")?.closest(".example");
-    if (example) redirect(example.id);
-  }
+  useLayoutEffect(() => scrollFor(route), [route, manual]);
 
   return (
     <div class="docs">
@@ -43,7 +32,6 @@ export function DocsTab({ route }: { route: Route }) {
       {manual ? (
         <article
           class="card"
-          onClick={markPlace}
           // eslint-disable-next-line no-restricted-syntax -- Made at build time, from our own docs.
           dangerouslySetInnerHTML={{ __html: manual[page] ?? "" }}
         />

@@ -1,13 +1,14 @@
-import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
-import { type ChangeSpec, EditorState } from "@codemirror/state";
+import { Compartment, EditorState } from "@codemirror/state";
 import * as codemirror from "@codemirror/view";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import type { Message, Place } from "../../wasm/oddsmith_web";
+import { difference } from "../difference";
 import { passOverClosers } from "./closers";
 import { completion } from "./completion";
 import { highlighting } from "./highlighting";
@@ -16,9 +17,10 @@ import { MessageList } from "./MessageList";
 
 const { EditorView } = codemirror;
 
+const completing = new Compartment();
 const EXTENSIONS = [
   highlighting,
-  completion,
+  completing.of([]),
   passOverClosers,
   undoHistory,
   bracketMatching(),
@@ -26,13 +28,7 @@ const EXTENSIONS = [
   codemirror.lineNumbers(),
   codemirror.highlightSpecialChars(),
   codemirror.placeholder("Try 2d6 + 3"),
-  codemirror.keymap.of([
-    // Tab does nothing else, so that the keyboard can always leave.
-    { key: "Tab", run: acceptCompletion },
-    ...closeBracketsKeymap,
-    ...defaultKeymap,
-    ...historyKeymap,
-  ]),
+  codemirror.keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
   EditorView.lineWrapping,
   EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),
 ];
@@ -41,6 +37,8 @@ interface Props {
   /** Which program this is. Each has an undo history of its own. */
   id: string;
   text: string;
+  /** Whether names are completed. A tabletop has none. */
+  completes: boolean;
   /** Only its first value counts. */
   onChange: (text: string) => void;
   /** What there is to say about a version of the text, which may be out of date. */
@@ -49,7 +47,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-export function Editor({ id, text, onChange, verdict, children }: Props) {
+export function Editor({ id, text, completes, onChange, verdict, children }: Props) {
   const parent = useRef<HTMLDivElement>(null);
   const [{ view, extensions, shelved }] = useState(() => {
     const listener = EditorView.updateListener.of(({ docChanged, state, transactions }) => {
@@ -67,8 +65,7 @@ export function Editor({ id, text, onChange, verdict, children }: Props) {
   }, [view]);
 
   useLayoutEffect(() => {
-    // A copy that is made in mid-typing has the same text, and carries on undisturbed.
-    if (id !== shownIdRef.current && text !== view.state.doc.toString()) {
+    if (id !== shownIdRef.current) {
       shelved.set(shownIdRef.current, view.state);
       view.setState(shelved.get(id) ?? EditorState.create({ doc: text, extensions }));
     }
@@ -77,6 +74,10 @@ export function Editor({ id, text, onChange, verdict, children }: Props) {
     if (text === before) return;
     view.dispatch({ changes: difference(before, text), annotations: followed.of(true) });
   }, [view, extensions, shelved, id, text]);
+
+  useLayoutEffect(() => {
+    view.dispatch({ effects: completing.reconfigure(completes ? completion : []) });
+  }, [view, id, completes]);
 
   useLayoutEffect(() => {
     if (verdict && verdict.text !== view.state.doc.toString()) return;
@@ -101,13 +102,4 @@ export function Editor({ id, text, onChange, verdict, children }: Props) {
       </div>
     </>
   );
-}
-
-/** One change that leaves alone what two texts start and end with, and so the cursor too. */
-function difference(before: string, after: string): ChangeSpec {
-  const shorter = Math.min(before.length, after.length);
-  let [start, end] = [0, 0];
-  while (start < shorter && before[start] === after[start]) start++;
-  while (end < shorter - start && before.at(-1 - end) === after.at(-1 - end)) end++;
-  return { from: start, to: before.length - end, insert: after.slice(start, after.length - end) };
 }

@@ -1,4 +1,5 @@
 import type { Message, Place } from "../../wasm/oddsmith_web";
+import { controlFor, isOption } from "../controls";
 
 const NAMES = { error: "Error", warning: "Warning", info: "Note" };
 
@@ -31,8 +32,19 @@ export function MessageList({ messages, onReveal }: Props) {
   );
 }
 
-/** Messages quote the program between backticks. */
+/** Messages quote code between backticks. A line that needs an option which the page lacks is left out. */
 function withCode(text: string) {
-  const parts = text.split(/`([^`]+)`/);
-  return parts.map((part, index) => (index % 2 === 0 ? part : <code key={index}>{part}</code>));
+  const lines = text.split(/(?=;\n)/).map((line) => line.split(/`([^`]+)`/));
+  const isLacking = (part: string, index: number) =>
+    index % 2 === 1 && isOption(part) && !controlFor(part);
+  return lines
+    .filter((parts, index) => index === 0 || !parts.some(isLacking))
+    .map((parts) =>
+      parts.map((part, index) => (index % 2 === 0 ? part : <Code key={index} code={part} />)),
+    );
+}
+
+function Code({ code }: { code: string }) {
+  const control = controlFor(code);
+  return control ? <b>{control.name}</b> : <code>{code}</code>;
 }

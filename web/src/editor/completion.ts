@@ -1,18 +1,31 @@
 // Completes variables, functions and keywords.
 
 import {
+  acceptCompletion,
   autocompletion,
   type Completion,
   type CompletionContext,
   type CompletionResult,
+  moveCompletionSelection,
+  selectedCompletion,
   snippetCompletion,
 } from "@codemirror/autocomplete";
+import { type Command, keymap } from "@codemirror/view";
 
 import type { Vocabulary } from "../../wasm/oddsmith_web";
 import { ARITHMETIC, isProse, KEYWORDS } from "./highlighting";
 import { vocabulary } from "./language";
 
-export const completion = autocompletion({ override: [complete], icons: false });
+const acceptFirst: Command = (view) =>
+  (selectedCompletion(view.state) !== null || moveCompletionSelection(true)(view)) &&
+  acceptCompletion(view);
+
+export const completion = [
+  // What was typed may be whole, as `4dF` is. So Enter takes only what the arrow keys have chosen.
+  autocompletion({ override: [complete], icons: false, selectOnOpen: false }),
+  // Tab does nothing else, so that the keyboard can always leave.
+  keymap.of([{ key: "Tab", run: acceptFirst }]),
+];
 
 function complete(context: CompletionContext): CompletionResult | null {
   if (isProse(context.state, context.pos)) return null;
@@ -25,7 +38,6 @@ function complete(context: CompletionContext): CompletionResult | null {
   const known = vocabulary(context.state.doc.toString());
   if (!known) return null;
   const offers = call ? calls(known, "", "") : words(known);
-  // Enter after a name that is already whole must start a new line.
   if (offers.some(({ label }) => label === typed)) return null;
   const options = offers.filter(({ label }) => label.startsWith(typed ?? ""));
   return { from: context.pos - (typed ?? "").length, options, filter: false };

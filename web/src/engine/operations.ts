@@ -14,10 +14,6 @@ export interface Played<Setup> {
   moves: string[];
 }
 
-export interface Hunted extends Played<rust.NumbeRandSetup> {
-  wantsHint?: boolean;
-}
-
 export interface Rolled {
   setup: rust.YahtzeeSetup;
   trail: rust.Trail;
@@ -49,10 +45,9 @@ export function numberandMenu() {
   return rust.NumbeRand.menu();
 }
 
-export function playNumbeRand({ setup, moves, wantsHint }: Hunted) {
+export function playNumbeRand({ setup, moves }: Played<rust.NumbeRandSetup>) {
   const game = new rust.NumbeRand(setup);
-  for (const pick of moves) game.pick(pick);
-  if (wantsHint) game.hint();
+  for (const line of moves) game.reply(line);
   return game.scene();
 }
 

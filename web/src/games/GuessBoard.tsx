@@ -57,7 +57,7 @@ export function GuessBoard({ scene, refusal, onReply }: Props) {
         {!found && (
           <div class="answers">
             {Object.entries(ANSWERS).map(([key, label]) => (
-              <button key={key} aria-keyshortcuts={key} onClick={() => onReply(key)}>
+              <button key={key} data-repeats aria-keyshortcuts={key} onClick={() => onReply(key)}>
                 {label} <kbd aria-hidden="true">{key}</kbd>
               </button>
             ))}
@@ -69,8 +69,8 @@ export function GuessBoard({ scene, refusal, onReply }: Props) {
               Take back “{words}”
             </button>
           ))}
-          {!found && clues.length > 0 && disputed.length === 0 && (
-            <button aria-keyshortcuts={UNDO} onClick={() => onReply(UNDO)}>
+          {(found || clues.length > 0) && disputed.length === 0 && (
+            <button data-repeats aria-keyshortcuts={UNDO} onClick={() => onReply(UNDO)}>
               Undo <kbd aria-hidden="true">{UNDO}</kbd>
             </button>
           )}

@@ -12,9 +12,8 @@ import { Ladder, Zoom } from "./RangeView";
 interface Props {
   scene: NumbeRandScene;
   refusal?: string;
-  /** Plays a pick, and says whether it was one. */
-  onPick: (text: string) => Promise<boolean>;
-  onHint: () => void;
+  /** Plays a pick or `hint`, and says whether it was either. */
+  onReply: (line: string) => Promise<boolean>;
 }
 
 export function NumbeRandBoard(props: Props) {
@@ -50,7 +49,7 @@ export function NumbeRandBoard(props: Props) {
   );
 }
 
-function PickForm({ scene, refusal, onPick, onHint }: Props) {
+function PickForm({ scene, refusal, onReply }: Props) {
   const { hint } = scene;
   const whole = useReveal<HTMLDivElement>(refusal ?? scene);
   const input = useFocus<HTMLInputElement>();
@@ -60,7 +59,7 @@ function PickForm({ scene, refusal, onPick, onHint }: Props) {
     event.preventDefault();
     // Cleared at once, so that a double press can't play the same pick at two levels.
     setText("");
-    if (!(await onPick(text))) setText((typed) => typed || text);
+    if (!(await onReply(text))) setText((typed) => typed || text);
   }
 
   function fill(pick: string) {
@@ -82,7 +81,7 @@ function PickForm({ scene, refusal, onPick, onHint }: Props) {
           onInput={(event) => setText(event.currentTarget.value)}
         />
         <button class="primary">Pick</button>
-        <button type="button" onClick={onHint}>
+        <button type="button" onClick={() => void onReply("hint")}>
           Hint
         </button>
       </form>
@@ -112,7 +111,9 @@ function Ending({ ending: { won, headline, summary, history } }: { ending: Closi
           ))}
         </ul>
       </div>
-      <DataTable grid={history} />
+      <div class="history">
+        <DataTable grid={history} />
+      </div>
     </>
   );
 }

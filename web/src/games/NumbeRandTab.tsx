@@ -1,8 +1,8 @@
 import { useCallback, useState } from "preact/hooks";
 
-import type { NumbeRandMenu } from "../../wasm/oddsmith_web";
+import type { NumbeRandMenu, NumbeRandSetup } from "../../wasm/oddsmith_web";
 import type { Engine } from "../engine/Engine";
-import type { Hunted } from "../engine/operations";
+import type { Played } from "../engine/operations";
 import { MenuField } from "../widgets/Field";
 import { NumbeRandBoard } from "./NumbeRandBoard";
 import { Prose } from "./Prose";
@@ -19,7 +19,10 @@ export function NumbeRandTab() {
 }
 
 function NumbeRand({ engine, menu }: { engine: Engine; menu: NumbeRandMenu }) {
-  const play = useCallback((game: Hunted) => engine.request("playNumbeRand", game), [engine]);
+  const play = useCallback(
+    (game: Played<NumbeRandSetup>) => engine.request("playNumbeRand", game),
+    [engine],
+  );
   const { resumed, position, refusal, start, move } = useGame("numberand", play);
   const [scenario, setScenario] = useState(
     resumed?.setup.scenario ?? menu.scenarios[0]?.name ?? "",
@@ -53,8 +56,7 @@ function NumbeRand({ engine, menu }: { engine: Engine; menu: NumbeRandMenu }) {
           key={position.round}
           scene={position.scene}
           refusal={refusal}
-          onPick={(pick) => move(({ setup, moves }) => ({ setup, moves: [...moves, pick] }))}
-          onHint={() => void move((game) => ({ ...game, wantsHint: true }))}
+          onReply={(line) => move(({ setup, moves }) => ({ setup, moves: [...moves, line] }))}
         />
       ) : (
         <p class="card board vacant">Choose a scenario, then press New game.</p>

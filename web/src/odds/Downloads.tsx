@@ -23,6 +23,7 @@ const KINDS: Kind[] = [
   { label: "AnyDice CSV", format: "anydice-csv", extension: "csv", type: "text/csv" },
   { label: "Best play", format: "choices-csv", extension: "csv", type: "text/csv" },
 ];
+const LONGEST_WORD = 60;
 const TOO_LARGE = "this is too large for a PNG. The SVG has no limit.";
 
 /** `name` is the program's. */
@@ -41,7 +42,7 @@ export function Downloads({ engine, shown, name }: { engine: Engine; shown: Show
     const text = ending.result;
     const content =
       extension === "png" ? await toPng(text).catch(() => null) : new Blob([text], { type });
-    if (content) saveFile([name, ...contents(shown, format)], extension, content);
+    if (content) saveFile(`${stem([name, ...contents(shown, format)])}.${extension}`, content);
     else setRefusal({ shown, reason: TOO_LARGE });
   }
 
@@ -72,4 +73,12 @@ function contents({ run, layout, scene }: Shown, format: FileFormat): string[] {
     format === "anydice-csv" ? "anydice" : "",
     scene.verdict.ending === "finished" ? "" : "unfinished",
   ];
+}
+
+/** The letters and digits of some `words` in lower case, with a hyphen for whatever stood between. */
+function stem(words: string[]): string {
+  const slug = (text: string) => (text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join("-");
+  return slug(
+    words.map((text) => Array.from(slug(text)).slice(0, LONGEST_WORD).join("")).join("-"),
+  );
 }

@@ -36,7 +36,9 @@ export function Settings({ settings, onChange }: Props) {
       )}
       {isRandom(settings) && (
         <div class="randomness">
-          <button onClick={() => onChange({ seed: randomSeed() })}>Roll again</button>
+          <button data-repeats onClick={() => onChange({ seed: randomSeed() })}>
+            Roll again
+          </button>
           {view === "roll" ? (
             <Count
               label="Times"

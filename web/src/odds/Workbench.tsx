@@ -6,6 +6,7 @@ import { Sliders } from "../editor/Sliders";
 import { useEngine } from "../engine/useEngine";
 import { ExampleMenu } from "../programs/ExampleMenu";
 import { nameOf } from "../programs/names";
+import { Notices } from "../programs/Notices";
 import { NOTATIONS, type Program } from "../programs/program";
 import { ProgramList } from "../programs/ProgramList";
 import { Share } from "../programs/Share";
@@ -44,34 +45,44 @@ export function Workbench({ workspace, open }: { workspace: Workspace; open: Ope
         : undefined,
     [latest, isSuperseded],
   );
-  const canSimulate = program.method !== "simulated" && program.view !== "roll";
+  const isOurs = program.notation === "oddsmith";
+  const isExactWork =
+    program.view !== "roll" && (program.method !== "simulated" || program.compare);
 
   return (
     <div class="workbench">
       <div class="writing">
+        <Notices workspace={workspace} open={open} />
         <section class="card program" aria-label="Your dice" tabIndex={-1}>
           <div class="toolbar">
             <ProgramList workspace={workspace} open={open} />
-            <ExampleMenu program={program} />
+            <ExampleMenu text={program.text} />
             <Share program={program} />
           </div>
           <p class="note caption">
-            {open.isSaved ? (
-              <strong>{nameOf(open)}</strong>
-            ) : (
+            {open.state === "unsaved" ? (
               "Your first edit saves this as a new program."
+            ) : (
+              <strong>{nameOf(open)}</strong>
             )}
-            {program.notation !== "oddsmith" && ` Read as ${NOTATIONS[program.notation]}.`}
+            {workspace.library.isRefused && <strong class="refusal"> Not saved.</strong>}
+            {!isOurs && ` Read as ${NOTATIONS[program.notation]}.`}
           </p>
-          <Editor id={id} text={program.text} onChange={(text) => type({ text })} verdict={verdict}>
-            {hasLanguage && program.notation === "oddsmith" && (
+          <Editor
+            id={id}
+            text={program.text}
+            completes={isOurs}
+            onChange={(text) => type({ text })}
+            verdict={verdict}
+          >
+            {hasLanguage && isOurs && (
               <Sliders key={id} program={program} onChange={change} onType={type} />
             )}
           </Editor>
         </section>
         <div class="aids">
           <Options program={program} onChange={change} onType={type} />
-          <CribSheet />
+          <CribSheet notation={program.notation} />
         </div>
       </div>
       <section class="card results" aria-label="Results" tabIndex={-1} data-settled={!isBehind}>
@@ -82,7 +93,9 @@ export function Workbench({ workspace, open }: { workspace: Workspace; open: Ope
           isOutdated={isOutdated && (shown?.scene.finished ?? 0) > 0}
           onStop={() => engine.stop()}
           onRunAgain={runAgain}
-          onSimulate={canSimulate ? () => change({ method: "simulated" }) : undefined}
+          onSimulate={
+            isExactWork ? () => change({ method: "simulated", compare: false }) : undefined
+          }
         />
         <div ref={results} class="odds" inert={isOutdated && shown !== undefined}>
           {shown && (

@@ -1,13 +1,12 @@
 import { EXAMPLES } from "./examples";
 import { writeLink } from "./link";
-import { plainProgram, type Program } from "./program";
+import { plainProgram } from "./program";
 
-/** An example opens as a link does, in the view that was showing. */
-export function ExampleMenu({ program: { text, view, transpose } }: { program: Program }) {
+/** An example opens as a link does, with nothing of the program before it. */
+export function ExampleMenu({ text }: { text: string }) {
   async function open(index: number) {
     const example = EXAMPLES[index];
-    if (example)
-      location.hash = await writeLink({ ...plainProgram(example.text), view, transpose });
+    if (example) location.hash = await writeLink(plainProgram(example.text));
   }
 
   return (

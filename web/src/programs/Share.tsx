@@ -8,8 +8,9 @@ export function Share({ program }: { program: Program }) {
   const current = shared?.program === program ? shared : undefined;
 
   async function share() {
-    const address = new URL(`#${await writeLink(program)}`, location.href).href;
-    setShared({ program, address, isCopied: await copy(address) });
+    const address = writeLink(program).then((link) => new URL(`#${link}`, location.href).href);
+    const isCopied = await copy(address);
+    setShared({ program, address: await address, isCopied });
   }
 
   return (
@@ -36,9 +37,13 @@ export function Share({ program }: { program: Program }) {
   );
 }
 
-async function copy(text: string): Promise<boolean> {
+/** Safari lets a page copy only during the click, and Firefox has no `ClipboardItem` before 127. */
+async function copy(text: Promise<string>): Promise<boolean> {
+  const blob = text.then((it) => new Blob([it], { type: "text/plain" }));
   try {
-    await navigator.clipboard.writeText(text);
+    await (typeof ClipboardItem === "undefined"
+      ? navigator.clipboard.writeText(await text)
+      : navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]));
     return true;
   } catch {
     // The browser said no, or the page isn't served over HTTPS.

@@ -1,25 +1,29 @@
-// Which program a tab has open, and where its changes go.
-//
-// No tab writes over work that is another's. One that edits a program which has been edited
-// elsewhere since it was opened goes on in a copy, and one whose own edit is replaced keeps a copy.
+// Which program a tab has open, and where its changes go. The address always leads to it.
 
 import { redirect } from "../route";
 import { WELCOME } from "./examples";
 import { Library, newProgram, type SavedProgram } from "./Library";
-import { readLink } from "./link";
+import { readLink, writeLink } from "./link";
 import { nameOf } from "./names";
-import { isSameWork, plainProgram, type Program } from "./program";
+import { changed, isSameWork, loss, plainProgram, type Program } from "./program";
 
 /** The fragments that lead to the latest program, to a blank one, and with an id to a saved one. */
 export const [LATEST, BLANK, SAVED] = ["odds", "new", "program="];
+
+/** Typing is one version until it rests so many milliseconds, or takes out more than a word. */
+const REST = 1000;
+const WORD = 10;
 
 const MISSING =
   "That program isn’t among those saved in this browser. To pass one on, send the link from Share.";
 
 export interface OpenProgram extends SavedProgram {
-  /** A link, an example or a blank page is not, until it is edited. */
-  isSaved: boolean;
+  /** A link, an example or a blank page is unsaved until it is edited. */
+  state: "saved" | "unsaved" | "deleted";
+  /** Why this is open, and not what was asked for; or a doubt about it. */
   notice?: string;
+  /** What was here before another tab edited it. */
+  replaced?: SavedProgram;
 }
 
 export class Workspace {
@@ -27,43 +31,56 @@ export class Workspace {
   readonly #onChange: (open: OpenProgram) => void;
   #fragment: string | undefined;
   #open: OpenProgram | undefined;
-  /** The version that this tab opened, or that it wrote last. */
-  #known: Program | undefined;
-  #hasEdited = false;
+  /** When this tab last edited the open program, if it has since opening it. */
+  #typed: number | undefined;
 
   constructor(onChange: (open: OpenProgram) => void) {
     this.#onChange = onChange;
   }
 
   /** Opens what a fragment of the address leads to. */
-  async visit(fragment: string): Promise<void> {
+  visit(fragment: string): void {
     if (fragment === this.#fragment) return;
     this.#fragment = fragment;
-    const found = await this.#find(fragment);
-    if (fragment !== this.#fragment) return;
-    if (typeof found === "object") this.#show(found);
-    else this.#openLatest(found);
+    if (fragment === LATEST) this.#openLatest();
+    else if (fragment === BLANK) this.#show(unsaved(plainProgram("")));
+    else if (fragment.startsWith(SAVED)) this.#openSaved(fragment.slice(SAVED.length));
+    else void this.#openLink(fragment);
   }
 
   change(part: Partial<Program>): void {
+    // Another tab's edit may not have been heard of yet.
+    this.#follow();
     if (!this.#open) return;
-    const stored = this.library.get(this.#open.id);
-    const program = { ...this.#open.program, ...part };
-    if (!isSameWork(program, this.#open.program)) this.#edit(this.#open, program, stored);
-    else if (stored) this.library.put({ ...stored, program: { ...stored.program, ...part } });
-    else this.#update({ ...this.#open, program });
+    const [open, program] = [this.#open, changed(this.#open.program, part)];
+    if (!isSameWork(program, open.program)) return this.#edit(open, program);
+    if (open.state === "saved") return this.library.revise(open, program);
+    this.#update({ ...open, program });
+    void this.#moveToLink(program);
   }
 
   /** Saves the open program as it stands. */
   keep(): void {
-    if (this.#open) this.#edit(this.#open, this.#open.program, this.library.get(this.#open.id));
+    if (!this.#open) return;
+    this.library.add(this.#open);
+    this.#moveTo(SAVED + this.#open.id);
   }
 
-  /** Saves a program, and opens it. */
-  add(saved: SavedProgram, notice?: string): void {
-    this.library.put(saved);
+  /** Saves a program if it isn't, and opens it. */
+  open(saved: SavedProgram, notice?: string): void {
+    this.library.add(saved);
     location.hash = this.#fragment = SAVED + saved.id;
-    this.#show({ ...saved, isSaved: true, notice });
+    this.#show({ ...saved, state: "saved", notice });
+  }
+
+  openCopy(saved: SavedProgram): void {
+    this.open(newProgram(saved.program, `${nameOf(saved)} (copy)`));
+  }
+
+  /** Makes an earlier version the current one, and opens it. */
+  restore(version: SavedProgram): void {
+    this.library.revise(version, version.program);
+    this.open(this.library.get(version.id) ?? version);
   }
 
   remove(id: string): void {
@@ -71,53 +88,59 @@ export class Workspace {
     if (id === this.#open?.id) this.#openLatest();
   }
 
-  dismissNotice(): void {
-    if (this.#open) this.#update({ ...this.#open, notice: undefined });
+  dismissNotices(): void {
+    if (this.#open) this.#update({ ...this.#open, notice: undefined, replaced: undefined });
   }
 
-  /** A program, or a sentence on why there is none. Neither stands for the latest. */
-  async #find(fragment: string): Promise<OpenProgram | string | undefined> {
-    if (fragment === LATEST) return undefined;
-    if (fragment === BLANK) return unsaved(plainProgram(""));
-    if (fragment.startsWith(SAVED)) {
-      const saved = this.library.get(fragment.slice(SAVED.length));
-      return saved ? { ...saved, isSaved: true } : MISSING;
-    }
-    const found = await readLink(fragment);
-    return typeof found === "string" ? found : unsaved(found);
-  }
-
-  #edit(open: OpenProgram, program: Program, stored?: SavedProgram): void {
-    const isContested = stored && this.#known && !isSameWork(stored.program, this.#known);
-    const notice = "Another tab has edited this program too, so you are now working on a copy.";
-    const target = isContested
-      ? { ...copyOf({ ...open, program }), notice }
-      : { ...open, program, edited: Date.now() };
-    [this.#open, this.#known, this.#hasEdited] = [{ ...target, isSaved: true }, program, true];
-    this.library.put(target);
-    this.#moveTo(SAVED + target.id);
+  #edit(open: OpenProgram, program: Program): void {
+    const isTyping = open.edited === this.#typed && Date.now() - open.edited < REST;
+    this.#open = { ...open, program, notice: undefined, replaced: undefined };
+    this.library.revise(open, program, isTyping && loss(open.program, program) <= WORD);
+    this.#typed = this.#open.edited;
+    this.#moveTo(SAVED + open.id);
   }
 
   /** Takes up whatever the library now holds for the open program. */
   #follow(): void {
     if (!this.#open) return;
     const [open, stored] = [this.#open, this.library.get(this.#open.id)];
-    this.#update({ ...open, ...stored, isSaved: stored !== undefined });
-    if (!stored || !this.#hasEdited || isSameWork(stored.program, open.program)) return;
-    const copy = { ...copyOf(open), edited: open.edited };
-    const notice = `Another tab has edited this program. Your version is kept as “${copy.name}”.`;
-    [this.#open, this.#hasEdited] = [{ ...stored, isSaved: true, notice }, false];
-    this.library.put(copy);
+    if (!stored)
+      return this.#update({ ...open, ...(open.state === "saved" && { state: "deleted" }) });
+    const isReplaced = !open.replaced && !isSameWork(stored.program, open.program);
+    // The other tab has kept it too, unless that wrote before it had heard of this version.
+    if (isReplaced) this.library.keep(open);
+    this.#update({ ...open, ...stored, state: "saved", ...(isReplaced && { replaced: open }) });
+  }
+
+  #openSaved(id: string): void {
+    const [saved, [last]] = [this.library.get(id), this.library.earlierVersions(id)];
+    if (saved) this.#show({ ...saved, state: "saved" });
+    else if (last) this.#show({ ...last, state: "deleted" });
+    else this.#openLatest(MISSING);
+  }
+
+  async #openLink(fragment: string): Promise<void> {
+    const found = await readLink(fragment);
+    if (fragment !== this.#fragment) return;
+    // One that leads nowhere stays in the address, for the user to look at.
+    this.#show(typeof found === "string" ? { ...this.#latest(), notice: found } : unsaved(found));
   }
 
   #openLatest(notice?: string): void {
+    const latest = this.#latest();
+    this.#show({ ...latest, notice });
+    this.#moveTo(latest.state === "saved" ? SAVED + latest.id : LATEST);
+  }
+
+  #latest(): OpenProgram {
     const [saved] = this.library.all();
-    this.#show({
-      ...(saved ? { ...saved, isSaved: true } : unsaved(plainProgram(WELCOME))),
-      notice,
-    });
-    // An address that led nowhere stays, for the user to look at.
-    if (!notice) this.#moveTo(saved ? SAVED + saved.id : LATEST);
+    return saved ? { ...saved, state: "saved" } : unsaved(plainProgram(WELCOME));
+  }
+
+  /** Only its address remembers the settings of what isn't saved. */
+  async #moveToLink(program: Program): Promise<void> {
+    const [address, link] = [location.hash, await writeLink(program)];
+    if (program === this.#open?.program && address === location.hash) this.#moveTo(link);
   }
 
   #moveTo(fragment: string): void {
@@ -125,7 +148,7 @@ export class Workspace {
   }
 
   #show(open: OpenProgram): void {
-    [this.#known, this.#hasEdited] = [open.program, false];
+    this.#typed = undefined;
     this.#update(open);
   }
 
@@ -135,9 +158,5 @@ export class Workspace {
 }
 
 function unsaved(program: Program): OpenProgram {
-  return { ...newProgram(program), isSaved: false };
-}
-
-function copyOf(saved: SavedProgram): SavedProgram {
-  return newProgram(saved.program, `${nameOf(saved)} (copy)`);
+  return { ...newProgram(program), state: "unsaved" };
 }

@@ -1,7 +1,8 @@
-// A program with its settings, and the fields in which links and storage keep it.
+// A program with its settings, and the fields in which links, files and storage keep it.
 // Those must open in every later release: keys may be added, but never changed.
 
 import type { Layout, Notation } from "../../wasm/oddsmith_web";
+import { difference } from "../difference.ts";
 import { randomSeed } from "../seed.ts";
 
 export const VIEWS = {
@@ -19,6 +20,19 @@ export const NOTATIONS: Record<Notation, string> = {
   foundry: "Foundry VTT",
 };
 
+/** The fields besides `program` that are strings, and those that aren't. */
+export const TEXT_FIELDS = [
+  "notation",
+  "set",
+  "view",
+  "seed",
+  "title",
+  "xLabel",
+  "digits",
+  "range",
+];
+export const OTHER_FIELDS = ["transpose", "exact", "compare", "rolls", "lastRolls", "times"];
+
 /** What its author has typed, and would be sorry to lose. */
 const WORK = { text: "", set: "", title: "", xLabel: "", digits: "", range: "" };
 
@@ -32,6 +46,7 @@ export interface Settings {
   compare: boolean;
   /** How often the Roll view rolls. */
   times: number;
+  /** Blank until one is needed. */
   seed: string;
 }
 
@@ -49,32 +64,45 @@ export function plainProgram(text: string): Program {
     rolls: 100_000,
     compare: false,
     times: 1,
-    seed: randomSeed(),
+    seed: "",
   };
+}
+
+export function changed(program: Program, part: Partial<Program>): Program {
+  const next = { ...program, ...part };
+  const needsSeed = isRandom(next) && !isRandom(program) && !next.seed.trim();
+  return needsSeed ? { ...next, seed: randomSeed() } : next;
 }
 
 /** Whether two programs differ in no more than their settings. */
 export function isSameWork(one: Program, other: Program): boolean {
-  return workKeys().every((key) => one[key] === other[key]);
+  return one.notation === other.notation && workKeys().every((key) => one[key] === other[key]);
+}
+
+/** At most how many of the characters that were typed `before` are gone `after`. */
+export function loss(before: Program, after: Program): number {
+  const changes = workKeys().map((key) => difference(before[key], after[key]));
+  return changes.reduce((sum, { from, to }) => sum + to - from, 0);
 }
 
 /** Leaves out whatever has its usual value. */
-export function programFields(program: Program): Record<string, unknown> {
-  const { text, method, rolls, seed, ...rest } = program;
+export function programFields(program: Program): Record<string, string | number | boolean> {
+  const { text, method, rolls, ...rest } = program;
   const usual: Record<string, unknown> = { ...plainProgram("") };
   return {
     program: text,
     ...Object.fromEntries(Object.entries(rest).filter(([key, value]) => value !== usual[key])),
     ...(method === "exact" && { exact: true }),
-    ...(method === "simulated" && { rolls }),
-    ...(isRandom(program) && { seed }),
+    // `rolls` also says that it is simulated.
+    ...(method === "simulated" ? { rolls } : rolls !== usual.rolls && { lastRolls: rolls }),
+    ...(isRandom(program) && { seed: program.seed }),
   };
 }
 
 /** Throws unless there is a text. A setting that makes no sense is left at its usual value. */
 export function programFrom(json: unknown): Program {
   const fields = json as Record<string, unknown>;
-  const { view, notation, transpose, compare, times, exact, rolls, seed } = fields;
+  const { view, notation, transpose, compare, times, exact, rolls, lastRolls, seed } = fields;
   if (typeof fields.program !== "string") throw new TypeError("there is no program");
 
   const program = plainProgram(fields.program);
@@ -82,17 +110,17 @@ export function programFrom(json: unknown): Program {
     const value = fields[key];
     if (key !== "text" && typeof value === "string") program[key] = value;
   }
-  return {
-    ...program,
+  const settings: Partial<Program> = {
     transpose: transpose === true,
     compare: compare === true,
     ...(isKey(view, VIEWS) && { view }),
     ...(isKey(notation, NOTATIONS) && { notation }),
     ...(isCount(times) && { times }),
     ...(exact === true && { method: "exact" }),
-    ...(typeof seed === "string" && { seed }),
+    ...(isCount(lastRolls) && { rolls: lastRolls }),
     ...(typeof seed === "string" && isCount(rolls) && { method: "simulated", rolls }),
   };
+  return { ...changed(program, settings), ...(typeof seed === "string" && { seed }) };
 }
 
 /** Whether its seed matters. */
