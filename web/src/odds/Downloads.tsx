@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { FileFormat } from "../../wasm/oddsmith_web";
 import type { Engine } from "../engine/Engine";
 import { saveFile } from "../files";
+import { shortened } from "../programs/names";
 import { Refusal } from "../widgets/Refusal";
 import { toPng } from "./png";
 import type { Shown } from "./useOdds";
@@ -23,7 +24,6 @@ const KINDS: Kind[] = [
   { label: "AnyDice CSV", format: "anydice-csv", extension: "csv", type: "text/csv" },
   { label: "Best play", format: "choices-csv", extension: "csv", type: "text/csv" },
 ];
-const LONGEST_WORD = 60;
 const TOO_LARGE = "this is too large for a PNG. The SVG has no limit.";
 
 /** `name` is the program's. */
@@ -78,7 +78,5 @@ function contents({ run, layout, scene }: Shown, format: FileFormat): string[] {
 /** The letters and digits of some `words` in lower case, with a hyphen for whatever stood between. */
 function stem(words: string[]): string {
   const slug = (text: string) => (text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join("-");
-  return slug(
-    words.map((text) => Array.from(slug(text)).slice(0, LONGEST_WORD).join("")).join("-"),
-  );
+  return slug(words.map((text) => shortened(slug(text))).join("-"));
 }

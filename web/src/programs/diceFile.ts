@@ -3,14 +3,14 @@
 import { attempt } from "../attempt";
 import { parameters } from "../editor/parameters";
 import { newProgram, type SavedProgram } from "./Library";
-import { nameOf } from "./names";
+import { nameOf, shortened } from "./names";
 import { OTHER_FIELDS, plainProgram, programFields, programFrom, TEXT_FIELDS } from "./program";
 
 const LINE = /^\s*#! (\w+):([^\n]*)\n?/;
 
 /** Without the signs that some system bars from a file's name. */
 export function fileStem(saved: SavedProgram): string {
-  const safe = nameOf(saved).replace(/[\\/:*?"<>|\p{Cc}]/gu, "_");
+  const safe = shortened(nameOf(saved)).replace(/[\\/:*?"<>|\p{Cc}]/gu, "_");
   return safe.replace(/^[. ]+|[. ]+$/g, "") || "Untitled";
 }
 

@@ -9,5 +9,10 @@ export function nameOf({ name, program }: { name: string; program: Program }): s
   const opening = program.text.trimStart().slice(0, OPENING);
   const comment = opening.startsWith("\\") ? opening.split("\\")[1] : undefined;
   const [firstLine = ""] = (program.title.trim() || (comment?.trim() ?? opening)).split("\n");
-  return name.trim() || Array.from(firstLine).slice(0, LONGEST).join("").trim() || "Untitled";
+  return name.trim() || shortened(firstLine) || "Untitled";
+}
+
+/** As much as a list or a file's name has room for. */
+export function shortened(text: string): string {
+  return Array.from(text).slice(0, LONGEST).join("").trim();
 }
