@@ -22,11 +22,13 @@ export function FileButtons({ workspace, programs, onOpen }: Props) {
     const arrivals = await openFiles(files, workspace.library);
     // Or choosing the same file again would be no change.
     input.value = "";
-    setArrivals(arrivals);
     const [only, another] = arrivals.programs;
-    if (!only || another || files.length > 1) return;
-    workspace.open(only, arrivals.troubles.join(" "));
-    onOpen();
+    if (only && !another && files.length === 1) {
+      workspace.open(only, arrivals.troubles.join(" "));
+      onOpen();
+    } else {
+      setArrivals(arrivals);
+    }
   }
 
   return (

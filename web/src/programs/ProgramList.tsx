@@ -15,15 +15,16 @@ interface Props {
 /** The button that brings up the saved programs, and their list. */
 export function ProgramList(props: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
-  const [isShowing, setShowing] = useState(false);
+  // A count and not a flag, as a dialog tells of its closing only later.
+  const [opening, setOpening] = useState(0);
 
   useLayoutEffect(() => {
-    if (isShowing) dialog.current?.showModal();
-  }, [isShowing]);
+    if (opening > 0) dialog.current?.showModal();
+  }, [opening]);
 
   return (
     <>
-      <button aria-haspopup="dialog" onClick={() => setShowing(true)}>
+      <button aria-haspopup="dialog" onClick={() => setOpening(opening + 1)}>
         Programs
       </button>
       <dialog
@@ -31,9 +32,9 @@ export function ProgramList(props: Props) {
         class="card programs"
         aria-label="Your programs"
         tabIndex={-1}
-        onClose={() => setShowing(false)}
+        onClose={({ currentTarget }) => currentTarget.open || setOpening(0)}
       >
-        {isShowing && <Contents {...props} close={() => dialog.current?.close()} />}
+        {opening > 0 && <Contents key={opening} {...props} close={() => dialog.current?.close()} />}
       </dialog>
     </>
   );

@@ -62,7 +62,7 @@ pub(super) fn stray_header(source: &str) -> Option<Diagnostic> {
     let error = Diagnostic::error("this belongs to a file's header, and can't be read here")
         .with_help(
             "a header opens its file, with lines like `#! notation: roll20` or `#! set: AC=15`;\n\
-             if this came from such a file, use `--file`",
+             in place of pasting such a file, use `--file`",
         );
     Some(error.at(Span::new(start..start + 2)))
 }
