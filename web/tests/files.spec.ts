@@ -1,7 +1,5 @@
 // A file means the same when it comes back, and on the command line.
 
-import { inflateSync } from "node:zlib";
-
 import type { Page } from "@playwright/test";
 import { strToU8, unzipSync, zipSync } from "fflate";
 
@@ -9,6 +7,7 @@ import {
   button,
   download,
   editor,
+  fieldsOf,
   linkTo,
   openFiles,
   rows,
@@ -59,8 +58,7 @@ for (const [name, fields] of Object.entries(PROGRAMS)) {
     await other.goto("./");
     await openFiles(other, { [file.name]: file.bytes });
     await expect(other.locator(".caption strong")).toHaveText(name);
-    const payload = Buffer.from((await share(other)).replace(/.*#v1=/, ""), "base64url");
-    expect(JSON.parse(inflateSync(payload).toString())).toEqual(fields);
+    expect(fieldsOf(await share(other))).toEqual(fields);
     await other.close();
   });
 }

@@ -1,7 +1,7 @@
 // What a user does and reads, for the tests to share.
 
 import { readFile } from "node:fs/promises";
-import { deflateSync } from "node:zlib";
+import { deflateSync, inflateSync } from "node:zlib";
 
 import type { Locator, Page } from "@playwright/test";
 
@@ -82,6 +82,11 @@ export async function start(page: Page, game: string, seed: string, settings = {
 /** A link as the documentation describes it, made without the page's code. */
 export function linkTo(json: string): string {
   return `./#v1=${deflateSync(json).toString("base64url")}`;
+}
+
+/** What a link holds, read in the same way. */
+export function fieldsOf(link: string): unknown {
+  return JSON.parse(inflateSync(Buffer.from(link.replace(/.*#v1=/, ""), "base64url")).toString());
 }
 
 export async function download(trigger: Locator): Promise<{ name: string; bytes: Buffer }> {

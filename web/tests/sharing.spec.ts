@@ -1,6 +1,4 @@
-import { inflateSync } from "node:zlib";
-
-import { choose, editor, linkTo, rows, run, share } from "./gestures";
+import { choose, editor, fieldsOf, linkTo, rows, run, share } from "./gestures";
 import { expect, test } from "./site";
 
 test("a link carries the program and its settings to another browser", async ({
@@ -19,9 +17,7 @@ test("a link carries the program and its settings to another browser", async ({
   expect(await rows(friend, "Würfel 🎲")).toContainEqual(["11", "8.33%", "1/12"]);
   await friend.close();
 
-  const payload = Buffer.from(link.replace(/.*#v1=/, ""), "base64url");
-  const fields: unknown = JSON.parse(inflateSync(payload).toString());
-  expect(fields).toEqual({ program, view: "at-least", exact: true });
+  expect(fieldsOf(link)).toEqual({ program, view: "at-least", exact: true });
 });
 
 test("Share starts to copy during the click, as Safari demands", async ({ page, context }) => {
@@ -114,8 +110,7 @@ test("a link carries a sweep and its dress", async ({ page }) => {
   const fields = { program: "N: 1 output d4 > N", set: "N=1,3", view: "mean", ...dress };
   await page.goto(linkTo(JSON.stringify(fields)));
   await expect(page.getByRole("cell", { name: "75%" })).toBeVisible();
-  const payload = Buffer.from((await share(page)).replace(/.*#v1=/, ""), "base64url");
-  expect(JSON.parse(inflateSync(payload).toString())).toEqual(fields);
+  expect(fieldsOf(await share(page))).toEqual(fields);
 });
 
 test("markup in a label stays text", async ({ page }) => {

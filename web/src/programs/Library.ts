@@ -66,14 +66,13 @@ export class Library {
   /** The last version of each program that has been deleted. */
   deleted(): SavedProgram[] {
     const seen = new Set(this.all().map(({ id }) => id));
-    return decodeAll(this.#store.entries(VERSION)).filter(
-      ({ id }) => !seen.has(id) && seen.add(id),
-    );
+    const orphans = this.#store.entries(VERSION).filter(([key]) => !seen.has(idIn(key)));
+    return decodeAll(orphans).filter(({ id }) => !seen.has(id) && seen.add(id));
   }
 
   /** Saves a program that is new or was deleted. */
   add(saved: SavedProgram): void {
-    this.#put(this.get(saved.id) ?? saved);
+    if (!this.get(saved.id)) this.#put(saved);
   }
 
   rename(id: string, name: string): void {
@@ -84,7 +83,10 @@ export class Library {
   /** Saves a change. The version before it is kept, unless that `isPassing` in mid-typing. */
   revise(saved: SavedProgram, program: Program, isPassing = false): void {
     const before = this.get(saved.id) ?? saved;
-    if (isSameWork(before.program, program)) return this.#put({ ...before, program });
+    if (isSameWork(before.program, program)) {
+      this.#put({ ...before, program });
+      return;
+    }
     if (!isPassing) this.keep(before);
     this.#put({ ...before, program, edited: Math.max(Date.now(), before.edited + 1) });
     if (!isPassing) this.#thin(saved.id);
@@ -121,10 +123,11 @@ export class Library {
   }
 
   #holdTo({ room, sizeOf }: Bound, prefix: string): void {
-    const sizes = new Map(this.#store.entries(prefix).map((entry) => [entry[0], sizeOf(...entry)]));
+    const entries = this.#store.entries(prefix);
+    const sizes = new Map(entries.map((entry) => [entry[0], sizeOf(...entry)]));
     if ([...sizes.values()].reduce((sum, size) => sum + size, 0) <= room) return;
     const successors = new Map(this.all().map(({ id, program }) => [id, program]));
-    const versions = decodeAll(this.#store.entries(prefix)).map((version) => {
+    const versions = decodeAll(entries).map((version) => {
       const [key, next] = [keyOf(version), successors.get(version.id) ?? NOTHING];
       successors.set(version.id, version.program);
       return { key, size: sizes.get(key) ?? 0, loss: loss(version.program, next) };
@@ -149,16 +152,25 @@ function keyOf({ id, edited }: SavedProgram): string {
   return `${versionsOf(id)}${edited}`;
 }
 
+/** That of a program's key, or of a version's. */
+function idIn(key: string): string {
+  return key.split(".")[3] ?? "";
+}
+
 function encode({ name, edited, program }: SavedProgram): string {
   return JSON.stringify({ name, edited, ...programFields(program) });
 }
 
 function decode(key: string, value: string): SavedProgram | undefined {
   return attempt(() => {
-    const [, , , id = ""] = key.split(".");
     const fields = JSON.parse(value) as Record<string, unknown>;
     const name = typeof fields.name === "string" ? fields.name : "";
-    return { id, name, edited: Number(fields.edited) || 0, program: programFrom(fields) };
+    return {
+      id: idIn(key),
+      name,
+      edited: Number(fields.edited) || 0,
+      program: programFrom(fields),
+    };
   });
 }
 

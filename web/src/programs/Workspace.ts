@@ -53,10 +53,14 @@ export class Workspace {
     this.#follow();
     if (!this.#open) return;
     const [open, program] = [this.#open, changed(this.#open.program, part)];
-    if (!isSameWork(program, open.program)) return this.#edit(open, program);
-    if (open.state === "saved") return this.library.revise(open, program);
-    this.#update({ ...open, program });
-    void this.#moveToLink(program);
+    if (!isSameWork(program, open.program)) {
+      this.#edit(open, program);
+    } else if (open.state === "saved") {
+      this.library.revise(open, program);
+    } else {
+      this.#update({ ...open, program });
+      void this.#moveToLink(program);
+    }
   }
 
   /** Saves the open program as it stands. */
@@ -104,8 +108,10 @@ export class Workspace {
   #follow(): void {
     if (!this.#open) return;
     const [open, stored] = [this.#open, this.library.get(this.#open.id)];
-    if (!stored)
-      return this.#update({ ...open, ...(open.state === "saved" && { state: "deleted" }) });
+    if (!stored) {
+      this.#update({ ...open, state: open.state === "saved" ? "deleted" : open.state });
+      return;
+    }
     const isReplaced = !open.replaced && !isSameWork(stored.program, open.program);
     // The other tab has kept it too, unless that wrote before it had heard of this version.
     if (isReplaced) this.library.keep(open);
@@ -113,9 +119,9 @@ export class Workspace {
   }
 
   #openSaved(id: string): void {
-    const [saved, [last]] = [this.library.get(id), this.library.earlierVersions(id)];
-    if (saved) this.#show({ ...saved, state: "saved" });
-    else if (last) this.#show({ ...last, state: "deleted" });
+    const saved = this.library.get(id);
+    const last = saved ?? this.library.earlierVersions(id)[0];
+    if (last) this.#show({ ...last, state: saved ? "saved" : "deleted" });
     else this.#openLatest(MISSING);
   }
 
