@@ -21,6 +21,7 @@ mod pool;
 pub mod quantity;
 #[doc(hidden)]
 pub mod sort;
+mod step_budget;
 mod stream;
 #[doc(hidden)]
 pub mod text;
@@ -41,6 +42,7 @@ pub use output::Output;
 pub use pool::{
     Cursor, Deal, Handful, Keep, Left, Order, Pattern, Pool, Progress, Ranks, Rolls, Shown, Sweep,
 };
+pub use step_budget::StepBudget;
 pub use stream::{FairDie, Stream};
 pub use weight::Weight;
 #[doc(hidden)]

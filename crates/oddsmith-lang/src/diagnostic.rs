@@ -88,6 +88,8 @@ struct Details {
     retry: Option<Retry>,
     /// What a remark is about, however it is worded.
     topic: &'static str,
+    /// For a limit on a whole loop or game: the situations of the largest that is known to have met it.
+    situations: Option<u64>,
 }
 
 /// A failure that another way of working avoids.
@@ -109,8 +111,8 @@ pub(crate) enum Retry {
 
 impl Diagnostic {
     fn new(severity: Severity, message: String) -> Self {
-        let (span, help, retry, topic) = Default::default();
-        Self(Box::new(Details { severity, message, span, help, retry, topic }))
+        let (span, help, retry, topic, situations) = Default::default();
+        Self(Box::new(Details { severity, message, span, help, retry, topic, situations }))
     }
 
     #[cold]
@@ -121,6 +123,32 @@ impl Diagnostic {
     #[cold]
     pub(crate) fn limit(message: impl Into<String>) -> Self {
         Self::new(Severity::Limit, message.into())
+    }
+
+    /// A limit on the size of a whole loop or game.
+    #[cold]
+    pub(crate) fn outgrown(message: impl Into<String>) -> Self {
+        let mut fault = Self::limit(message);
+        fault.0.situations = Some(0);
+        fault
+    }
+
+    /// Whether it is such a limit, or that of time or memory.
+    pub(crate) fn is_outgrown(&self) -> bool {
+        let is_spent = matches!(self.severity(), Severity::Stopped(Stop::Time | Stop::Memory));
+        is_spent || self.0.situations == Some(0)
+    }
+
+    /// Points such a limit at the loop or game that has this `name` and `span`, and says what made that
+    /// large, unless one within it was larger.
+    pub(crate) fn with_census(mut self, name: &str, span: Span, census: Census) -> Self {
+        if census.situations > self.0.situations.unwrap_or(0) {
+            let advice = self.0.help.take().filter(|_| self.0.situations == Some(0));
+            let found = census.describe(&format!("this {name} had"), " by then");
+            self.0.help = Some([found].into_iter().chain(advice).collect::<Vec<_>>().join("\n"));
+            (self.0.span, self.0.situations) = (Some(span), Some(census.situations));
+        }
+        self
     }
 
     /// Says that `what` is past one of the fixed limits, of so many `units`.

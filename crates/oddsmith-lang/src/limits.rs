@@ -22,8 +22,6 @@ pub(crate) const MOST_RECIPE_DEPTH: u32 = 5_000;
 pub(crate) const MOST_TRIES: u32 = 1_000_000;
 /// Situations of one `while` loop.
 pub(crate) const MOST_SITUATIONS: usize = 1_000_000;
-/// A loop with no more situations than this is always followed to its end.
-pub(crate) const SURELY_FOLLOWED: usize = 100_000;
 /// Options of one choice.
 pub(crate) const MOST_OPTIONS: usize = 1_000_000;
 /// Situations of one call of a function that chooses.

@@ -25,7 +25,7 @@ use std::sync::Arc;
 use oddsmith_dice::Pattern;
 
 pub(crate) use self::arithmetic::{Arithmetic, Comparison, Test};
-pub(crate) use self::choice::{Aim, Offer};
+pub(crate) use self::choice::Offer;
 pub(crate) use self::context::{Backend, Context, Settings};
 pub(crate) use self::cut::Cut;
 pub(crate) use self::dice::{Dice, Faces, Form, Outline};

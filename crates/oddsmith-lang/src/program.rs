@@ -5,6 +5,7 @@ use std::convert::identity;
 use std::ops::Range;
 use std::sync::Arc;
 
+use oddsmith_dice::StepBudget;
 use oddsmith_dice::choice::Choice;
 use oddsmith_dice::{Budget, Odds, Output, Ways, on_deep_stack};
 
@@ -13,7 +14,7 @@ use crate::ir::Definitions;
 use crate::limits::{MOST_NESTING, SHALLOW_NESTING};
 use crate::misreadings;
 use crate::simulate::{Rolled, Sampled, Simulated, TakeRoll};
-use crate::solve::{Exact, Precision, Solved, Spell, Strategy};
+use crate::solve::{Exact, Precision, Solved, Strategy};
 use crate::syntax::{self, Command, Constant, Notation, Statement, Translation, Tree};
 use crate::vm::{Machine, Outputs, Solver};
 
@@ -165,7 +166,7 @@ impl Program {
     /// Rolling can't tell what is rare from what never happens, but a little exact work often can.
     fn diagnosed<T>(&self, mut answer: Answer<T>, budget: &dyn Budget) -> Answer<T> {
         if matches!(answer.retry(), Some(Retry::Diagnose | Retry::Exactly)) {
-            let cause = self.rounded(&Spell::second(budget)).failure;
+            let cause = self.rounded(&StepBudget::second(budget)).failure;
             answer.failure = cause.filter(|it| it.severity() == Severity::Error).or(answer.failure);
         }
         answer

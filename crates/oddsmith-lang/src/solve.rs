@@ -1,39 +1,39 @@
 //! Exact answers: dice as distributions, and questions answered in every way that they can be.
 
 mod axis;
-mod census;
-mod chain;
+mod choices;
 mod codes;
-mod decide;
 mod distribution;
+mod driver;
 mod enumerate;
-mod falls;
+mod exploring;
 mod operations;
 mod outputs;
+mod packing;
 mod plan;
-mod ratio;
+mod precision;
 mod results;
-mod reuse;
 mod runs;
+mod scores;
 mod situation;
-mod spell;
 mod sum;
 mod tail_calls;
+mod trace;
 
 use std::marker::PhantomData;
 
 use oddsmith_dice::text::Percent;
+use oddsmith_solve::Ratio;
 
-pub(crate) use self::decide::{BestPlay, Follower};
+pub(crate) use self::choices::{BestPlay, Follower};
 pub(crate) use self::distribution::Distribution;
+use self::driver::Driver;
 pub(crate) use self::outputs::Solved;
 use self::plan::Halt;
-pub(crate) use self::ratio::Precision;
-use self::ratio::Ratio;
+pub(crate) use self::precision::Precision;
 use self::results::Results;
 use self::runs::{Front, Runner};
 use self::situation::Layout;
-pub(crate) use self::spell::Spell;
 use crate::diagnostic::{Diagnostic, Explanation, Obstacle, Result, Retry};
 use crate::limits::{HARMLESS_CUT, MOST_EXPLOSION_CUT, MOST_LOOP_CUT};
 use crate::ops::{Backend, Context, Cut, Dice, DiceOp, Outline};
@@ -65,13 +65,13 @@ pub(crate) struct Strategy {
     pub(crate) tolerance: f64,
 }
 
-/// When situations share what is found of a round, and counted loops keep their tallies apart.
+/// When turns are traced, and counted loops keep their tallies apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(test), expect(dead_code, reason = "tests hold each way to the others"))]
 pub(crate) enum Sharing {
     Never,
     WhereItPays,
-    Always { goes_round: bool },
+    Always,
 }
 
 impl Strategy {
@@ -125,7 +125,7 @@ impl<W: Precision> Solver for Exact<W> {
     fn answer(&self, machine: &mut Machine, frame: &mut Frame, question: Question) -> Result<Dice> {
         if self.strategy.sharing != Sharing::Never
             && machine.tries_tail_calls(frame)
-            && let Some(results) = self.follow_tail_calls(machine, frame, &question)?
+            && let Some(results) = tail_calls::results::<W>(machine, frame, &question)?
         {
             return self.conclude(results, frame, &mut machine.cx);
         }
@@ -155,18 +155,18 @@ impl<W: Precision> Solver for Exact<W> {
         frame.routine.admit_rolls()?;
         machine.cx.meter.spend(16 * frame.routine.code.len())?;
         if frame.routine.chooses {
-            let results = decide::results::<W>(machine, frame, self.strategy)?;
+            let results = choices::results::<W>(machine, frame, self.strategy)?;
             return self.conclude(results, frame, &mut machine.cx);
         }
         machine.cx.diagnostics.explain(frame.call.span, Explanation::Followed);
         let (layout, mut front) = (Layout::from(frame, 0), Front::default());
-        let mut runner = Runner::<W>::new(machine, frame, &layout, self.strategy);
-        runner.go(&mut front, 0, Ratio::one())?;
+        let mut runner = Runner::new(Driver::<W>::new(machine, frame, &layout, self.strategy));
+        front.go(&mut runner.driver, 0, Ratio::one())?;
         let ended = runner.finish(front)?;
         let mut results = Results::default();
         results.rolled = ended.cut;
         for ((ending, _), weight) in ended.iter().zip(Ratio::in_common(&ended.chances)?) {
-            results.add(runs::result(ending), ending.0.cut.is_so(), &weight, &machine.cx)?;
+            results.add(situation::result(ending), ending.0.cut.is_so(), &weight, &machine.cx)?;
         }
         self.conclude(results, frame, &mut machine.cx)
     }

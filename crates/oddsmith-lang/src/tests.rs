@@ -19,10 +19,7 @@ use crate::{Answer, Diagnostic, Method, Program, Severity};
 
 const ENUMERATED: Strategy =
     Strategy { fewest_rolls: f64::INFINITY, sharing: Sharing::Never, ..Strategy::QUICKEST };
-const REUSED: Strategy =
-    Strategy { sharing: Sharing::Always { goes_round: false }, ..Strategy::QUICKEST };
-const REUSED_FURTHER: Strategy =
-    Strategy { sharing: Sharing::Always { goes_round: true }, ..REUSED };
+const REUSED: Strategy = Strategy { sharing: Sharing::Always, ..Strategy::QUICKEST };
 const THREADED: Strategy = Strategy { block: 5, ..ENUMERATED };
 const PLANNED: Strategy =
     Strategy { fewest_rolls: 0.0, patience: f64::INFINITY, ..Strategy::QUICKEST };
@@ -100,27 +97,26 @@ fn the_play_is_listed_the_same_with_and_without_reuse() {
     let mut rows = 0;
     for seed in 0..250 {
         let source = &author::program(author::CHOICES, seed);
-        let [plain, reused] =
-            [ENUMERATED, [REUSED, REUSED_FURTHER][seed as usize % 2]].map(|strategy| {
-                let strategy = Strategy { lists_choices: true, ..strategy };
-                let choices = Program::new(as_written(source))
-                    .listing_choices()
-                    .work_out::<Ways>(strategy, BUDGET)
-                    .choices;
-                let mut totals = BTreeMap::<_, [f64; 2]>::new();
-                for choice in choices.iter().filter(|choice| !choice.has_more) {
-                    for Advice { values, visits, options } in &choice.situations {
-                        let key = format!(
-                            "{} {} {values:?} {:?}",
-                            choice.line, choice.statement, options[0].0
-                        );
-                        let [all_visits, results] = totals.entry(key).or_default();
-                        (*all_visits, *results) =
-                            (*all_visits + visits, *results + visits * options[0].1.unwrap());
-                    }
+        let [plain, reused] = [ENUMERATED, REUSED].map(|strategy| {
+            let strategy = Strategy { lists_choices: true, ..strategy };
+            let choices = Program::new(as_written(source))
+                .listing_choices()
+                .work_out::<Ways>(strategy, BUDGET)
+                .choices;
+            let mut totals = BTreeMap::<_, [f64; 2]>::new();
+            for choice in choices.iter().filter(|choice| !choice.has_more) {
+                for Advice { values, visits, options } in &choice.situations {
+                    let key = format!(
+                        "{} {} {values:?} {:?}",
+                        choice.line, choice.statement, options[0].0
+                    );
+                    let [all_visits, results] = totals.entry(key).or_default();
+                    (*all_visits, *results) =
+                        (*all_visits + visits, *results + visits * options[0].1.unwrap());
                 }
-                (totals, Vec::from_iter(choices.iter().map(|it| it.situations.len())))
-            });
+            }
+            (totals, Vec::from_iter(choices.iter().map(|it| it.situations.len())))
+        });
         assert!(plain.0.keys().eq(reused.0.keys()) && plain.1 == reused.1, "{source}");
         let figures = plain.0.values().flatten().zip(reused.0.values().flatten());
         figures.for_each(|(plain, reused)| assert!((plain - reused).abs() < 1e-10, "{source}"));
@@ -165,11 +161,8 @@ fn check_programs(template: &str, count: u64) -> Vec<String> {
         };
         check("planned", &planned);
         check("enumerated", &program.work_out::<Ways>(ENUMERATED, BUDGET));
-        if source.contains("roll ") {
+        if source.contains("roll ") || source.contains("choose ") {
             check("reused", &program.work_out::<Ways>(REUSED, BUDGET));
-        }
-        if program.chooses() {
-            check("reused further", &program.work_out::<Ways>(REUSED_FURTHER, BUDGET));
         }
         check("threaded", &program.work_out::<Ways>(THREADED, BUDGET));
         check("planned in floating point", &program.work_out::<f64>(PLANNED, BUDGET));

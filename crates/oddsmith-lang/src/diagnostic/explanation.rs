@@ -148,7 +148,7 @@ fn cycles(has_cycles: bool) -> &'static str {
 }
 
 impl Census {
-    fn describe(&self, before: &str, after: &str) -> String {
+    pub(super) fn describe(&self, before: &str, after: &str) -> String {
         let mut text =
             format!("{before} {}{after}", counted(self.situations, "situation", "situations"));
         for (index, (name, values)) in self.causes.iter().enumerate() {

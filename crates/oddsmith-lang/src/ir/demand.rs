@@ -82,6 +82,14 @@ impl Demand {
         self.low <= self.high && (self.low, self.high) != (i64::MIN, i64::MAX)
     }
 
+    /// Whether it takes some values of this `kind` for others.
+    pub(crate) fn simplifies(self, kind: Kind) -> bool {
+        match kind {
+            Kind::Number => self.is_bounded(),
+            _ => !matches!(self.members, Members::None | Members::First(usize::MAX)),
+        }
+    }
+
     /// The words for a value that stands for others too, or `None` if there are none.
     pub(crate) fn qualify(self, value: &Value) -> Option<&'static str> {
         match (value, self.members) {

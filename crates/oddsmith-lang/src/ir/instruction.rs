@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use oddsmith_solve::Player;
 use smallvec::{SmallVec, smallvec};
 
 use crate::diagnostic::Diagnostic;
-use crate::ops::{Aim, Arithmetic, Kind, Offer, Operation, Part};
+use crate::ops::{Arithmetic, Kind, Offer, Operation, Part};
 use crate::syntax::{Command, FunctionId, Shape, Variable};
 
 /// An index into a frame, which holds variables, constants and intermediate results alike.
@@ -92,7 +93,7 @@ pub(crate) struct Loop {
 pub(crate) struct Decision {
     pub(crate) offer: Offer<Register>,
     pub(crate) from: Register,
-    pub(crate) aim: Aim,
+    pub(crate) player: Player,
     pub(crate) to: Register,
     /// The variables that the options are made from. They are kept, to say what the situation is.
     pub(crate) mentions: Vec<Register>,

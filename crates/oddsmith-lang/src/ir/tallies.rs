@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use fixedbitset::FixedBitSet;
 
 use super::{Address, Instruction, Register, Routine};
-use crate::ops::Arithmetic;
+use crate::ops::{Arithmetic, Value};
 
 #[derive(Debug)]
 pub(crate) struct Repetition {
@@ -39,6 +39,19 @@ impl Repetition {
 
     pub(crate) fn registers(&self, routine: &Routine) -> &Registers {
         self.registers.get_or_init(|| self.classify(routine))
+    }
+
+    /// The one constant that it ever sets a `register` to, if it also changes that in other ways.
+    pub(crate) fn reset<'a>(&self, routine: &'a Routine, register: Register) -> Option<&'a Value> {
+        let writes = (self.head..self.exit)
+            .filter(|at| routine.writes(*at..at + 1).any(|it| it == register));
+        let constant = |at: Address| match routine.code[at as usize] {
+            Instruction::Copy { from, .. } => routine.constants[from as usize].as_ref(),
+            _ => None,
+        };
+        let (constants, others): (Vec<_>, Vec<_>) = writes.map(constant).partition(Option::is_some);
+        let first = *constants.first().filter(|_| !others.is_empty())?;
+        first.filter(|_| constants.iter().all(|it| *it == first))
     }
 
     /// The instructions from which a run may come round again.

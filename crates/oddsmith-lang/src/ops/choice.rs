@@ -15,13 +15,6 @@ pub(crate) enum Offer<T> {
     UpTo(T),
 }
 
-/// Which way the player who chooses wants the mean result to go.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Aim {
-    Highest,
-    Lowest,
-}
-
 impl<T> Offer<T> {
     pub(crate) fn size(&self) -> Option<&T> {
         if let Self::Exactly(size) | Self::UpTo(size) = self { Some(size) } else { None }

@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
 
+use oddsmith_dice::StepBudget;
 use oddsmith_dice::choice::Choice;
 use oddsmith_dice::text::grouped;
 use oddsmith_dice::{Budget, Meter};
@@ -13,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::limits::MOST_RECIPE_DEPTH;
 use crate::ops::{Context, Cut, Dice, DiceOp, Faces, Form, Outline, Value};
 use crate::outcome::Codebook;
-use crate::solve::{BestPlay, Exact, Follower, Spell, Strategy};
+use crate::solve::{BestPlay, Exact, Follower, Strategy};
 use crate::syntax::FunctionId;
 use crate::vm::{Call, Frame, Library, Machine, Purpose, Question, Slot};
 
@@ -129,7 +130,7 @@ impl Recipe {
 
     /// The same dice worked out, if a short spell of work does it.
     pub(super) fn briefly(&self, budget: &dyn Budget) -> Option<&dyn Form> {
-        let spell = Spell::second(budget);
+        let spell = StepBudget::second(budget);
         let work = || self.exactly(&mut exact_machine(&self.codebook, &spell)).ok().cloned();
         self.briefly.get_or_init(work).as_ref().map(Dice::form)
     }

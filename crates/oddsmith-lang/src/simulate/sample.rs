@@ -1,5 +1,6 @@
 //! A program's outputs, estimated from many trials.
 
+use oddsmith_dice::StepBudget;
 use oddsmith_dice::{DiceError, Interval, MOST_OUTCOMES, Meter, Odds, Output, Weights, run_blocks};
 
 use super::counts::Counts;
@@ -9,7 +10,6 @@ use super::roller::Roller;
 use super::{Simulated, stream};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ops::{Context, Cut, Dice};
-use crate::solve::Spell;
 use crate::vm::{Heading, Machine, Outputs, TopLevel};
 
 /// Trials in a block. Each block has its own stream, so threads don't change the counts.
@@ -127,7 +127,7 @@ impl Sampled {
         let output = match budget.poll() {
             Ok(()) => heading.output(&cx.codebook, odds, &cx.meter)?,
             Err(stop) => heading
-                .output(&cx.codebook, odds, &Meter::new(&Spell::grace(budget)))
+                .output(&cx.codebook, odds, &Meter::new(&StepBudget::grace(budget)))
                 .or(Err(stop))?,
         };
         self.outputs.push(output.with_cut(cut));

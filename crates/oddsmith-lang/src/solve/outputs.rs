@@ -3,11 +3,13 @@
 use std::marker::PhantomData;
 
 use oddsmith_dice::{Die, Event, Output};
+use oddsmith_solve::Ratio;
 
-use super::ratio::{Precision, Ratio};
+use super::driver::Driver;
+use super::precision::Precision;
 use super::results::Results;
-use super::runs::{Front, Runner, Runs, result};
-use super::situation::{Layout, Place, Timestamp};
+use super::runs::{Front, Runner, Runs};
+use super::situation::{Layout, Place, Timestamp, result};
 use super::{Distribution, Strategy};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::Register;
@@ -46,8 +48,8 @@ impl<W: Precision> Outputs for Solved<W> {
         loop {
             let library = top.library();
             let mut frame = script.frame(&library, std::mem::take(&mut top.slots), top.cut);
-            let mut runner = Runner::new(machine, &mut frame, &layout, self.strategy);
-            runner.done = done.as_ref();
+            let mut runner = Runner::new(Driver::new(machine, &mut frame, &layout, self.strategy));
+            runner.driver.done = done.as_ref();
             let runs = self.passing(&mut runner, &start)?;
             let (situation @ (Place { at, .. }, _), _) = runs.iter().next().expect("some pass");
             if at == Place::ENDED {
@@ -88,15 +90,15 @@ impl<W: Precision> Solved<W> {
     fn passing(&self, runner: &mut Runner<W>, start: &Runs<W>) -> Result<Runs<W>> {
         let mut front = Front::default();
         for (situation, chance) in start.iter() {
-            runner.resume(&mut front, situation, chance.clone())?;
+            front.resume(&mut runner.driver, situation, chance.clone())?;
         }
         let all = runner.finish(front)?;
         let passing =
             || all.iter().filter(|(it, _)| it.0.at != Place::ENDED || result(*it).is_none());
-        let cut = all.cut.plus(start.cut).plus(runner.machine.cx.stray_cut.get());
+        let cut = all.cut.plus(start.cut).plus(runner.driver.machine.cx.stray_cut.get());
         let Some(share) = W::Ratio::sum(passing().map(|(_, chance)| chance)) else {
             self.strategy.admit(cut.among(0.0))?;
-            return Err(none_pass(runner.machine.left_out_at));
+            return Err(none_pass(runner.driver.machine.left_out_at));
         };
         let mut runs = Runs::default();
         runs.cut = cut.among(share.to_f64());

@@ -3,21 +3,23 @@
 //! Each run goes on until it has to ask, and then waits. Those that wait are taken in the order of
 //! their timestamps, so all that can reach a place have met there before any goes on.
 
+mod loops;
+
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use oddsmith_dice::MOST_OUTCOMES;
-use rustc_hash::{FxHashMap, FxHashSet};
+use oddsmith_solve::{Ratio, Word};
+use smallvec::SmallVec;
 
-use super::Strategy;
-use super::falls::{Answers, Falls};
-use super::ratio::{Precision, Ratio};
-use super::reuse::Reuse;
-use super::situation::{Layout, Place, Situation, Situations, Timestamp, save_ending};
+use super::driver::{Answers, Driver};
+use super::packing::Words;
+use super::precision::Precision;
+use super::situation::{Place, Situation, Situations, Timestamp, is_done, save_ending};
+use super::trace::{Scope, Tracer};
 use crate::diagnostic::{Diagnostic, Explanation, Result};
 use crate::ir::{Address, Instruction};
-use crate::ops::{Cut, Dice, Value};
-use crate::vm::{Exit, Frame, Machine, Question, Slot};
+use crate::ops::Cut;
+use crate::vm::{Exit, Question};
 
 /// Runs in distinct situations, each with its chance.
 #[derive(Default)]
@@ -57,51 +59,30 @@ pub(super) struct Front<W: Precision> {
     pub(super) within: Option<Address>,
 }
 
-impl<W: Precision> Front<W> {
-    pub(super) fn within(head: Address) -> Self {
-        Self { within: Some(head), ..Self::default() }
-    }
-}
-
 pub(super) struct Runner<'r, 'm, 'f, W: Precision> {
-    pub(super) machine: &'r mut Machine<'m>,
-    pub(super) frame: &'r mut Frame<'f>,
-    pub(super) layout: &'r Layout,
-    pub(super) strategy: Strategy,
-    /// The commands up to this time have been carried out, and are passed by.
-    pub(super) done: Option<&'r Timestamp>,
-    /// For the dice that have had no plan at an address.
-    pub(super) falls: FxHashMap<(Address, Dice), Rc<Falls<W>>>,
-    pub(super) reuse: Reuse<W::Ratio>,
-    /// The heads of the counted loops whose runs go round one by one, and not as a chain.
-    pub(super) unchained: FxHashSet<Address>,
+    pub(super) driver: Driver<'r, 'm, 'f, W>,
+    tracer: Tracer<W>,
 }
 
-impl<'r, 'm, 'f, W: Precision> Runner<'r, 'm, 'f, W> {
-    pub(super) fn new(
-        machine: &'r mut Machine<'m>,
-        frame: &'r mut Frame<'f>,
-        layout: &'r Layout,
-        strategy: Strategy,
-    ) -> Self {
-        let (falls, reuse, unchained) = Default::default();
-        Self { machine, frame, layout, strategy, done: None, falls, reuse, unchained }
+impl<W: Precision> Front<W> {
+    fn within(head: Address) -> Self {
+        Self { within: Some(head), ..Self::default() }
     }
 
     /// Runs the frame from `at` until it has to wait or stop.
     pub(super) fn go(
         &mut self,
-        front: &mut Front<W>,
+        driver: &mut Driver<W>,
         mut at: Address,
         chance: W::Ratio,
     ) -> Result<()> {
-        let Self { machine, frame, layout, .. } = self;
+        let Driver { machine, frame, layout, done, unchained, .. } = driver;
         machine.cx.meter.spend(24 + chance.cost()?)?;
         let waits = loop {
             at = match machine.run(frame, at)? {
                 Exit::Return(result) => {
-                    let ending = save_ending(frame, result, &mut front.stopped.situations);
-                    front.stopped.add(ending, chance);
+                    let ending = save_ending(frame, result, &mut self.stopped.situations);
+                    self.stopped.add(ending, chance);
                     return Ok(());
                 }
                 Exit::Ask(question) => question.resume - 1,
@@ -109,11 +90,11 @@ impl<'r, 'm, 'f, W: Precision> Runner<'r, 'm, 'f, W> {
             };
             match frame.routine.code[at as usize] {
                 Instruction::Roll(_) => break true,
-                Instruction::Head { .. } if front.within == Some(at) => break false,
-                Instruction::Head { .. } if self.unchained.contains(&at) => {}
+                Instruction::Head { .. } if self.within == Some(at) => break false,
+                Instruction::Head { .. } if unchained.contains(&at) => {}
                 Instruction::Head { .. } => break true,
-                Instruction::Leave { head, .. } if front.within != Some(head) => {}
-                Instruction::Command(..) if is_done(frame, at, self.done) => {
+                Instruction::Leave { head, .. } if self.within != Some(head) => {}
+                Instruction::Command(..) if is_done(frame, at, *done) => {
                     frame.cut = frame.cut.lasting()
                 }
                 _ => break false,
@@ -121,8 +102,8 @@ impl<'r, 'm, 'f, W: Precision> Runner<'r, 'm, 'f, W> {
             at += 1;
         };
         let runs = match waits {
-            true => front.waiting.entry(Timestamp::of(frame, at)).or_default(),
-            false => &mut front.stopped,
+            true => self.waiting.entry(Timestamp::of(frame, at)).or_default(),
+            false => &mut self.stopped,
         };
         let (situation, _) = layout.save(frame, at, &mut runs.situations);
         runs.add(situation, chance);
@@ -141,47 +122,96 @@ impl<'r, 'm, 'f, W: Precision> Runner<'r, 'm, 'f, W> {
     /// The same from a situation, which may be an ending.
     pub(super) fn resume(
         &mut self,
-        front: &mut Front<W>,
+        driver: &mut Driver<W>,
         situation: Situation,
         chance: W::Ratio,
     ) -> Result<()> {
         let (place, slots) = situation;
         if place.at == Place::ENDED {
-            let (ending, _) = front.stopped.situations.intern(place, slots.iter());
-            front.stopped.add(ending, chance);
+            let (ending, _) = self.stopped.situations.intern_slice(place, slots);
+            self.stopped.add(ending, chance);
             return Ok(());
         }
-        self.layout.restore(self.frame, situation);
-        self.go(front, place.at, chance)
+        driver.layout.restore(driver.frame, situation);
+        self.go(driver, place.at, chance)
+    }
+
+    /// The same from a packed one.
+    fn resume_state(
+        &mut self,
+        driver: &mut Driver<W>,
+        state: &[Word],
+        chance: W::Ratio,
+    ) -> Result<()> {
+        let slots =
+            SmallVec::<[_; 8]>::from_iter(state[1..].iter().map(|it| driver.packer.slot(*it)));
+        self.resume(driver, (Place::of(state), &slots), chance)
+    }
+}
+
+impl<'r, 'm, 'f, W: Precision> Runner<'r, 'm, 'f, W> {
+    pub(super) fn new(driver: Driver<'r, 'm, 'f, W>) -> Self {
+        Self { driver, tracer: Tracer::default() }
     }
 
     /// Answers the runs that wait, until all have stopped.
     pub(super) fn finish(&mut self, mut front: Front<W>) -> Result<Runs<W>> {
         while let Some((_, runs)) = front.waiting.pop_first() {
-            let at = runs.situations.get(0).0.at;
-            let span = self.frame.routine.span(at);
-            match self.frame.routine.code[at as usize] {
-                Instruction::Head { is_counted } => self.chain(&mut front, at, is_counted, &runs),
+            let (at, routine) = (runs.situations.get(0).0.at, self.driver.frame.routine);
+            match routine.code[at as usize] {
+                Instruction::Head { is_counted } => {
+                    loops::pass(self, &mut front, (at, is_counted), &runs)
+                }
                 _ => self.branch(&mut front, at, &runs),
             }
-            .map_err(|fault| fault.at(span))?;
+            .map_err(|fault| fault.at(routine.span(at)))?;
         }
         Ok(front.stopped)
+    }
+
+    /// Where a turn of a loop leads from a `state`, and with what chances, if that has been traced.
+    fn traced(
+        &mut self,
+        state: &[Word],
+        scope: Scope,
+    ) -> Result<Option<impl Iterator<Item = (Words, W::Ratio)> + use<W>>> {
+        let mut successors = SmallVec::<[Words; 4]>::new();
+        let stage =
+            self.tracer.stage(&mut self.driver, (state, scope), |it| successors.push(it.into()))?;
+        Ok(stage.map(|stage| {
+            let outcome =
+                |(index, chance): (usize, &W::Ratio)| (successors[index].clone(), chance.clone());
+            SmallVec::<[_; 4]>::from_iter(stage.outcomes().map(outcome)).into_iter()
+        }))
     }
 
     /// Has each of the `runs` go on in every way that the roll `at` an address can fall.
     fn branch(&mut self, front: &mut Front<W>, at: Address, runs: &Runs<W>) -> Result<()> {
         let mut ways = 0;
-        for (situation, chance) in runs.iter() {
-            self.layout.restore(self.frame, situation);
-            let Exit::Ask(question) = self.machine.run(self.frame, at)? else {
+        for (situation @ (place, slots), chance) in runs.iter() {
+            if let Some(head) = front.within.filter(|head| self.tracer.may_pay(*head, at))
+                && let state = self.driver.packer.words(place, slots.iter())
+                && let Some(mut outcomes) = self.traced(&state, Scope::Round(head, &[]))?
+            {
+                let driver = &mut self.driver;
+                outcomes.try_for_each(|(next, it)| {
+                    front.resume_state(driver, &next, chance.times(&it))
+                })?;
+                continue;
+            }
+            self.driver.layout.restore(self.driver.frame, situation);
+            let Exit::Ask(question) = self.driver.machine.run(self.driver.frame, at)? else {
                 unreachable!("it asked here before")
             };
             ways = ways.max(self.answer(front, situation, &question, chance)?);
         }
         if ways > 0 {
             let branched = Explanation::Branched { runs: runs.chances.len() as u64, ways };
-            self.machine.cx.diagnostics.explain(self.frame.routine.span(at), branched);
+            self.driver
+                .machine
+                .cx
+                .diagnostics
+                .explain(self.driver.frame.routine.span(at), branched);
         }
         Ok(())
     }
@@ -194,25 +224,24 @@ impl<'r, 'm, 'f, W: Precision> Runner<'r, 'm, 'f, W> {
         question: &Question,
         chance: &W::Ratio,
     ) -> Result<u64> {
-        if let Some(head) = front.within
-            && let Some((wiring, leaves)) = self.wire(situation.0.at, head)?
-        {
-            for (leaf, share) in leaves.iter().zip(&*self.reuse.shares(wiring)) {
-                self.resume(front, leaf.view(), chance.times(share))?;
-            }
-            return Ok(0);
-        }
-        let (cut, ways) = match self.answers(question, front.within)? {
-            Answers::Each(falls) => {
-                let each = chance.times(&falls.unit);
-                let go = |it: &mut Self, at, weight: &W| it.go(front, at, each.times_whole(weight));
-                self.each_fall(situation, question, &falls, go)?;
-                (question.rolls[0].dice.cut(), falls.count())
+        let (cut, ways) = match self.driver.answers(question, front.within)? {
+            Answers::Each(outcomes) => {
+                let each = chance.times(&outcomes.unit);
+                self.driver.each_outcome(
+                    (question, &outcomes),
+                    |driver| driver.layout.restore(driver.frame, situation),
+                    |driver, at, weight| front.go(driver, at, each.times_whole(weight)),
+                )?;
+                (question.rolls[0].dice.cut(), outcomes.count())
             }
             Answers::Planned { die, cut, stops } => {
                 let each = chance.times(&Ratio::new(&W::of(1), die.total()));
                 for (stop, weight) in die.outcomes() {
-                    self.resume(front, stops.get(stop as u32), each.times_whole(weight))?;
+                    front.resume(
+                        &mut self.driver,
+                        stops.get(stop as u32),
+                        each.times_whole(weight),
+                    )?;
                 }
                 (cut, 0)
             }
@@ -222,14 +251,4 @@ impl<'r, 'm, 'f, W: Precision> Runner<'r, 'm, 'f, W> {
         }
         Ok(ways)
     }
-}
-
-/// Whether the command `at` which a frame has stopped is one of those that are `done`.
-pub(super) fn is_done(frame: &Frame, at: Address, done: Option<&Timestamp>) -> bool {
-    done.is_some_and(|done| Timestamp::of(frame, at) <= *done)
-}
-
-/// The result of a run that has ended.
-pub(super) fn result((_, slots): Situation<'_>) -> Option<&Value> {
-    slots.first().and_then(Slot::value)
 }

@@ -3,11 +3,12 @@
 use std::cell::OnceCell;
 
 use fixedbitset::FixedBitSet;
+use oddsmith_solve::Interner;
 use smallvec::SmallVec;
 
 use crate::ir::{Address, Demand, Register, Routine, demands};
 use crate::ops::{Kind, Value};
-use crate::vm::{CutShort, Frame, Interner, Slot};
+use crate::vm::{CutShort, Frame, Slot};
 
 /// Each is a place, with the values of the registers that tell runs apart there.
 pub(super) type Situations = Interner<Place, Slot>;
@@ -165,4 +166,14 @@ pub(super) fn save_ending(
 ) -> u32 {
     let place = Place { at: Place::ENDED, cut: frame.cut };
     situations.intern(place, result.map(Slot::Value).iter()).0
+}
+
+/// Whether the command `at` which a frame has stopped is one of those that are `done`.
+pub(super) fn is_done(frame: &Frame, at: Address, done: Option<&Timestamp>) -> bool {
+    done.is_some_and(|done| Timestamp::of(frame, at) <= *done)
+}
+
+/// The result of a run that has ended.
+pub(super) fn result((_, slots): Situation<'_>) -> Option<&Value> {
+    slots.first().and_then(Slot::value)
 }

@@ -4,188 +4,173 @@
 //! returned as it is only moves the run on, so one chance can go forward to it instead. That holds as
 //! long as the function depth isn't met and no run is left out, as each call scales its own runs.
 
-use oddsmith_dice::Die;
+use std::marker::PhantomData;
 
-use super::chain::{Gains, Graph, Move, Outlook};
-use super::ratio::{Precision, Ratio};
+use oddsmith_dice::{Die, Meter};
+use oddsmith_solve::{Error, Explorer, Game, Interner, Limits, Moves, Ratio, Turn, Word, chain};
+
+use super::distribution::Distribution;
+use super::exploring::Aside;
+use super::precision::Precision;
 use super::results::Results;
-use super::{Distribution, Exact};
-use crate::diagnostic::{Explanation, Result};
+use crate::diagnostic::{Diagnostic, Explanation, Result};
 use crate::limits::{MOST_OPEN_CALLS, MOST_SITUATIONS};
-use crate::ops::{Cut, Kind};
+use crate::ops::{Dice, Kind};
 use crate::syntax::FunctionId;
-use crate::vm::{Call, Exit, Frame, Interner, Machine, Question, Slot};
+use crate::vm::{Call, Exit, Frame, Machine, Question, Slot};
 
 /// A call that expands in more ways may have a plan.
 const MOST_WAYS: usize = 1000;
 
-/// Each node is a call with no dice to roll at its door, or a result.
-struct Recursion<W: Precision> {
-    nodes: Interner<Option<FunctionId>, Slot>,
-    graph: Graph<W>,
-    /// For each node, how many calls are open on the shortest way there.
+/// A state is one word: the number of a call with no dice to roll at its door, or of a result.
+struct Recursion<'a, 'm, W: Precision> {
+    machine: &'a mut Machine<'m>,
+    /// A result has no function. Nor has the start, which has no slots either.
+    calls: Interner<Option<FunctionId>, Slot>,
+    /// The call that has stopped at its door with this `question`.
+    first: Call<'a>,
+    question: &'a Question,
+    /// For each call, how many calls are open on the shortest way there.
     open: Vec<u32>,
     /// The most calls that any of them opens within itself.
     most_within: u32,
+    arithmetic: PhantomData<W>,
 }
 
-impl<W: Precision> Exact<W> {
-    /// The results of a `frame` that has stopped at its door, if they can be found this way.
-    pub(super) fn follow_tail_calls(
-        &self,
-        machine: &mut Machine,
-        frame: &Frame,
-        question: &Question,
-    ) -> Result<Option<Results<W>>> {
-        let (nodes, graph, open) = Default::default();
-        let (mut recursion, deepest) =
-            (Recursion::<W> { nodes, graph, open, most_within: 0 }, machine.deepest);
-        match recursion.results(machine, frame, question) {
-            Err(fault) if fault.is_stop() => Err(fault),
-            Ok(Some((results, open))) => {
-                machine.deepest = deepest.max(open);
-                let calls =
-                    recursion.graph.exits.iter().filter(|is_exit| !**is_exit).count() as u64;
-                machine.cx.diagnostics.explain(frame.call.span, Explanation::TailCalls { calls });
-                Ok(Some(results))
-            }
-            // The usual way finds any mistake again, and the first of them.
-            Ok(None) | Err(_) => {
-                machine.deepest = deepest;
-                Ok(None)
-            }
-        }
+/// The results of a `frame` that has stopped at its door, if they can be found this way.
+pub(super) fn results<W: Precision>(
+    machine: &mut Machine,
+    frame: &Frame,
+    question: &Question,
+) -> Result<Option<Results<W>>> {
+    let (first, deepest) = (frame.call, machine.deepest);
+    let (calls, open, most_within, arithmetic) = Default::default();
+    let mut recursion =
+        Recursion { machine, calls, first, question, open, most_within, arithmetic };
+    let found = recursion.solve();
+    machine.deepest = found.as_ref().map_or(deepest, |(_, open)| deepest.max(*open));
+    match found {
+        Err(fault) if fault.is_stop() => Err(fault),
+        // The usual way finds any mistake again, and the first of them.
+        found => Ok(found.ok().map(|(results, _)| results)),
     }
 }
 
-impl<W: Precision> Recursion<W> {
+/// For a call that does something which depends on its callers. It is never shown.
+fn no_chain() -> Diagnostic {
+    Diagnostic::limit("this recursion is no chain")
+}
+
+impl<W: Precision> Recursion<'_, '_, W> {
     /// Gives the most calls that are ever open, too.
-    fn results(
-        &mut self,
-        machine: &mut Machine,
-        frame: &Frame,
-        question: &Question,
-    ) -> Result<Option<(Results<W>, u32)>> {
-        let (first, mut inputs) = (frame.call, Vec::new());
-        let Some(entries) = self.expand(first, question, machine)? else { return Ok(None) };
-        for node in 0.. {
-            let Some(&open) = self.open.get(node as usize) else { break };
-            let (function, slots) = self.nodes.get(node);
-            slots.clone_into(&mut inputs);
-            let moves = match function {
-                Some(function) => {
-                    self.run(Call { function, inputs: &inputs, open, ..first }, machine)?
-                }
-                None => Some(Vec::new()),
-            };
-            let Some(moves) = moves.filter(|_| self.open.len() <= MOST_SITUATIONS) else {
-                return Ok(None);
-            };
-            self.graph.push(moves, Cut::NONE);
-        }
-
-        let components = self.graph.components();
-        // The lowest level is the results, and the highest is open already.
-        let deepest =
-            first.open + components.levels().count().saturating_sub(2) as u32 + self.most_within;
-        if components.has_cycles()
-            || deepest > first.library.settings.function_depth.min(MOST_OPEN_CALLS)
-        {
-            return Ok(None);
-        }
-        let (cx, mut results) = (&machine.cx, Results::default());
-        let gains = &mut Gains::new(0, cx.codebook.clone());
-        let Outlook::Ended { exits: (exits, _), .. } =
-            self.graph.outlook((&entries, gains), &components, true, 0.0, &cx.meter)?
-        else {
-            unreachable!("it is whole, and has no cycles")
+    fn solve(&mut self) -> Result<(Results<W>, u32)> {
+        let budget = Aside(self.machine.cx.meter.budget());
+        let (meter, first) = (&Meter::new(&budget), self.first);
+        let limits = Limits { most_states: 2 * MOST_SITUATIONS, most_rewards: 0, tolerance: 0.0 };
+        let (mut explorer, start) = (Explorer::new(limits), self.state(None, &[], 0));
+        explorer.start(self, &start, 0, Ratio::one());
+        let failed = |error| match error {
+            Error::Game(fault) => fault,
+            Error::Solver(fault) => fault.into(),
         };
-        let chances = Vec::from_iter(exits.iter().map(|it| it.chance.clone()));
-        for (exit, weight) in exits.iter().zip(Ratio::in_common(&chances)?) {
-            results.add(self.nodes.get(exit.to).1[0].value(), false, &weight, cx)?;
+        // The first move leads to a call that is open already, and the last to a result.
+        let moves = explorer.longest_run(self, meter).map_err(failed)?.ok_or_else(no_chain)?;
+        let deepest = first.open + moves.saturating_sub(2) as u32 + self.most_within;
+        if deepest > first.library.settings.function_depth.min(MOST_OPEN_CALLS) {
+            return Err(no_chain());
         }
-        Ok(Some((results, deepest)))
+        let endings = chain::solve(&mut explorer, self, meter).map_err(failed)?.endings;
+        let (chances, mut results) =
+            (Vec::from_iter(endings.iter().map(|it| it.chance.clone())), Results::default());
+        for (ending, weight) in endings.iter().zip(Ratio::in_common(&chances)?) {
+            let (_, result) = self.calls.get(explorer.state(ending.to)[0]);
+            results.add(result[0].value(), false, &weight, &self.machine.cx)?;
+        }
+        let calls = explorer.states().filter(|state| !self.is_end(state)).count() as u64 - 1;
+        self.machine.cx.diagnostics.explain(first.span, Explanation::TailCalls { calls });
+        Ok((results, deepest))
     }
 
-    /// The moves from a `call`, unless it does something that depends on its callers.
-    fn run(&mut self, call: Call, machine: &mut Machine) -> Result<Option<Vec<Move<W::Ratio>>>> {
-        let mut frame = Frame::new(call);
-        (frame.yields_tail_calls, machine.deepest) = (true, call.open);
-        machine.cx.meter.spend(64 + frame.slots.len())?;
-        let exit = machine.run(&mut frame, 0)?;
-        self.most_within = self.most_within.max(machine.deepest - call.open);
-        let result = match exit {
-            _ if frame.cut.is_so() || machine.deepest > call.library.settings.function_depth => {
-                return Ok(None);
-            }
-            Exit::Yield(at) => {
-                let (function, inputs, question) = machine.tail_call(&frame, at)?;
-                return self.expand(
-                    Call { function, inputs: &inputs, open: call.open + 1, ..call },
-                    &question,
-                    machine,
-                );
-            }
-            Exit::Return(Some(result))
-                if result
-                    .dice()
-                    .is_none_or(|it| !it.is_empty() && machine.cx.overlooks_cut(it)) =>
-            {
-                result
-            }
-            Exit::Return(_) | Exit::Ask(_) => return Ok(None),
-        };
-        Ok(Some(vec![Move {
-            to: self.node(None, &[Slot::Value(result)], 0),
-            gain: 0,
-            chance: Ratio::one(),
-        }]))
-    }
-
-    /// A move for each way that the `question` at the door of a `call` can be answered.
+    /// Adds a move for each way that the `question` at the door of a `call` can be answered.
     fn expand(
         &mut self,
         call: Call,
         question: &Question,
-        machine: &Machine,
-    ) -> Result<Option<Vec<Move<W::Ratio>>>> {
+        moves: &mut Moves<W::Ratio>,
+    ) -> Result<()> {
         let (mut dice, mut ways, mut whole) = (Vec::<&Die<W>>::new(), 1, W::of(1));
+        let cx = &self.machine.cx;
         for wanted in &question.rolls {
-            let is_plain = !wanted.dice.is_empty() && machine.cx.overlooks_cut(&wanted.dice);
+            let is_plain = !wanted.dice.is_empty() && cx.overlooks_cut(&wanted.dice);
             if wanted.kind != Kind::Number || !is_plain {
-                return Ok(None);
+                return Err(no_chain());
             }
-            let die = Distribution::<W>::of(&wanted.dice).total(&machine.cx.meter)?;
+            let die = Distribution::<W>::of(&wanted.dice).total(&cx.meter)?;
             (ways, whole) = (die.values().len().saturating_mul(ways), whole.times(die.total()));
             dice.push(die);
         }
         if ways > MOST_WAYS || !call.library.routine(call.function).carried.is_empty() {
-            return Ok(None);
+            return Err(no_chain());
         }
-        machine.cx.meter.spend(16 * ways)?;
         let mut inputs = call.inputs.to_vec();
-        let way = |mut number: usize| {
+        for mut way in 0..ways {
             let mut weight = W::of(1);
             for (wanted, die) in question.rolls.iter().zip(&dice) {
-                let (face, part) = die.outcome(number % die.values().len());
+                let (face, part) = die.outcome(way % die.values().len());
                 inputs[wanted.register as usize].set(face);
-                (number, weight) = (number / die.values().len(), weight.times(part));
+                (way, weight) = (way / die.values().len(), weight.times(part));
             }
-            Move {
-                to: self.node(Some(call.function), &inputs, call.open),
-                gain: 0,
-                chance: Ratio::new(&weight, &whole),
-            }
-        };
-        Ok(Some((0..ways).map(way).collect()))
+            moves.push(
+                &self.state(Some(call.function), &inputs, call.open),
+                0,
+                Ratio::new(&weight, &whole),
+            );
+        }
+        Ok(())
     }
 
-    fn node(&mut self, function: Option<FunctionId>, slots: &[Slot], open: u32) -> u32 {
-        let (node, is_new) = self.nodes.intern(function, slots.iter());
-        if is_new {
-            self.open.push(open);
-            self.graph.exits.push(function.is_none());
+    fn state(&mut self, function: Option<FunctionId>, slots: &[Slot], open: u32) -> [Word; 1] {
+        let (number, is_new) = self.calls.intern_slice(function, slots);
+        self.open.extend(is_new.then_some(open));
+        [number]
+    }
+}
+
+impl<W: Precision> Game for Recursion<'_, '_, W> {
+    type Chance = W::Ratio;
+    type Error = Diagnostic;
+
+    fn is_end(&self, state: &[Word]) -> bool {
+        matches!(self.calls.get(state[0]), (None, [_]))
+    }
+
+    fn moves(&mut self, state: &[Word], moves: &mut Moves<W::Ratio>) -> Result<Turn<W::Ratio>> {
+        let (Some(function), inputs) = self.calls.get(state[0]) else {
+            return self.expand(self.first, self.question, moves).and(Ok(Turn::Chance));
+        };
+        let inputs = inputs.to_vec();
+        let call =
+            Call { function, inputs: &inputs, open: self.open[state[0] as usize], ..self.first };
+        let (mut frame, machine) = (Frame::new(call), &mut *self.machine);
+        (frame.yields_tail_calls, machine.deepest) = (true, call.open);
+        machine.cx.meter.spend(64 + frame.slots.len())?;
+        let exit = machine.run(&mut frame, 0)?;
+        self.most_within = self.most_within.max(machine.deepest - call.open);
+        let is_plain = |it: &Dice| !it.is_empty() && machine.cx.overlooks_cut(it);
+        match exit {
+            _ if frame.cut.is_so() || machine.deepest > call.library.settings.function_depth => {
+                return Err(no_chain());
+            }
+            Exit::Yield(at) => {
+                let (function, inputs, question) = machine.tail_call(&frame, at)?;
+                let next = Call { function, inputs: &inputs, open: call.open + 1, ..call };
+                self.expand(next, &question, moves)?;
+            }
+            Exit::Return(Some(result)) if result.dice().is_none_or(is_plain) => {
+                moves.push(&self.state(None, &[Slot::Value(result)], 0), 0, Ratio::one());
+            }
+            Exit::Return(_) | Exit::Ask(_) => return Err(no_chain()),
         }
-        node
+        Ok(Turn::Chance)
     }
 }

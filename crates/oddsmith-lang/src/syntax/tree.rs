@@ -5,10 +5,11 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use oddsmith_dice::{Order, Outcome};
+use oddsmith_solve::Player;
 use rustc_hash::FxBuildHasher;
 
 use crate::diagnostic::{Diagnostic, Dialect, Misreading, Source, Span};
-use crate::ops::{Aim, Kind, Offer, Operation, Part};
+use crate::ops::{Kind, Offer, Operation, Part};
 use crate::outcome::{Codebook, FIRST_NUMBER, Field, name_code};
 
 pub(crate) type Names = IndexSet<String, FxBuildHasher>;
@@ -265,7 +266,7 @@ pub(crate) enum Atom {
     Choose {
         offer: Offer<Box<Expression>>,
         from: Box<Expression>,
-        aim: Aim,
+        player: Player,
     },
     /// A sequence in braces, a mixed pool, a record, a rounding or a decimal.
     List(Operation, Vec<Expression>),

@@ -3,7 +3,7 @@
 use dashu_ratio::RBig;
 use oddsmith_dice::{Stream, Ways};
 
-use super::{BUDGET, ENUMERATED, REUSED, REUSED_FURTHER};
+use super::{BUDGET, ENUMERATED, REUSED};
 use crate::{Method, Program};
 
 const PLACES: usize = 4;
@@ -110,8 +110,7 @@ fn the_best_play_with_cycles_is_the_best_of_every_policy() {
         let game = Game::random(seed);
         let (source, best) = (&game.program(), game.best_mean());
         let program = Program::parse(source).unwrap();
-        let exact =
-            [ENUMERATED, REUSED, REUSED_FURTHER].map(|it| program.work_out::<Ways>(it, BUDGET));
+        let exact = [ENUMERATED, REUSED].map(|it| program.work_out::<Ways>(it, BUDGET));
         for answer in exact.into_iter().chain([program.outputs(Method::Rounded, BUDGET)]) {
             let Some(best) = &best else {
                 assert!(

@@ -6,9 +6,10 @@
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use oddsmith_solve::Interner;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{Call, Interner, Returned, Slot};
+use super::{Call, Returned, Slot};
 use crate::ops::{Kind, Sequence, Value};
 use crate::syntax::FunctionId;
 

@@ -81,7 +81,8 @@ pub(crate) fn admit_round(cx: &Context, frame: &Frame, head: Address, round: i64
         return Ok(());
     }
     let limit = format!("{} rounds", grouped(MOST_ROUNDS / weight as i64));
-    Err(still_going(frame, head, &limit, variables(cx, frame, head, &|_, _| Some("")))
+    Err(Diagnostic::limit(still_going(&limit, variables(cx, frame, head, &|_, _| Some(""))))
+        .at(frame.routine.span(head))
         .with_help(WAY_OUT)
         .with_retry(Retry::Diagnose))
 }
@@ -93,16 +94,16 @@ pub(crate) fn too_many_situations(
     qualify: Qualify,
 ) -> Diagnostic {
     let limit = format!("{} situations", grouped(MOST_SITUATIONS));
-    still_going(frame, head, &limit, variables(cx, frame, head, qualify)).with_help(
+    let message = still_going(&limit, variables(cx, frame, head, qualify));
+    Diagnostic::outgrown(message).at(frame.routine.span(head)).with_help(
         "if a variable can grow for ever, cap it, as in `X: [lowest of X and 100]`;\n\
          if the game is just large, simulate it",
     )
 }
 
-fn still_going(frame: &Frame, head: Address, limit: &str, variables: Option<String>) -> Diagnostic {
+fn still_going(limit: &str, variables: Option<String>) -> String {
     let variables = variables.map_or(String::new(), |it| format!(", where {it}"));
-    Diagnostic::limit(format!("this loop is still going at the limit of {limit}{variables}"))
-        .at(frame.routine.span(head))
+    format!("this loop is still going at the limit of {limit}{variables}")
 }
 
 /// For a value that outgrows 64 bits, or whose worth has no end.

@@ -1,9 +1,11 @@
 //! Emitting `roll`, `draw`, `given`, `choose` and `while`.
 
+use oddsmith_solve::Player;
+
 use super::Lowering;
 use crate::diagnostic::Span;
 use crate::ir::{Decision, Instruction, Pitfall, Register, Repetition};
-use crate::ops::{Aim, Definition, Kind, Offer, Operation, chance};
+use crate::ops::{Definition, Kind, Offer, Operation, chance};
 use crate::syntax::{Atom, Expression, Statement, Step, Variable};
 
 impl Lowering<'_> {
@@ -111,7 +113,7 @@ impl Lowering<'_> {
     pub(super) fn choose(
         &mut self,
         (offer, from): (&Offer<Box<Expression>>, &Expression),
-        aim: Aim,
+        player: Player,
         to: Register,
         span: Span,
     ) {
@@ -120,7 +122,7 @@ impl Lowering<'_> {
             mentions.extend(self.mentions(part).into_iter().map(|(_, register)| register));
         }
         let (offer, from) = (offer.map(|size| self.compute(size, None)), self.compute(from, None));
-        self.emit(Instruction::Choose(Decision { offer, from, aim, to, mentions }), span);
+        self.emit(Instruction::Choose(Decision { offer, from, player, to, mentions }), span);
     }
 
     pub(super) fn repeat_while(

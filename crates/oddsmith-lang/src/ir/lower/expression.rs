@@ -92,9 +92,9 @@ impl Lowering<'_> {
             Atom::Draw { count, deck, deck_span } => {
                 self.draw(count.as_deref(), (*deck, *deck_span), span)
             }
-            Atom::Choose { offer, from, aim } => {
+            Atom::Choose { offer, from, player } => {
                 let to = self.destination(wish);
-                self.choose((offer, from), *aim, to, span);
+                self.choose((offer, from), *player, to, span);
                 to
             }
             _ if let Some(members) = atom.written_members() => {

@@ -5,12 +5,13 @@
 
 use std::ops::Range;
 
+use oddsmith_solve::Interner;
+
 use super::knowledge::{State, Tally};
 use super::layer::Cell;
 use super::row::Row;
 use super::transitions::{Node, Transitions, Way};
 use crate::solve::Precision;
-use crate::vm::Interner;
 
 /// Marks the end of a list of entries.
 const NO_ENTRY: u32 = u32::MAX;

@@ -9,8 +9,7 @@ use super::symbolic_step::{Pause, Stepped};
 use super::symbols::Symbol;
 use crate::ir::{Address, Instruction, Register};
 use crate::ops::Value;
-use crate::solve::runs::is_done;
-use crate::solve::situation::{Layout, Situations, Timestamp, save_ending};
+use crate::solve::situation::{Layout, Situations, Timestamp, is_done, save_ending};
 use crate::syntax::Command;
 use crate::vm::{Question, Returned, Slot};
 

@@ -1,8 +1,10 @@
 //! `choose`.
 
+use oddsmith_solve::Player;
+
 use super::Parser;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ops::{Aim, Offer};
+use crate::ops::Offer;
 use crate::syntax::lexer::Lexeme;
 use crate::syntax::{Atom, Expression};
 
@@ -20,9 +22,9 @@ impl Parser<'_> {
             return Err(self.unexpected("`of`").with_help(FORMS));
         }
         let from = self.expression()?.into();
-        let aim = if self.eat_word("to") { self.aim()? } else { Aim::Highest };
+        let player = if self.eat_word("to") { self.player()? } else { Player::Max };
         (self.seen.rolls, self.seen.chooses) = (true, true);
-        Ok(Expression::new(Atom::Choose { offer, from, aim }, self.since(first.span)))
+        Ok(Expression::new(Atom::Choose { offer, from, player }, self.since(first.span)))
     }
 
     fn offer(&mut self) -> Result<Offer<Box<Expression>>> {
@@ -44,17 +46,17 @@ impl Parser<'_> {
         })
     }
 
-    fn aim(&mut self) -> Result<Aim> {
-        let aim = match self.peek().text {
-            "minimise" | "minimize" => Aim::Lowest,
-            "maximise" | "maximize" => Aim::Highest,
+    fn player(&mut self) -> Result<Player> {
+        let player = match self.peek().text {
+            "minimise" | "minimize" => Player::Min,
+            "maximise" | "maximize" => Player::Max,
             _ => {
                 let help = "a choice plays for the function's result; to play for a win, give 1 for one, and else 0";
                 return Err(self.unexpected("`minimise` or `maximise`").with_help(help));
             }
         };
         self.advance();
-        Ok(aim)
+        Ok(player)
     }
 
     /// For a `choose` that is next, where none may stand.

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use dashu_ratio::RBig;
+use oddsmith_solve::Player;
 
 use super::statements::Runs;
 use super::value::Value::{self, Number, Sequence};
 use super::{Chances, Interpreter, Mistake, Result, Scope, outcomes};
-use crate::ops::{Aim, Offer};
+use crate::ops::Offer;
 use crate::syntax::{Atom, Expression, Statement, Variable};
 
 /// Something that a run has yet to do.
@@ -49,13 +50,14 @@ impl<'a> Interpreter<'a> {
             }
             Task::Do(Statement::Assign(
                 variable,
-                Expression { atom: Atom::Choose { offer, from, aim }, .. },
+                Expression { atom: Atom::Choose { offer, from, player }, .. },
             )) => {
                 let mut best: Option<(RBig, Chances<i64>)> = None;
                 for option in self.options(offer, from, &mut scope.clone())? {
                     let results =
                         self.search(tasks.clone(), with(scope.clone(), *variable, option), known)?;
-                    let mean = if *aim == Aim::Highest { mean(&results) } else { -mean(&results) };
+                    let mean =
+                        if *player == Player::Max { mean(&results) } else { -mean(&results) };
                     best = best.filter(|(other, _)| *other >= mean).or(Some((mean, results)));
                 }
                 return Ok(known.entry(key).or_insert(best.ok_or(Mistake)?.1).clone());

@@ -4,6 +4,7 @@ use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use oddsmith_dice::{Deal, DiceError, Handful, Left, Meter, Order, Shown, Sweep, Weight};
+use oddsmith_solve::Interner;
 use rustc_hash::FxHashMap;
 
 use super::fold::Fold;
@@ -13,7 +14,6 @@ use super::tracker::Tracker;
 use super::{Reveal, State, Tally};
 use crate::solve::plan::live_queries::LiveQuery;
 use crate::solve::plan::symbols::{QueryId, Symbols};
-use crate::vm::Interner;
 
 /// How many faces are revealed, and which dice are left.
 type Frontier = (u32, Left);

@@ -1,0 +1,237 @@
+//! A function that chooses, as a game. Its states are its situations at rolls, choices and the heads
+//! of loops, and a score is no part of one.
+
+use oddsmith_solve::{Game, Moves, Ratio, Reward, Turn, Word};
+
+use crate::diagnostic::{Diagnostic, Misreading, Result, Retry};
+use crate::ir::{Address, Instruction};
+use crate::ops::{Arithmetic, Operation, Value};
+use crate::outcome::Field;
+use crate::solve::Distribution;
+use crate::solve::driver::{Answers, Driver};
+use crate::solve::exploring::Cuts;
+use crate::solve::packing::Words;
+use crate::solve::precision::Precision;
+use crate::solve::scores::{Scores, admit_result, ending};
+use crate::solve::situation::{Place, result};
+use crate::solve::trace::{Scope, Tracer};
+use crate::vm::{Exit, Question, Slot};
+
+pub(super) struct Rules<'r, 'm, 'f, W: Precision> {
+    pub(super) driver: Driver<'r, 'm, 'f, W>,
+    pub(super) scores: Scores,
+    pub(super) tracer: Tracer<W>,
+    pub(super) cuts: Cuts,
+    /// The field of a record that is played for, once the rewards are known.
+    counted: Option<Option<Field>>,
+}
+
+impl<'r, 'm, 'f, W: Precision> Rules<'r, 'm, 'f, W> {
+    pub(super) fn new(driver: Driver<'r, 'm, 'f, W>) -> Self {
+        let scores = Scores::of(driver.frame, driver.layout);
+        Self::resumed(driver, scores, Tracer::default())
+    }
+
+    pub(super) fn resumed(
+        driver: Driver<'r, 'm, 'f, W>,
+        scores: Scores,
+        tracer: Tracer<W>,
+    ) -> Self {
+        Self { driver, scores, tracer, cuts: Cuts::default(), counted: None }
+    }
+
+    /// Runs the frame from `at` to its next state, and gives that with the reward on the way.
+    pub(super) fn arrive(&mut self, at: Address) -> Result<(Words, Reward)> {
+        arrive(&mut self.driver, &self.scores, at)
+    }
+
+    /// The moves from a `state`, one run of the machine for each.
+    fn plain_moves(
+        &mut self,
+        state: &[Word],
+        moves: &mut Moves<W::Ratio>,
+    ) -> Result<Turn<W::Ratio>> {
+        let (mut at, routine) = (self.driver.unpack(state), self.driver.frame.routine);
+        let mut push = |(next, reward): (Words, Reward)| moves.push(&next, reward, Ratio::one());
+        if let Instruction::Choose(choice) = &routine.code[at as usize] {
+            let options = self.driver.machine.options(self.driver.frame, at, choice);
+            for option in options.expect("nothing is hidden")? {
+                self.driver.unpack(state);
+                self.driver.frame[choice.to] = Slot::Value(option);
+                push(self.arrive(at + 1)?);
+            }
+            return Ok(Turn::Decision(choice.player));
+        }
+        // A round's first roll needs no state of its own, even within an inner loop.
+        let is_head = |at: Address| matches!(routine.code[at as usize], Instruction::Head { .. });
+        loop {
+            match self.driver.machine.run(self.driver.frame, at + Address::from(is_head(at)))? {
+                Exit::Ask(question) => {
+                    return self.roll(state, &question, moves).and(Ok(Turn::Chance));
+                }
+                Exit::Yield(inner) if is_head(inner) && inner > at => at = inner,
+                Exit::Yield(at) => break push(self.arrive(at)?),
+                Exit::Return(result) => break push(ending(&mut self.driver, result)?),
+            }
+        }
+        Ok(Turn::Chance)
+    }
+
+    fn roll(
+        &mut self,
+        state: &[Word],
+        question: &Question,
+        moves: &mut Moves<W::Ratio>,
+    ) -> Result<()> {
+        let (Self { driver, scores, cuts, .. }, at) = (self, question.resume - 1);
+        let (layout, span) = (driver.layout, driver.frame.routine.span(at));
+        let before = layout.snapshot(driver.frame, at);
+        match driver.answers(question, None).map_err(|fault| fault.at(span))? {
+            Answers::Each(outcomes) => {
+                cuts.add(state, question.rolls[0].dice.cut());
+                let restore = |it: &mut Driver<W>| layout.restore(it.frame, before.view());
+                driver.each_outcome((question, &outcomes), restore, |driver, at, weight| {
+                    let (next, reward) = arrive(driver, scores, at)?;
+                    moves.push(&next, reward, outcomes.unit.times_whole(weight));
+                    Ok(())
+                })
+            }
+            Answers::Planned { die, cut, stops } => {
+                cuts.add(state, cut);
+                die.outcomes().try_for_each(|(stop, weight)| {
+                    let situation = stops.get(stop as u32);
+                    layout.restore(driver.frame, situation);
+                    let (next, reward) = match situation.0.at {
+                        Place::ENDED => ending(driver, result(situation).cloned())?,
+                        at => arrive(driver, scores, at)?,
+                    };
+                    moves.push(&next, reward, Ratio::new(weight, die.total()));
+                    Ok(())
+                })
+            }
+        }
+    }
+
+    /// The moves from a `state` whose result is dice.
+    fn roll_result(
+        &mut self,
+        state: &[Word],
+        moves: &mut Moves<W::Ratio>,
+    ) -> Result<Turn<W::Ratio>> {
+        let Some(Value::Dice(dice)) = self.driver.result(state) else {
+            unreachable!("it is no end")
+        };
+        let die = Distribution::<W>::of(&dice).total(&self.driver.machine.cx.meter)?;
+        self.driver.unpack(state);
+        self.cuts.add(state, dice.cut());
+        for (outcome, weight) in die.outcomes() {
+            let (next, reward) = ending(&mut self.driver, Some(Value::Number(outcome)))?;
+            moves.push(&next, reward, Ratio::new(weight, die.total()));
+        }
+        Ok(Turn::Chance)
+    }
+}
+
+#[inline]
+fn arrive<W: Precision>(
+    driver: &mut Driver<W>,
+    scores: &Scores,
+    mut at: Address,
+) -> Result<(Words, Reward)> {
+    driver.machine.cx.meter.spend(32)?;
+    let code = &driver.frame.routine.code;
+    while !matches!(code[at as usize], Instruction::Head { .. } | Instruction::Choose(_)) {
+        at = match driver.machine.run(driver.frame, at)? {
+            Exit::Return(result) => return ending(driver, result),
+            Exit::Yield(at) => {
+                at + Address::from(matches!(code[at as usize], Instruction::Leave { .. }))
+            }
+            Exit::Ask(question) => {
+                at = question.resume - 1;
+                break;
+            }
+        };
+    }
+    let reward = scores.take(driver.frame, at, &driver.machine.cx.codebook)?;
+    Ok((driver.pack(at), reward))
+}
+
+impl<W: Precision> Game for Rules<'_, '_, '_, W> {
+    type Chance = W::Ratio;
+    type Error = Diagnostic;
+
+    #[inline]
+    fn is_end(&self, state: &[Word]) -> bool {
+        state.len() == 1 && Place::of(state).at == Place::ENDED
+    }
+
+    fn moves(&mut self, state: &[Word], moves: &mut Moves<W::Ratio>) -> Result<Turn<W::Ratio>> {
+        let (scope, each) = (Scope::Game(&self.scores), |next: &[Word]| moves.push_successor(next));
+        let turn = if Place::of(state).at == Place::ENDED {
+            self.roll_result(state, moves)
+        } else if let Some(stage) = self.tracer.stage(&mut self.driver, (state, scope), each)? {
+            Ok(Turn::Stage(stage))
+        } else {
+            self.plain_moves(state, moves)
+        };
+        turn.map_err(|fault| fault.at(self.driver.frame.routine.name))
+    }
+
+    fn has_plain_rewards(&self) -> bool {
+        !self.driver.machine.cx.codebook.has_records()
+    }
+
+    fn add(&mut self, left: Reward, sign: i64, right: Reward) -> Result<Reward> {
+        let rule = if sign < 0 { Arithmetic::Subtract } else { Arithmetic::Add };
+        rule.of_any(&self.driver.machine.cx.codebook, left, right)
+    }
+
+    /// Of a record, the first field counts.
+    fn utilities(&mut self, rewards: &[Reward]) -> Result<Vec<i64>> {
+        let (frame, codebook) = (&*self.driver.frame, &self.driver.machine.cx.codebook);
+        let (routine, tree) = (frame.routine, frame.call.library.tree());
+        let returned = |(at, pair): (usize, &[Instruction; 2])| match pair {
+            [
+                Instruction::Apply { operation: Operation::Record(fields), to, .. },
+                Instruction::Return(Some(it)),
+            ] if to == it => Some((at, fields.clone())),
+            _ => None,
+        };
+        let returned =
+            Vec::from_iter(routine.code.array_windows().enumerate().filter_map(returned));
+        let written =
+            Vec::from_iter(returned.iter().flat_map(|(_, fields)| fields.iter().copied()));
+        let found = || tree.fields_of(rewards.iter().copied(), &written, codebook).first().copied();
+        let first = *self.counted.get_or_insert_with(found);
+        if let Some(first) = first
+            && let Some((at, fields)) = returned.iter().find(|(_, it)| it[1..].contains(&first))
+        {
+            let [counts, written] = [first, fields[0]].map(|it| &tree.fields[it as usize]);
+            return Err(other_first_field(counts, written).at(routine.span(*at as _)).into());
+        }
+        let utility = |&reward: &Reward| {
+            let field = first.filter(|_| codebook.is_record(reward));
+            let utility = field.map_or(Ok(reward), |field| codebook.field(reward, field))?;
+            admit_result(utility, frame, codebook).and(Ok(utility))
+        };
+        rewards.iter().map(utility).collect()
+    }
+
+    fn is_harmless_if_rare(fault: &Diagnostic) -> bool {
+        fault.retry() == Some(Retry::Without)
+    }
+
+    fn size(&self) -> usize {
+        self.driver.packer.size()
+    }
+}
+
+fn other_first_field(counts: &str, written: &str) -> Misreading {
+    Misreading::new(format!(
+        "the choices play for `{counts}`, as it stands before `{written}` in the program"
+    ))
+    .advise(format!(
+        "to play for `{written}`, write it first in the program's first record that has either"
+    ))
+    .advise(format!("to play for `{counts}`, write it first here"))
+}

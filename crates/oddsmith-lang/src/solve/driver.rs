@@ -1,0 +1,177 @@
+//! Moving one frame from situation to situation, and on in each way that a roll can fall.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use oddsmith_dice::{Die, Meter};
+use oddsmith_solve::{Ratio, Word};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Strategy;
+use super::axis::Axis;
+use super::packing::{Packer, Words, as_small};
+use super::plan::{self, Halt, Onward};
+use super::precision::Precision;
+use super::situation::{Layout, Place, Situations, Timestamp};
+use crate::diagnostic::{Explanation, Obstacle, Result};
+use crate::ir::{Address, Register};
+use crate::ops::{Cut, Dice, Value};
+use crate::vm::{Frame, Machine, Question, Slot};
+
+/// The outcomes of dice are forgotten once they are known for so many.
+const MOST_REMEMBERED: usize = 1 << 12;
+
+pub(super) struct Driver<'r, 'm, 'f, W: Precision> {
+    pub(super) machine: &'r mut Machine<'m>,
+    pub(super) frame: &'r mut Frame<'f>,
+    pub(super) layout: &'r Layout,
+    pub(super) strategy: Strategy,
+    /// The commands up to this time have been carried out, and are passed by.
+    pub(super) done: Option<&'r Timestamp>,
+    /// The heads of the counted loops whose runs go round one by one, and not as a chain.
+    pub(super) unchained: FxHashSet<Address>,
+    pub(super) packer: Packer,
+    /// For the dice that have had no plan at an address.
+    unplanned: FxHashMap<(Address, Dice), Rc<Outcomes<W>>>,
+}
+
+/// The ways that some dice can fall.
+pub(super) struct Outcomes<W: Precision> {
+    axis: Axis<W>,
+    /// The chance of one whose weight is 1.
+    pub(super) unit: W::Ratio,
+}
+
+/// How a question is answered.
+pub(super) enum Answers<W: Precision> {
+    /// Its first roll falls in each of these ways.
+    Each(Rc<Outcomes<W>>),
+    /// A plan has taken the run further. Each outcome of the die is the number of one of the `stops`.
+    Planned { die: Die<W>, cut: Cut, stops: Situations },
+}
+
+impl<W: Precision> Outcomes<W> {
+    pub(super) fn new(axis: Axis<W>, meter: &Meter) -> Result<Self> {
+        let (mut total, mut carry, mut cursor) =
+            (W::default(), Default::default(), axis.rolls.at(0));
+        for _ in 0..axis.rolls.count() {
+            total.add_carefully(cursor.get().1, &mut carry);
+            cursor.advance();
+            meter.spend(8 * total.words())?;
+        }
+        Ok(Self { axis, unit: Ratio::new(&W::of(1), &total) })
+    }
+
+    pub(super) fn count(&self) -> u64 {
+        self.axis.rolls.count()
+    }
+}
+
+impl<'r, 'm, 'f, W: Precision> Driver<'r, 'm, 'f, W> {
+    pub(super) fn new(
+        machine: &'r mut Machine<'m>,
+        frame: &'r mut Frame<'f>,
+        layout: &'r Layout,
+        strategy: Strategy,
+    ) -> Self {
+        let (done, unchained, packer, unplanned) = Default::default();
+        Self { machine, frame, layout, strategy, done, unchained, packer, unplanned }
+    }
+
+    /// Those that make up a situation `at` an address.
+    #[inline]
+    pub(super) fn registers(&self, at: Address) -> &'r [Register] {
+        self.layout.registers(self.frame.routine, at)
+    }
+
+    /// The state of the frame, which has stopped `at`.
+    #[inline]
+    pub(super) fn pack(&mut self, at: Address) -> Words {
+        self.packer.state(self.layout, self.frame, at)
+    }
+
+    /// The same once it has returned this `result`.
+    pub(super) fn pack_ending(&mut self, result: Option<Value>) -> Words {
+        let place = Place { at: Place::ENDED, cut: self.frame.cut };
+        self.packer.words(place, result.map(Slot::Value).iter())
+    }
+
+    /// Puts a `state` back in the frame, and gives its address.
+    #[inline]
+    pub(super) fn unpack(&mut self, state: &[Word]) -> Address {
+        let Place { at, cut } = Place::of(state);
+        self.frame.cut = cut;
+        self.frame.earlier_rounds.clear();
+        for (&register, &word) in self.registers(at).iter().zip(&state[1..]) {
+            match as_small(word) {
+                Some(number) => self.frame[register].set(number),
+                None => self.frame[register] = self.packer.slot(word),
+            }
+        }
+        at
+    }
+
+    /// The result of a `state` that is an ending.
+    pub(super) fn result(&self, state: &[Word]) -> Option<Value> {
+        self.packer.slot(*state.get(1)?).value().cloned()
+    }
+
+    /// `within` is the head of the loop that the run makes one round of.
+    pub(super) fn answers(
+        &mut self,
+        question: &Question,
+        within: Option<Address>,
+    ) -> Result<Answers<W>> {
+        let key = (question.resume, question.rolls[0].dice.clone());
+        if let Some(known) = self.unplanned.get(&key) {
+            return Ok(Answers::Each(known.clone()));
+        }
+        let span = self.frame.routine.span(question.resume - 1);
+        let stops = RefCell::default();
+        let onward = Onward { layout: self.layout, done: self.done, within, stops: &stops };
+        let because =
+            match plan::solve::<W>(self.machine, self.frame, question, self.strategy, Some(onward))
+            {
+                Err(Halt::Blocked(obstacle)) => obstacle,
+                Err(halt) => return Err(halt.into_fault()),
+                Ok(results) => {
+                    let (die, cut) = results.finish()?;
+                    return Ok(Answers::Planned { die, cut, stops: stops.into_inner() });
+                }
+            };
+        let (cx, order) = (&mut self.machine.cx, self.frame.call.library.settings.order);
+        let axis = Axis::<W>::new(&question.rolls[0], order, cx)
+            .inspect_err(|_| cx.diagnostics.explain(span, Explanation::Abandoned(because)))?;
+        if !matches!(because, Obstacle::FewRolls | Obstacle::NothingToMerge) {
+            let rolls = axis.rolls.count() as f64;
+            cx.diagnostics.explain(span, Explanation::Enumerated { rolls, because });
+        }
+        let outcomes = Rc::new(Outcomes::new(axis, &cx.meter)?);
+        if self.unplanned.len() == MOST_REMEMBERED {
+            self.unplanned.clear();
+        }
+        self.unplanned.insert(key, outcomes.clone());
+        Ok(Answers::Each(outcomes))
+    }
+
+    /// Sets the frame up with each of the `outcomes` of a `question`'s first roll, once `restore` has
+    /// put it back. Each time, `go` gets the address to go on from, and the weight of that outcome.
+    #[inline]
+    pub(super) fn each_outcome(
+        &mut self,
+        (question, Outcomes { axis, .. }): (&Question, &Outcomes<W>),
+        restore: impl Fn(&mut Self),
+        mut go: impl FnMut(&mut Self, Address, &W) -> Result<()>,
+    ) -> Result<()> {
+        let next = question.resume - Address::from(question.rolls.len() > 1);
+        let (mut cursor, mut spare) = (axis.rolls.at(0), Slot::Unset);
+        for _ in 0..axis.rolls.count() {
+            let (roll, weight) = cursor.get();
+            restore(self);
+            axis.fill(&mut self.frame[question.rolls[0].register], roll, &mut spare);
+            go(self, next, weight)?;
+            cursor.advance();
+        }
+        Ok(())
+    }
+}

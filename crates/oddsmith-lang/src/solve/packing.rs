@@ -1,0 +1,117 @@
+//! A situation as the solver's state: a word for its place, and one for each of its registers.
+
+use indexmap::IndexSet;
+use oddsmith_solve::Word;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+
+use super::situation::{Layout, Place};
+use crate::ir::Address;
+use crate::ops::{Kind, Value};
+use crate::vm::{CutShort, Frame, Slot};
+
+/// So many members of sequences count towards a limit as one situation does.
+pub(super) const MEMBERS_PER_SITUATION: usize = 32;
+
+// The lowest bits of a word say what the others are. An even one is twice a small number.
+const LISTED: Word = 0b01;
+const SYMBOL: Word = 0b11;
+
+pub(super) type Words = SmallVec<[Word; 12]>;
+
+/// Keeps each value that doesn't fit in a word, once.
+#[derive(Default)]
+pub(super) struct Packer {
+    slots: IndexSet<Slot, FxBuildHasher>,
+    members: usize,
+}
+
+#[inline(always)]
+pub(super) fn small(number: i64) -> Option<Word> {
+    (number << 33 >> 33 == number).then_some((number << 1) as Word)
+}
+
+#[inline(always)]
+pub(super) fn as_small(word: Word) -> Option<i64> {
+    (word & 1 == 0).then_some((word as i32 >> 1).into())
+}
+
+pub(super) fn symbol(kind: Kind, number: u32) -> Word {
+    number << 3 | Word::from(kind == Kind::Sequence) << 2 | SYMBOL
+}
+
+#[inline(always)]
+pub(super) fn as_symbol(word: Word) -> Option<u32> {
+    (word & SYMBOL == SYMBOL).then_some(word >> 3)
+}
+
+impl Place {
+    #[inline]
+    pub(super) fn word(self) -> Word {
+        self.at.wrapping_add(1) << 2 | self.cut as Word
+    }
+
+    #[inline]
+    pub(super) fn of(state: &[Word]) -> Self {
+        let cut = [CutShort::No, CutShort::ForOneOutput, CutShort::Yes][state[0] as usize & 3];
+        Self { at: (state[0] >> 2).wrapping_sub(1), cut }
+    }
+}
+
+impl Packer {
+    #[inline]
+    pub(super) fn word(&mut self, slot: &Slot) -> Word {
+        if let Some(word) = slot.as_number().and_then(small) {
+            return word;
+        }
+        if let Slot::Symbol(kind, number) = *slot {
+            return symbol(kind, number);
+        }
+        let index = self.slots.get_index_of(slot).unwrap_or_else(|| {
+            self.members += slot.value().and_then(Value::members).map_or(0, <[_]>::len);
+            self.slots.insert_full(slot.clone()).0
+        });
+        (index as Word) << 2 | LISTED
+    }
+
+    pub(super) fn words<'a>(
+        &mut self,
+        place: Place,
+        slots: impl Iterator<Item = &'a Slot>,
+    ) -> Words {
+        let mut words = Words::new();
+        words.push(place.word());
+        slots.for_each(|slot| words.push(self.word(slot)));
+        words
+    }
+
+    /// That of a `frame` which has stopped `at`.
+    #[inline]
+    pub(super) fn state(&mut self, layout: &Layout, frame: &mut Frame, at: Address) -> Words {
+        layout.simplify(frame, at);
+        let slots = layout.registers(frame.routine, at).iter().map(|register| &frame[*register]);
+        self.words(Place { at, cut: frame.cut }, slots)
+    }
+
+    /// What a word stands for, unless that is a small number or a symbol.
+    #[inline]
+    pub(super) fn listed(&self, word: Word) -> Option<&Slot> {
+        (word & SYMBOL == LISTED).then(|| &self.slots[word as usize >> 2])
+    }
+
+    #[inline]
+    pub(super) fn slot(&self, word: Word) -> Slot {
+        match (as_small(word), as_symbol(word)) {
+            (Some(number), _) => Slot::number(number),
+            (_, Some(it)) => {
+                Slot::Symbol(if word & 4 == 0 { Kind::Number } else { Kind::Sequence }, it)
+            }
+            _ => self.slots[word as usize >> 2].clone(),
+        }
+    }
+
+    /// As how many situations its sequences count.
+    pub(super) fn size(&self) -> usize {
+        self.members / MEMBERS_PER_SITUATION
+    }
+}

@@ -1,0 +1,99 @@
+//! A game's rewards: what its scores, and at last its result, add to that result.
+
+use oddsmith_solve::Reward;
+
+use super::driver::Driver;
+use super::packing::Words;
+use super::precision::Precision;
+use super::situation::Layout;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ir::{Address, Register, Worth, scores};
+use crate::ops::{Arithmetic, Change, Value};
+use crate::outcome::Codebook;
+use crate::vm::Frame;
+
+/// For each instruction, the registers that hold scores there.
+#[derive(Default)]
+pub(super) struct Scores(Vec<Vec<(Register, Worth)>>);
+
+impl Scores {
+    pub(super) fn of(frame: &Frame, layout: &Layout) -> Self {
+        Self(scores(frame.routine, |it| layout.constant(frame, it)))
+    }
+
+    pub(super) fn at(&self, at: Address) -> impl Iterator<Item = Register> + Clone {
+        self.0[at as usize].iter().map(|(register, _)| *register)
+    }
+
+    /// Takes them out of a frame that has stopped `at`, and gives what they add to its result.
+    #[inline]
+    pub(super) fn take(
+        &self,
+        frame: &mut Frame,
+        at: Address,
+        codebook: &Codebook,
+    ) -> Result<Reward> {
+        let mut sum = 0;
+        for &(register, Worth { factor, field }) in &self.0[at as usize] {
+            let score = frame[register].as_number().filter(|it| *it != 0 && !codebook.is_name(*it));
+            let Some(mut score) = score else { continue };
+            frame[register].set(0);
+            score = match factor {
+                0 => 0,
+                1 => score,
+                _ => Arithmetic::Multiply.of_any(codebook, score, factor)?,
+            };
+            if let Some(field) = field {
+                score = Change::Wrap(field).of(codebook, score)?;
+            }
+            sum = if sum == 0 { score } else { Arithmetic::Add.of_any(codebook, sum, score)? };
+        }
+        Ok(sum)
+    }
+}
+
+/// A result is all reward, so every run ends in the same state. One that is dice has yet to be rolled.
+pub(super) fn ending<W: Precision>(
+    driver: &mut Driver<W>,
+    result: Option<Value>,
+) -> Result<(Words, Reward)> {
+    let (frame, cx) = (&*driver.frame, &driver.machine.cx);
+    let (message, help, span) = match result {
+        None => (
+            "some run of this function ends without a result, so no play is best",
+            "end it with a `result: …` that says what that is worth",
+            frame.routine.name,
+        ),
+        Some(Value::Dice(dice)) if dice.is_empty() && frame.cut.is_so() => (
+            "a run is cut short at the maximum function depth here, so no play is best",
+            "repeat with `while`, or raise it with `set \"maximum function depth\" to …`",
+            cx.span,
+        ),
+        Some(Value::Dice(dice)) if dice.is_empty() => (
+            "this leaves a run out, which a function that chooses can't do",
+            "give that run a `result: …`; for dice that are rolled again, call a function that has the `given`",
+            cx.span,
+        ),
+        Some(Value::Dice(_)) => return Ok((driver.pack_ending(result), 0)),
+        Some(outcome) => {
+            if let Value::Number(outcome) = outcome {
+                admit_result(outcome, frame, &cx.codebook)?;
+            }
+            let reward = cx.total(&outcome)?;
+            return Ok((driver.pack_ending(None), reward));
+        }
+    };
+    Err(Diagnostic::error(message).at(span).with_help(help))
+}
+
+pub(super) fn admit_result(outcome: i64, frame: &Frame, codebook: &Codebook) -> Result<()> {
+    if !codebook.is_name(outcome) {
+        return Ok(());
+    }
+    let name = codebook.outcome(outcome);
+    Err(Diagnostic::error(format!("this function plays for its mean result, and the name {name:#} has none"))
+        .at(frame.routine.name)
+        .with_help(format!(
+            "give a number, such as 1 for a win; to keep the name, write `result: (worth: 1, how: {name:#})`"
+        )))
+}

@@ -1,0 +1,167 @@
+//! Where the runs of a Markov chain end, and with what reward.
+//!
+//! If there are only so many states, and no cycle has a reward, `eliminate` finds that exactly.
+//! Otherwise `iterate` makes one move after another until next to no runs are left.
+
+mod eliminate;
+mod iterate;
+mod rewards;
+
+use oddsmith_dice::{Meter, StepBudget};
+
+use crate::explore::{Explorer, Limits, Pause};
+use crate::fault::{Error, Fault, Result};
+use crate::game::Game;
+use crate::graph::{Component, Components, Graph, Transition};
+use crate::linear::{Factors, Matrix};
+use crate::ratio::Ratio;
+
+/// A graph with more transitions isn't tried for how many runs reach its edge.
+const MOST_TRANSITIONS_TRIED: usize = 1_000_000;
+
+/// What becomes of the runs of a chain.
+pub struct Absorption<R> {
+    /// Where they end, each as one transition from the start.
+    pub endings: Vec<Transition<R>>,
+    /// How often they come to each state, on average.
+    pub visits: Vec<f64>,
+    /// Whether one can come to the same state twice.
+    pub has_cycles: bool,
+    /// What was left out, if they have no last round.
+    pub truncation: Option<Truncation>,
+}
+
+/// Runs that were never followed to their end.
+#[derive(Clone, Copy, Debug)]
+pub struct Truncation {
+    /// Their chance, which is above 0.
+    pub mass: f64,
+    /// How many moves were made until then.
+    pub rounds: u64,
+}
+
+/// Explores a `game` that has no decisions, and no stages, as far as its runs get.
+pub fn solve<G: Game>(
+    explorer: &mut Explorer<G::Chance>,
+    game: &mut G,
+    meter: &Meter,
+) -> Result<Absorption<G::Chance>, Error<G::Error>> {
+    let may_truncate = explorer.limits.tolerance > 0.0;
+    let mut due = if may_truncate { Limits::SURELY_WHOLE } else { usize::MAX };
+    let mut skipped = None;
+    loop {
+        let pause = match explorer.explore(game, due, meter)? {
+            Pause::Skipped(error) => {
+                skipped.get_or_insert(error);
+                continue;
+            }
+            pause => pause,
+        };
+        let is_whole = matches!(pause, Pause::Whole) && skipped.is_none();
+        let Explorer { graph, starts, limits, .. } = &*explorer;
+        let chain = Chain { graph, starts, limits: *limits };
+        if (is_whole || may_truncate)
+            && let Some(absorption) =
+                chain.absorption(&graph.components(), is_whole, game, meter)?
+        {
+            return Ok(absorption);
+        }
+        if !matches!(pause, Pause::Due) {
+            return Err(skipped.map_or(Fault::TooManyStates.into(), Error::Game));
+        }
+        due = usize::MAX;
+    }
+}
+
+pub(crate) struct Chain<'a, R> {
+    pub(crate) graph: &'a Graph<R>,
+    pub(crate) starts: &'a [Transition<R>],
+    pub(crate) limits: Limits,
+}
+
+impl<R: Ratio> Chain<'_, R> {
+    /// Unless its graph `is_whole`, too many runs may get lost, and then there is none.
+    pub(crate) fn absorption<G: Game<Chance = R>>(
+        &self,
+        components: &Components,
+        is_whole: bool,
+        game: &mut G,
+        meter: &Meter,
+    ) -> Result<Option<Absorption<R>>, Error<G::Error>> {
+        let is_trap = |component: &&Component| {
+            let states = components.states(component).iter();
+            let mut successors = states.flat_map(|state| self.graph.successors(*state));
+            component.is_cyclic && successors.all(|to| components.index(component, *to).is_some())
+        };
+        let traps = components.iter().filter(is_trap);
+        if let Some(state) = traps.flat_map(|trap| components.states(trap)).min() {
+            return Err(Fault::Endless(*state).into());
+        }
+        if is_whole && let Some(exact) = eliminate::absorption(self, components, game, meter)? {
+            return Ok(Some(exact));
+        }
+        let mut found = iterate::absorption(self, is_whole, game, meter)?;
+        // A slow game may yet be sure to end before it gets far.
+        if found.is_none()
+            && self.graph.transitions() <= MOST_TRANSITIONS_TRIED
+            && self
+                .share_unexplored(components, meter)
+                .is_some_and(|it| it < self.limits.tolerance / 2.0)
+        {
+            found = iterate::absorption(self, true, game, meter)?;
+        }
+        Ok(found.map(|found| Absorption { has_cycles: components.has_cycles(), ..found }))
+    }
+
+    /// The share of the runs that ever reach an unexplored state, if that is quickly found.
+    fn share_unexplored(&self, components: &Components, meter: &Meter) -> Option<f64> {
+        let (graph, mut loads) = (self.graph, vec![0.0; self.graph.len()]);
+        self.starts.iter().for_each(|it| loads[it.to as usize] += it.chance.to_f64());
+        let all: f64 = loads.iter().sum();
+        visit(graph, components, &mut loads, &Meter::new(&StepBudget::moment(meter.budget())))
+            .ok()?;
+        let is_unexplored =
+            |it: &usize| !graph.is_end[*it] && graph.successors(*it as _).is_empty();
+        Some((0..loads.len()).filter(is_unexplored).map(|state| loads[state]).sum::<f64>() / all)
+    }
+}
+
+/// Turns what enters a chain at each state into all that ever passes through there.
+pub(crate) fn visit<R: Ratio>(
+    graph: &Graph<R>,
+    components: &Components,
+    loads: &mut [f64],
+    meter: &Meter,
+) -> Result<()> {
+    for component in components.iter().rev() {
+        let states = components.states(component);
+        if component.is_cyclic {
+            let mut own = Vec::from_iter(states.iter().map(|state| loads[*state as usize]));
+            factors(graph, components, component, R::to_f64, meter)?.forward(&mut own, meter)?;
+            states.iter().zip(own).for_each(|(state, load)| loads[*state as usize] = load);
+        }
+        for &state in states {
+            for it in graph.row(state).filter(|it| components.index(component, it.to).is_none()) {
+                loads[it.to as usize] += loads[state as usize] * it.chance.to_f64();
+            }
+            meter.spend(graph.row(state).len())?;
+        }
+    }
+    Ok(())
+}
+
+/// Those of a component that has cycles and a way out, with each chance `converted`.
+fn factors<R: Ratio, T: Ratio>(
+    graph: &Graph<R>,
+    components: &Components,
+    component: &Component,
+    converted: impl Fn(&R) -> T,
+    meter: &Meter,
+) -> Result<Factors<T>> {
+    let mut matrix = Matrix::default();
+    for state in components.states(component) {
+        let to = |state| components.index(component, state).unwrap_or(Matrix::<T>::OUT);
+        matrix.push(graph.row(*state).map(|it| (to(it.to), converted(it.chance))));
+    }
+    Ok(Factors::of(&matrix, meter)?.expect("it is no trap"))
+}

@@ -1,0 +1,218 @@
+//! The optimal policy of a Markov decision process, or of a stochastic game in which one player
+//! wants the highest expected reward and the other the lowest.
+//!
+//! 1. Every state that any policy can reach is explored. If they have no end, that stops at a
+//!    `horizon` which no policy is likely to pass.
+//! 2. Backward `induction` finds each state's value, one strongly connected component at a time. One
+//!    with cycles takes policy `iteration`.
+//! 3. The policy induces a Markov chain, which gives the distribution of the reward.
+
+mod horizon;
+mod induction;
+mod iteration;
+
+use oddsmith_dice::Meter;
+use rustc_hash::FxHashSet;
+
+use crate::chain::{Absorption, Chain, visit};
+use crate::explore::Explorer;
+use crate::fault::{Error, Fault, Result};
+use crate::game::Game;
+use crate::graph::{Graph, Mover, State, Transition};
+use crate::policy::{Decision, InducedChain, Objective, Policy, Problem, Utilities};
+use crate::ratio::Ratio;
+use crate::value::{Signed, Value};
+
+/// The share of what is at stake that may go missing with the runs that are truncated.
+const SLACK: f64 = 1e-6;
+/// Beside a stake this high, floating point takes a small gain for a tie.
+const HUGE_STAKE: f64 = 1e9;
+const RARE: f64 = 1e-3;
+
+/// An optimal policy. Its methods take the [`Explorer`] that it was found with.
+pub struct Solution<R> {
+    utilities: Utilities,
+    policy: Policy<R>,
+    induced: InducedChain<R>,
+    value: Signed<R>,
+    /// The first state that no run is followed from.
+    horizon: Option<State>,
+    has_cycles: bool,
+}
+
+/// How a policy's runs come to one state.
+#[derive(Clone, Copy, Debug)]
+pub struct Occupancy {
+    /// Which.
+    pub state: State,
+    /// How often, on average.
+    pub visits: f64,
+    /// The utility that they have by then, added up over those visits.
+    pub gained: f64,
+}
+
+/// Solves a `game` from the one start that its `explorer` has been given.
+pub fn solve<G: Game>(
+    explorer: &mut Explorer<G::Chance>,
+    game: &mut G,
+    meter: &Meter,
+) -> Result<Solution<G::Chance>, Error<G::Error>> {
+    let horizon = horizon::explore(explorer, game, meter)?;
+    let (utilities, start) = (utilities(explorer, game)?, &explorer.starts[0]);
+    let problem = &Problem { graph: &explorer.graph, objective: Objective::Utility(&utilities) };
+    let (policy, has_cycles) = induction::optimal(problem, start.to, meter)?;
+    let bounds = (start.to, horizon.unwrap_or(State::MAX));
+    let induced = InducedChain::new(problem, &policy, bounds, meter)?;
+    let value = policy.along(problem, (start.to, start.reward));
+    Ok(Solution { utilities, policy, induced, value, horizon, has_cycles })
+}
+
+fn utilities<G: Game>(
+    Explorer { graph, starts, .. }: &Explorer<G::Chance>,
+    game: &mut G,
+) -> Result<Utilities, Error<G::Error>> {
+    let mut rewards = starts.iter().map(|start| start.reward).chain(graph.rewards());
+    if game.has_plain_rewards() {
+        return Ok(Utilities { has_losses: rewards.any(|it| it < 0), ..Utilities::default() });
+    }
+    let mut seen = FxHashSet::default();
+    let rewards = Vec::from_iter(rewards.filter(|reward| seen.insert(*reward)));
+    let utilities = game.utilities(&rewards).map_err(Error::Game)?;
+    let has_losses = utilities.iter().any(|utility| *utility < 0);
+    let of_codes = rewards.into_iter().zip(utilities).filter(|(code, it)| code != it).collect();
+    Ok(Utilities { of_codes, has_losses })
+}
+
+impl<R: Ratio> Solution<R> {
+    /// The expected utility of a whole game.
+    pub fn value(&self) -> f64 {
+        self.value.to_f64()
+    }
+
+    /// Whether the states have no end, and were cut off where no policy is likely to get.
+    pub fn is_truncated(&self) -> bool {
+        self.horizon.is_some()
+    }
+
+    /// Whether some policy can come to the same state twice.
+    pub fn has_cycles(&self) -> bool {
+        self.has_cycles
+    }
+
+    /// Whether this policy can.
+    pub fn may_recur(&self) -> bool {
+        self.induced.components.has_cycles()
+    }
+
+    /// The decisions that it comes to between a `state` and the next.
+    pub fn decisions(&self, explorer: &Explorer<R>, state: State) -> Vec<Decision> {
+        self.policy.decisions(&self.problem(&explorer.graph), state)
+    }
+
+    /// Each state that it reaches, and goes on from.
+    pub fn occupancy(&self, explorer: &Explorer<R>, meter: &Meter) -> Result<Vec<Occupancy>> {
+        let InducedChain { graph, components, states } = &self.induced;
+        let (mut visits, mut gained) = (vec![0.0; states.len()], vec![0.0; states.len()]);
+        (visits[0], gained[0]) = (1.0, self.utilities.of(explorer.starts[0].reward) as f64);
+        visit(graph, components, &mut visits, meter)?;
+        for (state, visits) in (0..).zip(&visits) {
+            for Transition { to, reward, chance } in graph.row(state) {
+                gained[to as usize] += visits * chance.to_f64() * self.utilities.of(reward) as f64;
+            }
+        }
+        visit(graph, components, &mut gained, meter)?;
+        let going = (0..states.len()).filter(|it| !graph.successors(*it as State).is_empty());
+        let occupancy =
+            |it| Occupancy { state: states[it], visits: visits[it], gained: gained[it] };
+        Ok(going.map(occupancy).collect())
+    }
+
+    /// Where its runs end, and with what rewards. Their mean is held to its value.
+    ///
+    /// A fair game of double or nothing ties at every decision. The policy that always bets has all
+    /// its value past the horizon, and so none. Then the ties are broken anew, for the soonest end.
+    pub fn play_out<G: Game<Chance = R>>(
+        &mut self,
+        explorer: &Explorer<R>,
+        game: &mut G,
+        meter: &Meter,
+    ) -> Result<Absorption<R>, Error<G::Error>> {
+        for is_hastened in [false, true] {
+            if is_hastened {
+                self.hasten(explorer, meter)?;
+            }
+            let absorption = self.absorption(explorer, game, meter)?;
+            let rewards = Vec::from_iter(absorption.endings.iter().map(|ending| ending.reward));
+            let utilities = game.utilities(&rewards).map_err(Error::Game)?;
+            let chances = absorption.endings.iter().map(|ending| ending.chance.to_f64());
+            if self.is_mean_of(utilities.into_iter().map(|it| it as f64).zip(chances))? {
+                return Ok(absorption);
+            }
+        }
+        let last = self.induced.states.iter().filter(|it| !explorer.graph.is_end[**it as usize]);
+        Err(Fault::NoOptimum(last.max().copied().unwrap_or(0)).into())
+    }
+
+    fn problem<'a>(&'a self, graph: &'a Graph<R>) -> Problem<'a, R> {
+        Problem { graph, objective: Objective::Utility(&self.utilities) }
+    }
+
+    fn absorption<G: Game<Chance = R>>(
+        &self,
+        explorer: &Explorer<R>,
+        game: &mut G,
+        meter: &Meter,
+    ) -> Result<Absorption<R>, Error<G::Error>> {
+        let InducedChain { graph, components, states } = &self.induced;
+        let starts = &[Transition { to: 0, ..explorer.starts[0].clone() }];
+        let chain = Chain { graph, starts, limits: explorer.limits };
+        let is_whole = (0..graph.len()).all(|it| graph.is_end[it] || graph.row(it as _).len() > 0);
+        let found = chain.absorption(components, is_whole, game, meter)?;
+        let mut found = found.ok_or(Fault::TooManyStates)?;
+        let mut visits = vec![0.0; explorer.graph.len()];
+        states.iter().zip(found.visits).for_each(|(state, it)| visits[*state as usize] = it);
+        found.endings.iter_mut().for_each(|ending| ending.to = states[ending.to as usize]);
+        Ok(Absorption { visits, ..found })
+    }
+
+    /// Whether its value is the mean of these utilities, each with its chance.
+    fn is_mean_of(&self, outcomes: impl Iterator<Item = (f64, f64)>) -> Result<bool> {
+        let (mut mean, mut in_huge_stakes) = (0.0, 0.0);
+        for (utility, chance) in outcomes {
+            mean += chance * utility;
+            if utility.abs() > HUGE_STAKE && chance < RARE {
+                in_huge_stakes += chance * utility.abs();
+            }
+        }
+        let slack = SLACK * self.value.at_stake().max(SLACK);
+        if !R::IS_EXACT && self.is_truncated() && in_huge_stakes > slack {
+            return Err(Fault::Imprecise);
+        }
+        Ok((mean - self.value()).abs() <= slack)
+    }
+
+    /// Of the best options, takes those that end the game soonest.
+    fn hasten(
+        &mut self,
+        Explorer { graph, starts, .. }: &Explorer<R>,
+        meter: &Meter,
+    ) -> Result<()> {
+        let mut worse = FxHashSet::default();
+        for state in (0..graph.explored() as State).filter(|it| !graph.successors(*it).is_empty()) {
+            let (step, slots) = (graph.step(state), self.policy.slots(&self.problem(graph), state));
+            for node in step.nodes(0) {
+                let Mover::Player(player) = node.mover else { continue };
+                let options = node.options().enumerate();
+                let options = options.filter(|it| slots[node.slot].0.beats(&slots[it.1].0, player));
+                worse.extend(options.map(|(option, _)| (state, node.slot, option)));
+            }
+            meter.spend(step.size())?;
+        }
+        let soonest = &Problem { graph, objective: Objective::Soonest(worse) };
+        let (hasty, _) = induction::optimal(soonest, starts[0].to, meter)?;
+        (self.policy.verdicts, self.policy.picks) = (hasty.verdicts, hasty.picks);
+        let bounds = (starts[0].to, self.horizon.unwrap_or(State::MAX));
+        self.induced = InducedChain::new(&self.problem(graph), &self.policy, bounds, meter)?;
+        Ok(())
+    }
+}

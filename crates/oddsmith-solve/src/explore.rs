@@ -1,0 +1,188 @@
+//! Finding a game's states, breadth first.
+
+use oddsmith_dice::Meter;
+
+use crate::fault::{Error, Result};
+use crate::game::{Game, Moves, Turn, Word};
+use crate::graph::{Graph, Mover, Reward, State, Transition};
+use crate::interner::Interner;
+use crate::ratio::Ratio;
+
+/// How many states are explored between reports of progress.
+const REPORTED: usize = 1 << 12;
+
+/// How far a game is followed.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// The most states that it may have.
+    pub most_states: usize,
+    /// The most sums of rewards that runs without a last round may have at once.
+    pub most_rewards: usize,
+    /// The share of its runs that may be left out, if its states have no end or it has no last round.
+    pub tolerance: f64,
+}
+
+/// A game's graph, as far as it has been found.
+pub struct Explorer<R> {
+    states: Interner<(), Word>,
+    pub(crate) graph: Graph<R>,
+    pub(crate) starts: Vec<Transition<R>>,
+    pub(crate) limits: Limits,
+    /// How many moves from the start the next state is, and the first state that is more.
+    pub(crate) depth: usize,
+    deeper: usize,
+}
+
+/// Why exploring has stopped.
+pub(crate) enum Pause<E> {
+    Whole,
+    /// It has come as far as it was to go.
+    Due,
+    TooLarge,
+    /// A state was left unexplored for this error, which is harmless if that state is rare.
+    Skipped(E),
+}
+
+impl Limits {
+    /// A game with no more states than this is never truncated.
+    pub const SURELY_WHOLE: usize = 100_000;
+    /// So many transitions count towards the limit as one state does.
+    pub const TRANSITIONS_PER_STATE: usize = 16;
+}
+
+impl<R: Ratio> Explorer<R> {
+    /// One that has found nothing yet.
+    pub fn new(limits: Limits) -> Self {
+        let (states, graph, starts) = Default::default();
+        Self { states, graph, starts, limits, depth: 0, deeper: 0 }
+    }
+
+    /// Adds a way for the `game` to start.
+    pub fn start(&mut self, game: &impl Game, state: &[Word], reward: Reward, chance: R) {
+        let to = Self::number(&mut self.states, &mut self.graph.is_end, game, state);
+        self.starts.push(Transition { to, reward, chance: chance.reduced() });
+    }
+
+    /// Each state that has been found, in the order of their numbers.
+    pub fn states(&self) -> impl ExactSizeIterator<Item = &[Word]> + DoubleEndedIterator {
+        (0..self.states.len() as State).map(|state| self.state(state))
+    }
+
+    /// The state with this number.
+    pub fn state(&self, number: State) -> &[Word] {
+        self.states.get(number).1
+    }
+
+    /// The number of a state, if it has been found.
+    pub fn find(&self, state: &[Word]) -> Option<State> {
+        self.states.find((), state)
+    }
+
+    /// Where a state leads. That is nowhere if it is an end, or unexplored.
+    pub fn successors(&self, state: State) -> &[State] {
+        self.graph.successors(state)
+    }
+
+    /// How many of its states have been explored.
+    pub fn explored(&self) -> usize {
+        self.graph.explored()
+    }
+
+    /// Whether a state's turn is a [`Turn::Stage`].
+    pub fn has_stage(&self, state: State) -> bool {
+        self.graph.stage(state).is_some()
+    }
+
+    /// How many chance and decision nodes lie between its states.
+    pub fn nodes_within_stages(&self) -> u64 {
+        let states =
+            (0..self.graph.explored() as State).filter(|it| self.graph.stage(*it).is_some());
+        let steps = states.map(|state| self.graph.step(state));
+        steps.map(|step| (step.slots() - step.exits().len() - 1) as u64).sum()
+    }
+
+    /// Explores a whole `game`, and gives the most moves that a run can make. There is no such number
+    /// if it has cycles, or can't be explored to its end.
+    pub fn longest_run<G: Game<Chance = R>>(
+        &mut self,
+        game: &mut G,
+        meter: &Meter,
+    ) -> Result<Option<usize>, Error<G::Error>> {
+        let Pause::Whole = self.explore(game, usize::MAX, meter)? else { return Ok(None) };
+        let components = self.graph.components();
+        Ok((!components.has_cycles()).then(|| components.levels().count() - 1))
+    }
+
+    #[inline]
+    fn number(
+        states: &mut Interner<(), Word>,
+        is_end: &mut Vec<bool>,
+        game: &impl Game,
+        state: &[Word],
+    ) -> State {
+        let (number, is_new) = states.intern_slice((), state);
+        if is_new {
+            is_end.push(game.is_end(state));
+        }
+        number
+    }
+
+    /// Goes on until so many states have been explored that it is `due` to stop.
+    pub(crate) fn explore<G: Game<Chance = R>>(
+        &mut self,
+        game: &mut G,
+        due: usize,
+        meter: &Meter,
+    ) -> Result<Pause<G::Error>, Error<G::Error>> {
+        let (mut moves, mut branches) = (Moves::default(), Vec::new());
+        loop {
+            let (state, graph) = (self.graph.explored(), &mut self.graph);
+            let size = graph.len() + graph.transitions() / Limits::TRANSITIONS_PER_STATE;
+            match state {
+                _ if state == graph.len() => return Ok(Pause::Whole),
+                _ if size + game.size() > self.limits.most_states => return Ok(Pause::TooLarge),
+                _ if state == due => return Ok(Pause::Due),
+                _ if state == self.deeper => {
+                    (self.depth, self.deeper) = (self.depth + 1, graph.len())
+                }
+                _ => {}
+            }
+            if state % REPORTED == REPORTED - 1 {
+                meter.budget().progress(state as u64, graph.len() as u64);
+            }
+            if graph.is_end[state] {
+                graph.skip();
+                continue;
+            }
+            moves.clear();
+            let turn = match game.moves(self.states.get(state as State).1, &mut moves) {
+                Ok(turn) => turn,
+                Err(error) if G::is_harmless_if_rare(&error) => {
+                    graph.skip();
+                    return Ok(Pause::Skipped(error));
+                }
+                Err(error) => return Err(Error::Game(error)),
+            };
+            let mut is_end = std::mem::take(&mut graph.is_end);
+            let mut weights = std::mem::take(&mut moves.weights);
+            let successors = moves.successors();
+            let successors =
+                successors.map(|it| Self::number(&mut self.states, &mut is_end, game, it));
+            let branch = |(to, (reward, chance))| Transition { to, reward, chance };
+            match turn {
+                Turn::Stage(stage) => graph.push_stage(stage, successors),
+                Turn::Decision(player) => {
+                    graph
+                        .push(Mover::Player(player), successors.zip(weights.drain(..)).map(branch));
+                }
+                Turn::Chance => {
+                    branches.extend(successors.zip(weights.drain(..)).map(branch));
+                    Transition::merge(&mut branches);
+                    graph.push(Mover::Chance, branches.drain(..));
+                }
+            }
+            (graph.is_end, moves.weights) = (is_end, weights);
+            meter.spend(16 * graph.successors(state as State).len())?;
+        }
+    }
+}

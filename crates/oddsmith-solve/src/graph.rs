@@ -1,0 +1,214 @@
+//! A game's states and transitions, in flat arrays.
+//!
+//! The way on from a state is a [`Step`]: a small acyclic graph of chance and decision nodes, whose
+//! exits lead to other states. Most often that is one node. But a whole turn may be a [`Stage`],
+//! which many states share, so that each stores only its successors.
+
+mod components;
+mod stage;
+mod subgraph;
+
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+
+pub(crate) use self::components::{Component, Components};
+pub(crate) use self::stage::Step;
+pub use self::stage::{Opening, Stage};
+use self::subgraph::Head;
+pub(crate) use self::subgraph::{Flows, Node, Nodes};
+pub use self::subgraph::{Subgraph, Target};
+use crate::ratio::Ratio;
+
+/// The number of a state, in the order in which they were found.
+pub type State = u32;
+/// What a transition adds to the result. Nothing is 0.
+pub type Reward = i64;
+
+/// Which way a player wants the expected result to go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Player {
+    /// Up.
+    Max,
+    /// Down.
+    Min,
+}
+
+/// Who picks a branch at a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mover {
+    /// Each is taken with its chance.
+    Chance,
+    /// A player decides.
+    Player(Player),
+}
+
+/// A way to get to a state.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Transition<R> {
+    /// Where it leads.
+    pub to: State,
+    /// What it gains.
+    pub reward: Reward,
+    /// How likely it is.
+    pub chance: R,
+}
+
+/// States get their steps in the order of their numbers. One that has none, and is no end, is
+/// unexplored.
+#[derive(Default)]
+pub(crate) struct Graph<R> {
+    /// For each state that has been found.
+    pub(crate) is_end: Vec<bool>,
+    /// For each that has been explored: the end of its successors, and the way to them.
+    rows: Vec<(u32, Way)>,
+    successors: Vec<State>,
+    /// Those of the steps that are one node.
+    rewards: Vec<Reward>,
+    chances: Vec<R>,
+    /// 0, 1, 2 …, as such a node leads to each of its exits in turn.
+    counting: Vec<u32>,
+    /// By their addresses, each with the number of its opening.
+    stages: IndexMap<usize, (Arc<Stage<R>>, Option<u32>), FxBuildHasher>,
+    openings: IndexSet<usize, FxBuildHasher>,
+}
+
+enum Way {
+    None,
+    /// With the index of its first reward and chance.
+    Node(Head, u32),
+    Stage(u32),
+}
+
+impl<R: Ratio> Transition<R> {
+    /// Puts `transitions` in order, with those that go the same way as one.
+    pub fn merge(transitions: &mut Vec<Self>) {
+        transitions.sort_by_key(|it| (it.to, it.reward));
+        transitions.dedup_by(|later, kept| {
+            let is_same = (later.to, later.reward) == (kept.to, kept.reward);
+            if is_same {
+                kept.chance.add(&later.chance);
+            }
+            is_same
+        });
+    }
+}
+
+impl<R: Ratio> Graph<R> {
+    pub(crate) fn len(&self) -> usize {
+        self.is_end.len()
+    }
+
+    pub(crate) fn explored(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub(crate) fn transitions(&self) -> usize {
+        self.successors.len()
+    }
+
+    /// Gives the next state no step.
+    pub(crate) fn skip(&mut self) {
+        self.rows.push((self.successors.len() as u32, Way::None));
+    }
+
+    /// Gives the next state one node.
+    pub(crate) fn push(&mut self, mover: Mover, branches: impl Iterator<Item = Transition<R>>) {
+        let first = self.rewards.len() as u32;
+        for Transition { to, reward, chance } in branches {
+            self.successors.push(to);
+            self.rewards.push(reward);
+            self.chances.push(chance.reduced());
+        }
+        let count = self.rewards.len() as u32 - first;
+        self.counting.extend(self.counting.len() as u32..count);
+        self.rows.push((
+            self.successors.len() as u32,
+            Way::Node(Head { mover, end: count, chances: 0 }, first),
+        ));
+    }
+
+    /// Gives the next state a stage.
+    pub(crate) fn push_stage(&mut self, stage: Arc<Stage<R>>, to: impl Iterator<Item = State>) {
+        self.successors.extend(to);
+        let entry = self.stages.entry(Arc::as_ptr(&stage).addr());
+        let index = entry.index();
+        entry.or_insert_with(|| {
+            let opening = stage.opening.as_ref().map(|it| Arc::as_ptr(it).addr());
+            (stage, opening.map(|it| self.openings.insert_full(it).0 as u32))
+        });
+        self.rows.push((self.successors.len() as u32, Way::Stage(index as u32)));
+    }
+
+    /// Forgets the steps of all but the first so many `states`.
+    pub(crate) fn truncate(&mut self, states: usize) {
+        self.rows.truncate(states);
+    }
+
+    #[inline]
+    pub(crate) fn successors(&self, state: State) -> &[State] {
+        let Some((end, _)) = self.rows.get(state as usize) else { return &[] };
+        let start = state.checked_sub(1).map_or(0, |before| self.rows[before as usize].0);
+        &self.successors[start as usize..*end as usize]
+    }
+
+    /// The number of its stage, if a state has one.
+    #[inline]
+    pub(crate) fn stage(&self, state: State) -> Option<u32> {
+        if let (_, Way::Stage(stage)) = self.rows.get(state as usize)? {
+            Some(*stage)
+        } else {
+            None
+        }
+    }
+
+    /// The number of its stage's opening, if it has one.
+    #[inline]
+    pub(crate) fn opening(&self, state: State) -> Option<u32> {
+        self.stages[self.stage(state)? as usize].1
+    }
+
+    /// That of a state that has successors.
+    #[inline]
+    pub(crate) fn step(&self, state: State) -> Step<'_, R> {
+        let successors = self.successors(state);
+        match &self.rows[state as usize].1 {
+            Way::Stage(stage) => self.stages[*stage as usize].0.step(successors),
+            Way::Node(head, first) => {
+                let own = *first as usize..*first as usize + successors.len();
+                let (targets, chances) = (&self.counting[..own.len()], &self.chances[own.clone()]);
+                let heads = std::slice::from_ref(head);
+                let node = Nodes { heads, targets, chances, base: 0, first: own.len() };
+                Step::of(node, &self.rewards[own], successors)
+            }
+            Way::None => unreachable!("it has successors"),
+        }
+    }
+
+    /// The transitions from a state of a Markov chain, each step of which is one chance node.
+    #[inline]
+    pub(crate) fn row(&self, state: State) -> impl ExactSizeIterator<Item = Transition<&R>> {
+        let successors = self.successors(state);
+        let first = match self.rows.get(state as usize) {
+            Some((_, Way::Node(_, first))) => *first as usize,
+            Some((_, Way::Stage(_))) => unreachable!("a chain has no stages"),
+            Some((_, Way::None)) | None => 0,
+        };
+        let weights = self.rewards[first..].iter().zip(&self.chances[first..]);
+        successors.iter().zip(weights).map(|(&to, (&reward, chance))| Transition {
+            to,
+            reward,
+            chance,
+        })
+    }
+
+    /// Each reward that it has, and some more than once.
+    pub(crate) fn rewards(&self) -> impl Iterator<Item = Reward> {
+        self.rewards.iter().chain(self.stages.values().flat_map(|it| &it.0.rewards)).copied()
+    }
+
+    pub(crate) fn components(&self) -> Components {
+        Components::of(self.len(), |state| self.successors(state))
+    }
+}

@@ -1,0 +1,245 @@
+//! What each state is worth, and what to do in it.
+
+mod induced;
+
+use oddsmith_dice::{Meter, run_blocks};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(crate) use self::induced::InducedChain;
+use crate::backup::Bellman;
+use crate::fault::Result;
+use crate::graph::{Flows, Graph, Mover, Node, Player, Reward, State};
+use crate::ratio::Ratio;
+use crate::value::{Signed, Value};
+
+/// Roughly how many branches a thread takes at a time.
+const BLOCK: usize = 1 << 22;
+
+/// What rewards are worth.
+#[derive(Default)]
+pub(crate) struct Utilities {
+    /// Those that aren't worth their own number.
+    pub(crate) of_codes: FxHashMap<Reward, i64>,
+    pub(crate) has_losses: bool,
+}
+
+/// What is played for.
+pub(crate) enum Objective<'a> {
+    /// The sum of the rewards.
+    Utility(&'a Utilities),
+    /// To get to this state or a later one, which both players then want.
+    Reaching(State),
+    /// To end in the fewest steps, without these options: each by its state, slot and index.
+    Soonest(FxHashSet<(State, usize, usize)>),
+}
+
+pub(crate) struct Problem<'a, R> {
+    pub(crate) graph: &'a Graph<R>,
+    pub(crate) objective: Objective<'a>,
+}
+
+/// The best option of a decision is found again from the values when it is needed. Only where that
+/// takes more than comparing them is it kept.
+pub(crate) struct Policy<R> {
+    /// For each state, the expected reward from there on.
+    pub(crate) values: Vec<Signed<R>>,
+    pub(crate) verdicts: Vec<Verdict>,
+    /// For each state whose picks are kept, one for each node of its step.
+    pub(crate) picks: Vec<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Verdict {
+    ByValues,
+    /// Its picks start at this index.
+    Picked(u32),
+    /// No policy is sure to end the game from here.
+    Endless,
+}
+
+/// A decision node that a policy comes to in the step from some state.
+#[derive(Clone, Debug)]
+pub struct Decision {
+    /// Its place among the nodes of a [`Stage`](crate::Stage), the opening's last.
+    pub node: usize,
+    /// The chance of getting there from the state.
+    pub chance: f64,
+    /// The index of the option that is taken.
+    pub pick: usize,
+    /// The expected reward after each option, unless that may never end the game.
+    pub values: Vec<Option<f64>>,
+}
+
+impl Utilities {
+    #[inline]
+    pub(crate) fn of(&self, reward: Reward) -> i64 {
+        if self.of_codes.is_empty() {
+            reward
+        } else {
+            *self.of_codes.get(&reward).unwrap_or(&reward)
+        }
+    }
+}
+
+impl<'a, R: Ratio> Problem<'a, R> {
+    /// Those of a state, unless nothing beyond it counts.
+    #[inline]
+    pub(crate) fn successors(&self, state: State) -> &'a [State] {
+        match self.objective {
+            Objective::Reaching(horizon) if state >= horizon => &[],
+            _ => self.graph.successors(state),
+        }
+    }
+
+    /// Roughly what a pass over a state costs.
+    #[inline]
+    pub(crate) fn size(&self, state: State) -> usize {
+        if self.successors(state).is_empty() { 1 } else { self.graph.step(state).size() }
+    }
+
+    /// Whether its values have to be [`Signed`].
+    pub(crate) fn has_losses(&self) -> bool {
+        matches!(self.objective, Objective::Utility(utilities) if utilities.has_losses)
+    }
+
+    /// What a transition with this `reward` is worth.
+    #[inline]
+    pub(crate) fn utility(&self, reward: Reward) -> i64 {
+        match self.objective {
+            Objective::Utility(utilities) => utilities.of(reward),
+            Objective::Reaching(_) => 0,
+            Objective::Soonest(_) => 1,
+        }
+    }
+
+    /// Who decides where the game has this `player`.
+    #[inline]
+    pub(crate) fn player(&self, player: Player) -> Player {
+        match self.objective {
+            Objective::Utility(_) => player,
+            Objective::Reaching(_) => Player::Max,
+            Objective::Soonest(_) => Player::Min,
+        }
+    }
+}
+
+impl<R: Ratio> Policy<R> {
+    #[inline]
+    pub(crate) fn is_endless(&self, state: State) -> bool {
+        self.verdicts[state as usize] == Verdict::Endless
+    }
+
+    /// The value of taking a transition.
+    #[inline]
+    pub(crate) fn along<V: Value<R>>(
+        &self,
+        problem: &Problem<R>,
+        (to, reward): (State, Reward),
+    ) -> V {
+        let mut value = V::from_signed(&self.values[to as usize]);
+        value.add_whole(problem.utility(reward));
+        value
+    }
+
+    /// The picks of a state's nodes, if they are kept.
+    #[inline]
+    fn kept(&self, state: State) -> Option<&[u32]> {
+        let Verdict::Picked(start) = self.verdicts[state as usize] else { return None };
+        Some(&self.picks[start as usize..])
+    }
+
+    /// For each slot of a state's step: its value, its pick, and whether the game can end from there.
+    pub(crate) fn slots(
+        &self,
+        problem: &Problem<R>,
+        state: State,
+    ) -> Vec<(Signed<R>, usize, bool)> {
+        let step = problem.graph.step(state);
+        let exit = |exit: (State, Reward)| (self.along(problem, exit), 0, !self.is_endless(exit.0));
+        let mut slots: Vec<(Signed<R>, _, _)> = step.exits().map(exit).collect();
+        for (index, node) in step.nodes(0).enumerate() {
+            let Mover::Player(player) = node.mover else {
+                let mut sum = Signed::default();
+                node.branches().for_each(|(slot, chance)| sum.add_times(&slots[slot].0, chance));
+                slots.push((sum, 0, node.options().all(|slot| slots[slot].2)));
+                continue;
+            };
+            let value = |option: usize| &slots[node.option(option)].0;
+            let better = |best, it| if value(it).beats(value(best), player) { it } else { best };
+            let best = || (1..node.options().len()).fold(0, better);
+            let pick = self.kept(state).map_or_else(best, |kept| kept[index] as usize);
+            slots.push((value(pick).clone(), pick, node.options().any(|slot| slots[slot].2)));
+        }
+        slots
+    }
+
+    /// Those that it comes to from a state.
+    pub(crate) fn decisions(&self, problem: &Problem<R>, state: State) -> Vec<Decision> {
+        let (step, slots) = (problem.graph.step(state), self.slots(problem, state));
+        let mut flows = Flows::default();
+        step.flow(&mut flows, |node| slots[node.slot].1);
+        let decision = |(index, node): (usize, Node<R>)| {
+            let chance = flows.at(node.slot, 0).filter(|_| node.mover != Mover::Chance)?.to_f64();
+            let values =
+                node.options().map(|it| slots[it].2.then(|| slots[it].0.to_f64())).collect();
+            Some(Decision { node: index, chance, pick: slots[node.slot].1, values })
+        };
+        step.nodes(0).enumerate().filter_map(decision).collect()
+    }
+}
+
+impl<R: Ratio, V: Value<R>> Bellman<R, V> for (&Problem<'_, R>, &Policy<R>) {
+    #[inline]
+    fn graph(&self) -> &Graph<R> {
+        self.0.graph
+    }
+
+    #[inline]
+    fn along(&self, exit: (State, Reward)) -> V {
+        self.1.along(self.0, exit)
+    }
+
+    #[inline]
+    fn player(&self, player: Player) -> Player {
+        self.0.player(player)
+    }
+}
+
+/// Does the `work` for all the `items` in blocks of a like `size`, on every thread if there are
+/// several. `progress` turns the number of items that are done into what to report.
+pub(crate) fn in_blocks<Item: Sync, T: Send>(
+    items: &[Item],
+    size: impl Fn(&Item) -> usize,
+    work: impl Fn(&[Item], &Meter) -> Result<T> + Sync,
+    progress: impl Fn(usize) -> (u64, u64) + Sync,
+    meter: &Meter,
+) -> Result<Vec<T>> {
+    let (mut ends, mut sum) = (vec![0], 0);
+    for (count, item) in (1..).zip(items) {
+        sum += size(item);
+        if sum >= BLOCK || count == items.len() {
+            ends.push(count);
+            sum = 0;
+        }
+    }
+    let budget = meter.budget();
+    let report = |done: usize| {
+        let (done, total) = progress(done);
+        budget.progress(done, total);
+    };
+    if ends.len() <= 2 {
+        report(0);
+        return Ok(vec![work(items, meter)?]);
+    }
+    let (mut all, work, ends) = (Vec::new(), &work, &ends);
+    let worker = || {
+        let meter = Meter::new(budget);
+        move |block: u64| work(&items[ends[block as usize]..ends[block as usize + 1]], &meter)
+    };
+    run_blocks(ends.len() as u64 - 1, budget.threads(), worker, |result| {
+        all.push(result);
+        report(ends[all.len()]);
+        Ok(())
+    })?;
+    Ok(all)
+}
