@@ -2,11 +2,12 @@
 
 #![no_main]
 
-use oddsmith_lang::{Notation, Program};
+use oddsmith_lang::{Notation, Program, Source};
 
 libfuzzer_sys::fuzz_target!(|source: &str| {
     for notation in [Notation::Roll20, Notation::Foundry] {
-        let program = Program::translate(source, notation);
+        let parts = [(String::new(), source.to_owned())];
+        let program = Program::read(&Source::new(&parts, &[], Some(notation)));
         // These are how our own parser complains, which it has no cause to of a translation.
         if let Err(mistake) = &program {
             let is_ours = |start| mistake.message().starts_with(start);

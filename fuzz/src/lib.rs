@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use oddsmith_dice::{Budget, Event, Outcome, Output, Stop};
+use oddsmith_dice::{Budget, Event, Odds, Outcome, Stop};
 use oddsmith_lang::{Answer, Diagnostic, Method, Program};
 
 const MOST_POLLS: u32 = 3;
@@ -28,7 +28,7 @@ pub fn check(program: Result<Program, Diagnostic>, source: &str) {
         Ok(program) => program,
         Err(mistake) => return check_message(&mistake, source),
     };
-    let odds = |method| outputs(program.outputs(method, &Pittance::default()), source);
+    let odds = |method| outputs(program.odds(method, &Pittance::default()), source);
     let (rounded, exact) = (odds(Method::Rounded), odds(Method::Exact));
     let sampled = odds(Method::Simulated { rolls: 8, seed: 0 });
     let mut rolls = Vec::new();
@@ -42,18 +42,22 @@ pub fn check(program: Result<Program, Diagnostic>, source: &str) {
         check_equal(exact, rounded);
     }
     for (exact, sampled) in exact.iter().zip(&sampled) {
-        check_possible(exact, sampled.chances(Event::Exactly).map(|(outcome, _)| outcome));
+        check_possible(exact, outcomes(sampled));
     }
     for (exact, roll) in exact.iter().zip(&rolls) {
         check_possible(exact, roll.outcome.clone());
     }
 }
 
-fn outputs<T>(answer: Answer<T>, source: &str) -> Vec<T> {
+fn outputs(answer: Answer, source: &str) -> Vec<Odds> {
     for message in answer.remarks.iter().chain(&answer.explanations).chain(&answer.failure) {
         check_message(message, source);
     }
     answer.outputs
+}
+
+fn outcomes(odds: &Odds) -> impl Iterator<Item = Outcome> {
+    odds.values.iter().map(|value| odds.outcome(*value))
 }
 
 fn check_message(message: &Diagnostic, source: &str) {
@@ -61,10 +65,13 @@ fn check_message(message: &Diagnostic, source: &str) {
     assert!(!message.render(source, "fuzz").is_empty());
 }
 
-fn check_equal(exact: &Output, rounded: &Output) {
-    let [truth, estimate] = [exact, rounded].map(|it| Vec::from_iter(it.chances(Event::Exactly)));
+fn check_equal(exact: &Odds, rounded: &Odds) {
+    let [truth, estimate] = [exact, rounded].map(|odds| {
+        let chances = odds.chances(Event::Exactly);
+        Vec::from_iter(odds.values.iter().map(|&value| (odds.outcome(value), chances.at(value))))
+    });
     // Where a loop was cut, rounding may decide on its last round.
-    if exact.cut().is_none() {
+    if exact.cut.is_none() {
         assert!(truth.iter().map(|it| &it.0).eq(estimate.iter().map(|it| &it.0)));
     }
     for (outcome, chance) in truth {
@@ -75,8 +82,8 @@ fn check_equal(exact: &Output, rounded: &Output) {
 }
 
 /// A sample may lack some of the fields of records, so only other outcomes are looked for.
-fn check_possible(exact: &Output, rolled: impl IntoIterator<Item = Outcome>) {
-    let possible = Vec::from_iter(exact.chances(Event::Exactly).map(|(outcome, _)| outcome));
+fn check_possible(exact: &Odds, rolled: impl IntoIterator<Item = Outcome>) {
+    let possible = Vec::from_iter(outcomes(exact));
     if !possible.iter().any(|outcome| matches!(outcome, Outcome::Record(_))) {
         for outcome in rolled {
             assert!(possible.binary_search(&outcome).is_ok(), "{outcome} was rolled, but can't be");

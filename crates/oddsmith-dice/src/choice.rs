@@ -9,8 +9,9 @@ use crate::Outcome;
 pub struct Choice {
     /// The call, with its arguments.
     pub call: String,
-    /// The statement, and the line that it is on.
+    /// The statement.
     pub statement: String,
+    /// The line that it is on.
     pub line: usize,
     /// The variables that matter there.
     pub variables: Vec<String>,
@@ -38,7 +39,9 @@ pub struct Advice {
 /// What a variable holds.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Held {
+    /// A number, a name or a record.
     One(Outcome),
+    /// Several of those.
     Sequence(Vec<Outcome>),
     /// Dice, or a value that stands for others too.
     Words(String),

@@ -66,7 +66,7 @@ impl<W: Weight> Die<W> {
         &self.values
     }
 
-    #[doc(hidden)]
+    /// The weight of each of those.
     pub fn weights(&self) -> &[W] {
         &self.weights
     }
@@ -82,7 +82,6 @@ impl<W: Weight> Die<W> {
     }
 
     /// The outcome with this `index`, and its weight.
-    #[doc(hidden)]
     pub fn outcome(&self, index: usize) -> (i64, &W) {
         (self.values[index], &self.weights[index])
     }
@@ -226,7 +225,7 @@ impl<W: Weight> Die<W> {
 
     /// The form that reports take.
     pub fn to_odds(&self, label: String) -> Odds {
-        Odds { label, values: self.values.clone(), weights: W::publish(self.weights.clone()) }
+        Odds::new(label, self.values.clone(), W::publish(self.weights.clone()))
     }
 }
 

@@ -1,45 +1,20 @@
 //! Ratios of big integers.
 
-use std::fmt;
+use dashu_int::UBig;
+use dashu_int::ops::{BitTest, UnsignedAbs};
 
-use dashu_int::ops::{BitTest, Gcd, UnsignedAbs};
-use dashu_int::{IBig, UBig};
+/// An exact ratio. It isn't kept in [`lowest_terms`], because finding those is the costly part.
+pub type Fraction = dashu_ratio::Relaxed;
 
-/// An exact ratio. It is reduced only when displayed, because that is the costly part.
-#[derive(Clone, Debug)]
-pub struct Fraction {
-    numerator: IBig,
-    denominator: UBig,
+/// A `fraction` as it is shown, always with a denominator: `1/216`, `-7/2`, `3/1`.
+pub fn lowest_terms(fraction: &Fraction) -> String {
+    let (numerator, denominator) = fraction.clone().canonicalize().into_parts();
+    format!("{numerator}/{denominator}")
 }
 
-impl Fraction {
-    /// `numerator / denominator`, where the denominator is not 0.
-    pub fn new(numerator: impl Into<IBig>, denominator: impl Into<UBig>) -> Self {
-        Self { numerator: numerator.into(), denominator: denominator.into() }
-    }
-
-    /// Whether it is exactly 0, which [`Self::to_f64`] can't tell.
-    pub fn is_zero(&self) -> bool {
-        self.numerator.is_zero()
-    }
-
-    /// Whether it is exactly 1, which [`Self::to_f64`] can't tell.
-    pub fn is_one(&self) -> bool {
-        self.numerator.as_ubig() == Some(&self.denominator)
-    }
-
-    /// Its value to within two units in the last place, however many digits it has.
-    pub fn to_f64(&self) -> f64 {
-        self.numerator.sign() * ratio(&(&self.numerator).unsigned_abs(), &self.denominator)
-    }
-}
-
-/// In lowest terms and always with a denominator: `1/216`, `-7/2`, `3/1`.
-impl fmt::Display for Fraction {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let common = (&self.numerator).gcd(&self.denominator);
-        write!(formatter, "{}/{}", &self.numerator / &common, &self.denominator / &common)
-    }
+/// Its value to within two units in the last place, however many digits it has.
+pub(crate) fn to_f64(fraction: &Fraction) -> f64 {
+    fraction.sign() * ratio(&fraction.numerator().unsigned_abs(), fraction.denominator())
 }
 
 /// Divides numbers that may each be too large for floating point.
@@ -67,9 +42,10 @@ mod tests {
 
     #[test]
     fn fractions_display_in_lowest_terms() {
-        assert_eq!(Fraction::new(1500, 7776u32).to_string(), "125/648");
-        assert_eq!(Fraction::new(-14, 4u32).to_string(), "-7/2");
-        assert_eq!(Fraction::new(0, 36u32).to_string(), "0/1");
+        for (above, below, shown) in [(1500, 7776u32, "125/648"), (-14, 4, "-7/2"), (0, 36, "0/1")]
+        {
+            assert_eq!(lowest_terms(&Fraction::from_parts(above.into(), below.into())), shown);
+        }
     }
 
     #[test]
@@ -77,7 +53,7 @@ mod tests {
         let huge = UBig::from(6u8).pow(5000);
         let ten_to = |power| UBig::from(10u8).pow(power);
         for (power, expected) in [(0, 1.0), (1, 0.1), (300, 1e-300), (320, 1e-320), (900, 0.0)] {
-            let actual = Fraction::new(huge.clone(), &huge * ten_to(power)).to_f64();
+            let actual = ratio(&huge, &(&huge * ten_to(power)));
             assert!((actual - expected).abs() <= expected * 1e-15, "{actual} for {expected}");
         }
     }

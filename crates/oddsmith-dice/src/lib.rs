@@ -2,7 +2,6 @@
 
 mod blocks;
 mod budget;
-#[doc(hidden)]
 pub mod choice;
 mod die;
 mod estimate;
@@ -12,17 +11,12 @@ mod meter;
 mod mixture;
 mod odds;
 pub mod one_roll;
-#[doc(hidden)]
 pub mod origin;
 mod outcome;
-mod output;
 mod pool;
-#[doc(hidden)]
 pub mod quantity;
-#[doc(hidden)]
 pub mod sort;
 mod stream;
-#[doc(hidden)]
 pub mod text;
 mod weight;
 
@@ -30,21 +24,16 @@ pub use blocks::{on_deep_stack, run_blocks};
 pub use budget::{Budget, Stop, Unlimited};
 pub use die::Die;
 pub use estimate::Interval;
-pub use fraction::Fraction;
-#[doc(hidden)]
-pub use meter::admit_bits;
-pub use meter::{DiceError, MOST_OUTCOMES, MOST_SORTED_DICE, Meter};
+pub use fraction::{Fraction, lowest_terms};
+pub use meter::{DiceError, MOST_OUTCOMES, MOST_SORTED_DICE, Meter, admit_bits};
 pub use mixture::Mixture;
 pub use odds::{Chance, Chances, Event, Odds, Summary, Weights};
 pub use outcome::{Name, Outcome};
-pub use output::Output;
 pub use pool::{
     Cursor, Deal, Handful, Keep, Left, Order, Pattern, Pool, Progress, Ranks, Rolls, Shown, Sweep,
 };
 pub use stream::{FairDie, Stream};
-pub use weight::Weight;
-#[doc(hidden)]
-pub use weight::sum as sum_of;
+pub use weight::{Weight, sum as sum_of};
 
 /// The exact [`Weight`]: a whole number of ways, of any size.
 pub type Ways = dashu_int::UBig;

@@ -62,14 +62,12 @@ impl<W: Weight> Mixture<W> {
     }
 
     /// Adds one value, with the weight `above / below`.
-    #[doc(hidden)]
     pub fn add_ratio(&mut self, value: i64, (above, below): (&W, &W)) -> Result<(), DiceError> {
         let factor = self.make_divisible_by(below).times(above);
         self.histogram.add(value, &factor)
     }
 
     /// Adds `other` times `above / below`, with `shift` added to each of its values.
-    #[doc(hidden)]
     pub fn add_shifted(
         &mut self,
         other: &Self,
@@ -82,13 +80,11 @@ impl<W: Weight> Mixture<W> {
     }
 
     /// Each value, lowest first, with its weight as one number over another.
-    #[doc(hidden)]
     pub fn ratios(&self) -> impl Iterator<Item = (i64, (&W, &W))> {
         self.histogram.entries().map(|(value, weight)| (value, (weight, &self.scale)))
     }
 
     /// Roughly how many machine words it takes up.
-    #[doc(hidden)]
     pub fn words(&self) -> usize {
         self.histogram.size() * self.scale.words()
     }
@@ -99,13 +95,11 @@ impl<W: Weight> Mixture<W> {
     }
 
     /// The share of the weight that wasn't, which keeps its accuracy where it is tiny.
-    #[doc(hidden)]
     pub fn share_kept(&self) -> f64 {
         weight::sum(self.histogram.entries().map(|(_, weight)| weight)).share_of(&self.whole())
     }
 
     /// The share of the whole that a part with this `weight` has.
-    #[doc(hidden)]
     pub fn share(&self, weight: &W) -> f64 {
         weight.times(&self.scale).share_of(&self.whole())
     }

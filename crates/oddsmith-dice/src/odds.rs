@@ -7,13 +7,14 @@ use std::collections::BTreeMap;
 
 use dashu_int::UBig;
 
+use crate::origin::Origin;
 use crate::weight::{self, Weight};
-use crate::{Meter, Stop, Unlimited};
+use crate::{Meter, Name, Outcome, Stop, Unlimited};
 
 pub use chance::{Chance, Chances, Event};
 pub use summary::Summary;
 
-/// A labelled distribution, ready to be shown.
+/// One output of a program, whose outcomes may be numbers, names or records.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Odds {
     /// What the user called it.
@@ -22,6 +23,15 @@ pub struct Odds {
     pub values: Vec<i64>,
     /// One weight for each value.
     pub weights: Weights,
+    /// Unless all are numbers: the outcomes in order. Each value is then an index here.
+    outcomes: Option<Vec<Outcome>>,
+    /// If every outcome is a record: the odds of each field, with its name as their label.
+    pub fields: Vec<Odds>,
+    /// A bound on the chance that a run was cut short, by the function depth or by a loop that has
+    /// no last round. It is `None` if no run was.
+    pub cut: Option<f64>,
+    /// The statement that made it. A field has none of its own.
+    pub origin: Option<Box<Origin>>,
 }
 
 /// How likely each value is.
@@ -36,22 +46,58 @@ pub enum Weights {
 }
 
 impl Odds {
+    /// The odds of these numbers, which are distinct and in order.
+    pub fn new(label: String, values: Vec<i64>, weights: Weights) -> Self {
+        Self { label, values, weights, outcomes: None, fields: Vec::new(), cut: None, origin: None }
+    }
+
+    /// The odds of these `outcomes`, which may repeat and come in any order. All the records among
+    /// them have the same fields.
+    pub fn of_outcomes(
+        label: String,
+        outcomes: Vec<Outcome>,
+        weights: &Weights,
+        meter: &Meter,
+    ) -> Result<Self, Stop> {
+        let fields = fields(&outcomes, weights, meter)?;
+        let (outcomes, weights) = weights.gathered(outcomes, meter)?;
+        let (values, outcomes) = match outcomes.iter().map(Outcome::number).collect() {
+            Some(numbers) => (numbers, None),
+            None => ((0..outcomes.len() as i64).collect(), Some(outcomes)),
+        };
+        Ok(Self { outcomes, fields, ..Self::new(label, values, weights) })
+    }
+
+    /// The same odds and fields, with this [`cut`](Self::cut).
+    pub fn with_cut(self, cut: Option<f64>) -> Self {
+        Self { cut, fields: self.fields.into_iter().map(|it| it.with_cut(cut)).collect(), ..self }
+    }
+
     /// The same odds with any fractions in floating point.
     pub fn rounded(mut self) -> Self {
         if let Weights::Exact(ways) = &self.weights {
             let all = weight::sum(ways);
             self.weights = Weights::Rounded(ways.iter().map(|ways| ways.share_of(&all)).collect());
         }
-        self
+        Self { fields: self.fields.into_iter().map(Self::rounded).collect(), ..self }
     }
 
-    /// The odds of `rule(value)`.
-    #[doc(hidden)]
+    /// The odds of the number `rule(value)`.
     pub fn map(&self, rule: impl Fn(i64) -> i64) -> Self {
         let values = self.values.iter().map(|value| rule(*value)).collect();
         let gathered = self.weights.gathered(values, &Meter::new(&Unlimited::default()));
         let (values, weights) = gathered.expect("it has no limit");
-        Self { label: self.label.clone(), values, weights }
+        Self::new(self.label.clone(), values, weights)
+    }
+
+    /// Whether its values stand for themselves. If not, they only sort as its outcomes do.
+    pub fn is_numbers(&self) -> bool {
+        self.outcomes.is_none()
+    }
+
+    /// The outcome that one of its values stands for.
+    pub fn outcome(&self, value: i64) -> Outcome {
+        self.outcomes.as_ref().map_or(Outcome::Number(value), |all| all[value as usize].clone())
     }
 
     /// How many rolls an estimate rests on, or `None` if these odds were computed.
@@ -63,13 +109,22 @@ impl Odds {
     }
 }
 
+fn fields(outcomes: &[Outcome], weights: &Weights, meter: &Meter) -> Result<Vec<Odds>, Stop> {
+    let records =
+        outcomes.iter().map(|it| if let Outcome::Record(it) = it { Some(it) } else { None });
+    let records: Vec<_> = records.collect::<Option<_>>().unwrap_or_default();
+    let names = records.first().into_iter().flat_map(|record| record.iter().enumerate());
+    let field = |(index, (name, _)): (usize, &(Name, _))| {
+        let values = records.iter().map(|record| record[index].1.clone());
+        meter.budget().reserve(size_of_val(outcomes) as u64)?;
+        Odds::of_outcomes(name.as_str().to_owned(), values.collect(), weights, meter)
+    };
+    names.map(field).collect()
+}
+
 impl Weights {
     /// Given a key for each, the distinct keys in order and the sum for each of them.
-    pub(crate) fn gathered<K: Ord>(
-        &self,
-        keys: Vec<K>,
-        meter: &Meter,
-    ) -> Result<(Vec<K>, Self), Stop> {
+    fn gathered<K: Ord>(&self, keys: Vec<K>, meter: &Meter) -> Result<(Vec<K>, Self), Stop> {
         if keys.is_sorted_by(K::lt) {
             return Ok((keys, self.clone()));
         }

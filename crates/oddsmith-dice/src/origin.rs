@@ -22,8 +22,11 @@ pub struct Origin {
 /// The value that a sweep or a loop had given its variable.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Binding {
+    /// The variable.
     pub name: String,
+    /// Its value on this lap.
     pub value: Outcome,
+    /// Whether a sweep gave it that, and not a loop.
     pub is_swept: bool,
     /// Whether the output's label needs it, to be told from those of other laps.
     pub is_captioned: bool,

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 /// One result of a game. Names come before numbers, and records sort by their fields.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum Outcome {
     /// A word, such as `win`.
     Name(Name),
@@ -23,7 +22,7 @@ pub struct Name {
 }
 
 impl Name {
-    #[doc(hidden)]
+    /// The name that has this `rank` among those of its program.
     pub fn new(rank: usize, text: &str) -> Self {
         Self { rank, text: text.into() }
     }

@@ -47,7 +47,6 @@ impl<W: Weight> Pool<W> {
     }
 
     /// So many of these `cards`, which must be enough, dealt without replacement.
-    #[doc(hidden)]
     pub fn hand(count: u64, cards: &[i64]) -> Self {
         let deck = Deck::new(cards.iter().map(|card| (*card, 1)));
         if count <= 1 {
@@ -74,7 +73,6 @@ impl<W: Weight> Pool<W> {
     }
 
     /// The fewest and the most dice that it keeps.
-    #[doc(hidden)]
     pub fn sizes(&self) -> (u64, u64) {
         let kept = |dice| {
             let window = Keep::window(&self.keeps, dice);

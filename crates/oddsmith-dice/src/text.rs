@@ -35,11 +35,14 @@ pub struct Percent(pub f64, pub usize);
 /// A probability that rounding would pass off as 0% or 100%.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extreme {
+    /// Just over 0%.
     Rare,
+    /// Just under 100%.
     NearlyCertain,
 }
 
 impl Percent {
+    /// Which end it would be mistaken for, if either.
     pub fn extreme(self) -> Option<Extreme> {
         // A hair over half a step, so that no tie is left for the formatter to round away.
         let margin = 0.500_001 * self.step() / 100.0;
@@ -73,6 +76,7 @@ impl fmt::Display for Percent {
 pub enum Layout {
     /// They turn into spaces.
     OneLine,
+    /// They stay.
     Kept,
 }
 

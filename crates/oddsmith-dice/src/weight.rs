@@ -55,37 +55,22 @@ pub trait Weight: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
 
     /// Those weights, at least as far as that of `first` hits, and the sum of all the others once their misses are
     /// [settled](Self::settle).
-    #[doc(hidden)]
     fn binomial_head(
         dice: u32,
-        (hit, miss): (&Self, &Self),
-        _first: u32,
+        hit_and_miss: (&Self, &Self),
+        first: u32,
         meter: &Meter,
-    ) -> Result<(Vec<Self>, Self), DiceError> {
-        Ok((Self::binomial(dice, hit, miss, meter)?, Self::default()))
-    }
+    ) -> Result<(Vec<Self>, Self), DiceError>;
 
     /// The factor for `dice` that are never revealed, whose possible faces weigh `mass`.
     fn settle(dice: u32, mass: &Self) -> Self;
 
     /// As [`binomial`](Self::binomial) for `cards` from a deck of so many `hits` and `misses`. It
     /// starts from the fewest hits that are possible, and ends with the most.
-    #[doc(hidden)]
-    fn hypergeometric(cards: u32, hits: u32, misses: u32) -> Vec<Self> {
-        let fewest = cards.saturating_sub(misses);
-        let mut weights = vec![Self::settle_cards(fewest, hits)];
-        for dealt in fewest..cards.min(hits) {
-            weights.push(weights[weights.len() - 1].times_ratio(hits - dealt, dealt + 1));
-        }
-        weights
-    }
+    fn hypergeometric(cards: u32, hits: u32, misses: u32) -> Vec<Self>;
 
     /// As [`settle`](Self::settle) for `cards` from a `deck` of this size.
-    #[doc(hidden)]
-    fn settle_cards(cards: u32, deck: u32) -> Self {
-        let few = cards.min(deck - cards);
-        (0..few).fold(Self::of(1), |ways, dealt| ways.times_ratio(deck - dealt, dealt + 1))
-    }
+    fn settle_cards(cards: u32, deck: u32) -> Self;
 
     /// The product of two polynomials.
     fn convolve(long: &[Self], short: &[Self], meter: &Meter) -> Result<Vec<Self>, DiceError>;
@@ -124,7 +109,6 @@ pub trait Weight: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
 }
 
 /// The sum of `weights`, however many they are.
-#[doc(hidden)]
 pub fn sum<'a, W: Weight>(weights: impl IntoIterator<Item = &'a W>) -> W {
     let (mut sum, mut carry) = (W::default(), W::Carry::default());
     for weight in weights {

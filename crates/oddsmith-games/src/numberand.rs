@@ -32,8 +32,6 @@ pub use answer::{Answer, Clue};
 pub use ending::{Ending, Fate, Turn};
 pub use formula::{Fault, Formula, FormulaError};
 pub use game::{Game, INTRODUCTION, RULES};
-#[doc(hidden)]
-pub use hint::Advice;
 pub use hint::Hint;
 pub use level::Level;
 pub use menu::{Choice, Menu};

@@ -43,7 +43,6 @@ pub struct Simulation {
 /// A number of rolls outside [`Simulation::ROLLS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a simulation makes from 1 to 10^15 rolls")]
-#[non_exhaustive]
 pub struct BadRolls;
 
 impl Simulation {
@@ -65,7 +64,6 @@ impl Simulation {
     }
 
     /// The same run as it stood at this `tally`, if it can have paused there.
-    #[doc(hidden)]
     pub fn resumed(self, tally: Tally) -> Option<Self> {
         let blocks_done = self.blocks.needed_for(tally.rolls().min(self.rolls));
         let is_pause = self.blocks.start(blocks_done).min(self.rolls) == tally.rolls();
@@ -97,7 +95,6 @@ impl Simulation {
     }
 
     /// The finished run of so many `rolls` with the same seed. This one must have yet to reach them.
-    #[doc(hidden)]
     pub fn after(&mut self, rolls: u64, budget: &dyn Budget) -> Result<Self, Stop> {
         // It goes no further itself than the start of the block that holds the last of them.
         let start = self.blocks.start(self.blocks.needed_for(rolls) - 1);

@@ -17,7 +17,7 @@ pub(crate) use self::explanation::{Census, Explanation, Obstacle};
 pub(crate) use self::likeness::{Slip, nearest};
 pub(crate) use self::log::{Diagnostics, NEGLIGIBLE_CUT};
 pub(crate) use self::misreading::{Dialect, Misreading};
-pub use self::source::Source;
+pub use self::source::{Notation, Source};
 
 pub(crate) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
@@ -61,7 +61,6 @@ impl Span {
 
 /// What kind of news a [`Diagnostic`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Severity {
     /// The program is wrong.
     Error,

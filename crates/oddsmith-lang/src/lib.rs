@@ -11,7 +11,9 @@
 //! # Ok::<(), oddsmith_lang::Diagnostic>(())
 //! ```
 //!
-//! [`Program::outputs`] does the same where outcomes may be names or records.
+//! [`Program::read`] takes a [`Source`], which may have several files, parameters or a tabletop's
+//! notation. A [`Question`] in place of the method can ask for a comparison, or for the best play.
+//! [`Program::roll`] shows the dice of single rolls.
 //!
 //! The modules are listed in the order in which a program flows through them, and each uses only
 //! those before it.
@@ -42,11 +44,8 @@ mod program;
 #[cfg(test)]
 mod tests;
 
-#[doc(hidden)]
-pub use diagnostic::Source;
-pub use diagnostic::{Diagnostic, Severity};
+pub use diagnostic::{Diagnostic, Notation, Severity, Source};
 pub use limits::MOST_SOURCE_BYTES;
-pub use program::{Answer, Method, Program};
+pub use program::{Answer, Method, Program, Question};
 pub use simulate::{Fate, Roll, TakeRoll, Throw};
-#[doc(hidden)]
-pub use syntax::{Constant, Notation, Vocabulary};
+pub use syntax::{Constant, Vocabulary};

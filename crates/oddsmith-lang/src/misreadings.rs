@@ -18,8 +18,6 @@ mod site;
 mod text;
 mod variables;
 
-use oddsmith_dice::sort;
-
 use self::holdings::Holdings;
 use self::site::Site;
 use crate::diagnostic::{Diagnostic, Dialect, Misreading, Result};
@@ -90,8 +88,7 @@ pub(crate) fn check(tree: &Tree) -> Result<Vec<Diagnostic>> {
 
     // What is set from outside comes first, as it may be the cause of the rest.
     let is_outside = |it: &Misreading| tree.source.is_parameter(it.place());
-    sort::by_number(&mut found, |it| it.place().end.into());
-    sort::by_number(&mut found, |it| if is_outside(it) { -1.0 } else { it.place().start.into() });
+    found.sort_by_key(|it| ((!is_outside(it)).then_some(it.place().start), it.place().end));
     found.dedup_by_key(|it| it.place());
     let judge = |it| if is_outside(&it) { Dialect::Oddsmith } else { tree.dialect }.judge(it);
     let mut remarks = found.into_iter().map(judge).collect::<Result<Vec<_>>>()?;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use oddsmith_dice::choice::Choice;
-use oddsmith_dice::{Budget, Odds, Output, Ways, on_deep_stack};
+use oddsmith_dice::{Budget, Odds, Ways, on_deep_stack};
 
 use crate::diagnostic::{Diagnostic, Result, Retry, Severity, Source};
 use crate::ir::Definitions;
@@ -14,7 +14,7 @@ use crate::limits::{MOST_NESTING, SHALLOW_NESTING};
 use crate::misreadings;
 use crate::simulate::{Rolled, Sampled, Simulated, TakeRoll};
 use crate::solve::{Exact, Precision, Solved, Spell, Strategy};
-use crate::syntax::{self, Command, Constant, Notation, Statement, Translation, Tree};
+use crate::syntax::{self, Command, Constant, Statement, Translation, Tree};
 use crate::vm::{Machine, Outputs, Solver};
 
 /// A program that is fit to run.
@@ -27,12 +27,10 @@ pub struct Program {
     remarks: Vec<Diagnostic>,
     /// Whether running it may take more stack than its caller has.
     is_deep: bool,
-    lists_choices: bool,
 }
 
 /// How to find the odds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Method {
     /// Work them out in floating point.
     Rounded,
@@ -47,41 +45,61 @@ pub enum Method {
     },
 }
 
+/// What to find out about a program. A [`Method`] alone asks for just the odds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Question {
+    /// How to find the odds.
+    pub method: Method,
+    /// A second way, whose odds are to stand beside those of an estimate.
+    pub compare_with: Option<Method>,
+    /// Whether to list the best play too.
+    pub lists_choices: bool,
+}
+
+impl From<Method> for Question {
+    fn from(method: Method) -> Self {
+        Self { method, compare_with: None, lists_choices: false }
+    }
+}
+
 /// All that came of running a program.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Answer<T = Odds> {
+#[derive(Clone, Debug, Default)]
+pub struct Answer {
     /// The outputs that were finished, even if the program then failed.
-    pub outputs: Vec<T>,
+    pub outputs: Vec<Odds>,
+    /// The first so many of them again, by the method that they were to be compared with.
+    pub exact: Vec<Odds>,
     /// Warnings and notes.
     pub remarks: Vec<Diagnostic>,
     /// How each call was solved.
     pub explanations: Vec<Diagnostic>,
     /// The play that was found, if that was asked for.
-    #[doc(hidden)]
     pub choices: Vec<Choice>,
     /// What ended the program early.
     pub failure: Option<Diagnostic>,
 }
 
 impl Program {
-    /// Checks the syntax of `source`, and that it isn't likely to be misread.
-    pub fn parse(source: &str) -> Result<Self, Diagnostic> {
-        Self::assemble(&source.into())
+    /// [Reads](Self::read) one `text` in our own notation.
+    pub fn parse(text: &str) -> Result<Self, Diagnostic> {
+        Self::read(&text.into())
     }
 
-    /// The same for a program in parts, which may have parameters.
-    #[doc(hidden)]
-    pub fn assemble(source: &Source) -> Result<Self, Diagnostic> {
-        match Self::read(source, SHALLOW_NESTING) {
+    /// Checks the syntax of `source`, and that it isn't likely to be misread.
+    pub fn read(source: &Source) -> Result<Self, Diagnostic> {
+        if let Some(notation) = source.notation {
+            let (tree, translation) = on_deep_stack(|| syntax::translate(source, notation))?;
+            return Ok(Self { translation: Some(translation.into()), ..Self::new(tree) });
+        }
+        match Self::read_within(source, SHALLOW_NESTING) {
             Err(fault) if fault.severity() == Severity::Limit => {
-                on_deep_stack(|| Self::read(source, MOST_NESTING))
+                on_deep_stack(|| Self::read_within(source, MOST_NESTING))
             }
             program => program,
         }
     }
 
-    fn read(source: &Source, most_nesting: usize) -> Result<Self> {
+    fn read_within(source: &Source, most_nesting: usize) -> Result<Self> {
         let program = Self::new(syntax::parse(source, most_nesting)?);
         let tree = &program.tree;
         if !tree.parameters.is_empty() {
@@ -92,91 +110,72 @@ impl Program {
         Ok(Self { remarks: misreadings::check(tree)?, is_deep, ..program })
     }
 
-    /// Reads the formulas of a virtual tabletop, one to a line.
-    #[doc(hidden)]
-    pub fn translate(source: &str, notation: Notation) -> Result<Self, Diagnostic> {
-        let (tree, translation) = on_deep_stack(|| syntax::translate(source, notation))?;
-        Ok(Self { translation: Some(translation.into()), ..Self::new(tree) })
-    }
-
     pub(crate) fn new(tree: Tree) -> Self {
         let (translation, remarks) = Default::default();
-        Self { tree: tree.into(), translation, remarks, is_deep: true, lists_choices: false }
+        Self { tree: tree.into(), translation, remarks, is_deep: true }
     }
 
     /// Whether some function has a `choose`. A simulation is then no quicker than exact work.
-    #[doc(hidden)]
     pub fn chooses(&self) -> bool {
         self.tree.functions.iter().any(|function| function.chooses)
     }
 
     /// The numbers that its author may want to vary, as they stand.
-    #[doc(hidden)]
     pub fn constants(&self) -> Vec<Constant> {
         syntax::constants(&self.tree)
     }
 
-    /// The same program, whose answers list the play that was found.
-    #[doc(hidden)]
-    pub fn listing_choices(self) -> Self {
-        Self { lists_choices: true, ..self }
+    /// The odds of each output, and whatever else the `question` asks for.
+    pub fn odds(&self, question: impl Into<Question>, budget: &dyn Budget) -> Answer {
+        let Question { method, compare_with, lists_choices } = question.into();
+        let strategy = Strategy { lists_choices, ..Strategy::QUICKEST };
+        let answer = self.by_method(method, strategy, budget);
+        match compare_with.filter(|_| answer.failure.is_none()) {
+            Some(second) => answer.beside(self.by_method(second, strategy, budget)),
+            None => answer,
+        }
     }
 
-    fn strategy(&self) -> Strategy {
-        Strategy { lists_choices: self.lists_choices, ..Strategy::QUICKEST }
+    /// Rolls each output so many `times` over, and hands over each roll as it is made. The answer
+    /// has only messages.
+    pub fn roll(&self, times: u64, seed: u64, budget: &dyn Budget, take: TakeRoll) -> Answer {
+        let (rolled, strategy) = (Rolled { take, times, seed }, Strategy::QUICKEST);
+        on_deep_stack(|| {
+            self.diagnosed(self.run(&Simulated, rolled, |_| Vec::new(), strategy, budget), budget)
+        })
     }
 
-    /// The odds of each output, which may have numbers, names or records as its outcomes.
-    pub fn outputs(&self, method: Method, budget: &dyn Budget) -> Answer<Output> {
+    fn by_method(&self, method: Method, strategy: Strategy, budget: &dyn Budget) -> Answer {
         let work = || match method {
-            Method::Rounded => self.rounded(budget),
-            Method::Exact => self.exact(budget),
+            Method::Rounded => self.rounded(strategy, budget),
+            Method::Exact => self.exact(strategy, budget),
             Method::Simulated { rolls, seed } => {
                 let sampled = Sampled { outputs: Vec::new(), trials: rolls, seed };
-                self.diagnosed(self.run(&Simulated, sampled, |it| it.outputs, budget), budget)
+                self.diagnosed(
+                    self.run(&Simulated, sampled, |it| it.outputs, strategy, budget),
+                    budget,
+                )
             }
         };
         let is_deep = self.is_deep || matches!(method, Method::Simulated { .. });
         if is_deep { on_deep_stack(work) } else { work() }
     }
 
-    /// The same for outputs that are all numbers. The first that isn't is a failure.
-    pub fn odds(&self, method: Method, budget: &dyn Budget) -> Answer {
-        let Answer { outputs, remarks, explanations, choices, mut failure } =
-            self.outputs(method, budget);
-        let numbers = outputs.into_iter().map_while(|output| {
-            let refuse = |output: Box<Output>| {
-                let message = format!("the outcomes of \"{}\" aren't all numbers", output.label());
-                failure = Some(Diagnostic::error(message).with_help("call `Program::outputs`"));
-            };
-            output.into_numbers().map_err(refuse).ok()
-        });
-        Answer { outputs: numbers.collect(), remarks, explanations, choices, failure }
-    }
-
-    /// Rolls each output so many `times` over, and hands over each roll as it is made.
-    pub fn roll(&self, times: u64, seed: u64, budget: &dyn Budget, take: TakeRoll) -> Answer<()> {
-        on_deep_stack(|| {
-            let rolled = Rolled { take, times, seed };
-            self.diagnosed(self.run(&Simulated, rolled, |_| Vec::new(), budget), budget)
-        })
-    }
-
     /// Rolling can't tell what is rare from what never happens, but a little exact work often can.
-    fn diagnosed<T>(&self, mut answer: Answer<T>, budget: &dyn Budget) -> Answer<T> {
+    fn diagnosed(&self, mut answer: Answer, budget: &dyn Budget) -> Answer {
         if matches!(answer.retry(), Some(Retry::Diagnose | Retry::Exactly)) {
-            let cause = self.rounded(&Spell::second(budget)).failure;
+            let cause = self.rounded(Strategy::QUICKEST, &Spell::second(budget)).failure;
             answer.failure = cause.filter(|it| it.severity() == Severity::Error).or(answer.failure);
         }
         answer
     }
 
     /// Floating point can't scale up what has underflowed, so then fractions are rounded instead.
-    fn rounded(&self, budget: &dyn Budget) -> Answer<Output> {
-        let first = self.work_out::<f64>(self.strategy(), budget);
+    fn rounded(&self, strategy: Strategy, budget: &dyn Budget) -> Answer {
+        let first = self.work_out::<f64>(strategy, budget);
         match first.retry() {
             Some(Retry::Exactly) => {
-                first.continued_by(self.work_out::<Ways>(self.strategy(), budget), Output::rounded)
+                first.continued_by(self.work_out::<Ways>(strategy, budget), Odds::rounded)
             }
             _ => first,
         }
@@ -184,8 +183,8 @@ impl Program {
 
     /// A few lines that square a chance twenty times can have gigabytes of fractions. The odds
     /// themselves are still worth having.
-    fn exact(&self, budget: &dyn Budget) -> Answer<Output> {
-        let mut first = self.work_out::<Ways>(self.strategy(), budget);
+    fn exact(&self, strategy: Strategy, budget: &dyn Budget) -> Answer {
+        let mut first = self.work_out::<Ways>(strategy, budget);
         let Some(obstacle) = first.failure.take_if(|fault| fault.retry() == Some(Retry::Rounded))
         else {
             return first;
@@ -196,19 +195,14 @@ impl Program {
         ))
         .at(obstacle.place().unwrap_or_default())
         .with_help("those outputs are worked out in floating point, which is right to 12 digits");
-        let mut answer =
-            first.continued_by(self.work_out::<f64>(self.strategy(), budget), identity);
+        let mut answer = first.continued_by(self.work_out::<f64>(strategy, budget), identity);
         answer.remarks.insert(0, warning);
         answer
     }
 
-    pub(crate) fn work_out<W: Precision>(
-        &self,
-        strategy: Strategy,
-        budget: &dyn Budget,
-    ) -> Answer<Output> {
+    pub(crate) fn work_out<W: Precision>(&self, strategy: Strategy, budget: &dyn Budget) -> Answer {
         let solved = Solved::<W>::new(strategy);
-        let first = self.run(&Exact::<W>::new(strategy), solved, |it| it.outputs, budget);
+        let first = self.run(&Exact::<W>::new(strategy), solved, |it| it.outputs, strategy, budget);
         match (first.retry(), strategy.further()) {
             (Some(Retry::Further), Some(further)) => {
                 first.continued_by(self.work_out::<W>(further, budget), identity)
@@ -218,17 +212,18 @@ impl Program {
     }
 
     /// Runs the program, and takes the `results` out of whoever was given its `outputs`.
-    fn run<O: Outputs, T>(
+    fn run<O: Outputs>(
         &self,
         solver: &dyn Solver,
         mut outputs: O,
-        results: impl FnOnce(O) -> Vec<T>,
+        results: impl FnOnce(O) -> Vec<Odds>,
+        strategy: Strategy,
         budget: &dyn Budget,
-    ) -> Answer<T> {
+    ) -> Answer {
         let mut machine = Machine::new(solver, self.tree.codebook(), budget);
         let ended = machine.run_program(&self.tree, &mut outputs);
         let choices =
-            if self.lists_choices { machine.cx.diagnostics.take_choices() } else { Vec::new() };
+            if strategy.lists_choices { machine.cx.diagnostics.take_choices() } else { Vec::new() };
         let (made, explanations) = machine.cx.diagnostics.finish(&self.tree.source);
         let mut remarks = [&self.remarks[..], &made].concat();
         match &ended {
@@ -245,7 +240,8 @@ impl Program {
             _ => {}
         }
         let (outputs, failure) = (results(outputs), ended.err());
-        let mut answer = Answer { outputs, remarks, explanations, choices, failure };
+        let mut answer =
+            Answer { outputs, exact: Vec::new(), remarks, explanations, choices, failure };
         if let Some(translation) = &self.translation {
             answer
                 .remarks
@@ -259,15 +255,14 @@ impl Program {
     }
 }
 
-impl<T> Answer<T> {
-    /// Gives the outputs of the `exact` answer. All else that it has to say joins this estimate.
-    #[doc(hidden)]
-    pub fn compare_with(&mut self, mut exact: Self) -> Vec<T> {
+impl Answer {
+    /// Sets the `exact` answer beside this estimate, with all that it has to say.
+    fn beside(mut self, mut exact: Self) -> Self {
         let known: HashSet<_> = exact.remarks.iter().map(Diagnostic::subject).collect();
         self.remarks.retain(|it| !known.contains(&it.subject()));
         self.remarks.append(&mut exact.remarks);
-        (self.explanations, self.failure) = (exact.explanations, exact.failure);
-        exact.outputs
+        let Self { outputs, explanations, failure, .. } = exact;
+        Self { exact: outputs, explanations, failure, ..self }
     }
 
     fn retry(&self) -> Option<Retry> {
@@ -275,7 +270,7 @@ impl<T> Answer<T> {
     }
 
     /// Takes the outputs that it lacks from a `second` run of the same program, and `adapt`s them.
-    fn continued_by(mut self, second: Self, adapt: fn(T) -> T) -> Self {
+    fn continued_by(mut self, second: Self, adapt: fn(Odds) -> Odds) -> Self {
         self.outputs.extend(second.outputs.into_iter().skip(self.outputs.len()).map(adapt));
         Self { outputs: self.outputs, ..second }
     }

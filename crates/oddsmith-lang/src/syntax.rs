@@ -17,7 +17,6 @@ pub use constants::Constant;
 pub(crate) use constants::constants;
 pub(crate) use damage::invisible;
 pub(crate) use rulebook::has_dice;
-pub use tabletop::Notation;
 pub(crate) use tabletop::{Translation, translate};
 pub(crate) use tree::*;
 pub use vocabulary::Vocabulary;

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use dashu_ratio::RBig;
 use oddsmith_dice::choice::Advice;
-use oddsmith_dice::{Event, Odds, Output, Unlimited, Ways, Weights};
+use oddsmith_dice::{Event, Odds, Unlimited, Ways, Weights};
 
 use self::reference::{Chances, Expected};
 use crate::diagnostic::{Dialect, Retry};
@@ -103,10 +103,8 @@ fn the_play_is_listed_the_same_with_and_without_reuse() {
         let [plain, reused] =
             [ENUMERATED, [REUSED, REUSED_FURTHER][seed as usize % 2]].map(|strategy| {
                 let strategy = Strategy { lists_choices: true, ..strategy };
-                let choices = Program::new(as_written(source))
-                    .listing_choices()
-                    .work_out::<Ways>(strategy, BUDGET)
-                    .choices;
+                let choices =
+                    Program::new(as_written(source)).work_out::<Ways>(strategy, BUDGET).choices;
                 let mut totals = BTreeMap::<_, [f64; 2]>::new();
                 for choice in choices.iter().filter(|choice| !choice.has_more) {
                     for Advice { values, visits, options } in &choice.situations {
@@ -144,22 +142,19 @@ fn check_programs(template: &str, count: u64) -> Vec<String> {
         let (program, tree) = (Program::new(as_written(source)), as_written(source));
         let Expected { outputs: expected, fails, is_rough } = reference::run(&tree);
         let planned = program.work_out::<Ways>(PLANNED, BUDGET);
-        let check = |way: &str, answer: &Answer<Output>| {
+        let check = |way: &str, answer: &Answer| {
             let (outputs, failure) = (&answer.outputs, &answer.failure);
             let context = format!("{way}, seed {seed}, {failure:?}: {source}");
             assert_eq!((outputs.len(), failure.is_some()), (expected.len(), fails), "{context}");
             for ((output, expected), twin) in outputs.iter().zip(&expected).zip(&planned.outputs) {
-                let odds =
-                    &output.ranked().map(|it| reference::encoded(&output.outcome(it), &tree));
+                let odds = &output.map(|it| reference::encoded(&output.outcome(it), &tree));
                 let agrees = if is_rough { nearly_agree } else { agree };
                 assert!(agrees(odds, expected), "{odds:?}, not {expected:?}, {context}");
-                assert_eq!(odds.label, twin.label(), "{context}");
-                if let (None, [Some(cut), Some(other)]) =
-                    (odds.trials(), [output.cut(), twin.cut()])
-                {
+                assert_eq!(odds.label, twin.label, "{context}");
+                if let (None, [Some(cut), Some(other)]) = (odds.trials(), [output.cut, twin.cut]) {
                     assert!((cut - other).abs() < 1e-12, "cut {cut}, not {other}, {context}");
                 } else if odds.trials().is_none() {
-                    assert_eq!(output.cut(), twin.cut(), "{context}");
+                    assert_eq!(output.cut, twin.cut, "{context}");
                 }
             }
         };
@@ -173,12 +168,12 @@ fn check_programs(template: &str, count: u64) -> Vec<String> {
         }
         check("threaded", &program.work_out::<Ways>(THREADED, BUDGET));
         check("planned in floating point", &program.work_out::<f64>(PLANNED, BUDGET));
-        check("rounded", &program.outputs(Method::Rounded, BUDGET));
+        check("rounded", &program.odds(Method::Rounded, BUDGET));
         let said = planned.remarks.iter().chain(&planned.explanations).map(Diagnostic::message);
         let said: String = said.collect();
         // A simulation may miss a rare mistake. It refuses runs that depend on their order, and can't
         // tell that no run ever has an outcome.
-        let simulated = program.outputs(Method::Simulated { rolls: TRIALS, seed }, BUDGET);
+        let simulated = program.odds(Method::Simulated { rolls: TRIALS, seed }, BUDGET);
         let is_refused = match simulated.failure.as_ref().and_then(Diagnostic::retry) {
             Some(Retry::InOrder) => said.contains("an earlier run"),
             Some(Retry::Diagnose) => expected.iter().any(|it| it.0.is_empty()),
@@ -263,7 +258,7 @@ fn real_programs() -> Vec<(String, Program)> {
 fn at_most_one_real_program_in_25_gets_a_warning() {
     let programs = real_programs();
     let is_warned = |(_, program): &&(String, Program)| {
-        let remarks = program.outputs(Method::Rounded, BUDGET).remarks;
+        let remarks = program.odds(Method::Rounded, BUDGET).remarks;
         remarks.iter().any(|it| it.severity() == Severity::Warning)
     };
     let warned = programs.iter().filter(is_warned).count();
@@ -281,7 +276,6 @@ fn plans_equal_enumeration_for_real_programs() {
             "{id}"
         );
         for (planned, plain) in planned.outputs.into_iter().zip(plain.outputs) {
-            let [planned, plain] = [planned, plain].map(|it| it.ranked().clone());
             let Weights::Rounded(chances) = plain.weights else { panic!("{id} isn't rounded") };
             let chances = chances.into_iter().map(|chance| RBig::try_from(chance).unwrap());
             assert!(

@@ -1,6 +1,7 @@
 //! Charts, before any format.
 
-use oddsmith_dice::sort;
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use crate::cell::places_for;
@@ -79,7 +80,7 @@ impl Chart {
         let labels = self.series.iter().map(|series| &series.label);
         let mut table = Table::new(&self.title, [&self.x_label].into_iter().chain(labels));
         table.notes.clone_from(&self.notes);
-        for x in sort::distinct(self.points().map(|(x, _)| x)) {
+        for x in BTreeSet::from_iter(self.points().map(|(x, _)| x)) {
             let quantities = self.series.iter().map(|series| series.at(x));
             let cells = quantities.map(|y| y.map_or(Cell::Empty, |y| self.unit.cell(y, 2)));
             let bar = if let [only] = &self.series[..] { only.at(x) } else { None };

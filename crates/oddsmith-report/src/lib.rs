@@ -18,6 +18,8 @@
 //! assert_eq!(table.render(Format::Csv.into()), "heads,chance\n0,0.25\n1,0.5\n2,0.25\n");
 //! ```
 //!
+//! A [`Report`] shows the odds of a program in the same formats.
+//!
 //! Every label is taken to be a stranger's, and stays text in every format.
 
 mod cell;
@@ -38,22 +40,11 @@ mod text;
 
 pub use cell::Cell;
 pub use chart::{Chart, Series, Span, SpanChart, Unit};
-#[doc(hidden)]
 pub use choices::choice_tables;
 pub use feed::Feed;
-#[doc(hidden)]
-pub use json::OutcomeJson;
-pub use json::to_json;
+pub use json::{OutcomeJson, to_json};
 pub use look::{Format, Look};
-#[doc(hidden)]
-pub use odds::{AnyView, Report, Style};
-pub use odds::{
-    OddsChart, OddsOptions, TooManyCells, View, chance_in_full, odds_chart, odds_tables,
-    render_odds, render_outputs,
-};
-#[doc(hidden)]
+pub use odds::{Report, Style, TooManyCells, View};
 pub use stream::WriteError;
-pub use svg::stack_svgs;
-#[doc(hidden)]
-pub use svg::{Convergence, Drawing, Medium, Reading, Spot, svg_size};
+pub use svg::{Convergence, Drawing, Medium, Reading, Spot, stack_svgs, svg_size};
 pub use table::Table;

@@ -30,26 +30,9 @@ pub(crate) type Written = Result<(), WriteError>;
 /// Shows each row of a table to a visitor. It may be called again, and makes the same rows.
 pub(crate) type EachRow<'a> = &'a dyn Fn(&mut dyn FnMut(&Row) -> Written) -> Written;
 
-/// What `write` writes, where there is no budget to run out.
-pub(crate) fn try_string(
-    write: impl FnOnce(&mut dyn Write) -> Written,
-) -> Result<String, TooManyCells> {
-    let mut bytes = Vec::new();
-    unfailing(write(&mut bytes))?;
-    Ok(String::from_utf8(bytes).expect("only text is written"))
-}
-
-/// The same for what has no limit on its size.
+/// What `write` writes, where there is neither a budget nor a limit on its size.
 pub(crate) fn string(write: impl FnOnce(&mut dyn Write) -> Written) -> String {
-    try_string(write).expect("nothing is transposed")
-}
-
-/// The `result` of work in memory, on a budget without limits.
-pub(crate) fn unfailing<T>(result: Result<T, WriteError>) -> Result<T, TooManyCells> {
-    result.map_err(|error| match error {
-        WriteError::TooManyCells(refusal) => refusal,
-        WriteError::TooManyMeans(_) | WriteError::Stopped(_) | WriteError::Io(_) => {
-            unreachable!("{error}")
-        }
-    })
+    let mut bytes = Vec::new();
+    write(&mut bytes).expect("it has no limit");
+    String::from_utf8(bytes).expect("only text is written")
 }

@@ -1,8 +1,8 @@
 //! The views and formats of outputs, against figures worked out by hand.
 
 use dashu_int::UBig;
-use oddsmith_dice::{Odds, Weights};
-use oddsmith_report::{Format, Look, OddsOptions, View, render_odds};
+use oddsmith_dice::{Odds, Unlimited, Weights};
+use oddsmith_report::{Format, Look, Report, Style, View, WriteError};
 use serde_json::{Value, json};
 
 const VIEWS: [View; 4] = [View::Normal, View::AtLeast, View::AtMost, View::Summary];
@@ -10,7 +10,7 @@ const FORMATS: [Format; 5] =
     [Format::Text, Format::Markdown, Format::Csv, Format::Json, Format::Svg];
 
 fn odds(label: &str, values: impl IntoIterator<Item = i64>, weights: Weights) -> Odds {
-    Odds { label: label.to_owned(), values: values.into_iter().collect(), weights }
+    Odds::new(label.to_owned(), values.into_iter().collect(), weights)
 }
 
 fn even(label: &str, sides: i64) -> Odds {
@@ -30,9 +30,16 @@ fn long_tail() -> Odds {
     odds("tail", 0..400, Weights::Rounded((0..400).map(|n| 0.9 * 0.1f64.powi(n)).collect()))
 }
 
+fn written(outputs: &[Odds], style: &Style, format: Format) -> Result<String, WriteError> {
+    let report =
+        Report { outputs, exact: &[], choices: None, style, budget: &Unlimited::default() };
+    let mut bytes = Vec::new();
+    report.write(Look { format, width: Some(60), colour: false }, &mut bytes)?;
+    Ok(String::from_utf8(bytes).unwrap())
+}
+
 fn shown(outputs: &[Odds], view: View, transpose: bool, format: Format) -> String {
-    let look = Look { format, width: Some(60), colour: false };
-    render_odds(outputs, &OddsOptions { view, transpose, look }).unwrap()
+    written(outputs, &Style { view, transpose, ..Style::default() }, format).unwrap()
 }
 
 fn every_rendering(outputs: &[Odds], format: Format) -> impl Iterator<Item = String> {
@@ -136,8 +143,8 @@ fn a_wide_transposed_table_is_cut_into_panels_that_fit() {
 #[test]
 fn a_huge_transposed_table_is_refused() {
     let outputs: Vec<_> = (0..2000).map(|n| odds("", [n], Weights::Rounded(vec![1.0]))).collect();
-    let options = OddsOptions { transpose: true, ..OddsOptions::default() };
-    assert!(render_odds(&outputs, &options).is_err());
+    let style = Style { transpose: true, ..Style::default() };
+    assert!(matches!(written(&outputs, &style, Format::Text), Err(WriteError::TooManyCells(_))));
 }
 
 #[test]

@@ -1,18 +1,17 @@
 //! Names and records in each view and format.
 
-use oddsmith_dice::{Budget, Meter, Name, Outcome, Output, Stop, Unlimited, Weights};
-use oddsmith_report::{
-    AnyView, Format, OddsOptions, Report, Style, View, WriteError, render_outputs,
-};
+use oddsmith_dice::{Budget, Meter, Name, Odds, Outcome, Stop, Unlimited, Weights};
+use oddsmith_report::{Format, Report, Style, View, WriteError};
 use serde_json::{Value, json};
 
 const VIEWS: [View; 4] = [View::Normal, View::AtLeast, View::AtMost, View::Summary];
 
-fn output(outcomes: Vec<Outcome>, ways: &[u64]) -> Output {
+fn output(outcomes: Vec<Outcome>, ways: &[u64]) -> Odds {
     let all: u64 = ways.iter().sum();
     let chances = ways.iter().map(|ways| *ways as f64 / all as f64);
     let weights = Weights::Rounded(chances.collect());
-    Output::new("game".to_owned(), outcomes, &weights, &Meter::new(&Unlimited::default())).unwrap()
+    Odds::of_outcomes("game".to_owned(), outcomes, &weights, &Meter::new(&Unlimited::default()))
+        .unwrap()
 }
 
 fn name(rank: usize, text: &str) -> Outcome {
@@ -24,16 +23,21 @@ fn pair(hits: i64, banes: i64) -> Outcome {
     Outcome::Record(vec![field(0, "hits", hits), field(1, "banes", banes)])
 }
 
-fn pairs() -> Output {
+fn pairs() -> Odds {
     output(vec![pair(0, 0), pair(0, 1), pair(2, 1)], &[1, 2, 5])
 }
 
-fn names() -> Output {
+fn names() -> Odds {
     output(vec![Outcome::Number(3), name(1, "lose"), name(0, "win")], &[1, 1, 2])
 }
 
-fn shown(outputs: &[Output], view: View, transpose: bool, format: Format) -> String {
-    render_outputs(outputs, &OddsOptions { view, transpose, look: format.into() }).unwrap()
+fn shown(outputs: &[Odds], view: View, transpose: bool, format: Format) -> String {
+    let style = &Style { view, transpose, ..Style::default() };
+    let report =
+        Report { outputs, exact: &[], choices: None, style, budget: &Unlimited::default() };
+    let mut bytes = Vec::new();
+    report.write(format.into(), &mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
 }
 
 /// The words of each line, without the bars.
@@ -158,8 +162,7 @@ fn every_long_listing_heeds_the_budget() {
     let style = &Style::default();
     let report = Report { outputs: &outputs, exact: &[], choices: None, style, budget: &Spent };
     for format in [Format::Text, Format::Markdown, Format::Csv, Format::Json] {
-        let view = AnyView::Values(View::Normal);
-        let written = report.write(view, false, format.into(), &mut Vec::new());
+        let written = report.write(format.into(), &mut Vec::new());
         assert!(matches!(written, Err(WriteError::Stopped(Stop::Time))), "{format:?}");
     }
 }

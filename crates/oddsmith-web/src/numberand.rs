@@ -82,7 +82,7 @@ pub struct NumbeRand {
     game: Game,
     scenario: ScenarioEntry,
     seed: u64,
-    hint: Option<numberand::Advice>,
+    hint: Option<numberand::Hint>,
 }
 
 #[wasm_bindgen]
@@ -115,7 +115,7 @@ impl NumbeRand {
                 self.game.pick(pick);
                 self.hint = None;
             }
-            Reply::Hint => self.hint = self.game.ending().is_none().then(|| self.game.advice()),
+            Reply::Hint => self.hint = self.game.ending().is_none().then(|| self.game.hint()),
             Reply::Rules => return Err(JsError::new("Those are above, under “The rules”.")),
         }
         Ok(())
@@ -123,9 +123,9 @@ impl NumbeRand {
 
     /// What the player sees now.
     pub fn scene(&self) -> Result<Ts<NumbeRandScene>, JsError> {
-        let advice = |it: &numberand::Advice| Advice {
+        let advice = |it: &numberand::Hint| Advice {
             words: reflow(&it.to_string()),
-            pick: it.hint.pick.to_string(),
+            pick: it.pick.to_string(),
         };
         let scene = NumbeRandScene {
             command: format!("numberand {} --seed {}", self.scenario.name, self.seed),

@@ -6,10 +6,9 @@ mod message;
 mod request;
 mod rolls;
 
-use oddsmith_dice::choice::Choice;
-use oddsmith_dice::{Budget, Output};
+use oddsmith_dice::Budget;
 use oddsmith_lang::{Answer, Program, Source};
-use oddsmith_report::{AnyView, Format, Report, Style, choice_tables};
+use oddsmith_report::{Format, Report, Style, View, choice_tables};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
@@ -46,17 +45,9 @@ pub struct OddsScene {
 /// A program that has run. It can be shown in any view without running again.
 #[wasm_bindgen]
 pub struct Calculation {
-    verdict: Verdict,
+    source: Source,
     chooses: bool,
-    results: Results,
-}
-
-#[derive(Default)]
-struct Results {
-    outputs: Vec<Output>,
-    /// What the outputs are compared with, if they are estimates.
-    exact: Vec<Output>,
-    choices: Vec<Choice>,
+    answer: Answer,
     rolls: rolls::First,
 }
 
@@ -66,17 +57,18 @@ impl Calculation {
     #[wasm_bindgen(constructor)]
     pub fn new(question: &Ts<Question>) -> Result<Self, JsError> {
         let question = question.to_rust()?;
-        let (source, program) = question.read();
+        let (source, mut rolls) = (question.source(), rolls::First::default());
+        let program = Program::read(&source);
         let chooses = program.as_ref().is_ok_and(Program::chooses);
-        let (verdict, results) = match program {
-            Ok(program) => run(&program.listing_choices(), question.method, &source)?,
+        let answer = match program {
+            Ok(program) => run(&program, question.method, &mut rolls)?,
             Err(mistake) => {
                 // An editor that is still empty has made none.
-                let mistake = field::given(source.program()).map(|_| &mistake);
-                (Verdict::new(mistake, &[], &[], &source), Results::default())
+                let failure = field::given(source.program()).map(|_| mistake);
+                Answer { failure, ..Answer::default() }
             }
         };
-        Ok(Self { verdict, chooses, results })
+        Ok(Self { source, chooses, answer, rolls })
     }
 
     /// The messages, the pictures for a place of this `width`, and about so many `cells` of the tables.
@@ -86,69 +78,57 @@ impl Calculation {
         width: u32,
         cells: usize,
     ) -> Result<Ts<OddsScene>, JsError> {
-        let Results { outputs, choices, rolls, .. } = &self.results;
-        let (layout, watch) = (layout.to_rust()?, Watch::for_showing());
-        let (style, view) = (layout.style()?, AnyView::from(layout.view));
+        let (style, watch) = (layout.to_rust()?.style()?, Watch::for_showing());
         let report = self.report(&style, &watch);
-        let choices = choice_tables(choices).take(MOST_CHOICES);
+        let choices = choice_tables(&self.answer.choices).take(MOST_CHOICES);
         let scene = OddsScene {
-            verdict: self.verdict.clone(),
-            finished: outputs.len() + rolls.made,
-            gallery: Gallery::new(report, &layout, width),
-            excerpt: Excerpt::new(report.tables(view, layout.transpose), cells),
+            verdict: Verdict::new(&self.answer, &self.source),
+            finished: report.outputs.len() + self.rolls.made,
+            gallery: Gallery::new(report, width),
+            excerpt: Excerpt::new(report.tables(), cells),
             choices: choices.map(|table| Grid::whole(&table)).collect(),
-            rolls: rolls.listed.clone(),
+            rolls: self.rolls.listed.clone(),
             chooses: self.chooses,
-            exportable: view != AnyView::Mean,
+            exportable: style.view != View::Mean,
         };
         Ok(scene.into_ts()?)
     }
 
     /// The file that the command line would write.
     pub fn file(&self, layout: &Ts<Layout>, format: &Ts<FileFormat>) -> Result<String, JsError> {
-        let (layout, format, watch) = (layout.to_rust()?, format.to_rust()?, Watch::for_showing());
-        let (style, view, mut file) = (layout.style()?, AnyView::from(layout.view), Vec::new());
-        let choices = (format == FileFormat::ChoicesCsv).then_some(&self.results.choices[..]);
+        let (style, format) = (layout.to_rust()?.style()?, format.to_rust()?);
+        let (watch, mut file) = (Watch::for_showing(), Vec::new());
+        let choices = (format == FileFormat::ChoicesCsv).then_some(&self.answer.choices[..]);
         let report = Report { choices, ..self.report(&style, &watch) };
-        match (format, view) {
-            (FileFormat::AnydiceCsv, AnyView::Values(view)) => {
-                report.write_anydice_csv(view, layout.transpose, &mut file)
-            }
-            _ => report.write(view, layout.transpose, Format::from(format).into(), &mut file),
+        match format {
+            FileFormat::AnydiceCsv => report.write_anydice_csv(&mut file),
+            _ => report.write(Format::from(format).into(), &mut file),
         }?;
         Ok(String::from_utf8(file)?)
     }
 
     fn report<'a>(&'a self, style: &'a Style, budget: &'a dyn Budget) -> Report<'a> {
-        let Results { outputs, exact, .. } = &self.results;
+        let Answer { outputs, exact, .. } = &self.answer;
         Report { outputs, exact, choices: None, style, budget }
     }
 }
 
-fn run(program: &Program, method: Method, source: &Source) -> Result<(Verdict, Results), JsError> {
+fn run(program: &Program, method: Method, rolls: &mut rolls::First) -> Result<Answer, JsError> {
     use oddsmith_lang::Method::{Exact, Rounded, Simulated};
 
     let watch = &Watch::start();
-    let (method, compare) = match method {
-        Method::Rounded => (Rounded, false),
-        Method::Exact => (Exact, false),
+    let (method, compare_with) = match method {
+        Method::Rounded => (Rounded, None),
+        Method::Exact => (Exact, None),
         Method::Simulated { rolls, seed, compare } => {
-            (Simulated { rolls, seed: field::seed(&seed)? }, compare)
+            (Simulated { rolls, seed: field::seed(&seed)? }, compare.then_some(Rounded))
         }
         Method::Rolled { times, seed } => {
-            let mut rolls = rolls::First::default();
-            let answer = program.roll(times, field::seed(&seed)?, watch, &mut |roll| {
+            return Ok(program.roll(times, field::seed(&seed)?, watch, &mut |roll| {
                 rolls.take(&roll);
                 Ok(())
-            });
-            return Ok((Verdict::of(&answer, source), Results { rolls, ..Results::default() }));
+            }));
         }
     };
-    let (mut answer, mut exact) = (program.outputs(method, watch), Vec::new());
-    if compare && answer.failure.is_none() {
-        exact = answer.compare_with(program.outputs(Rounded, watch));
-    }
-    let verdict = Verdict::of(&answer, source);
-    let Answer { outputs, choices, .. } = answer;
-    Ok((verdict, Results { outputs, exact, choices, ..Results::default() }))
+    Ok(program.odds(oddsmith_lang::Question { method, compare_with, lists_choices: true }, watch))
 }

@@ -1,6 +1,6 @@
 //! Yahtzee: estimates that close in on the exact odds.
 
-use oddsmith_dice::{Chance, Fraction, Interval};
+use oddsmith_dice::{Chance, Fraction, Interval, lowest_terms};
 use oddsmith_games::yahtzee::{Outcomes, Rules, Scoring, Simulation, Tally};
 use oddsmith_report::{Cell, Convergence, Medium, Table};
 use serde::{Deserialize, Serialize};
@@ -145,7 +145,7 @@ impl Yahtzee {
                 percent,
                 Cell::interval(Interval::wilson(tally.count(outcome), tally.rolls()), places),
                 exact_percent,
-                Cell::Figure(fraction.to_string()),
+                Cell::Figure(lowest_terms(fraction)),
             ]);
         }
         let outcomes = self.simulation.rules().outcomes();

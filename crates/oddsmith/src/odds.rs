@@ -3,8 +3,8 @@
 mod presentation;
 
 use clap::Args;
-use oddsmith_lang::Method;
-use oddsmith_report::Report;
+use oddsmith_lang::{Method, Question};
+use oddsmith_report::{Report, View};
 
 use self::presentation::Presentation;
 use crate::failure::Failure;
@@ -73,7 +73,6 @@ impl Odds {
         self.check_options()?;
         let source = self.source.read(&self.output)?;
         let program = source.parse()?;
-        let program = if self.choices { program.listing_choices() } else { program };
         self.output.check_destination()?;
         let exactly = if self.exact { Method::Exact } else { Method::Rounded };
         let method = match self.simulate {
@@ -81,20 +80,21 @@ impl Odds {
             None => exactly,
         };
         let watch = Watch::start(self.limits).advising(self.advice(program.chooses()));
-        let mut answer = program.outputs(method, &watch);
-        let mut exact = Vec::new();
-        if self.compare && answer.failure.is_none() {
-            exact = answer.compare_with(program.outputs(exactly, &watch));
-        }
+        let compare_with = self.compare.then_some(exactly);
+        let answer =
+            program.odds(Question { method, compare_with, lists_choices: self.choices }, &watch);
         let report = Report {
             outputs: &answer.outputs,
-            exact: &exact,
+            exact: &answer.exact,
             choices: self.choices.then_some(&answer.choices),
             style: &self.presentation.style(),
             budget: &watch.printing(),
         };
         let status = source.deliver(&answer, &self.output, report.budget, &|out| {
-            self.presentation.write(report, &self.output, out)
+            Ok(match self.output.is_anydice_csv() {
+                true => report.write_anydice_csv(out),
+                false => report.write(self.output.look(), out),
+            }?)
         });
         if self.choices && answer.choices.is_empty() && status.is_ok() {
             tell("note", "no `choose` was reached, so there is no play to show");
@@ -120,7 +120,7 @@ impl Odds {
         let conflict = if self.exact && self.simulate.is_some() && !self.compare {
             "--exact cannot be used with --simulate, unless --compare sets them side by side"
         } else if self.output.is_anydice_csv()
-            && (self.choices || self.compare || self.presentation.is_mean())
+            && (self.choices || self.compare || self.presentation.style().view == View::Mean)
         {
             "anydice-csv has no place for --view mean, --compare or --choices; try --format csv"
         } else {

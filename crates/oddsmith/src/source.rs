@@ -41,7 +41,6 @@ pub(crate) struct SourceArgs {
 /// A program's text.
 pub(crate) struct Source {
     text: oddsmith_lang::Source,
-    notation: Option<Notation>,
 }
 
 impl SourceArgs {
@@ -64,9 +63,9 @@ impl SourceArgs {
         );
         let headers = Vec::from_iter(parts.iter_mut().map(|(name, text)| Header::take(name, text)));
         let notation = self.notation(&headers)?;
-        // A tabletop has no variables.
-        let parameters = if notation.is_none() { self.parameters(&headers) } else { Vec::new() };
-        Ok(Source { text: oddsmith_lang::Source::new(&parts, &parameters), notation })
+        Ok(Source {
+            text: oddsmith_lang::Source::new(&parts, &self.parameters(&headers), notation),
+        })
     }
 
     /// That of the option, or else the one that all the parts' `headers` agree on.
@@ -143,11 +142,7 @@ fn is_option(argument: &str) -> bool {
 
 impl Source {
     pub(crate) fn parse(&self) -> Result<Program, Failure> {
-        let program = match self.notation {
-            Some(notation) => Program::translate(&self.text, notation),
-            None => Program::assemble(&self.text),
-        };
-        program.map_err(|mistake| {
+        Program::read(&self.text).map_err(|mistake| {
             let failure = self.fail(&mistake);
             if mistake.severity() == Severity::Error && self.text.is_about_parameter(&mistake) {
                 return Failure::Explained(Failure::Usage(mistake.to_string()).into());
@@ -164,9 +159,9 @@ impl Source {
     }
 
     /// Has a `writer` show an answer's outputs, then shows its remarks and whatever ended it early.
-    pub(crate) fn deliver<T>(
+    pub(crate) fn deliver(
         &self,
-        answer: &Answer<T>,
+        answer: &Answer,
         output: &Output,
         budget: &dyn Budget,
         writer: Writer,
@@ -180,9 +175,9 @@ impl Source {
     }
 
     /// The same, once the outputs have been `written`.
-    pub(crate) fn conclude<T>(
+    pub(crate) fn conclude(
         &self,
-        answer: &Answer<T>,
+        answer: &Answer,
         written: Result<(), Failure>,
     ) -> Result<(), Failure> {
         if matches!(written, Err(Failure::ClosedPipe)) {

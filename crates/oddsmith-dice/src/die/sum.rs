@@ -41,7 +41,6 @@ impl<W: Weight> Die<W> {
     }
 
     /// The sum of as many dice as this one shows. `kind` gives their die, for counts of either sign.
-    #[doc(hidden)]
     pub fn sum_of_as_many(
         &self,
         kind: &dyn Fn(i64) -> Result<Self, DiceError>,
@@ -109,7 +108,6 @@ impl<W: Weight> Die<W> {
     }
 
     /// The sum of this die and `count` of the `other`.
-    #[doc(hidden)]
     pub fn plus_sum_of(&self, other: &Self, count: u64, meter: &Meter) -> Result<Self, DiceError> {
         if !self.gains_by_running_sums(other, count) {
             return self.plus(&other.sum_of(count, meter)?, meter);
@@ -131,7 +129,6 @@ impl<W: Weight> Die<W> {
 
     /// Whether it is quicker to add `count` of the `other` one by one than to add their sum. That
     /// takes a long die without gaps, and floating point, which has no fast product of polynomials.
-    #[doc(hidden)]
     pub fn gains_by_running_sums(&self, other: &Self, count: u64) -> bool {
         const SHORTEST: usize = 4096;
         const FEWEST_FACES: usize = 24;

@@ -6,7 +6,8 @@ use std::ops::AddAssign;
 use dashu_int::UBig;
 
 use super::{CompensatedSum, Odds, Weights};
-use crate::{Fraction, Interval};
+use crate::fraction::to_f64;
+use crate::{Fraction, Interval, lowest_terms};
 
 /// What is asked about a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +44,7 @@ impl Chance {
         let (probability, certain) = match self {
             Self::Rounded(probability) => return *probability,
             Self::Vanishing => return 0.0,
-            Self::Exact(fraction) => (fraction.to_f64(), fraction.is_one()),
+            Self::Exact(fraction) => (to_f64(fraction), fraction.is_one()),
             Self::Sampled { hits, trials } => {
                 (*hits as f64 / (*trials).max(1) as f64, hits == trials)
             }
@@ -61,9 +62,9 @@ impl Chance {
         }
     }
 
-    /// The fraction, if it was counted.
-    pub fn fraction(&self) -> Option<&Fraction> {
-        if let Self::Exact(fraction) = self { Some(fraction) } else { None }
+    /// The fraction in lowest terms, if it was counted.
+    pub fn fraction(&self) -> Option<String> {
+        if let Self::Exact(fraction) = self { Some(lowest_terms(fraction)) } else { None }
     }
 
     /// The number of hits, if it was sampled.
@@ -139,7 +140,7 @@ impl Chances<'_> {
             },
             EventWeights::Exact { ways, total } => {
                 let ways = index.map_or(UBig::ZERO, |index| ways[index].clone());
-                Chance::Exact(Fraction::new(ways, total.clone()))
+                Chance::Exact(Fraction::from_parts(ways.into(), total.clone()))
             }
             EventWeights::Sampled { hits, trials } => {
                 Chance::Sampled { hits: index.map_or(0, |index| hits[index]), trials: *trials }
@@ -178,7 +179,7 @@ mod tests {
     use super::*;
 
     fn odds(weights: Weights) -> Odds {
-        Odds { label: String::new(), values: vec![1, 3, 5], weights }
+        Odds::new(String::new(), vec![1, 3, 5], weights)
     }
 
     #[test]

@@ -3,8 +3,8 @@
 use dashu_int::{IBig, UBig};
 
 use super::{CompensatedSum, Odds, Weights};
-use crate::fraction::ratio;
-use crate::{Fraction, Interval};
+use crate::fraction::{ratio, to_f64};
+use crate::{Fraction, Interval, lowest_terms};
 
 /// The percentiles of a summary, lowest first.
 const PERCENTS: [u8; 3] = [5, 50, 95];
@@ -20,8 +20,7 @@ const NOISE: f64 = 1e-14;
 pub struct Summary {
     /// The mean.
     pub mean: f64,
-    /// The mean as a fraction, if the odds are exact.
-    pub exact_mean: Option<Fraction>,
+    exact_mean: Option<Fraction>,
     /// Where the true mean lies, if the odds were sampled more than once.
     pub mean_interval: Option<Interval>,
     /// The standard deviation.
@@ -39,10 +38,10 @@ pub struct Summary {
 }
 
 impl Odds {
-    /// Its figures. The empty die has none.
+    /// Its figures, which only numbers have. The empty die has none.
     pub fn summary(&self) -> Option<Summary> {
         let values = &self.values;
-        (!values.is_empty()).then(|| match &self.weights {
+        (self.is_numbers() && !values.is_empty()).then(|| match &self.weights {
             Weights::Rounded(probabilities) => {
                 Summary::new(values, probabilities, rounded_percentiles(probabilities))
             }
@@ -53,6 +52,11 @@ impl Odds {
 }
 
 impl Summary {
+    /// The mean in lowest terms, if the odds are exact.
+    pub fn mean_fraction(&self) -> Option<String> {
+        self.exact_mean.as_ref().map(lowest_terms)
+    }
+
     /// Moments are taken about the median, which is within a standard deviation of the mean, so
     /// values that are huge but close together lose nothing.
     fn new(values: &[i64], probabilities: &[f64], percentile_indices: [usize; 3]) -> Self {
@@ -96,8 +100,8 @@ impl Summary {
             }
         }
         let summary = Self::new(values, &probabilities, percentile_indices);
-        let mean = Fraction::new(IBig::from(summary.max) * &total - shortfall, total);
-        Self { mean: mean.to_f64(), exact_mean: Some(mean), ..summary }
+        let mean = Fraction::from_parts(IBig::from(summary.max) * &total - shortfall, total);
+        Self { mean: to_f64(&mean), exact_mean: Some(mean), ..summary }
     }
 
     fn sampled(values: &[i64], hits: &[u64]) -> Self {
@@ -139,7 +143,7 @@ mod tests {
             Weights::Exact(vec![UBig::from(7u8).pow(900); count]),
             Weights::Sampled(vec![3; count]),
         ]
-        .map(|weights| Odds { label: String::new(), values: values.to_vec(), weights })
+        .map(|weights| Odds::new(String::new(), values.to_vec(), weights))
         .map(|odds| odds.summary().unwrap())
     }
 
@@ -164,7 +168,7 @@ mod tests {
         }
         let [rounded, exact, _] = even(&[i64::MIN, i64::MAX]);
         assert_eq!(rounded.stddev, 2f64.powi(63));
-        assert_eq!(exact.exact_mean.unwrap().to_string(), "-1/2");
+        assert_eq!(exact.mean_fraction().unwrap(), "-1/2");
     }
 
     #[test]

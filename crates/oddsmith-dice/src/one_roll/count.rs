@@ -25,7 +25,7 @@ impl Rules {
             }
         }
         let rolls = UBig::from(self.sides()).pow(self.dice().into());
-        ways.into_iter().map(|ways| Fraction::new(ways, rolls.clone())).collect()
+        ways.into_iter().map(|ways| Fraction::from_parts(ways.into(), rolls.clone())).collect()
     }
 }
 

@@ -59,7 +59,6 @@ impl Outcome {
     }
 
     /// When a roll counts for it.
-    #[doc(hidden)]
     pub fn definition(self) -> &'static str {
         match self {
             Self::HighRoll => "Every die shows one of the top two faces.",
@@ -115,7 +114,6 @@ pub struct Rules {
 /// A pool outside [`Rules::DICE`] or [`Rules::SIDES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a roll needs 1 to 100 dice of 2 to 100 sides")]
-#[non_exhaustive]
 pub struct BadPool;
 
 impl Rules {
@@ -214,7 +212,6 @@ pub struct Tally {
 
 impl Tally {
     /// One that was written down: its `counts` are in the order of [`Outcome`].
-    #[doc(hidden)]
     pub fn new(rolls: u64, counts: &[u64]) -> Self {
         let count = |outcome| counts.get(outcome).map_or(0, |count| rolls.min(*count));
         Self { rolls, counts: std::array::from_fn(count) }

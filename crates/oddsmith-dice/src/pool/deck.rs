@@ -1,10 +1,9 @@
 //! Cards, which are dealt without replacement.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use crate::{Die, Weight, sort};
+use crate::{Die, Weight};
 
 /// A deck: the die of one card from it, and how many copies it has of each of that die's faces.
 #[derive(Debug, PartialEq)]
@@ -16,10 +15,9 @@ pub(super) struct Deck<W> {
 impl<W: Weight> Deck<W> {
     /// Each face may come several times, with some of its copies.
     pub(super) fn new(cards: impl Iterator<Item = (i64, u32)>) -> Self {
-        let mut all = FxHashMap::<i64, u32>::default();
+        let mut all = BTreeMap::<i64, u32>::default();
         cards.for_each(|(face, copies)| *all.entry(face).or_default() += copies);
-        let faces = sort::distinct(all.keys().copied());
-        let copies = Vec::from_iter(faces.iter().map(|face| all[face]));
+        let (faces, copies): (_, Vec<_>) = all.into_iter().unzip();
         let weights = copies.iter().map(|copies| W::of((*copies).into())).collect();
         Self { die: Arc::new(Die::from_columns(faces, weights)), copies }
     }

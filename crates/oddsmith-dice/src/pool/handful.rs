@@ -58,7 +58,6 @@ impl<W: Weight> Handful<W> {
     }
 
     /// Its one die, if all are alike and none is a card.
-    #[doc(hidden)]
     pub fn alike(&self) -> Option<&Arc<Die<W>>> {
         let ([(_, die)], [None]) = (&self.groups[..], &self.decks[..]) else { return None };
         Some(die)
@@ -162,7 +161,7 @@ impl<W: Weight> Handful<W> {
         open.entry(sweep.start()).or_default().insert(S::default(), nothing);
         for place in 0..sweep.faces().len() {
             // With the fewest dice left first, sums that stay as they are needn't be copied.
-            open.sort_by_cached_key(|left, _| i64::from(sweep.count(*left)));
+            open.sort_by_cached_key(|left, _| sweep.count(*left));
             for (left, mut states) in std::mem::take(&mut open) {
                 let known = self.dice - sweep.count(left);
                 for deal in sweep.deal(place..place + 1, left, reach - known, meter)?.iter().rev() {

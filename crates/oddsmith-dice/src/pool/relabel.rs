@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Group, Pool};
-use crate::{DiceError, Die, Weight, sort};
+use crate::{DiceError, Die, Weight};
 
 type Rule<'a> = &'a dyn Fn(i64) -> i64;
 
@@ -33,13 +33,14 @@ impl<W: Weight> Projection<W> {
 
 impl<W: Weight> Pool<W> {
     /// Every face that some die has, lowest first.
-    #[doc(hidden)]
     pub fn faces(&self) -> Vec<i64> {
-        sort::distinct(self.dice().into_iter().flat_map(Die::values).copied())
+        let mut faces = Vec::from_iter(self.dice().into_iter().flat_map(Die::values).copied());
+        faces.sort_unstable();
+        faces.dedup();
+        faces
     }
 
     /// The same pool with new faces, by which its dice are then kept or dropped.
-    #[doc(hidden)]
     pub fn relabelled(&self, rule: Rule) -> Result<Self, DiceError> {
         self.with_groups(|group| match group {
             Group::Nested(pool) => pool.relabelled(rule).map(Group::Nested),
@@ -48,7 +49,6 @@ impl<W: Weight> Pool<W> {
     }
 
     /// The dice that it keeps now, with new faces.
-    #[doc(hidden)]
     pub fn projected(&self, rule: Rule) -> Result<Self, DiceError> {
         if self.keeps.is_empty() {
             return self.with_groups(|group| group.with_faces(rule));

@@ -15,7 +15,6 @@ pub(super) struct Varying<W> {
 
 impl<W: Weight> Pool<W> {
     /// As many of the first of these `kinds` as `counts` shows, or of the second where that is negative.
-    #[doc(hidden)]
     pub fn varying(counts: Arc<Die<W>>, kinds: [Arc<Die<W>>; 2]) -> Self {
         let kinds = Self::join(&kinds.map(|die| Self::of(1, die)));
         Self { groups: vec![Group::Varying(Varying { counts, kinds })], keeps: Vec::new() }

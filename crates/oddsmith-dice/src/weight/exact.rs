@@ -105,6 +105,20 @@ impl Weight for UBig {
 
     /// Kronecker's substitution: each polynomial becomes one huge number with a slot for each
     /// term, so that fast multiplication does the work.
+    fn hypergeometric(cards: u32, hits: u32, misses: u32) -> Vec<Self> {
+        let fewest = cards.saturating_sub(misses);
+        let mut weights = vec![Self::settle_cards(fewest, hits)];
+        for dealt in fewest..cards.min(hits) {
+            weights.push(weights[weights.len() - 1].times_ratio(hits - dealt, dealt + 1));
+        }
+        weights
+    }
+
+    fn settle_cards(cards: u32, deck: u32) -> Self {
+        let few = cards.min(deck - cards);
+        (0..few).fold(Self::of(1), |ways, dealt| ways.times_ratio(deck - dealt, dealt + 1))
+    }
+
     fn convolve(long: &[Self], short: &[Self], meter: &Meter) -> Result<Vec<Self>, DiceError> {
         if short.iter().all(Self::is_one) {
             return moving_sums(long, short.len(), meter);

@@ -86,6 +86,15 @@ impl Weight for f64 {
     }
 
     #[inline]
+    fn binomial_head(
+        dice: u32,
+        (hit, miss): (&Self, &Self),
+        _first: u32,
+        meter: &Meter,
+    ) -> Result<(Vec<Self>, Self), DiceError> {
+        Ok((Self::binomial(dice, hit, miss, meter)?, Self::default()))
+    }
+
     fn settle(_dice: u32, _mass: &Self) -> Self {
         1.0
     }

@@ -59,7 +59,6 @@ impl Game {
     }
 
     /// The line that says which numbers fit those answers, whether or not the strategy remembers them.
-    #[doc(hidden)]
     pub fn still_possible(&self) -> String {
         match self.clues.iter().try_fold(self.search.bounds, |left, clue| clue.narrow(left)) {
             None => "No number fits all your answers.".to_owned(),

@@ -5,7 +5,7 @@ use std::fmt;
 use oddsmith_dice::Stream;
 
 use super::scenario::Rule;
-use super::{Advice, Answer, Clue, Ending, Fate, Hint, Level, Number, Scenario, Solver, Turn};
+use super::{Answer, Clue, Ending, Fate, Hint, Level, Number, Scenario, Solver, Turn};
 
 /// The lines that open a game.
 pub const INTRODUCTION: &str = "\
@@ -113,12 +113,6 @@ impl Game {
 
     /// The solver's advice for [`level`](Self::level). The ending will mention it.
     pub fn hint(&mut self) -> Hint {
-        self.advice().hint
-    }
-
-    /// The same, as a player is told it.
-    #[doc(hidden)]
-    pub fn advice(&mut self) -> Advice {
         if self.fate.is_none() && self.hinted.last() != Some(&self.level) {
             self.hinted.push(self.level);
         }
@@ -127,7 +121,7 @@ impl Game {
         for Turn { clue, .. } in &self.history[unheard] {
             coach.learn(clue.pick, clue.answer);
         }
-        coach.advice().expect("the true rule and number fit every answer")
+        coach.hint().expect("the true rule and number fit every answer")
     }
 
     /// How the game ended and what it was hiding, once it is over.

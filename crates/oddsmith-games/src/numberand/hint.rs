@@ -26,32 +26,19 @@ pub struct Hint {
     pub pick: Number,
     /// The chance that it is within range.
     pub survival: f64,
-}
-
-/// A hint that also says where the numbers lie.
-#[derive(Clone, Debug)]
-pub struct Advice {
-    /// All but that.
-    pub hint: Hint,
     /// The first and the last number of each stretch, unless they are many.
     pub(super) stretches: Vec<[Number; 2]>,
 }
 
 impl fmt::Display for Hint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Advice { hint: self.clone(), stretches: Vec::new() }.fmt(f)
-    }
-}
-
-impl fmt::Display for Advice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Hint { rules, numbers, lowest, highest, pick, survival } = &self.hint;
+        let Self { rules, numbers, lowest, highest, pick, survival, stretches } = self;
         let count = counted(rules.len() as u64, "rule", "rules");
         write!(f, "Still possible: {count} and ")?;
         let stretch = |[first, last]: &[Number; 2]| {
             if first == last { first.to_string() } else { format!("{first} to {last}") }
         };
-        match (counted((*numbers).into(), "number", "numbers"), &self.stretches[..]) {
+        match (counted((*numbers).into(), "number", "numbers"), &stretches[..]) {
             (one, _) if lowest == highest => writeln!(f, "{one}, which is {lowest}.")?,
             (many, [] | [_]) => writeln!(f, "{many}, from {lowest} to {highest}.")?,
             (many, [others @ .., last]) => {

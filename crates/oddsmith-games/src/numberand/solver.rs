@@ -9,13 +9,11 @@ mod runs;
 
 use std::sync::Arc;
 
-use oddsmith_dice::sort;
-
 use self::aim::Target;
 use self::runs::{Run, Runs};
 use super::hint::MOST_STRETCHES_NAMED;
 use super::scenario::Rule;
-use super::{Advice, Answer, Clue, Hint, Level, Number, Scenario};
+use super::{Answer, Clue, Hint, Level, Number, Scenario};
 
 /// What can be known of a game from its scenario and its answers. It never sees the game itself.
 #[derive(Clone, Debug)]
@@ -65,10 +63,6 @@ impl Solver {
 
     /// Its pick and what it knows, unless nothing fits what it was told.
     pub fn hint(&self) -> Option<Hint> {
-        self.advice().map(|advice| advice.hint)
-    }
-
-    pub(super) fn advice(&self) -> Option<Advice> {
         let numbers = self.numbers();
         let target = Target::new(&numbers, self.level)?;
         let pick = target.best_pick();
@@ -76,20 +70,20 @@ impl Solver {
         let total = f64::from(numbers.weight());
         let chance = |s: &Suspect| (s.rule.to_string(), f64::from(s.numbers.weight()) / total);
         let mut rules: Vec<_> = self.suspects.iter().map(chance).collect();
-        sort::by_number(&mut rules, |(_, chance)| -chance);
-        let hint = Hint {
+        rules.sort_by(|(_, left), (_, right)| right.total_cmp(left));
+        let stretches = || numbers.chunk_by(|run, next| run.end == next.start);
+        let are_few = stretches().nth(MOST_STRETCHES_NAMED).is_none();
+        let ends =
+            |runs: &[Run]| [runs[0].start, runs[runs.len() - 1].end - 1].map(Number::wrapping);
+        Some(Hint {
             rules,
             numbers: numbers.iter().map(|run| run.len()).sum(),
             lowest: Number::new(numbers.first()?.start)?,
             highest: Number::new(numbers.last()?.end - 1)?,
             pick,
             survival: f64::from(target.weight_in_range(pick)) / total,
-        };
-        let stretches = || numbers.chunk_by(|run, next| run.end == next.start);
-        let are_few = stretches().nth(MOST_STRETCHES_NAMED).is_none();
-        let ends =
-            |runs: &[Run]| [runs[0].start, runs[runs.len() - 1].end - 1].map(Number::wrapping);
-        Some(Advice { hint, stretches: stretches().take_while(|_| are_few).map(ends).collect() })
+            stretches: stretches().take_while(|_| are_few).map(ends).collect(),
+        })
     }
 
     /// Where the number can be, whatever the rule.

@@ -108,7 +108,7 @@ fn advice_lists_the_stretches_only_where_they_are_few() {
     let first_line = |rule: &str| {
         let mut game = Game::new(&custom(&[rule]), 1);
         assert_eq!(game.pick(Number::new(500_000).unwrap()), Some(Answer::Ok));
-        game.advice().to_string().lines().next().unwrap().to_owned()
+        game.hint().to_string().lines().next().unwrap().to_owned()
     };
     // OK means at least a quarter of the range away.
     let islands = "1 rule and 500,001 numbers: 0 to 250,000; and 750,000 to 999,999.";

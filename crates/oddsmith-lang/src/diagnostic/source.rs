@@ -4,6 +4,15 @@ use std::ops::{Deref, Range};
 
 use super::{Diagnostic, Span};
 
+/// A virtual tabletop's way of writing rolls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    /// Roll20's.
+    Roll20,
+    /// Foundry Virtual Tabletop's.
+    Foundry,
+}
+
 /// The parts of a program, and then its parameters, as one text that spans point into.
 #[derive(Clone, Debug, Default)]
 pub struct Source {
@@ -12,12 +21,21 @@ pub struct Source {
     parts: Vec<(String, Range<usize>)>,
     /// How many of the last parts are parameters.
     parameters: usize,
+    pub(crate) notation: Option<Notation>,
 }
 
 impl Source {
     /// The named `parts` run as one. Each parameter is like `AC=15` or `AC=10..22`.
-    pub fn new(parts: &[(String, String)], parameters: &[(String, String)]) -> Self {
-        let mut source = Self { parameters: parameters.len(), ..Self::default() };
+    ///
+    /// In a `notation`, the text is that tabletop's formulas, one to a line. Those have no
+    /// variables, so the parameters are left out.
+    pub fn new(
+        parts: &[(String, String)],
+        parameters: &[(String, String)],
+        notation: Option<Notation>,
+    ) -> Self {
+        let parameters = if notation.is_none() { parameters } else { &[] };
+        let mut source = Self { parameters: parameters.len(), notation, ..Self::default() };
         for (name, text) in parts.iter().chain(parameters) {
             source.text.extend(source.parts.last().map(|_| '\n'));
             source.parts.push((name.clone(), source.text.len()..source.text.len() + text.len()));
@@ -76,7 +94,7 @@ impl Source {
 
 impl From<&str> for Source {
     fn from(text: &str) -> Self {
-        Self { text: text.to_owned(), parts: vec![(String::new(), 0..text.len())], parameters: 0 }
+        Self::new(&[(String::new(), text.to_owned())], &[], None)
     }
 }
 

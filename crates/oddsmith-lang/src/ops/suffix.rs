@@ -1,7 +1,9 @@
 //! What table notation's suffixes do to a pool.
 
+use std::collections::BTreeSet;
+
 use oddsmith_dice::text::grouped;
-use oddsmith_dice::{Keep, Order, sort};
+use oddsmith_dice::{Keep, Order};
 use smallvec::SmallVec;
 
 use super::{Change, Comparison, Context, Dice, DiceOp, Score, Statistic, Test, Value};
@@ -133,7 +135,8 @@ fn noted(cx: &mut Context, pool: &Dice, test @ Test(comparison, amount): Test) -
     let groups = pool.form().groups(&cx.meter)?;
     cx.diagnostics.remark(cx.span, "strict", || {
         let faces = groups.into_iter().flat_map(|die| die.values()).copied();
-        let covered = match sort::distinct(faces.filter(|face| test.passes(*face)))[..] {
+        let faces = BTreeSet::from_iter(faces.filter(|face| test.passes(*face)));
+        let covered = match Vec::from_iter(faces)[..] {
             [] => "no face".to_owned(),
             [face] => format!("only the face {face}"),
             [low, high] => format!("the faces {low} and {high}"),

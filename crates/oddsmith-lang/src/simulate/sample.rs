@@ -1,6 +1,6 @@
 //! A program's outputs, estimated from many trials.
 
-use oddsmith_dice::{DiceError, Interval, MOST_OUTCOMES, Meter, Odds, Output, Weights, run_blocks};
+use oddsmith_dice::{DiceError, Interval, MOST_OUTCOMES, Meter, Odds, Weights, run_blocks};
 
 use super::counts::Counts;
 use super::course::{Course, Sight};
@@ -16,7 +16,7 @@ use crate::vm::{Heading, Machine, Outputs, TopLevel};
 const BLOCK: u64 = 1 << 13;
 
 pub(crate) struct Sampled {
-    pub(crate) outputs: Vec<Output>,
+    pub(crate) outputs: Vec<Odds>,
     pub(crate) trials: u64,
     pub(crate) seed: u64,
 }
@@ -121,7 +121,7 @@ impl Sampled {
         if cut.is_some() {
             cx.report_depth(cut)?;
         }
-        let odds = Odds { label: heading.label.clone(), values, weights: Weights::Sampled(hits) };
+        let odds = Odds::new(heading.label.clone(), values, Weights::Sampled(hits));
         // A simulation that has been stopped still gives its estimate, unless that takes long too.
         let budget = cx.meter.budget();
         let output = match budget.poll() {

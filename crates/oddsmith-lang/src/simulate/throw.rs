@@ -13,7 +13,6 @@ const MOST_THROWS: usize = 1000;
 
 /// One output of a program, rolled once.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Roll {
     /// The output's label.
     pub label: String,
@@ -26,13 +25,11 @@ pub struct Roll {
     /// How many more there were.
     pub unlisted: u64,
     /// The label, with the variables that tell it from those of other laps.
-    #[doc(hidden)]
     pub caption: String,
 }
 
 /// One die, thrown once, or one card.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Throw {
     /// The kind of die, such as `d6`, or `cards`.
     pub die: String,
@@ -61,7 +58,6 @@ pub enum Fate {
 
 impl Throw {
     /// What became of it, if it wasn't just counted: `exploded, dropped`, say.
-    #[doc(hidden)]
     pub fn remark(&self) -> Option<String> {
         let remarks = [
             self.counts_as.map(|face| format!("counts as {face}")),
@@ -74,7 +70,6 @@ impl Throw {
 
 impl Fate {
     /// Its name, in lower case.
-    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         match self {
             Self::Kept => "kept",

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use oddsmith_dice::{Die, Event, Output};
+use oddsmith_dice::{Die, Event, Odds};
 
 use super::ratio::{Precision, Ratio};
 use super::results::Results;
@@ -15,7 +15,7 @@ use crate::ops::{Context, Cut, Dice};
 use crate::vm::{Frame, Heading, Machine, Outputs, Slot, TopLevel, none_pass};
 
 pub(crate) struct Solved<W> {
-    pub(crate) outputs: Vec<Output>,
+    pub(crate) outputs: Vec<Odds>,
     strategy: Strategy,
     arithmetic: PhantomData<W>,
 }
@@ -123,7 +123,7 @@ impl<W: Precision> Solved<W> {
         if cut.loops > 0.0 {
             output = output.rounded();
             cx.diagnostics.report_loops(cut.loops, cx.span);
-            if [&output].into_iter().chain(output.fields()).any(rests_on_its_tail) {
+            if [&output].into_iter().chain(&output.fields).any(rests_on_its_tail) {
                 cx.diagnostics.remark(cx.span, "mean", || {
                     Diagnostic::warning("the mean of this can't be trusted, as the loop's last rounds still move it")
                         .with_help("it may even be infinite. Give the loop a last round, as a table's limit does")
@@ -159,11 +159,13 @@ fn gather<W: Precision>(
 
 /// Whether the rarest outcomes at either end make a difference to the mean, so that those which
 /// were cut may well do so too.
-fn rests_on_its_tail(output: &Output) -> bool {
+fn rests_on_its_tail(odds: &Odds) -> bool {
     const TAIL: f64 = 1e-12;
     const RARE: f64 = 1e-9;
     const NOTICEABLE: f64 = 1e-7;
-    let Some(odds) = output.numbers() else { return false };
+    if !odds.is_numbers() {
+        return false;
+    }
     let chances = odds.chances(Event::Exactly);
     let terms: Vec<_> =
         odds.values.iter().map(|it| (chances.at(*it).probability(), *it as f64)).collect();

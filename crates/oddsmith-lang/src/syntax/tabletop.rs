@@ -28,19 +28,10 @@ mod value;
 use self::reader::Reader;
 use self::value::Value;
 use super::{Atom, Command, LabelPart, Statement, Tree, damage, parser, rulebook};
-use crate::diagnostic::{Diagnostic, Misreading, Result, Span};
+use crate::diagnostic::{Diagnostic, Misreading, Notation, Result, Span};
 use crate::limits::MOST_NESTING;
 use crate::ops::Operation;
 use crate::ops::fraction::ROUNDINGS;
-
-/// A virtual tabletop's way of writing rolls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Notation {
-    /// Roll20's.
-    Roll20,
-    /// Foundry Virtual Tabletop's.
-    Foundry,
-}
 
 /// Where each part of a translated program came from.
 #[derive(Debug, Default)]

@@ -112,7 +112,7 @@ fn the_best_play_with_cycles_is_the_best_of_every_policy() {
         let program = Program::parse(source).unwrap();
         let exact =
             [ENUMERATED, REUSED, REUSED_FURTHER].map(|it| program.work_out::<Ways>(it, BUDGET));
-        for answer in exact.into_iter().chain([program.outputs(Method::Rounded, BUDGET)]) {
+        for answer in exact.into_iter().chain([program.odds(Method::Rounded, BUDGET)]) {
             let Some(best) = &best else {
                 assert!(
                     answer
@@ -124,15 +124,15 @@ fn the_best_play_with_cycles_is_the_best_of_every_policy() {
                 continue;
             };
             assert_eq!(answer.failure, None, "{source}");
-            let summary = answer.outputs[0].ranked().summary().unwrap();
+            let summary = answer.outputs[0].summary().unwrap();
             assert!(
                 (summary.mean - best.to_f64().value()).abs() < 1e-10,
                 "{}, not {best}: {source}",
                 summary.mean
             );
-            if let Some(mean) = summary.exact_mean {
+            if let Some(mean) = summary.mean_fraction() {
                 assert_eq!(
-                    mean.to_string(),
+                    mean,
                     format!("{}/{}", best.numerator(), best.denominator()),
                     "{source}"
                 );

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use oddsmith_dice::origin::{Binding, Origin};
-use oddsmith_dice::{Meter, Name, Odds, Outcome, Output};
+use oddsmith_dice::{Meter, Name, Odds, Outcome};
 
 use super::TopLevel;
 use super::laps::lap_value;
@@ -66,13 +66,18 @@ impl Heading {
     }
 
     /// The output with these `odds`, whose values may be codes.
-    pub(crate) fn output(&self, codebook: &Codebook, odds: Odds, meter: &Meter) -> Result<Output> {
-        if self.fields.is_empty() && !codebook.any_code(&odds.values) {
-            return Ok(Output::from(odds).with_origin(self.origin.clone()));
+    pub(crate) fn output(
+        &self,
+        codebook: &Codebook,
+        mut odds: Odds,
+        meter: &Meter,
+    ) -> Result<Odds> {
+        if !self.fields.is_empty() || codebook.any_code(&odds.values) {
+            let outcomes = self.outcomes(codebook, &odds.values, meter)?;
+            odds = Odds::of_outcomes(odds.label, outcomes, &odds.weights, meter)?;
         }
-        let outcomes = self.outcomes(codebook, &odds.values, meter)?;
-        Ok(Output::new(odds.label, outcomes, &odds.weights, meter)?
-            .with_origin(self.origin.clone()))
+        odds.origin = Some(self.origin.clone().into());
+        Ok(odds)
     }
 
     /// What the `values` stand for.

@@ -2,15 +2,19 @@
 
 use oddsmith_dice::Unlimited;
 use oddsmith_dice::choice::{Advice, Choice};
-use oddsmith_lang::Method;
+use oddsmith_lang::{Method, Question};
 
 use crate::expect::{
     METHODS, Polls, SIMULATED, assert_near, chance, comes_to, explanation, gives, only_output,
     parse, solved,
 };
 
+fn with_choices(method: Method) -> Question {
+    Question { lists_choices: true, ..method.into() }
+}
+
 fn choices(source: &str, method: Method) -> Vec<Choice> {
-    let answer = parse(source).listing_choices().outputs(method, &Unlimited::default());
+    let answer = parse(source).odds(with_choices(method), &Unlimited::default());
     assert_eq!(answer.failure, None, "{source}");
     answer.choices
 }
@@ -143,11 +147,11 @@ fn a_score_is_no_part_of_a_situation() {
 fn a_game_whose_situations_have_no_end_is_cut_where_no_play_gets() {
     let bounded = include_str!("../../../../examples/hold_or_roll.dice");
     let endless =
-        parse(&bounded.replace("POINTS < 30", "1")).outputs(Method::Exact, &Polls::default());
-    let (odds, due) = (endless.outputs[0].ranked(), only_output(bounded, Method::Exact));
+        parse(&bounded.replace("POINTS < 30", "1")).odds(Method::Exact, &Polls::default());
+    let (odds, due) = (&endless.outputs[0], only_output(bounded, Method::Exact));
     assert_eq!(odds.values, due.values);
     odds.values.iter().for_each(|value| assert_near(chance(odds, *value), chance(&due, *value)));
-    assert!(endless.outputs[0].cut().is_some_and(|cut| cut < 1e-15) && endless.remarks.len() == 1);
+    assert!(endless.outputs[0].cut.is_some_and(|cut| cut < 1e-15) && endless.remarks.len() == 1);
 }
 
 #[test]
@@ -174,8 +178,7 @@ fn a_simulation_follows_the_play_through_dice_that_are_held() {
 fn the_play_does_not_depend_on_the_threads() {
     let source =
         include_str!("../../../../bench/games/solitaire_short.dice").replace("{1..13}", "{6..13}");
-    let on =
-        |threads| parse(&source).listing_choices().outputs(Method::Rounded, &Unlimited { threads });
+    let on = |threads| parse(&source).odds(with_choices(Method::Rounded), &Unlimited { threads });
     let (one, two) = (on(1), on(2));
     assert_eq!((&one.outputs, &one.choices), (&two.outputs, &two.choices));
     assert_eq!(one.outputs, solved(&source, Method::Rounded).outputs);

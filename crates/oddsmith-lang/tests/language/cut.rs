@@ -10,7 +10,7 @@ const AGAIN: &str = r#"set "maximum function depth" to 3
 const CUT: f64 = 1.0 / 216.0;
 
 fn cuts(source: &str, method: Method) -> Vec<Option<f64>> {
-    solved(source, method).outputs.iter().map(|output| output.cut()).collect()
+    solved(source, method).outputs.iter().map(|output| output.cut).collect()
 }
 
 #[test]
@@ -35,7 +35,7 @@ fn runs_that_are_cut_to_nothing_count_too() {
     let source = "function: fight HP:n { if HP <= 0 { result: 1 } result: [fight HP - d8] }
         output [fight 35] output 9d8 < 35";
     let outputs = solved(source, Method::Rounded).outputs;
-    assert_near(outputs[0].cut().unwrap(), outputs[1].ranked().summary().unwrap().mean);
+    assert_near(outputs[0].cut.unwrap(), outputs[1].summary().unwrap().mean);
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn every_example_has_a_title_and_the_odds_of_its_game() {
         for outputs in METHODS.map(|method| solved(&source, method).outputs) {
             assert_eq!(outputs.len(), expected.len(), "{name}");
             for (output, expected) in outputs.iter().zip(&expected) {
-                expected.check(output.ranked(), &format!("{name}, {}", output.label()));
+                expected.check(output, &format!("{name}, {}", output.label));
             }
         }
         checked += 1;
@@ -137,9 +137,8 @@ fn the_push_your_luck_example_holds_at_twenty() {
     }
     let source = fs::read_to_string(format!("{FOLDER}/hold_or_roll.dice")).unwrap();
     let output = solved(&source, Method::Rounded).outputs.remove(0);
-    assert_eq!(output.ranked().values, [0, 20, 21, 22, 23, 24, 25]);
-    (20..26)
-        .for_each(|points| assert_near(chance(output.ranked(), points as i64), reached[points]));
+    assert_eq!(output.values, [0, 20, 21, 22, 23, 24, 25]);
+    (20..26).for_each(|points| assert_near(chance(&output, points as i64), reached[points]));
 }
 
 #[test]
@@ -165,8 +164,8 @@ fn the_risk_example_has_the_odds_of_a_table_filled_in_by_hand() {
     let source = fs::read_to_string(format!("{FOLDER}/risk.dice")).unwrap();
     let outputs = solved(&source, Method::Exact).outputs;
     let (left, win) = (left[10][8], left[10][8][1..].iter().sum::<f64>());
-    assert_near(chance(outputs[0].ranked(), 0), win);
-    (1..=10).for_each(|it| assert_near(chance(outputs[1].ranked(), it), left[it as usize] / win));
+    assert_near(chance(&outputs[0], 0), win);
+    (1..=10).for_each(|it| assert_near(chance(&outputs[1], it), left[it as usize] / win));
 }
 
 fn raises(trait_die: i64) -> Expected {

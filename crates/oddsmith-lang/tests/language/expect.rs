@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use oddsmith_dice::{Budget, Event, Fraction, Odds, Output, Stop, Unlimited};
-use oddsmith_lang::{Answer, Diagnostic, Method, Program, Roll, Severity};
+use oddsmith_dice::{Budget, Event, Fraction, Odds, Stop, Unlimited, lowest_terms};
+use oddsmith_lang::{Answer, Diagnostic, Method, Notation, Program, Roll, Severity, Source};
 
 const TRIALS: u64 = 2000;
 pub(crate) const SIMULATED: Method = Method::Simulated { rolls: TRIALS, seed: 1 };
@@ -25,6 +25,10 @@ pub(crate) fn parse(source: &str) -> Program {
     Program::parse(source).unwrap_or_else(|mistake| panic!("{source}: {mistake}"))
 }
 
+pub(crate) fn translate(formulas: &str, notation: Notation) -> Result<Program, Diagnostic> {
+    Program::read(&Source::new(&[(String::new(), formulas.to_owned())], &[], Some(notation)))
+}
+
 #[track_caller]
 pub(crate) fn answer(source: &str, method: Method) -> Answer {
     parse(source).odds(method, &Unlimited::default())
@@ -32,15 +36,13 @@ pub(crate) fn answer(source: &str, method: Method) -> Answer {
 
 #[track_caller]
 pub(crate) fn outputs(source: &str, method: Method) -> Vec<Odds> {
-    let answer = answer(source, method);
-    assert_eq!(answer.failure, None, "{source}, {method:?}");
-    answer.outputs
+    solved(source, method).outputs
 }
 
-/// The same for outcomes of any kind, with all that was said about them.
+/// The answer of a program that runs to its end.
 #[track_caller]
-pub(crate) fn solved(source: &str, method: Method) -> Answer<Output> {
-    let answer = parse(source).outputs(method, &Unlimited::default());
+pub(crate) fn solved(source: &str, method: Method) -> Answer {
+    let answer = answer(source, method);
     assert_eq!(answer.failure, None, "{source}, {method:?}");
     answer
 }
@@ -67,16 +69,16 @@ pub(crate) fn comes_to(source: &str, ways: &[(&str, u64)]) {
             let place = ways.iter().position(|(other, _)| *other == outcome);
             place.unwrap_or_else(|| panic!("{source} gave {outcome}")) as i64
         };
-        assert!(output.ranked().values.iter().map(|it| place(*it)).is_sorted(), "{source}");
+        assert!(output.values.iter().map(|it| place(*it)).is_sorted(), "{source}");
         let expected = Expected::from_iter((0..).zip(ways.iter().map(|(_, ways)| *ways)));
-        expected.check(&output.ranked().map(place), source);
+        expected.check(&output.map(place), source);
     }
 }
 
 /// How each call and roll of the program was solved.
 #[track_caller]
 pub(crate) fn explanation(source: &str) -> String {
-    let answer = parse(source).outputs(Method::Rounded, &Polls::default());
+    let answer = parse(source).odds(Method::Rounded, &Polls::default());
     assert_eq!(answer.failure, None, "{source}");
     answer.explanations.iter().map(Diagnostic::message).collect()
 }
@@ -102,7 +104,7 @@ pub(crate) fn only_output(source: &str, method: Method) -> Odds {
 #[track_caller]
 pub(crate) fn has_mean(source: &str, mean: &str) {
     let summary = only_output(source, Method::Exact).summary().unwrap();
-    assert_eq!(summary.exact_mean.unwrap().to_string(), mean, "{source}");
+    assert_eq!(summary.mean_fraction().unwrap(), mean, "{source}");
 }
 
 #[track_caller]
@@ -115,18 +117,18 @@ pub(crate) fn said_and_mean(
     program: Result<Program, Diagnostic>,
 ) -> (Vec<Diagnostic>, Option<f64>) {
     let answer = match program {
-        Ok(program) => program.outputs(Method::Rounded, &Unlimited::default()),
+        Ok(program) => program.odds(Method::Rounded, &Unlimited::default()),
         Err(mistake) => return (vec![mistake], None),
     };
     let said = answer.remarks.into_iter().chain(answer.failure);
-    let mean = answer.outputs.first().and_then(|it| it.numbers()?.summary()).map(|it| it.mean);
+    let mean = answer.outputs.first().and_then(Odds::summary).map(|it| it.mean);
     (said.filter(|it| it.severity() != Severity::Note).collect(), mean)
 }
 
 /// What stops a program, in parsing or in running.
 pub(crate) fn failure(source: &str, method: Method) -> Option<Diagnostic> {
     match Program::parse(source) {
-        Ok(program) => program.outputs(method, &Unlimited::default()).failure,
+        Ok(program) => program.odds(method, &Unlimited::default()).failure,
         Err(mistake) => Some(mistake),
     }
 }
@@ -182,8 +184,8 @@ impl Expected {
         for (&value, &ways) in &self.0 {
             let (chance, truth) = (chances.at(value), ways as f64 / total as f64);
             if let Some(fraction) = chance.fraction() {
-                let expected = Fraction::new(ways, total);
-                assert_eq!(fraction.to_string(), expected.to_string(), "{source}, at {value}");
+                let expected = Fraction::from_parts(ways.into(), total.into());
+                assert_eq!(fraction, lowest_terms(&expected), "{source}, at {value}");
             }
             // Five standard errors, and a few hits more for values too rare to be normal.
             let slack = odds.trials().map_or(1e-12, |trials| {

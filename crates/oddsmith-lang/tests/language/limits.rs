@@ -175,7 +175,7 @@ fn the_best_of_a_huge_pool_has_fractions_or_else_falls_back_to_floating_point() 
         let answer = parse(source).odds(Method::Exact, &Polls::default());
         let summary = answer.outputs[0].summary().unwrap();
         assert_eq!(
-            (summary.exact_mean.is_some(), answer.remarks.is_empty()),
+            (summary.mean_fraction().is_some(), answer.remarks.is_empty()),
             (has_fractions, has_fractions)
         );
         assert_near(summary.mean, summary.max as f64);

@@ -41,20 +41,20 @@ fn only_adding_makes_a_tally() {
 fn a_finite_game_lists_its_rarest_outcome() {
     let source = "A: 150 B: 150 while A > 0 & B > 0 { if roll d2 = 1 { A: A - 1 } else { B: B - 1 } } output A";
     let output = solved(source, Method::Rounded).outputs.remove(0);
-    assert_eq!(output.cut(), None);
-    assert_near(chance(output.ranked(), 150), 0.5f64.powi(150));
+    assert_eq!(output.cut, None);
+    assert_near(chance(&output, 150), 0.5f64.powi(150));
 }
 
 #[test]
 fn a_count_without_end_leaves_out_next_to_nothing_and_says_so() {
     let answer = solved(&format!("{SIX} output N output d2"), Method::Exact);
     let [count, coin] = &answer.outputs[..] else { panic!() };
-    assert_near(count.ranked().summary().unwrap().mean, 6.0);
-    assert_near(chance(count.ranked(), 100), (5.0f64 / 6.0).powi(99) / 6.0);
-    let left_out = (5.0f64 / 6.0).powi(*count.ranked().values.last().unwrap() as i32);
-    assert!(left_out <= count.cut().unwrap() * 1.000_001 && count.cut().unwrap() < 1e-15);
-    assert!(matches!(count.ranked().weights, Weights::Rounded(_)));
-    assert!(matches!(coin.ranked().weights, Weights::Exact(_)) && coin.cut().is_none());
+    assert_near(count.summary().unwrap().mean, 6.0);
+    assert_near(chance(count, 100), (5.0f64 / 6.0).powi(99) / 6.0);
+    let left_out = (5.0f64 / 6.0).powi(*count.values.last().unwrap() as i32);
+    assert!(left_out <= count.cut.unwrap() * 1.000_001 && count.cut.unwrap() < 1e-15);
+    assert!(matches!(count.weights, Weights::Rounded(_)));
+    assert!(matches!(coin.weights, Weights::Exact(_)) && coin.cut.is_none());
     assert_eq!(Vec::from_iter(answer.remarks.iter().map(|it| it.severity())), [Severity::Note]);
 }
 
@@ -62,7 +62,7 @@ fn a_count_without_end_leaves_out_next_to_nothing_and_says_so() {
 fn a_count_that_is_never_read_or_only_compared_takes_no_fractions_away() {
     for (output, fraction) in [("N <= 2", "11/36"), ("roll d2", "1/2")] {
         let odds = only_output(&format!("{SIX} output {output}"), Method::Exact);
-        assert_eq!(odds.chances(Event::Exactly).at(1).fraction().unwrap().to_string(), fraction);
+        assert_eq!(odds.chances(Event::Exactly).at(1).fraction().unwrap(), fraction);
     }
 }
 
@@ -76,8 +76,8 @@ fn what_is_left_out_is_counted_after_given_and_for_each_use() {
         (format!("{function} output 100d[six]"), 600.0),
     ] {
         let output = solved(&source, Method::Rounded).outputs.remove(0);
-        assert_near(output.ranked().summary().unwrap().mean, mean);
-        assert!(output.cut().unwrap() < 1e-15, "{source}");
+        assert_near(output.summary().unwrap().mean, mean);
+        assert!(output.cut.unwrap() < 1e-15, "{source}");
     }
 }
 

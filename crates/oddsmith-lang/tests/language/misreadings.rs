@@ -3,7 +3,7 @@
 use oddsmith_lang::Notation::{Foundry, Roll20};
 use oddsmith_lang::{Diagnostic, Method, Notation, Program, Severity, Source};
 
-use crate::expect::{METHODS, failure, only_output, said_and_mean, solved};
+use crate::expect::{METHODS, failure, only_output, said_and_mean, solved, translate};
 
 /// A part of a program, what its message offers in its place, and the mean of the first output then.
 type Mend<'a> = (&'a str, &'a str, f64);
@@ -37,12 +37,12 @@ fn refused(source: &str, mends: &[Mend]) {
 #[track_caller]
 fn refused_in(notation: Notation, formula: &str, mends: &[(&str, f64)]) {
     let mends = Vec::from_iter(mends.iter().map(|&(right, mean)| (formula, right, mean)));
-    refuses(formula, &mends, |text| Program::translate(text, notation));
+    refuses(formula, &mends, |text| translate(text, notation));
 }
 
 fn with(program: &str, parameter: &str) -> Result<Program, Diagnostic> {
     let part = |text: &str| [(String::new(), text.to_owned())];
-    Program::assemble(&Source::new(&part(program), &part(parameter)))
+    Program::read(&Source::new(&part(program), &part(parameter), None))
 }
 
 #[test]
@@ -510,7 +510,7 @@ fn a_tabletop_formula_is_not_read_in_part_or_die_by_die() {
         refused_in(notation, "1d8+3 slashing + 2d6 fire", &[("1d8+3 + 2d6", 14.5)]);
         refused_in(notation, "7 (1d8 + 3)", &[("1d8 + 3", 7.5)]);
         refused_in(notation, "2d6+3, d12+3", &[]);
-        has_mean(Program::translate("2d6 max damage", notation), 7.0, "text");
+        has_mean(translate("2d6 max damage", notation), 7.0, "text");
     }
 }
 
@@ -535,7 +535,7 @@ fn what_foundry_reads_in_its_own_way_is_refused() {
     for (formula, mean) in
         [("2d2xkh", 1.75), ("2dFr", -2.0 / 3.0), ("3d6ms>0", 10.5), ("6d10cf<3df<3", -1.2)]
     {
-        has_mean(Program::translate(formula, Foundry), mean, formula);
+        has_mean(translate(formula, Foundry), mean, formula);
     }
 }
 
@@ -560,5 +560,5 @@ fn a_roll_as_people_print_it_gets_a_hint_that_leads_to_its_odds() {
         refused(printed, &[(printed, &format!("{formula}»`{formula}`"), mean)]);
     }
     assert!(Program::parse("2d6!p").unwrap_err().help().unwrap().contains("--notation roll20"));
-    has_mean(Program::translate("2d6!p", Roll20), 8.0, "penetrating");
+    has_mean(translate("2d6!p", Roll20), 8.0, "penetrating");
 }

@@ -1,9 +1,9 @@
 //! Names and records.
 
-use oddsmith_dice::{Event, Outcome, Unlimited};
+use oddsmith_dice::Event;
 use oddsmith_lang::Method;
 
-use crate::expect::{METHODS, comes_to, failure, gives, labels, parse, rolls_like, solved};
+use crate::expect::{METHODS, comes_to, failure, gives, labels, rolls_like, solved};
 
 #[test]
 fn names_sort_as_they_first_stand_and_before_numbers() {
@@ -160,21 +160,10 @@ fn a_field_that_is_always_0_is_still_one_of_the_outputs() {
 fn an_output_of_records_has_the_odds_of_each_field() {
     let output =
         solved(r#"X: roll d3 output (big: X > 1, kind: "any")"#, Method::Exact).outputs.remove(0);
-    let [big, kind] = output.fields() else { panic!() };
-    let fractions = big
-        .chances(Event::Exactly)
-        .map(|(it, chance)| (it, chance.fraction().unwrap().to_string()));
-    assert_eq!(
-        Vec::from_iter(fractions),
-        [(Outcome::Number(0), "1/3".to_owned()), (Outcome::Number(1), "2/3".to_owned())]
-    );
-    assert_eq!((big.label(), kind.label(), kind.numbers()), ("big", "kind", None));
-}
-
-#[test]
-fn the_interface_for_numbers_stops_at_the_first_output_that_isnt() {
-    let answer =
-        parse(r#"output d2 output "a" output d4"#).odds(Method::Rounded, &Unlimited::default());
-    assert_eq!(answer.outputs.len(), 1);
-    assert!(answer.failure.unwrap().help().unwrap().contains("Program::outputs"));
+    let [big, kind] = &output.fields[..] else { panic!() };
+    let chances = big.chances(Event::Exactly);
+    assert_eq!(big.values, [0, 1]);
+    assert_eq!([0, 1].map(|value| chances.at(value).fraction().unwrap()), ["1/3", "2/3"]);
+    assert_eq!((&*big.label, &*kind.label), ("big", "kind"));
+    assert!(big.is_numbers() && !kind.is_numbers() && kind.summary().is_none());
 }

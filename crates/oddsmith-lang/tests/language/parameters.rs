@@ -2,18 +2,19 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use oddsmith_dice::{Budget, Output, Stop, Unlimited};
+use oddsmith_dice::{Budget, Odds, Stop, Unlimited};
 use oddsmith_lang::{Diagnostic, Method, Program, Severity, Source};
 
 const ROLLED: Method = Method::Simulated { rolls: 50, seed: 1 };
 
 fn assemble(program: &str, parameters: &[&str]) -> Result<Program, Diagnostic> {
     let part = |text: &&str| (String::new(), (*text).to_owned());
-    Program::assemble(&Source::new(&[part(&program)], &Vec::from_iter(parameters.iter().map(part))))
+    let parameters = Vec::from_iter(parameters.iter().map(part));
+    Program::read(&Source::new(&[part(&program)], &parameters, None))
 }
 
-fn outputs(program: &str, parameters: &[&str], method: Method) -> Vec<Output> {
-    let answer = assemble(program, parameters).unwrap().outputs(method, &Unlimited::default());
+fn outputs(program: &str, parameters: &[&str], method: Method) -> Vec<Odds> {
+    let answer = assemble(program, parameters).unwrap().odds(method, &Unlimited::default());
     assert_eq!(answer.failure, None, "{program}");
     answer.outputs
 }
@@ -23,15 +24,15 @@ fn outputs(program: &str, parameters: &[&str], method: Method) -> Vec<Output> {
 fn gives(program: &str, parameters: &[&str], expected: &[i64]) {
     for method in [Method::Rounded, Method::Exact, ROLLED] {
         let outputs = outputs(program, parameters, method);
-        let values = outputs.iter().flat_map(|output| output.ranked().values.clone());
+        let values = outputs.iter().flat_map(|output| output.values.clone());
         assert_eq!(Vec::from_iter(values), expected, "{program}, {method:?}");
     }
 }
 
 #[track_caller]
 fn remembers(program: &str, parameters: &[&str], expected: &[&str]) {
-    let variables = |output: &Output| {
-        let variables = output.origin().unwrap().variables.iter();
+    let variables = |output: &Odds| {
+        let variables = output.origin.as_ref().unwrap().variables.iter();
         Vec::from_iter(variables.map(|it| format!("{}={}", it.name, it.value))).join(" ")
     };
     for method in [Method::Rounded, ROLLED] {
@@ -65,8 +66,8 @@ fn rolls_that_last_through_a_loop_leave_its_variable_alone() {
 #[test]
 fn a_loop_that_will_fail_before_its_next_lap_still_has_its_variable() {
     let program = assemble("X: roll each 30d6 loop N over {4, 5} { output X = N  Y: [nope] }", &[]);
-    let answer = program.unwrap().outputs(Method::Rounded, &Unlimited::default());
-    assert_eq!(answer.outputs[0].origin().unwrap().variables[0].value.number(), Some(4));
+    let answer = program.unwrap().odds(Method::Rounded, &Unlimited::default());
+    assert_eq!(answer.outputs[0].origin.as_ref().unwrap().variables[0].value.number(), Some(4));
 }
 
 #[test]
@@ -98,7 +99,7 @@ fn each_lap_of_a_sweep_starts_afresh() {
     gives("function: f { result: N } output [f] function: f { result: 0 }", &["N=1..2"], &[1, 2]);
     gives("X: roll d3 given X = N output X", &["N=1..3"], &[1, 2, 3]);
     let stale = assemble("if N = 1 { X: 1 } output X", &["N=1..2"]).unwrap();
-    assert!(stale.outputs(Method::Rounded, &Unlimited::default()).failure.is_some());
+    assert!(stale.odds(Method::Rounded, &Unlimited::default()).failure.is_some());
 }
 
 #[test]
@@ -118,7 +119,7 @@ fn a_sweep_works_a_call_out_once() {
                    output [f 10d10] >= DC";
     let [one, many] = ["DC=1", "DC=1..20"].map(|parameter| {
         let polls = Polls::default();
-        assemble(program, &[parameter]).unwrap().outputs(Method::Rounded, &polls);
+        assemble(program, &[parameter]).unwrap().odds(Method::Rounded, &polls);
         polls.0.into_inner()
     });
     assert!(one > 2 && many < 2 * one, "{one} and {many}");

@@ -113,9 +113,7 @@ fn a_simulation_starts_afresh_where_no_roll_is_read_again() {
 fn simulated_runs_dont_depend_on_the_number_of_threads() {
     let program = parse("R: (a: roll d50, b: roll d50) given R.a > 9 output R");
     let on = |threads| {
-        program
-            .outputs(Method::Simulated { rolls: 50_000, seed: 3 }, &Unlimited { threads })
-            .outputs
+        program.odds(Method::Simulated { rolls: 50_000, seed: 3 }, &Unlimited { threads }).outputs
     };
     assert_eq!(on(1), on(3));
 }

@@ -2,12 +2,12 @@
 
 use oddsmith_dice::{Odds, Unlimited};
 use oddsmith_lang::Notation::{Foundry, Roll20};
-use oddsmith_lang::{Answer, Diagnostic, Method, Notation, Program};
+use oddsmith_lang::{Answer, Diagnostic, Method, Notation};
 
-use crate::expect::{SIMULATED, only_output};
+use crate::expect::{SIMULATED, only_output, translate};
 
 fn answer(formulas: &str, notation: Notation, method: Method) -> Result<Answer, Diagnostic> {
-    let mut answer = Program::translate(formulas, notation)?.odds(method, &Unlimited::default());
+    let mut answer = translate(formulas, notation)?.odds(method, &Unlimited::default());
     answer.failure.take().map_or(Ok(answer), Err)
 }
 

@@ -1,6 +1,8 @@
 //! Outputs as pictures.
 
-use oddsmith_dice::{Event, Odds, Summary, sort};
+use std::collections::BTreeSet;
+
+use oddsmith_dice::{Event, Odds, Summary};
 
 use super::item::{Item, ends, style};
 use super::rounding::Places;
@@ -92,12 +94,12 @@ fn within(odds: &Odds, [low, high]: [i64; 2]) -> impl Iterator<Item = i64> {
 }
 
 /// A cumulative chance has a height everywhere: in gaps, and beyond an output's own values.
-fn evenly_or_as_rolled(odds: &Odds, drawn @ [low, high]: [i64; 2]) -> Vec<i64> {
+fn evenly_or_as_rolled(odds: &Odds, drawn @ [low, high]: [i64; 2]) -> BTreeSet<i64> {
     let span = high.abs_diff(low);
     let steps = span.clamp(1, MOST_FILLED);
     let offset = |step| (u128::from(span) * u128::from(step) / u128::from(steps)) as u64;
     let even = (0..=steps).map(|step| low.saturating_add_unsigned(offset(step)));
-    sort::distinct(even.chain(within(odds, drawn)))
+    BTreeSet::from_iter(even.chain(within(odds, drawn)))
 }
 
 /// The lowest and highest value worth drawing, and whether that leaves any out.

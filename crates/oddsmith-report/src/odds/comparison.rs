@@ -2,19 +2,15 @@
 
 use std::borrow::Cow;
 
-use oddsmith_dice::{Event, Odds, Output, Weights, sort};
+use oddsmith_dice::{Event, Odds, Weights};
 
-use super::item::Item;
+use super::item::{Item, values};
 
 impl<'a> Item<'a> {
     /// Sets the `exact` odds beside this estimate, which then lists the values that never came up too.
-    pub(super) fn compare(&mut self, exact: &'a Output) {
+    pub(super) fn compare(&mut self, exact: &'a Odds) {
         for field in &mut self.fields {
-            exact
-                .fields()
-                .iter()
-                .find(|it| it.label() == field.name)
-                .inspect(|it| field.compare(it));
+            exact.fields.iter().find(|it| it.label == field.name).inspect(|it| field.compare(it));
         }
         let exact = Item::from(exact);
         if !exact.is_numbers() || !self.is_numbers() {
@@ -27,10 +23,10 @@ impl<'a> Item<'a> {
             self.odds = Cow::Owned(self.map(|value| place(value).unwrap_or_default() as i64));
             self.outcomes = exact.outcomes;
         }
-        let values = sort::distinct(self.values.iter().chain(&exact.values).copied());
+        let values = values([&*self, &exact]);
         let chances = self.odds.chances(Event::Exactly);
         let hits = values.iter().map(|value| chances.at(*value).hits().unwrap_or(0)).collect();
-        self.relist(Odds { label: String::new(), values, weights: Weights::Sampled(hits) });
+        self.relist(Odds::new(String::new(), values, Weights::Sampled(hits)));
         self.exact = Some(exact.into());
     }
 }

@@ -39,7 +39,7 @@ impl Detail {
 
     pub(super) fn cell(self, chance: &Chance) -> Cell {
         let cell = match self {
-            Self::Fraction => chance.fraction().map(|fraction| Cell::Figure(fraction.to_string())),
+            Self::Fraction => chance.fraction().map(Cell::Figure),
             Self::Count => chance.hits().map(Cell::count),
             Self::Low => chance.interval().map(|interval| unrounded(interval.low)),
             Self::High => chance.interval().map(|interval| unrounded(interval.high)),

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::{iter, mem};
 
 use oddsmith_dice::origin::{Binding, Origin};
-use oddsmith_dice::{Chances, Event, Meter, Odds, Outcome, Output, Stop, Summary, Weight, Weights};
+use oddsmith_dice::{Chances, Event, Meter, Odds, Outcome, Stop, Summary, Weight, Weights};
 
 use super::Style;
 use crate::Cell;
@@ -21,7 +21,7 @@ pub(super) struct Item<'a> {
     /// The same as they were found, if they have been folded or padded since.
     pub(super) whole: Option<Cow<'a, Odds>>,
     /// What those numbers stand for.
-    pub(super) outcomes: Option<&'a Output>,
+    pub(super) outcomes: Option<&'a Odds>,
     pub(super) fields: Vec<Self>,
     pub(super) origin: Option<&'a Origin>,
     pub(super) cut: Option<f64>,
@@ -45,24 +45,12 @@ impl<'a> From<&'a Odds> for Item<'a> {
             part: String::new(),
             odds: Cow::Borrowed(odds),
             whole: None,
-            outcomes: None,
-            fields: Vec::new(),
-            origin: None,
-            cut: None,
+            outcomes: (!odds.is_numbers()).then_some(odds),
+            fields: odds.fields.iter().map(Self::from).collect(),
+            origin: odds.origin.as_deref(),
+            cut: odds.cut,
             exact: None,
             style: Style::PLAIN,
-        }
-    }
-}
-
-impl<'a> From<&'a Output> for Item<'a> {
-    fn from(output: &'a Output) -> Self {
-        Self {
-            outcomes: output.numbers().is_none().then_some(output),
-            fields: output.fields().iter().map(Self::from).collect(),
-            origin: output.origin(),
-            cut: output.cut(),
-            ..output.ranked().into()
         }
     }
 }
@@ -176,6 +164,14 @@ pub(super) fn by_field<'a>(items: &[Item<'a>]) -> Vec<Item<'a>> {
 /// The items of one result all have the same.
 pub(super) fn style<'a>(items: &[Item<'a>]) -> &'a Style {
     items.first().map_or(Style::PLAIN, |item| item.style)
+}
+
+/// Each value that any of the `items` has, lowest first.
+pub(super) fn values<'a>(items: impl IntoIterator<Item = &'a Item<'a>>) -> Vec<i64> {
+    let mut values = Vec::from_iter(items.into_iter().flat_map(|item| &item.values).copied());
+    values.sort_unstable();
+    values.dedup();
+    values
 }
 
 pub(super) fn ends(items: &[Item], event: Event) -> Ends {

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use oddsmith_dice::choice::Choice;
 use oddsmith_dice::origin::Binding;
-use oddsmith_dice::{Chance, Chances, Event, Meter, Stop};
+use oddsmith_dice::{Chance, Chances, Event, Meter, Stop, Summary};
 use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 
@@ -98,7 +98,7 @@ impl<'a> Output<'a> {
             p5: summary.map(|summary| summary.p5),
             median: summary.map(|summary| summary.median),
             p95: summary.map(|summary| summary.p95),
-            mean_fraction: summary.and_then(|it| it.exact_mean.as_ref()).map(ToString::to_string),
+            mean_fraction: summary.and_then(Summary::mean_fraction),
             estimate: odds.trials().map(|rolls| Estimate {
                 estimate: true,
                 rolls,
@@ -174,7 +174,7 @@ impl Serialize for Entry {
         for (chance, [probability, fraction, count, low, high]) in self.chances.iter().zip(KEYS) {
             entry.serialize_entry(probability, &chance.probability())?;
             if let Some(exact) = chance.fraction() {
-                entry.serialize_entry(fraction, &exact.to_string())?;
+                entry.serialize_entry(fraction, &exact)?;
             }
             if let Some((hits, interval)) = chance.hits().zip(chance.interval()) {
                 entry.serialize_entry(count, &hits)?;
@@ -185,7 +185,7 @@ impl Serialize for Entry {
         for (chance, [probability, fraction]) in self.exact.iter().flatten().zip(EXACT_KEYS) {
             entry.serialize_entry(probability, &chance.probability())?;
             if let Some(exact) = chance.fraction() {
-                entry.serialize_entry(fraction, &exact.to_string())?;
+                entry.serialize_entry(fraction, &exact)?;
             }
         }
         entry.end()

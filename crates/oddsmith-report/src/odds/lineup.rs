@@ -1,8 +1,9 @@
 //! Several outputs over one list of outcomes.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
-use oddsmith_dice::{Event, Odds, Outcome, Output, sort};
+use oddsmith_dice::{Event, Odds, Outcome};
 
 use super::item::{Item, ends};
 use super::rounding;
@@ -17,7 +18,7 @@ pub(super) struct Lineup<'a> {
 enum Legend<'a> {
     Numbers,
     /// There is only one, so it counts in its own way.
-    Own(&'a Output),
+    Own(&'a Odds),
     /// A value is twice its outcome's place here.
     Shared(Vec<Outcome>),
 }
@@ -32,7 +33,7 @@ impl<'a> Lineup<'a> {
             let item = Item { outcomes: None, ..item.clone() };
             return (Self { legend: Legend::Own(output), ends }, vec![item]);
         }
-        let all = Vec::from_iter(sort::set(items.iter().flat_map(Item::outcomes)));
+        let all = Vec::from_iter(BTreeSet::from_iter(items.iter().flat_map(Item::outcomes)));
         let recounted = items.iter().map(|item| {
             // What was folded away goes between two places, so that it counts as beyond either.
             let place = |value| match all.binary_search(&item.outcome(value)) {

@@ -125,7 +125,7 @@ fn detail_headings(odds: &Item) -> &'static [&'static str] {
 }
 
 fn details(chance: &Chance, places: Places) -> impl Iterator<Item = Cell> {
-    let fraction = chance.fraction().map(|fraction| Cell::Figure(fraction.to_string()));
+    let fraction = chance.fraction().map(Cell::Figure);
     let interval = chance.interval().map(|interval| Cell::interval(interval, places.count));
     [fraction, chance.hits().map(Cell::count), interval].into_iter().flatten()
 }
@@ -133,7 +133,7 @@ fn details(chance: &Chance, places: Places) -> impl Iterator<Item = Cell> {
 fn figures(summary: &Summary, style: &Style) -> String {
     let Summary { min, max, .. } = summary;
     let places = Places::of_mean(summary, style);
-    let aside = match (&summary.exact_mean, summary.mean_interval) {
+    let aside = match (summary.mean_fraction(), summary.mean_interval) {
         (Some(fraction), _) => format!(" ({fraction})"),
         (None, Some(interval)) => format!(" (95% interval {})", places.interval(interval)),
         (None, None) => String::new(),

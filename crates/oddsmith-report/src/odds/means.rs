@@ -7,73 +7,38 @@ mod statement;
 use std::io::Write;
 
 use oddsmith_dice::Meter;
-use oddsmith_dice::choice::Choice;
 
 use self::grid::Grid;
 use self::statement::{Figure, Statement};
 use super::details::{Detail, unrounded};
 use super::item::{Item, cell, style};
-use super::page::{Page, Part};
+use super::notes;
 use super::variables::VariableColumns;
-use super::{OddsOptions, notes, rows};
 use crate::stream::{WriteError, Written};
 use crate::svg::Picture;
-use crate::{Cell, Format, Look, Table, csv};
-
-pub(super) fn write(
-    items: Vec<Item>,
-    choices: Option<&[Choice]>,
-    transpose: bool,
-    look: Look,
-    meter: &Meter,
-    out: &mut dyn Write,
-) -> Written {
-    // These are the same in every view.
-    if look.format == Format::Json || look.format == Format::Csv && choices.is_some() {
-        return super::write(
-            items,
-            choices,
-            &OddsOptions { look, ..OddsOptions::default() },
-            meter,
-            out,
-        );
-    }
-    let page = Page { title: style(&items).title.as_deref(), choices, look };
-    match look.format {
-        Format::Csv => {
-            let rows = &rows(&items);
-            sheet(rows, &Statement::all(rows, meter)?, out)
-        }
-        Format::Svg => page.draw(pictures(&items, transpose, meter)?, out),
-        _ => {
-            let tables = tables(&items, transpose, meter)?;
-            page.write(&mut tables.into_iter().map(Part::Table), meter, out)
-        }
-    }
-}
+use crate::{Cell, Table, csv};
 
 pub(super) fn pictures(
-    items: &[Item],
+    rows: &[Item],
     transpose: bool,
     meter: &Meter,
 ) -> Result<Vec<Picture>, WriteError> {
-    let rows = &rows(items);
     pictures::all(rows, &Statement::all(rows, meter)?, transpose)
 }
 
 pub(super) fn tables(
-    items: &[Item],
+    rows: &[Item],
     transpose: bool,
     meter: &Meter,
 ) -> Result<Vec<Table>, WriteError> {
-    let rows = &rows(items);
     let (statements, note) = (Statement::all(rows, meter)?, notes::of_ranges(rows));
-    let grids = Grid::all(&Vec::from_iter(&statements), style(items), transpose)?;
+    let grids = Grid::all(&Vec::from_iter(&statements), style(rows), transpose)?;
     Ok(grids.iter().map(|grid| grid.table(note.clone())).collect())
 }
 
 /// A row for each figure.
-fn sheet(items: &[Item], statements: &[Statement], out: &mut dyn Write) -> Written {
+pub(super) fn csv(items: &[Item], meter: &Meter, out: &mut dyn Write) -> Written {
+    let statements = Statement::all(items, meter)?;
     let (variables, details) = (&VariableColumns::of(items), &Detail::of(items));
     let has_names = statements.iter().any(Statement::is_names);
     let mut headings = [&["label"], &variables.0[..], &["mean"]].concat();

@@ -1,9 +1,12 @@
 //! Pictures of outputs that aren't numbers.
 
-use oddsmith_dice::{Event, Outcome, sort};
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use oddsmith_dice::{Event, Outcome};
 
 use super::comparison::apart;
-use super::item::{Item, style};
+use super::item::{Item, style, values};
 use super::joint::Joint;
 use super::lineup::Lineup;
 use super::rounding::Places;
@@ -23,8 +26,9 @@ pub(super) fn pictures(items: &[Item], event: Event, transpose: bool) -> Vec<Pic
         None => picture(std::slice::from_ref(&item), event, false),
     });
     let named = Vec::from_iter(rows(items).into_iter().filter(|item| !item.is_numbers()));
-    let names =
-        |item: &Item| sort::set(item.outcomes().filter(|it| matches!(it, Outcome::Name(_))));
+    let names = |item: &Item| {
+        BTreeSet::from_iter(item.outcomes().filter(|it| matches!(it, Outcome::Name(_))))
+    };
     let groups = named.chunk_by(|left, right| transpose || !names(left).is_disjoint(&names(right)));
     of_records.chain(groups.map(|group| picture(group, event, transpose))).collect()
 }
@@ -35,12 +39,13 @@ fn picture(items: &[Item], event: Event, transpose: bool) -> Picture {
     }
     let mut notes = notes::of_event(items, event);
     let (lineup, items) = Lineup::shared(items, event);
-    let mut values = sort::distinct(items.iter().flat_map(|it| it.values.clone()));
+    let mut values = values(&items);
     if values.len() > MOST_DRAWN {
         notes.push(format!("The likeliest {MOST_DRAWN} of {} outcomes.", values.len()));
         let chances: Vec<_> = items.iter().map(|item| item.chances(Event::Exactly)).collect();
         let likelihood = |value| chances.iter().map(|it| it.at(value).probability()).sum::<f64>();
-        sort::by_number(&mut values, |value| -likelihood(*value));
+        // The bits of numbers that aren't negative are in the same order.
+        values.sort_by_cached_key(|value| Reverse(likelihood(*value).to_bits()));
         values.truncate(MOST_DRAWN);
         values.sort_unstable();
     }

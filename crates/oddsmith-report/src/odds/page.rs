@@ -21,7 +21,7 @@ pub(super) struct Page<'a> {
 pub(super) enum Part<'a> {
     Table(Table),
     /// It may be very long, so its rows are yet to be made.
-    Listing(Item<'a>, Event),
+    Listing(Box<Item<'a>>, Event),
 }
 
 impl Page<'_> {

@@ -1,8 +1,9 @@
 //! A row of CSV for each value of each output.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 
-use oddsmith_dice::{Chance, Event, Meter, Name, Outcome, sort};
+use oddsmith_dice::{Chance, Event, Meter, Name, Outcome};
 
 use super::details::{Detail, unrounded};
 use super::item::{Item, cell};
@@ -24,7 +25,7 @@ pub(super) fn write(outputs: &[Item], event: Event, meter: &Meter, out: &mut dyn
         Outcome::Record(fields) => fields,
         _ => Vec::new(),
     });
-    let fields = &sort::set(fields.map(|(name, _)| name));
+    let fields = &BTreeSet::from_iter(fields.map(|(name, _)| name));
     let field_headings =
         Vec::from_iter(fields.iter().map(|name| format!("value.{}", name.as_str())));
     headings.extend(field_headings.iter().map(String::as_str));

@@ -92,5 +92,5 @@ fn positions(summary: &Summary) -> [Cell; 5] {
 }
 
 fn exact_mean(summary: &Summary) -> Cell {
-    summary.exact_mean.as_ref().map_or(Cell::Empty, |mean| Cell::Figure(mean.to_string()))
+    summary.mean_fraction().map_or(Cell::Empty, Cell::Figure)
 }

@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use oddsmith_dice::{Chance, Chances, Event, Meter, sort};
+use oddsmith_dice::{Chance, Chances, Event, Meter};
 
 use super::details::{Detail, unrounded};
-use super::item::{Item, style};
+use super::item::{self, Item, style};
 use super::lineup::Lineup;
 use super::rounding::{self, Places};
 use super::variables::VariableColumns;
@@ -100,7 +100,7 @@ fn all_values(outputs: &[Item], meter: &Meter) -> Result<Vec<i64>, WriteError> {
     };
     // The widest output is checked first, as there may be no room for a copy of them all.
     check(outputs.iter().map(|odds| odds.values.len()).max().unwrap_or(0))?;
-    let values = sort::distinct(outputs.iter().flat_map(|odds| &odds.values).copied());
+    let values = item::values(outputs);
     check(values.len())?;
     meter
         .budget()
@@ -118,7 +118,7 @@ fn end_of_scale(chance: &Chance, places: Places) -> Option<u8> {
 pub(super) fn detailed(chance: &Chance, places: Places) -> Cell {
     let percent = places.percent(chance);
     let detail = match (chance.fraction(), chance.interval()) {
-        (Some(fraction), _) => fraction.to_string(),
+        (Some(fraction), _) => fraction,
         (None, Some(interval)) => Cell::interval(interval, places.count).shown().into_owned(),
         (None, None) => return percent,
     };

@@ -1,8 +1,8 @@
 //! The transposed chart: how the chance of each value changes from one output to the next.
 
-use oddsmith_dice::{Event, sort};
+use oddsmith_dice::Event;
 
-use super::item::{Item, style};
+use super::item::{Item, style, values};
 use super::lineup::Lineup;
 use super::{caption, notes};
 use crate::cell::visible_probability;
@@ -17,7 +17,7 @@ pub(super) fn line_for_each_value(items: &[Item], event: Event) -> Option<Plot> 
     }
     let notes = notes::of_event(items, event);
     let (lineup, items) = &Lineup::shared(items, event);
-    let values = sort::distinct(items.iter().flat_map(|item| &item.values).copied());
+    let values = values(items);
     let (x_label, (ticks, xs)) = match only_variable(items) {
         Some((name, values)) => (name, (Ticks::default(), values)),
         None => ("", Ticks::of_names(items.iter().map(Item::caption).collect())),

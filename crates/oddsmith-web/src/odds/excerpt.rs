@@ -41,15 +41,17 @@ impl Excerpt {
 
 #[cfg(test)]
 mod tests {
-    use oddsmith_dice::{Odds, Weights};
-    use oddsmith_report::{View, odds_tables};
+    use oddsmith_dice::{Odds, Unlimited, Weights};
+    use oddsmith_report::{Report, Style};
 
     use super::*;
 
     fn rows_shown(dice: usize, room: usize) -> (Vec<usize>, bool) {
         let weights = Weights::Rounded(vec![0.25; 4]);
-        let d4 = Odds { label: "d4".to_owned(), values: vec![1, 2, 3, 4], weights };
-        let excerpt = Excerpt::new(odds_tables(&vec![d4; dice], View::Normal, false), room);
+        let d4 = Odds::new("d4".to_owned(), vec![1, 2, 3, 4], weights);
+        let (outputs, style, budget) = (&vec![d4; dice], &Style::default(), &Unlimited::default());
+        let report = Report { outputs, exact: &[], choices: None, style, budget };
+        let excerpt = Excerpt::new(report.tables(), room);
         (excerpt.tables.iter().map(|grid| grid.rows.len()).collect(), excerpt.has_more)
     }
 

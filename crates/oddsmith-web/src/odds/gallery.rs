@@ -1,12 +1,11 @@
 //! As many of a view's pictures as a page can show without a pause.
 
-use oddsmith_dice::Output;
+use oddsmith_dice::Odds;
 use oddsmith_dice::text::grouped;
-use oddsmith_report::{AnyView, Medium, Report};
+use oddsmith_report::{Medium, Report, View};
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::request::Layout;
 use crate::picture::Picture;
 
 const MOST_OUTPUTS: usize = 100;
@@ -23,11 +22,11 @@ pub(super) struct Gallery {
 }
 
 impl Gallery {
-    pub(super) fn new(report: Report, layout: &Layout, width: u32) -> Self {
-        let (view, all) = (layout.view.into(), report.outputs.len());
-        let some = if view == AnyView::Mean { all } else { drawable(report.outputs) };
+    pub(super) fn new(report: Report, width: u32) -> Self {
+        let all = report.outputs.len();
+        let some = if report.style.view == View::Mean { all } else { drawable(report.outputs) };
         let report = Report { outputs: &report.outputs[..some], ..report };
-        let drawings = match report.drawings(view, layout.transpose, Medium::screen(width)) {
+        let drawings = match report.drawings(Medium::screen(width)) {
             Ok(drawings) => drawings,
             Err(why) => {
                 return Self { note: Some(format!("No picture: {why}.")), ..Self::default() };
@@ -50,10 +49,10 @@ impl Gallery {
 }
 
 /// How many of the `outputs` there is room for, which is at least the first.
-fn drawable(outputs: &[Output]) -> usize {
+fn drawable(outputs: &[Odds]) -> usize {
     let mut values = 0;
-    let fits = |(index, output): &(usize, &Output)| {
-        values += output.ranked().values.len();
+    let fits = |(index, output): &(usize, &Odds)| {
+        values += output.values.len();
         *index == 0 || values <= MOST_VALUES
     };
     outputs.iter().take(MOST_OUTPUTS).enumerate().take_while(fits).count()

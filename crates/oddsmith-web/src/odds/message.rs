@@ -11,7 +11,7 @@ use crate::place::Place;
 const MOST_MESSAGES: usize = 100;
 
 /// All that a run has to say, beside its results.
-#[derive(Clone, Serialize, Tsify)]
+#[derive(Serialize, Tsify)]
 pub(super) struct Verdict {
     ending: Ending,
     /// Any error, and then the warnings and notes.
@@ -19,7 +19,7 @@ pub(super) struct Verdict {
     explanations: Vec<Message>,
 }
 
-#[derive(Clone, Serialize, Tsify)]
+#[derive(Serialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 enum Ending {
     Finished,
@@ -29,7 +29,7 @@ enum Ending {
     Stopped,
 }
 
-#[derive(Clone, Serialize, Tsify)]
+#[derive(Serialize, Tsify)]
 struct Message {
     severity: Gravity,
     text: String,
@@ -39,7 +39,7 @@ struct Message {
     parameter: bool,
 }
 
-#[derive(Clone, Serialize, Tsify)]
+#[derive(Serialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 enum Gravity {
     Error,
@@ -48,23 +48,15 @@ enum Gravity {
 }
 
 impl Verdict {
-    pub(super) fn of<T>(answer: &Answer<T>, source: &Source) -> Self {
-        Self::new(answer.failure.as_ref(), &answer.remarks, &answer.explanations, source)
-    }
-
-    pub(super) fn new(
-        failure: Option<&Diagnostic>,
-        remarks: &[Diagnostic],
-        explanations: &[Diagnostic],
-        source: &Source,
-    ) -> Self {
-        let ending = match failure.map(Diagnostic::severity) {
+    pub(super) fn new(answer: &Answer, source: &Source) -> Self {
+        let Answer { failure, remarks, explanations, .. } = answer;
+        let ending = match failure.as_ref().map(Diagnostic::severity) {
             None => Ending::Finished,
             Some(Severity::Stopped(Stop::Cancelled)) => Ending::Stopped,
             Some(Severity::Limit | Severity::Stopped(_)) => Ending::TooLarge,
             Some(_) => Ending::Mistake,
         };
-        let error = failure.filter(|_| !matches!(ending, Ending::Stopped));
+        let error = failure.as_ref().filter(|_| !matches!(ending, Ending::Stopped));
         let message = |diagnostic| Message::new(diagnostic, source);
         Self {
             ending,

@@ -1,8 +1,8 @@
 //! What the page can ask for.
 
 use oddsmith_dice::quantity;
-use oddsmith_lang::{Diagnostic, Program, Source};
-use oddsmith_report::{AnyView, Format, Style, View as ValuesView};
+use oddsmith_lang::Source;
+use oddsmith_report::{Format, Style};
 use serde::Deserialize;
 use tsify::Tsify;
 use wasm_bindgen::JsError;
@@ -40,8 +40,8 @@ pub(super) enum Method {
 #[derive(Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Layout {
-    pub(super) view: View,
-    pub(super) transpose: bool,
+    view: View,
+    transpose: bool,
     title: String,
     x_label: String,
     digits: String,
@@ -50,7 +50,7 @@ pub struct Layout {
 
 #[derive(Clone, Copy, Deserialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum View {
+enum View {
     Normal,
     AtLeast,
     AtMost,
@@ -72,21 +72,15 @@ pub enum FileFormat {
 }
 
 impl Question {
-    /// The program, and the text that its messages point into. A tabletop has no variables to set.
-    pub(super) fn read(&self) -> (Source, Result<Program, Diagnostic>) {
+    pub(super) fn source(&self) -> Source {
         let notation = match self.notation {
             Notation::Oddsmith => None,
             Notation::Roll20 => Some(oddsmith_lang::Notation::Roll20),
             Notation::Foundry => Some(oddsmith_lang::Notation::Foundry),
         };
         let unnamed = |text: &String| (String::new(), text.clone());
-        let parameters = self.parameters.iter().filter(|_| notation.is_none()).map(unnamed);
-        let source = Source::new(&[unnamed(&self.text)], &Vec::from_iter(parameters));
-        let program = match notation {
-            None => Program::assemble(&source),
-            Some(notation) => Program::translate(&source, notation),
-        };
-        (source, program)
+        let parameters = Vec::from_iter(self.parameters.iter().map(unnamed));
+        Source::new(&[unnamed(&self.text)], &parameters, notation)
     }
 }
 
@@ -96,6 +90,8 @@ impl Layout {
         let range =
             |text| quantity::range(text).map_err(|why| JsError::new(&format!("Range: {why}.")));
         Ok(Style {
+            view: self.view.into(),
+            transpose: self.transpose,
             title: given(&self.title).map(str::to_owned),
             x_label: given(&self.x_label).map(str::to_owned),
             digits: given(&self.digits).map(digits).transpose()?.map(|it| it as usize),
@@ -104,13 +100,13 @@ impl Layout {
     }
 }
 
-impl From<View> for AnyView {
+impl From<View> for oddsmith_report::View {
     fn from(view: View) -> Self {
         match view {
-            View::Normal => Self::Values(ValuesView::Normal),
-            View::AtLeast => Self::Values(ValuesView::AtLeast),
-            View::AtMost => Self::Values(ValuesView::AtMost),
-            View::Summary => Self::Values(ValuesView::Summary),
+            View::Normal => Self::Normal,
+            View::AtLeast => Self::AtLeast,
+            View::AtMost => Self::AtMost,
+            View::Summary => Self::Summary,
             View::Mean => Self::Mean,
         }
     }

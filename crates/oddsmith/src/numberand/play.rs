@@ -27,7 +27,7 @@ pub(super) fn run(
     let mut game = Game::new(&scenario, seed);
     let ending = loop {
         if hints {
-            console.say(game.advice())?;
+            console.say(game.hint())?;
         }
         take_pick(&mut game, &mut console)?;
         if let Some(ending) = game.ending() {
@@ -89,7 +89,7 @@ fn take_pick(game: &mut Game, console: &mut Console) -> Result<(), Failure> {
                 return Ok(());
             }
             Ok(Reply::Rules) => console.say(RULES)?,
-            Ok(Reply::Hint) => console.say(game.advice())?,
+            Ok(Reply::Hint) => console.say(game.hint())?,
             Err(reason) => console.say(reason)?,
         }
     }

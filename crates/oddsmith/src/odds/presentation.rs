@@ -1,12 +1,8 @@
 //! The options that say what `odds` shows of an answer.
 
-use std::io::Write;
-
 use clap::{Args, ValueEnum};
-use oddsmith_report::{AnyView, Report, Style, View};
+use oddsmith_report::{Style, View};
 
-use crate::failure::Failure;
-use crate::output::Output;
 use crate::quantity;
 
 #[derive(Args, Debug)]
@@ -53,35 +49,19 @@ enum ViewName {
 
 impl Presentation {
     pub(super) fn style(&self) -> Style {
-        let (title, x_label) = (self.title.clone(), self.x_label.clone());
-        Style { title, x_label, digits: self.digits.map(|it| it as usize), range: self.range }
-    }
-
-    pub(super) fn is_mean(&self) -> bool {
-        self.view() == AnyView::Mean
-    }
-
-    pub(super) fn write(
-        &self,
-        report: Report,
-        output: &Output,
-        out: &mut dyn Write,
-    ) -> Result<(), Failure> {
-        Ok(match self.view() {
-            AnyView::Values(view) if output.is_anydice_csv() => {
-                report.write_anydice_csv(view, self.transpose, out)
-            }
-            _ => report.write(self.view(), self.transpose, output.look(), out),
-        }?)
-    }
-
-    fn view(&self) -> AnyView {
-        match self.view {
-            ViewName::Normal => AnyView::Values(View::Normal),
-            ViewName::AtLeast => AnyView::Values(View::AtLeast),
-            ViewName::AtMost => AnyView::Values(View::AtMost),
-            ViewName::Summary => AnyView::Values(View::Summary),
-            ViewName::Mean => AnyView::Mean,
+        Style {
+            view: match self.view {
+                ViewName::Normal => View::Normal,
+                ViewName::AtLeast => View::AtLeast,
+                ViewName::AtMost => View::AtMost,
+                ViewName::Summary => View::Summary,
+                ViewName::Mean => View::Mean,
+            },
+            transpose: self.transpose,
+            title: self.title.clone(),
+            x_label: self.x_label.clone(),
+            digits: self.digits.map(|it| it as usize),
+            range: self.range,
         }
     }
 }

@@ -5,11 +5,12 @@
 //! whose input is the answers to its queries. As a query it builds up from the start of the sweep
 //! like any other, and its answer is the state in which it is left.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow::{Break, Continue};
 use std::ops::RangeInclusive;
 
 use fixedbitset::FixedBitSet;
-use oddsmith_dice::{Weight, sort};
+use oddsmith_dice::Weight;
 use rustc_hash::FxHashMap;
 
 use super::symbolic_frame::SymbolicFrame;
@@ -59,9 +60,8 @@ impl Scanner {
         let rolls: f64 = unknowns.iter().map(Unknown::rolls).product();
         let roll = |unknown: &Unknown<W>| {
             let Unknown::Roll { handful, ranking: None, .. } = unknown else { return None };
-            let faces =
-                sort::distinct(handful.groups().iter().flat_map(|(_, die)| die.values()).copied());
-            Some((faces, handful.size()))
+            let faces = handful.groups().iter().flat_map(|(_, die)| die.values()).copied();
+            Some((Vec::from_iter(BTreeSet::from_iter(faces)), handful.size()))
         };
         Self {
             rolls: unknowns.iter().map(roll).collect(),

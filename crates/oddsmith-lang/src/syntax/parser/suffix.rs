@@ -1,7 +1,6 @@
 //! Table notation's suffixes, such as the `kh3` of `4d6kh3`.
 
 use oddsmith_dice::Order::{HighestFirst, LowestFirst};
-use oddsmith_dice::sort;
 
 use super::{Enclosure, Parser, implied};
 use crate::diagnostic::{Diagnostic, Result, Span};
@@ -63,7 +62,7 @@ impl Parser<'_> {
             return Ok(pool);
         }
         let dice = Span { start: pool.span.start, end: written[0].1.start };
-        sort::by_number(&mut written, |(suffix, _)| (suffix.stage() as u8).into());
+        written.sort_by_key(|(suffix, _)| suffix.stage());
         let spans = [dice].into_iter().chain(written.into_iter().map(|(_, span)| span));
         let sorted: String = spans.map(|span| span.quote(self.source)).collect();
         Err(Diagnostic::error("these suffixes are in the wrong order").at(pool.span).with_help(

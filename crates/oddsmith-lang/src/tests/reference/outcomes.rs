@@ -59,6 +59,5 @@ pub(crate) fn encoded(outcome: &Outcome, tree: &Tree) -> i64 {
             let place = |field: &str| tree.fields.get_index_of(field).unwrap() as u32;
             fields.iter().map(|(it, value)| encoded(value, tree) * unit(place(it.as_str()))).sum()
         }
-        _ => unreachable!("there are three kinds"),
     }
 }

@@ -1,11 +1,11 @@
 //! The outputs of one statement, each reduced to a figure or to a few.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::{iter, slice};
 
 use indexmap::IndexMap;
 use oddsmith_dice::origin::captioned;
-use oddsmith_dice::{Chance, Event, Interval, Meter, Outcome, Stop, Summary, sort};
+use oddsmith_dice::{Chance, Event, Interval, Meter, Outcome, Stop, Summary};
 
 use crate::odds::item::Item;
 use crate::odds::rounding::Places;
@@ -71,7 +71,7 @@ impl<'a> Statement<'a> {
         let measures = if !laps.iter().all(|item| item.is_numbers()) {
             let outcomes =
                 laps.iter().flat_map(|item| item.whole().values.iter().map(|it| item.outcome(*it)));
-            let outcomes = sort::set(outcomes);
+            let outcomes = BTreeSet::from_iter(outcomes);
             *room = room
                 .checked_sub(outcomes.len() * laps.len())
                 .ok_or(WriteError::TooManyMeans(MOST_CELLS))?;
@@ -169,7 +169,7 @@ impl Figure {
 
     fn of_mean(summary: &Summary, places: Places) -> Self {
         let (cell, interval) = (places.decimal(summary.mean), summary.mean_interval);
-        let fraction = summary.exact_mean.as_ref().map(ToString::to_string);
+        let fraction = summary.mean_fraction();
         let detail = fraction.clone().or(interval.map(|it| places.interval(it)));
         let in_full = detail.map_or(cell.clone(), |it| Cell::Figure(format!("{cell} ({it})")));
         Self { quantity: Some(summary.mean), fraction, interval, cell, in_full }
@@ -178,7 +178,7 @@ impl Figure {
     fn of_chance(chance: &Chance, places: Places) -> Self {
         Self {
             quantity: Some(chance.probability()),
-            fraction: chance.fraction().map(ToString::to_string),
+            fraction: chance.fraction(),
             interval: chance.interval(),
             cell: places.percent(chance),
             in_full: detailed(chance, places),
