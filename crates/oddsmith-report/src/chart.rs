@@ -1,16 +1,11 @@
 //! Charts, before any format.
 
-use std::collections::BTreeSet;
-
-use serde::Serialize;
-
 use crate::cell::places_for;
 use crate::svg::{Medium, Picture};
-use crate::{Cell, Format, Look, Table, svg, to_json};
+use crate::{Cell, svg};
 
 /// What a chart's quantities are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Unit {
     /// Plain numbers.
     #[default]
@@ -37,7 +32,7 @@ impl Unit {
 /// Quantities that aren't negative, against whole numbers.
 ///
 /// As SVG, it is bars or lines; a great many series are the rows of a heat map.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Chart {
     /// The heading.
     pub title: String,
@@ -54,7 +49,7 @@ pub struct Chart {
 }
 
 /// One named set of points.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Series {
     /// Its name in the legend.
     pub label: String,
@@ -63,37 +58,13 @@ pub struct Series {
 }
 
 impl Chart {
-    /// The chart in any format. Those that can't draw get a table with a column for each series.
-    pub fn render(&self, look: Look) -> String {
-        match look.format {
-            Format::Svg => Picture::Plot(self.clone().into()).draw(Medium::FILE).svg,
-            Format::Json => to_json(self),
-            Format::Text | Format::Markdown | Format::Csv => self.table().render(look),
-        }
+    /// The picture.
+    pub fn to_svg(&self) -> String {
+        Picture::Plot(self.clone().into()).draw(Medium::FILE).svg
     }
 
     pub(crate) fn points(&self) -> impl Iterator<Item = (i64, f64)> {
         self.series.iter().flat_map(|series| series.points.iter().copied())
-    }
-
-    fn table(&self) -> Table {
-        let labels = self.series.iter().map(|series| &series.label);
-        let mut table = Table::new(&self.title, [&self.x_label].into_iter().chain(labels));
-        table.notes.clone_from(&self.notes);
-        for x in BTreeSet::from_iter(self.points().map(|(x, _)| x)) {
-            let quantities = self.series.iter().map(|series| series.at(x));
-            let cells = quantities.map(|y| y.map_or(Cell::Empty, |y| self.unit.cell(y, 2)));
-            let bar = if let [only] = &self.series[..] { only.at(x) } else { None };
-            table.push_with_bar([Cell::Integer(x)].into_iter().chain(cells), bar.unwrap_or(0.0));
-        }
-        table
-    }
-}
-
-impl Series {
-    fn at(&self, x: i64) -> Option<f64> {
-        let index = self.points.binary_search_by_key(&x, |&(x, _)| x).ok()?;
-        Some(self.points[index].1)
     }
 }
 

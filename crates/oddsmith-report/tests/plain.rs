@@ -1,6 +1,6 @@
-//! Tables and charts that know nothing of dice.
+//! Tables that know nothing of dice.
 
-use oddsmith_report::{Cell, Chart, Format, Look, Series, Table, Unit};
+use oddsmith_report::{Cell, Format, Look, Table};
 
 fn table() -> Table {
     let mut table = Table::new("Guesses", ["strategy", "mean"]);
@@ -25,16 +25,4 @@ fn markdown_sets_words_left_and_figures_right() {
         "### Guesses\n\nover 1 to 20\n\n| strategy | mean |  |\n| :-- | --: | :-- |\n\
          | 骰子 | 5.0 | ████████████████████ |\n| bisect | 3.75 | ███████████████ |\n"
     );
-}
-
-#[test]
-fn a_chart_that_cannot_be_drawn_is_a_table_with_gaps() {
-    let series = |label: &str, points: &[_]| Series { label: label.into(), points: points.into() };
-    let chart = Chart {
-        x_label: "guesses".into(),
-        unit: Unit::Probability,
-        series: vec![series("a", &[(1, 0.5), (2, 0.5)]), series("b", &[(2, 1.0)])],
-        ..Chart::default()
-    };
-    assert_eq!(chart.render(Format::Csv.into()), "guesses,a,b\n1,0.5,\n2,0.5,1.0\n");
 }

@@ -144,7 +144,7 @@ impl<W: Weight> Die<W> {
     }
 
     /// Refuses a sum of `count` such dice that is surely too large. Gives the words in its weights.
-    pub fn admit_sum(&self, count: u64, meter: &Meter) -> Result<u64, DiceError> {
+    pub(crate) fn admit_sum(&self, count: u64, meter: &Meter) -> Result<u64, DiceError> {
         let words = self.total.bits().saturating_mul(count) / 64 + 1;
         let steps = self.values.len().saturating_sub(1) as u128;
         meter.admit(u128::from(count) * steps + 1, words).map(|_| words)

@@ -103,8 +103,6 @@ impl Weight for UBig {
         mass.pow(dice as usize)
     }
 
-    /// Kronecker's substitution: each polynomial becomes one huge number with a slot for each
-    /// term, so that fast multiplication does the work.
     fn hypergeometric(cards: u32, hits: u32, misses: u32) -> Vec<Self> {
         let fewest = cards.saturating_sub(misses);
         let mut weights = vec![Self::settle_cards(fewest, hits)];
@@ -119,6 +117,8 @@ impl Weight for UBig {
         (0..few).fold(Self::of(1), |ways, dealt| ways.times_ratio(deck - dealt, dealt + 1))
     }
 
+    /// Kronecker's substitution: each polynomial becomes one huge number with a slot for each
+    /// term, so that fast multiplication does the work.
     fn convolve(long: &[Self], short: &[Self], meter: &Meter) -> Result<Vec<Self>, DiceError> {
         if short.iter().all(Self::is_one) {
             return moving_sums(long, short.len(), meter);

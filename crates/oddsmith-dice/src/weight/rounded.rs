@@ -85,7 +85,6 @@ impl Weight for f64 {
         Ok(weights)
     }
 
-    #[inline]
     fn binomial_head(
         dice: u32,
         (hit, miss): (&Self, &Self),
@@ -95,6 +94,7 @@ impl Weight for f64 {
         Ok((Self::binomial(dice, hit, miss, meter)?, Self::default()))
     }
 
+    #[inline]
     fn settle(_dice: u32, _mass: &Self) -> Self {
         1.0
     }

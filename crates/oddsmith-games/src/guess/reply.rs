@@ -27,7 +27,7 @@ impl Answer {
     }
 
     /// What it says of the guess: `too high`, `too low` or `correct`.
-    pub fn verdict(self) -> &'static str {
+    pub(super) fn verdict(self) -> &'static str {
         match self {
             Self::High => "too high",
             Self::Low => "too low",

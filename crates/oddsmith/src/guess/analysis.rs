@@ -42,7 +42,7 @@ impl Comparison {
             Format::Json => self.json(),
             Format::Csv => self.sheet().render(look),
             Format::Svg => {
-                stack_svgs(&[self.lengths_chart().render(look), self.means_chart().render(look)])
+                stack_svgs(&[self.lengths_chart().to_svg(), self.means_chart().to_svg()])
             }
             Format::Text | Format::Markdown => {
                 let mut parts = vec![self.summary().render(look), self.means().render(look)];
