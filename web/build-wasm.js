@@ -7,7 +7,6 @@ import { delimiter, resolve } from "node:path";
 const TARGET = "wasm32-unknown-unknown";
 // Apart from the command line's builds, which may use another toolchain.
 const BUILDS = "../target/web";
-const CRATE = ["--package=oddsmith-web", `--target-dir=${BUILDS}`];
 
 // A toolchain here, such as .ci/wasm-toolchain installs, is used in place of the usual one.
 process.env.PATH = [resolve("../target/wasm-toolchain/bin"), process.env.PATH].join(delimiter);
@@ -19,17 +18,16 @@ if (!existsSync(library.stdout.toString().trim())) {
 }
 
 const vectors = `--config=target.${TARGET}.rustflags=["-Ctarget-feature=+simd128"]`;
-cargo("build", ...CRATE, "--profile=web", "--lib", `--target=${TARGET}`, vectors);
+cargo("build", "--package=oddsmith-web", "--profile=web", `--target=${TARGET}`, vectors);
 
 const compiled = `${BUILDS}/${TARGET}/web/oddsmith_web.wasm`;
-// Only the tool's own code has much to do.
-const levels = ["opt-level=0", "package.oddsmith-web.opt-level=2"];
-const profile = levels.map((level) => `--config=profile.dev.${level}`);
-cargo("run", ...CRATE, "--features=bindgen", ...profile, "--", compiled, "wasm");
+// Optimising the generator would take longer than running it.
+cargo("run", "--package=oddsmith-bindgen", "--config=profile.dev.opt-level=0", compiled, "wasm");
 
 /** @param {string[]} words */
 function cargo(...words) {
-  const { status } = spawnSync("cargo", words, { stdio: "inherit" });
+  const env = { ...process.env, CARGO_TARGET_DIR: BUILDS };
+  const { status } = spawnSync("cargo", words, { env, stdio: "inherit" });
   if (status !== 0) process.exit(status ?? 1);
 }
 

@@ -1,0 +1,16 @@
+//! Writes the JavaScript and the types for the compiled module: `oddsmith-bindgen MODULE FOLDER`.
+//!
+//! The generator must be the very version of `wasm-bindgen` in the module. With one lock file, it is.
+
+use std::env;
+use std::error::Error;
+
+use wasm_bindgen_cli_support::Bindgen;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let arguments: Vec<_> = env::args_os().skip(1).collect();
+    let [module, folder] = &arguments[..] else {
+        return Err("usage: oddsmith-bindgen MODULE FOLDER".into());
+    };
+    Ok(Bindgen::new().input_path(module).web(true)?.typescript(true).generate(folder)?)
+}
