@@ -12,10 +12,10 @@ export default defineConfig({
   reporter: "list",
   timeout: 180_000,
   expect: { timeout: 60_000 },
-  workers: 1,
+  workers: 2,
   projects: [
     { name: "tests", testDir: "tests" },
-    { name: "bench", testDir: "bench", timeout: 0 },
+    { name: "bench", testDir: "bench", timeout: 0, workers: 1 },
   ],
   use: { baseURL: SITE, serviceWorkers: "block", launchOptions: { executablePath: chromium } },
   webServer: {

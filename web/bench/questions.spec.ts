@@ -7,7 +7,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { type Browser, expect, test } from "@playwright/test";
 
 import type { Report, Request } from "../src/engine/protocol";
-import { binary } from "../tests/terminal";
+import { BINARY } from "../tests/terminal";
 import type { Question } from "../wasm/oddsmith_web";
 
 const QUESTIONS = new URL("../../bench/questions/", import.meta.url);
@@ -50,7 +50,7 @@ for (const kind of ["rounded", "exact"] as const) {
 }
 
 function inTerminal({ text, method }: Question) {
-  const command = [binary("release"), "odds", "--threads=1", "--format=json", "-"];
+  const command = [BINARY, "odds", "--threads=1", "--format=json", "-"];
   if (method.kind === "exact") command.push("--exact");
   const timed = 'TIMEFORMAT="%3U %3S"; time "$@" 2>/dev/null';
   const { stdout, stderr } = spawnSync("bash", ["-c", timed, "bash", ...command], {
