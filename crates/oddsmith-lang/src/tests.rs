@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use dashu_ratio::RBig;
 use oddsmith_dice::choice::Advice;
-use oddsmith_dice::{Event, Odds, Output, Unlimited, Ways, Weights};
+use oddsmith_dice::{Event, Odds, Unlimited, Ways, Weights};
 
 use self::reference::{Chances, Expected};
 use crate::diagnostic::{Dialect, Retry};
@@ -19,7 +19,7 @@ use crate::{Answer, Diagnostic, Method, Program, Severity};
 
 const ENUMERATED: Strategy =
     Strategy { fewest_rolls: f64::INFINITY, sharing: Sharing::Never, ..Strategy::QUICKEST };
-const REUSED: Strategy = Strategy { sharing: Sharing::Always, ..Strategy::QUICKEST };
+const TRACED: Strategy = Strategy { sharing: Sharing::Always, ..Strategy::QUICKEST };
 const THREADED: Strategy = Strategy { block: 5, ..ENUMERATED };
 const PLANNED: Strategy =
     Strategy { fewest_rolls: 0.0, patience: f64::INFINITY, ..Strategy::QUICKEST };
@@ -78,7 +78,7 @@ fn games_agree_with_the_reference() {
 }
 
 #[test]
-fn rounds_that_are_reused_agree_with_the_reference() {
+fn rounds_that_are_traced_agree_with_the_reference() {
     let notes = check_programs(author::ROUNDS, 150);
     assert!(notes.iter().filter(|it| it.contains("Markov")).count() >= 100);
 }
@@ -91,18 +91,16 @@ fn the_best_play_is_what_a_search_of_every_option_finds() {
     }
 }
 
-/// A wiring has choices of its own, and several may have the same one.
+/// A stage has choices of its own, and several may have the same one.
 #[test]
-fn the_play_is_listed_the_same_with_and_without_reuse() {
+fn the_play_is_listed_the_same_whether_or_not_turns_are_traced() {
     let mut rows = 0;
     for seed in 0..250 {
         let source = &author::program(author::CHOICES, seed);
-        let [plain, reused] = [ENUMERATED, REUSED].map(|strategy| {
+        let [plain, traced] = [ENUMERATED, TRACED].map(|strategy| {
             let strategy = Strategy { lists_choices: true, ..strategy };
-            let choices = Program::new(as_written(source))
-                .listing_choices()
-                .work_out::<Ways>(strategy, BUDGET)
-                .choices;
+            let choices =
+                Program::new(as_written(source)).work_out::<Ways>(strategy, BUDGET).choices;
             let mut totals = BTreeMap::<_, [f64; 2]>::new();
             for choice in choices.iter().filter(|choice| !choice.has_more) {
                 for Advice { values, visits, options } in &choice.situations {
@@ -117,9 +115,9 @@ fn the_play_is_listed_the_same_with_and_without_reuse() {
             }
             (totals, Vec::from_iter(choices.iter().map(|it| it.situations.len())))
         });
-        assert!(plain.0.keys().eq(reused.0.keys()) && plain.1 == reused.1, "{source}");
-        let figures = plain.0.values().flatten().zip(reused.0.values().flatten());
-        figures.for_each(|(plain, reused)| assert!((plain - reused).abs() < 1e-10, "{source}"));
+        assert!(plain.0.keys().eq(traced.0.keys()) && plain.1 == traced.1, "{source}");
+        let figures = plain.0.values().flatten().zip(traced.0.values().flatten());
+        figures.for_each(|(plain, traced)| assert!((plain - traced).abs() < 1e-10, "{source}"));
         rows += plain.0.len();
     }
     assert!(rows > 1000, "{rows}");
@@ -140,38 +138,35 @@ fn check_programs(template: &str, count: u64) -> Vec<String> {
         let (program, tree) = (Program::new(as_written(source)), as_written(source));
         let Expected { outputs: expected, fails, is_rough } = reference::run(&tree);
         let planned = program.work_out::<Ways>(PLANNED, BUDGET);
-        let check = |way: &str, answer: &Answer<Output>| {
+        let check = |way: &str, answer: &Answer| {
             let (outputs, failure) = (&answer.outputs, &answer.failure);
             let context = format!("{way}, seed {seed}, {failure:?}: {source}");
             assert_eq!((outputs.len(), failure.is_some()), (expected.len(), fails), "{context}");
             for ((output, expected), twin) in outputs.iter().zip(&expected).zip(&planned.outputs) {
-                let odds =
-                    &output.ranked().map(|it| reference::encoded(&output.outcome(it), &tree));
+                let odds = &output.map(|it| reference::encoded(&output.outcome(it), &tree));
                 let agrees = if is_rough { nearly_agree } else { agree };
                 assert!(agrees(odds, expected), "{odds:?}, not {expected:?}, {context}");
-                assert_eq!(odds.label, twin.label(), "{context}");
-                if let (None, [Some(cut), Some(other)]) =
-                    (odds.trials(), [output.cut(), twin.cut()])
-                {
+                assert_eq!(odds.label, twin.label, "{context}");
+                if let (None, [Some(cut), Some(other)]) = (odds.trials(), [output.cut, twin.cut]) {
                     assert!((cut - other).abs() < 1e-12, "cut {cut}, not {other}, {context}");
                 } else if odds.trials().is_none() {
-                    assert_eq!(output.cut(), twin.cut(), "{context}");
+                    assert_eq!(output.cut, twin.cut, "{context}");
                 }
             }
         };
         check("planned", &planned);
         check("enumerated", &program.work_out::<Ways>(ENUMERATED, BUDGET));
         if source.contains("roll ") || source.contains("choose ") {
-            check("reused", &program.work_out::<Ways>(REUSED, BUDGET));
+            check("traced", &program.work_out::<Ways>(TRACED, BUDGET));
         }
         check("threaded", &program.work_out::<Ways>(THREADED, BUDGET));
         check("planned in floating point", &program.work_out::<f64>(PLANNED, BUDGET));
-        check("rounded", &program.outputs(Method::Rounded, BUDGET));
+        check("rounded", &program.odds(Method::Rounded, BUDGET));
         let said = planned.remarks.iter().chain(&planned.explanations).map(Diagnostic::message);
         let said: String = said.collect();
         // A simulation may miss a rare mistake. It refuses runs that depend on their order, and can't
         // tell that no run ever has an outcome.
-        let simulated = program.outputs(Method::Simulated { rolls: TRIALS, seed }, BUDGET);
+        let simulated = program.odds(Method::Simulated { rolls: TRIALS, seed }, BUDGET);
         let is_refused = match simulated.failure.as_ref().and_then(Diagnostic::retry) {
             Some(Retry::InOrder) => said.contains("an earlier run"),
             Some(Retry::Diagnose) => expected.iter().any(|it| it.0.is_empty()),
@@ -256,7 +251,7 @@ fn real_programs() -> Vec<(String, Program)> {
 fn at_most_one_real_program_in_25_gets_a_warning() {
     let programs = real_programs();
     let is_warned = |(_, program): &&(String, Program)| {
-        let remarks = program.outputs(Method::Rounded, BUDGET).remarks;
+        let remarks = program.odds(Method::Rounded, BUDGET).remarks;
         remarks.iter().any(|it| it.severity() == Severity::Warning)
     };
     let warned = programs.iter().filter(is_warned).count();
@@ -274,7 +269,6 @@ fn plans_equal_enumeration_for_real_programs() {
             "{id}"
         );
         for (planned, plain) in planned.outputs.into_iter().zip(plain.outputs) {
-            let [planned, plain] = [planned, plain].map(|it| it.ranked().clone());
             let Weights::Rounded(chances) = plain.weights else { panic!("{id} isn't rounded") };
             let chances = chances.into_iter().map(|chance| RBig::try_from(chance).unwrap());
             assert!(

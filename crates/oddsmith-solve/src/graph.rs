@@ -69,10 +69,13 @@ pub(crate) struct Graph<R> {
     chances: Vec<R>,
     /// 0, 1, 2 …, as such a node leads to each of its exits in turn.
     counting: Vec<u32>,
-    /// By their addresses, each with the number of its opening.
-    stages: IndexMap<usize, (Arc<Stage<R>>, Option<u32>), FxBuildHasher>,
+    /// By their addresses.
+    stages: IndexMap<usize, Shared<R>, FxBuildHasher>,
     openings: IndexSet<usize, FxBuildHasher>,
 }
+
+/// A stage, and the number of its opening.
+type Shared<R> = (Arc<Stage<R>>, Option<u32>);
 
 enum Way {
     None,

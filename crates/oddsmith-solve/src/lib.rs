@@ -68,4 +68,4 @@ pub use game::{Game, Moves, Turn, Word};
 pub use graph::{Mover, Opening, Player, Reward, Stage, State, Subgraph, Target, Transition};
 pub use interner::Interner;
 pub use policy::Decision;
-pub use ratio::{Quotient, Ratio};
+pub use ratio::Ratio;

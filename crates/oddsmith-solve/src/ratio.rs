@@ -1,6 +1,6 @@
 //! Chances that can be added and divided whatever they are out of.
 
-use oddsmith_dice::{DiceError, Ways, Weight, admit_bits};
+use oddsmith_dice::{DiceError, Fraction, Ways, Weight, admit_bits};
 
 /// Floating-point sums that are this close are taken to be equal.
 const TIE: f64 = 1e-12;
@@ -181,58 +181,35 @@ impl Ratio for f64 {
     }
 }
 
-/// A fraction that is reduced only on request, as most sums are of like ones.
-#[derive(Clone)]
-pub struct Quotient {
-    above: Ways,
-    below: Ways,
-}
-
-impl Default for Quotient {
-    fn default() -> Self {
-        Self { above: Ways::ZERO, below: Ways::ONE }
-    }
-}
-
-impl Ratio for Quotient {
+impl Ratio for Fraction {
     type Weight = Ways;
 
     const IS_EXACT: bool = true;
 
     fn new(above: &Ways, below: &Ways) -> Self {
-        Self { above: above.clone(), below: below.clone() }
+        Self::from_parts(above.clone().into(), below.clone())
     }
 
     fn terms(&self) -> (&Ways, &Ways) {
-        (&self.above, &self.below)
+        (self.numerator().as_ubig().expect("it is never negative"), self.denominator())
     }
 
+    /// Over the least common denominator. With `+` that would double in length at each sum.
     fn add(&mut self, other: &Self) {
-        if self.below == other.below {
-            self.above += &other.above;
-        } else if self.above.is_zero() {
-            self.clone_from(other);
-        } else if !other.above.is_zero() {
-            let (growth, factor) = Ways::common_factors(&self.below, &other.below);
-            if !growth.is_one() {
-                self.above *= &growth;
-                self.below *= growth;
-            }
-            self.above.add_product(&other.above, &factor);
-        }
+        let (above, below) = std::mem::take(self).into_parts();
+        *self = if below == *other.denominator() {
+            Self::from_parts(above + other.numerator(), below)
+        } else {
+            let (growth, factor) = Ways::common_factors(&below, other.denominator());
+            Self::from_parts(above * &growth + other.numerator() * factor, below * growth)
+        };
     }
 
     fn times(&self, other: &Self) -> Self {
-        if self.above.is_zero() {
-            return Self::default();
-        }
-        Self { above: &self.above * &other.above, below: &self.below * &other.below }
+        self * other
     }
 
     fn exceeds(&self, other: &Self) -> bool {
-        if self.below == other.below {
-            return self.above > other.above;
-        }
-        &self.above * &other.below > &other.above * &self.below
+        self > other
     }
 }

@@ -85,6 +85,15 @@ impl Weight for f64 {
         Ok(weights)
     }
 
+    fn binomial_head(
+        dice: u32,
+        (hit, miss): (&Self, &Self),
+        _first: u32,
+        meter: &Meter,
+    ) -> Result<(Vec<Self>, Self), DiceError> {
+        Ok((Self::binomial(dice, hit, miss, meter)?, Self::default()))
+    }
+
     #[inline]
     fn settle(_dice: u32, _mass: &Self) -> Self {
         1.0

@@ -7,7 +7,6 @@ mod expression;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
-use oddsmith_dice::sort;
 use rustc_hash::FxHashMap;
 
 use super::free_variables::common;
@@ -140,7 +139,7 @@ impl<'a> Lowering<'a> {
 
     fn finish(mut self, name: Span) -> Routine {
         self.emit(Instruction::Return(None), name);
-        sort::by_number(&mut self.routine.loops, |(body, _)| (*body.start()).into());
+        self.routine.loops.sort_by_key(|(body, _)| *body.start());
         Routine { name, ..self.routine }
     }
 

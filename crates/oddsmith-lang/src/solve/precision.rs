@@ -1,7 +1,7 @@
 //! The arithmetic that a program is worked out in.
 
-use oddsmith_dice::{Ways, Weight};
-use oddsmith_solve::{Quotient, Ratio};
+use oddsmith_dice::{Fraction, Ways, Weight};
+use oddsmith_solve::Ratio;
 
 use super::sum::{Sum, WholeSum};
 
@@ -16,6 +16,6 @@ impl Precision for f64 {
 }
 
 impl Precision for Ways {
-    type Ratio = Quotient;
+    type Ratio = Fraction;
     type Sum = WholeSum;
 }

@@ -3,7 +3,7 @@
 use dashu_ratio::RBig;
 use oddsmith_dice::{Stream, Ways};
 
-use super::{BUDGET, ENUMERATED, REUSED};
+use super::{BUDGET, ENUMERATED, TRACED};
 use crate::{Method, Program};
 
 const PLACES: usize = 4;
@@ -110,8 +110,8 @@ fn the_best_play_with_cycles_is_the_best_of_every_policy() {
         let game = Game::random(seed);
         let (source, best) = (&game.program(), game.best_mean());
         let program = Program::parse(source).unwrap();
-        let exact = [ENUMERATED, REUSED].map(|it| program.work_out::<Ways>(it, BUDGET));
-        for answer in exact.into_iter().chain([program.outputs(Method::Rounded, BUDGET)]) {
+        let exact = [ENUMERATED, TRACED].map(|it| program.work_out::<Ways>(it, BUDGET));
+        for answer in exact.into_iter().chain([program.odds(Method::Rounded, BUDGET)]) {
             let Some(best) = &best else {
                 assert!(
                     answer
@@ -123,15 +123,15 @@ fn the_best_play_with_cycles_is_the_best_of_every_policy() {
                 continue;
             };
             assert_eq!(answer.failure, None, "{source}");
-            let summary = answer.outputs[0].ranked().summary().unwrap();
+            let summary = answer.outputs[0].summary().unwrap();
             assert!(
                 (summary.mean - best.to_f64().value()).abs() < 1e-10,
                 "{}, not {best}: {source}",
                 summary.mean
             );
-            if let Some(mean) = summary.exact_mean {
+            if let Some(mean) = summary.mean_fraction() {
                 assert_eq!(
-                    mean.to_string(),
+                    mean,
                     format!("{}/{}", best.numerator(), best.denominator()),
                     "{source}"
                 );

@@ -10,7 +10,6 @@ mod cut;
 mod examples;
 mod expect;
 mod functions;
-mod layers;
 mod limits;
 mod loops;
 mod messages;

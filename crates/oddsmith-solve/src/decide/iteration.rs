@@ -97,7 +97,11 @@ impl<'a, R: Ratio, V: Value<R>> Iteration<'a, R, V> {
     ) {
         let Self { problem, members, links, values, picks, can_end, is_way_out, .. } = self;
         let slots = states.iter().map(|state| problem.graph.step(*state).slots()).sum();
-        (members.clear(), links.clear(), picks.clear(), can_end.clear(), is_way_out.clear());
+        members.clear();
+        links.clear();
+        picks.clear();
+        can_end.clear();
+        is_way_out.clear();
         values.resize(slots, V::default());
         picks.resize(slots, 0);
         can_end.resize(slots, true);

@@ -182,9 +182,11 @@ impl<R: Ratio> Templates<R> {
 
 impl<R: Ratio> Found<R> {
     fn clear(&mut self) {
-        let Self { subgraph, nodes, ways_out, entries, exits, successors, guards, computed } = self;
-        (subgraph.clear(), nodes.clear(), ways_out.clear(), entries.clear());
-        (exits.clear(), successors.clear(), guards.clear(), computed.clear());
+        let Self { subgraph, nodes, ways_out, exits, successors, guards, computed, .. } = self;
+        [nodes, ways_out, successors, computed].into_iter().for_each(Vec::clear);
+        subgraph.clear();
+        exits.clear();
+        guards.clear();
     }
 }
 
