@@ -14,8 +14,17 @@ from process import BENCH, Run, icepool, run
 from scorecard import Scorecard
 
 EXPECTED = answers.expected_outputs("games")
-# The most times that each may take of what the hand-written program does.
-CHOICES = {"pig": 300, "solitaire_short": 300, "solitaire": 400}
+# For each: the hand-written program that it is timed beside, the most times that it may take as
+# long, and the most megabytes.
+CHOICES = {
+    "pig": ("pig", 40, 100),
+    "pig_scores": ("pig", 60, 100),
+    "pig_list": ("pig", 60, 100),
+    "solitaire_short": ("solitaire_short", 30, 400),
+    "solitaire_greedy": ("solitaire_short", 60, 400),
+    "solitaire": ("solitaire", 20, 400),
+    "stone": ("solitaire", 10, 500),
+}
 LOOPS = [name for name in EXPECTED if name not in CHOICES]
 # Our runs stop repeating once they have taken this long.
 OWN_SECONDS = 10
@@ -50,7 +59,7 @@ class Games:
             ratios[name] = theirs / ours
             print(f"{name:<20}{theirs * 1e3:>12.0f}{ours * 1e3:>12.1f}{ratios[name]:>8.1f}")
         slowest, mean = min(ratios, key=lambda name: ratios[name]), geometric_mean(ratios.values())
-        self.scorecard.at_least("games, times Icepool, geometric mean", mean, 20)
+        self.scorecard.at_least("games, times Icepool, geometric mean", mean, 40)
         self.scorecard.at_least("games, times Icepool, least", ratios[slowest], 5, slowest)
 
     def choices(self, names: list[str]) -> None:
@@ -58,18 +67,19 @@ class Games:
             native, source = Path(folder) / "native_peer", BENCH / "peers" / "native_peer.rs"
             subprocess.run(["rustc", "--edition=2024", "-O", source, "-o", native], check=True)
             for name in names:
-                reports = [json.loads(run([native, name]).stdout) for _ in range(self.repeats)]
-                check_mean(f"by hand, {name}", reports[0]["mean"], EXPECTED[name][0]["mean"])
+                peer = CHOICES[name][0]
+                reports = [json.loads(run([native, peer]).stdout) for _ in range(self.repeats)]
+                check_mean(f"by hand, {peer}", reports[0]["mean"], EXPECTED[peer][0]["mean"])
                 self.race(name, min(report["seconds"] for report in reports))
 
     def race(self, name: str, theirs: float) -> None:
-        one = self.best_run(name)
-        what, ratio = f"{name}, times the hand-written mean", one.cpu_seconds / theirs
-        detail = f"{one.cpu_seconds:.2f} s and {theirs * 1e3:.1f} ms; {one.megabytes:.0f} MB"
-        self.scorecard.at_most(what, ratio, CHOICES[name], detail)
+        one, (peer, most_times, most_megabytes) = self.best_run(name), CHOICES[name]
+        what, ratio = f"{name}, times {peer} by hand", one.cpu_seconds / theirs
+        detail = f"{one.cpu_seconds * 1e3:.0f} and {theirs * 1e3:.1f} ms"
+        self.scorecard.at_most(what, ratio, most_times, detail)
+        self.scorecard.at_most(f"{name}, MB", one.megabytes, most_megabytes)
         if name == "solitaire":
             two = self.best_run(name, threads=2)
-            self.scorecard.at_most("solitaire, MB", max(one.megabytes, two.megabytes), 2000)
             detail = f"{two.wall_seconds:.1f} and {one.wall_seconds:.1f} s by the clock"
             ratio = one.wall_seconds / two.wall_seconds
             self.scorecard.at_least("solitaire, two threads, times one", ratio, 1.6, detail)

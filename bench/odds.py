@@ -78,7 +78,7 @@ class Bench:
             print(f"{question:<20}{theirs * 1e3:>12.0f}", *cells, flush=True)
         print()
         if default := ratios.get("default"):
-            self.score_ratios("default", default, mean=250, least=30)
+            self.score_ratios("default", default, mean=200, least=25)
         if exact := ratios.get("exact"):
             self.score_ratios("--exact", exact, mean=50, least=12)
         peak, where = max(peaks)

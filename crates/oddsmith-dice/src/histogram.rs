@@ -23,6 +23,7 @@ pub(crate) enum Histogram<W: Weight> {
 pub(crate) struct Dense<W: Weight> {
     low: i64,
     weights: Vec<W>,
+    /// There are none until a single value is added.
     carries: Vec<W::Carry>,
     seen: Vec<bool>,
 }
@@ -47,6 +48,9 @@ impl<W: Weight> Histogram<W> {
         if let Self::Dense(dense) = self
             && let Some(index) = dense.index(value)
         {
+            if index >= dense.carries.len() {
+                dense.carries.resize(dense.weights.len(), W::Carry::default());
+            }
             dense.weights[index].add_carefully(weight, &mut dense.carries[index]);
             dense.seen[index] = true;
             return Ok(());
@@ -186,6 +190,7 @@ impl<W: Weight> Histogram<W> {
             .fold((i64::MAX, i64::MIN), |(low, high), value| (low.min(*value), high.max(*value)));
         let mut dense = Dense::default();
         if dense.widen(low, high, sparse.len() / 2) {
+            dense.carries.resize(dense.weights.len(), W::Carry::default());
             for (value, (weight, carry)) in sparse.drain() {
                 let at = (value - dense.low) as usize;
                 (dense.weights[at], dense.carries[at], dense.seen[at]) = (weight, carry, true);
@@ -231,7 +236,9 @@ impl<W: Weight> Dense<W> {
         let high = if high > old_high { high.saturating_add(spare) } else { old_high };
         let (before, length) = ((old_low - low) as usize, (high - low) as usize + 1);
         pad(&mut self.weights, before, length);
-        pad(&mut self.carries, before, length);
+        if !self.carries.is_empty() {
+            pad(&mut self.carries, before, length);
+        }
         pad(&mut self.seen, before, length);
         self.low = low;
         true

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::liveness::Liveness;
-use super::{Address, CallSite, Instruction, Loop, Register, Repetition};
+use super::{Address, CallSite, Decision, Instruction, Loop, Register, Repetition};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::limits::MOST_ROLLING_INSTRUCTIONS;
 use crate::ops::{Operation, Value};
@@ -93,6 +93,14 @@ impl Routine {
         } else {
             None
         }
+    }
+
+    /// The one that is `at` an address.
+    pub(crate) fn choice(&self, at: Address) -> &Decision {
+        let Instruction::Choose(choice) = &self.code[at as usize] else {
+            unreachable!("it is a choice")
+        };
+        choice
     }
 
     /// The registers that these instructions write.

@@ -14,9 +14,9 @@ use super::plan::{self, Halt, Onward};
 use super::precision::Precision;
 use super::situation::{Layout, Place, Situations, Timestamp};
 use crate::diagnostic::{Explanation, Obstacle, Result};
-use crate::ir::{Address, Register};
+use crate::ir::{Address, Instruction, Register};
 use crate::ops::{Cut, Dice, Value};
-use crate::vm::{Frame, Machine, Question, Slot};
+use crate::vm::{Exit, Frame, Machine, Question, Slot};
 
 /// The outcomes of dice are forgotten once they are known for so many.
 const MOST_REMEMBERED: usize = 1 << 12;
@@ -65,6 +65,25 @@ impl<W: Precision> Outcomes<W> {
     pub(super) fn count(&self) -> u64 {
         self.axis.rolls.count()
     }
+
+    /// For each outcome of a `question`'s first roll, `go` gets the address to go on from, something
+    /// that puts the outcome in a frame, and its weight.
+    #[inline]
+    pub(super) fn each(
+        &self,
+        question: &Question,
+        mut go: impl FnMut(Address, &mut dyn FnMut(&mut Frame), &W) -> Result<()>,
+    ) -> Result<()> {
+        let (next, to) =
+            (question.resume - Address::from(question.rolls.len() > 1), question.rolls[0].register);
+        let (mut cursor, mut spare) = (self.axis.rolls.at(0), Slot::Unset);
+        for _ in 0..self.count() {
+            let (roll, weight) = cursor.get();
+            go(next, &mut |frame| self.axis.fill(&mut frame[to], roll, &mut spare), weight)?;
+            cursor.advance();
+        }
+        Ok(())
+    }
 }
 
 impl<'r, 'm, 'f, W: Precision> Driver<'r, 'm, 'f, W> {
@@ -76,6 +95,11 @@ impl<'r, 'm, 'f, W: Precision> Driver<'r, 'm, 'f, W> {
     ) -> Self {
         let (done, unchained, packer, unplanned) = Default::default();
         Self { machine, frame, layout, strategy, done, unchained, packer, unplanned }
+    }
+
+    #[inline]
+    pub(super) fn instruction(&self, at: Address) -> &'f Instruction {
+        &self.frame.routine.code[at as usize]
     }
 
     /// Those that make up a situation `at` an address.
@@ -109,6 +133,22 @@ impl<'r, 'm, 'f, W: Precision> Driver<'r, 'm, 'f, W> {
             }
         }
         at
+    }
+
+    /// That of the roll `at` which the frame has stopped.
+    pub(super) fn question(&mut self, at: Address) -> Result<Question> {
+        let Exit::Ask(question) = self.machine.run(self.frame, at)? else {
+            unreachable!("it asked here before")
+        };
+        Ok(question)
+    }
+
+    /// Takes an `option` of the choice in a `state`, and gives the address to go on from.
+    pub(super) fn take(&mut self, state: &[Word], option: Slot) -> Address {
+        let at = self.unpack(state);
+        let to = self.frame.routine.choice(at).to;
+        self.frame[to] = option;
+        at + 1
     }
 
     /// The result of a `state` that is an ending.
@@ -152,26 +192,5 @@ impl<'r, 'm, 'f, W: Precision> Driver<'r, 'm, 'f, W> {
         }
         self.unplanned.insert(key, outcomes.clone());
         Ok(Answers::Each(outcomes))
-    }
-
-    /// Sets the frame up with each of the `outcomes` of a `question`'s first roll, once `restore` has
-    /// put it back. Each time, `go` gets the address to go on from, and the weight of that outcome.
-    #[inline]
-    pub(super) fn each_outcome(
-        &mut self,
-        (question, Outcomes { axis, .. }): (&Question, &Outcomes<W>),
-        restore: impl Fn(&mut Self),
-        mut go: impl FnMut(&mut Self, Address, &W) -> Result<()>,
-    ) -> Result<()> {
-        let next = question.resume - Address::from(question.rolls.len() > 1);
-        let (mut cursor, mut spare) = (axis.rolls.at(0), Slot::Unset);
-        for _ in 0..axis.rolls.count() {
-            let (roll, weight) = cursor.get();
-            restore(self);
-            axis.fill(&mut self.frame[question.rolls[0].register], roll, &mut spare);
-            go(self, next, weight)?;
-            cursor.advance();
-        }
-        Ok(())
     }
 }

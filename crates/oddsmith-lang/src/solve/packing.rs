@@ -93,10 +93,14 @@ impl Packer {
         self.words(Place { at, cut: frame.cut }, slots)
     }
 
-    /// What a word stands for, unless that is a small number or a symbol.
+    /// That of a word which is no symbol.
     #[inline]
-    pub(super) fn listed(&self, word: Word) -> Option<&Slot> {
-        (word & SYMBOL == LISTED).then(|| &self.slots[word as usize >> 2])
+    pub(super) fn kind(&self, word: Word) -> Option<Kind> {
+        if as_small(word).is_some() {
+            Some(Kind::Number)
+        } else {
+            self.slots[word as usize >> 2].kind()
+        }
     }
 
     #[inline]

@@ -200,9 +200,7 @@ impl<'r, 'm, 'f, W: Precision> Runner<'r, 'm, 'f, W> {
                 continue;
             }
             self.driver.layout.restore(self.driver.frame, situation);
-            let Exit::Ask(question) = self.driver.machine.run(self.driver.frame, at)? else {
-                unreachable!("it asked here before")
-            };
+            let question = self.driver.question(at)?;
             ways = ways.max(self.answer(front, situation, &question, chance)?);
         }
         if ways > 0 {
@@ -227,11 +225,11 @@ impl<'r, 'm, 'f, W: Precision> Runner<'r, 'm, 'f, W> {
         let (cut, ways) = match self.driver.answers(question, front.within)? {
             Answers::Each(outcomes) => {
                 let each = chance.times(&outcomes.unit);
-                self.driver.each_outcome(
-                    (question, &outcomes),
-                    |driver| driver.layout.restore(driver.frame, situation),
-                    |driver, at, weight| front.go(driver, at, each.times_whole(weight)),
-                )?;
+                outcomes.each(question, |at, fill, weight| {
+                    self.driver.layout.restore(self.driver.frame, situation);
+                    fill(self.driver.frame);
+                    front.go(&mut self.driver, at, each.times_whole(weight))
+                })?;
                 (question.rolls[0].dice.cut(), outcomes.count())
             }
             Answers::Planned { die, cut, stops } => {

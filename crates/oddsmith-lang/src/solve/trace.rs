@@ -2,17 +2,18 @@
 //!
 //! A state's variables are hidden behind symbols, and what the machine works out from those becomes
 //! `terms`. Where a run needs a real value, as for an `if`, that is a *guard*: the run goes the way
-//! that the state at hand would, and holds for any other whose guard has the same value. The runs make
-//! up one graph of `nodes`, which grows as guards take new values.
+//! that the state at hand would, and holds for any other whose guard has the same value. So each
+//! `run` adds to one graph of nodes, which grows as guards take new values.
 //!
 //! A turn lasts for as long as every hidden variable is still there unchanged. Up to then no other
-//! state can share a situation with it, so nothing is solved twice. The graph with its guards settled
-//! is a `template`: a stage for the solver, and its successors as terms. So the machine sees a turn of
-//! Yahtzee once for each box, and one of Pig once for each score of the player, whatever the other has.
+//! state can share a situation with it, so nothing is solved twice. A `walk` of the graph settles its
+//! guards, and gives a *template*: a stage for the solver, and its successors as terms. The machine
+//! then sees a roll of Yahtzee once for each box, and a turn of Pig once for each score of the player.
 
-mod nodes;
-mod template;
+mod account;
+mod run;
 mod terms;
+mod walk;
 
 use std::sync::Arc;
 
@@ -20,29 +21,17 @@ use fixedbitset::FixedBitSet;
 use oddsmith_solve::{Interner, Stage, Word};
 use rustc_hash::FxHashMap;
 
-use self::nodes::Nodes;
-use self::template::Templates;
+use self::account::Account;
+use self::run::Graph;
 use self::terms::Terms;
-use super::Sharing;
+use self::walk::{Scratch, Templates};
 use super::driver::Driver;
-use super::packing::Words;
+use super::packing::{Words, as_symbol};
 use super::precision::Precision;
 use super::scores::Scores;
 use super::situation::Place;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Address, Register};
-use crate::ops::Kind;
-use crate::vm::Slot;
-
-/// Tracing from an address is given up once it has cost so many runs more than it has saved. What a
-/// game explores without it is kept for good, so there it gets more.
-const CREDIT_IN_A_GAME: i64 = 2_000_000;
-const CREDIT_IN_A_LOOP: i64 = 100_000;
-/// What a traced run and a new template cost, in plain runs.
-const RUN_COST: i64 = 2;
-const TEMPLATE_COST: i64 = 48;
-/// So many states come first, except in the loops of a game.
-const PATIENCE: u32 = 8;
 
 /// What a turn is part of.
 #[derive(Clone, Copy)]
@@ -59,27 +48,27 @@ pub(super) struct Tracer<W: Precision> {
     /// The states that traces start from, as they are with their variables hidden.
     roots: Interner<Option<Address>, Word>,
     traces: Vec<Trace<W>>,
+    scratch: Scratch<W::Ratio>,
 }
 
-struct Account {
-    patience: u32,
-    credit: i64,
-    /// For each register of a state.
-    hiding: Box<[Hiding]>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Hiding {
-    Always,
-    /// It rides along as a reward.
-    Never,
-    /// It is reset to this after some rounds, as a turn's points are. Those rounds are then one turn.
-    Unless(Word),
-}
-
+#[derive(Default)]
 struct Trace<W: Precision> {
-    nodes: Nodes<W>,
+    root: Words,
+    /// Each register that it hides, with its symbol.
+    hidden: Vec<(Register, Word)>,
+    terms: Terms,
+    graph: Graph<W>,
     templates: Templates<W::Ratio>,
+}
+
+/// A trace, as it is applied to the state at hand.
+struct Tracing<'a, 'r, 'm, 'f, W: Precision> {
+    trace: &'a mut Trace<W>,
+    driver: &'a mut Driver<'r, 'm, 'f, W>,
+    scope: Scope<'a>,
+    scratch: &'a mut Scratch<W::Ratio>,
+    /// How many more runs of the machine it may cost.
+    credit: i64,
 }
 
 impl Scope<'_> {
@@ -105,34 +94,25 @@ impl<W: Precision> Tracer<W> {
         let at = Place::of(state).at;
         let new = || Account::new(driver, at, scope);
         let account = self.accounts.entry((scope.head(), at)).or_insert_with(new);
-        if account.patience > 0 || account.credit <= 0 {
-            account.patience = account.patience.saturating_sub(1);
-            return Ok(None);
-        }
-        let root = account.masked(driver, state);
-        if root[..] == *state {
-            return Ok(None);
-        }
+        let root = account.is_open().then(|| account.masked(&driver.packer, state));
+        let Some(root) = root.filter(|root| root[..] != *state) else { return Ok(None) };
         let (number, is_new) = self.roots.intern_slice(scope.head(), &root);
         if is_new {
-            let nodes = Nodes::new(driver, root);
-            self.traces.push(Trace { nodes, templates: Templates::default() });
+            let hidden = driver.registers(at).iter().copied().zip(root[1..].iter().copied());
+            let hidden = hidden.filter(|(_, word)| as_symbol(*word).is_some()).collect();
+            self.traces.push(Trace {
+                terms: Terms::new(root.len() - 1),
+                root,
+                hidden,
+                ..Trace::default()
+            });
         }
-        let Trace { nodes, templates } = &mut self.traces[number as usize];
-        nodes.begin(state, account.credit / RUN_COST);
-        let known = templates.len();
-        match templates.apply(nodes, driver, scope, each) {
-            Ok(stage) => {
-                let cost = RUN_COST * nodes.runs + TEMPLATE_COST * (templates.len() - known) as i64;
-                account.credit = account.credit.saturating_add(stage.size() as i64 - cost);
-                Ok(Some(stage))
-            }
-            Err(fault) if fault.is_stop() => Err(fault),
-            Err(_) => {
-                account.credit = 0;
-                Ok(None)
-            }
-        }
+        let (trace, scratch) = (&mut self.traces[number as usize], &mut self.scratch);
+        trace.terms.begin(&state[1..]);
+        let mut tracing = Tracing { trace, driver, scope, scratch, credit: account.credit };
+        let stage = tracing.apply(each);
+        account.credit = stage.as_ref().map_or(0, |it| tracing.credit + it.size() as i64);
+        stage.map(Some).or_else(|fault| if fault.is_stop() { Err(fault) } else { Ok(None) })
     }
 
     /// Whether it is worth asking for a stage `at` an address, within the loop with this `head`.
@@ -145,62 +125,39 @@ impl<W: Precision> Tracer<W> {
         &mut self,
         driver: &mut Driver<W>,
         (state, scores): (&[Word], &Scores),
-        wanted: impl Iterator<Item = usize>,
+        nodes: impl Iterator<Item = usize>,
     ) -> Result<Vec<Words>> {
-        let root = self.accounts[&(None, Place::of(state).at)].masked(driver, state);
-        let number = self.roots.find(None, &root).expect("it was traced");
-        let Trace { nodes, templates } = &mut self.traces[number as usize];
-        nodes.begin(state, i64::MAX);
-        let all = templates.nodes(nodes, driver, Scope::Game(scores))?;
-        wanted.map(|index| nodes.situation(driver, all[index])).collect()
+        let root = self.accounts[&(None, Place::of(state).at)].masked(&driver.packer, state);
+        let trace = &mut self.traces[self.roots.find(None, &root).expect("it was traced") as usize];
+        trace.terms.begin(&state[1..]);
+        let (scope, scratch) = (Scope::Game(scores), &mut self.scratch);
+        let mut tracing = Tracing { trace, driver, scope, scratch, credit: i64::MAX };
+        let all = tracing.nodes()?;
+        nodes.map(|index| tracing.situation(all[index])).collect()
     }
 
     /// For each trace that has choices after its start: its address, theirs, and the registers that
     /// it hides, which they all have unchanged.
     pub(super) fn choices(&self) -> impl Iterator<Item = (Address, &FixedBitSet, FixedBitSet)> {
-        let all = self.traces.iter().map(|trace| &trace.nodes).filter(|it| !it.choices.is_clear());
-        all.map(|it| (it.start(), &it.choices, it.hidden().map(|it| it as usize).collect()))
+        self.traces.iter().filter(|it| !it.graph.choices.is_clear()).map(|it| {
+            let hidden = it.hidden.iter().map(|(register, _)| *register as usize);
+            (Place::of(&it.root).at, &it.graph.choices, hidden.collect())
+        })
     }
 }
 
-impl Account {
-    fn new<W: Precision>(driver: &mut Driver<W>, at: Address, scope: Scope) -> Self {
-        let routine = driver.frame.routine;
-        let around = routine.chain_around(at).filter(|_| scope.head().is_none());
-        let hiding = |&register: &Register| {
-            let reset = around.and_then(|head| routine.repetitions[&head].reset(routine, register));
-            match scope {
-                Scope::Game(scores) if scores.at(at).any(|it| it == register) => Hiding::Never,
-                Scope::Round(head, tallies) if at == head && tallies.contains(&register) => {
-                    Hiding::Never
-                }
-                _ => reset.map_or(Hiding::Always, |it| {
-                    Hiding::Unless(driver.packer.word(&Slot::Value(it.clone())))
-                }),
-            }
-        };
-        let hiding = driver.layout.registers(routine, at).iter().map(hiding).collect();
-        let (patience, credit) = match (driver.strategy.sharing, scope) {
-            (Sharing::Never, _) => (0, 0),
-            (Sharing::Always, _) => (0, CREDIT_IN_A_GAME),
-            (_, Scope::Game(_)) => (if around.is_some() { 0 } else { PATIENCE }, CREDIT_IN_A_GAME),
-            (_, Scope::Round(..)) => (PATIENCE, CREDIT_IN_A_LOOP),
-        };
-        Self { patience, credit, hiding }
+impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
+    /// What a word comes to for the state at hand.
+    #[inline(always)]
+    fn value(&mut self, word: Word) -> Result<Word> {
+        self.trace.terms.value(self.driver, word)
     }
 
-    /// A `state` with a symbol in the place of each number and sequence that is to be hidden.
+    /// Pays for some work, which costs as much as so many plain `runs`.
     #[inline]
-    fn masked<W: Precision>(&self, driver: &Driver<W>, state: &[Word]) -> Words {
-        let mut masked = Words::from_slice(state);
-        for (index, (word, hiding)) in masked[1..].iter_mut().zip(&self.hiding).enumerate() {
-            let kind = driver.packer.listed(*word).map_or(Some(Kind::Number), Slot::kind);
-            if let Some(kind @ (Kind::Number | Kind::Sequence)) = kind
-                && ![Hiding::Never, Hiding::Unless(*word)].contains(hiding)
-            {
-                *word = Terms::carried(kind, index);
-            }
-        }
-        masked
+    fn spend(&mut self, runs: usize) -> Result<()> {
+        self.credit -= runs as i64;
+        self.driver.machine.cx.meter.spend(16 * runs)?;
+        if self.credit < 0 { Err(untraceable()) } else { Ok(()) }
     }
 }

@@ -220,6 +220,10 @@ const GAME_LOOPS: &[&str] = &[
     "while #OPEN > 1 { H: roll each 2d3 K: choose some of H µ H: [sort {K, roll each (2 - #K)d3}] B: choose one of OPEN µ \
      P: [points for H in B] S: S + P OPEN: [OPEN without B] if B > 1 { X: [lowest of X + P and 4] } }",
     "loop I over {1..2} { J: 0 while J < 2 { J: J + roll d2 ½ } }",
+    "while Y < 2 { F: roll d3 if F = 1 { T: 0 Y: Y + 1 } else { T: T + F M: choose one of {0, 1} µ \
+     if M | T + X > 5 { X: [lowest of X + T and 4] T: 0 Y: Y + 1 } } }",
+    "while #OPEN > 1 { H: roll each 2d3 K: choose some of H µ B: 0 P: -1 \
+     loop I over OPEN { if [points for K in I] > P { P: [points for K in I] B: I } } S: S + P OPEN: [OPEN without B] }",
 ];
 #[rustfmt::skip]
 const TURNS: &[&str] = &[
@@ -229,6 +233,7 @@ const TURNS: &[&str] = &[
     "H: {X, roll each 2d2} H: choose some of H µ S: S + 1@H - #H", "F: roll d2 X: choose one of {1..F + 1} µ T: T - X",
     "if #DECK > 2 { H: draw 2 from DECK K: choose one of H µ DECK: {DECK, K} X: K }", "if roll d3 < X { S: 0 }",
     "H: roll each 3d2 M: choose one of {1, 2} µ S: S + (H = M) * X", "T: T + 1 S: S * 2",
+    "F: X * 2 - Y M: choose one of {1, 2} µ if roll d3 + M > F { DECK: {2@DECK + M, 1@DECK, X} } S: S + 1@DECK",
 ];
 #[rustfmt::skip]
 const SCORES: &[&str] = &[

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::laps::{first_lap, next_lap};
 use super::{Exit, Frame, Machine, Question, Slot, Wanted, mistakes};
 use crate::diagnostic::{Diagnostic, Explanation, Result, Severity};
-use crate::ir::{Address, CallSite, Decision, Instruction, Register};
+use crate::ir::{Address, CallSite, Instruction, Register};
 use crate::ops::{Cut, Dice, Kind, Operation, Part, Value, append, range};
 
 /// Where to go on, or why to stop.
@@ -193,19 +193,12 @@ impl Machine<'_> {
         append(Arc::make_mut(members), parts, &Vec::from_iter(&values), &self.cx).and(Ok(true))
     }
 
-    /// The options of the choice `at` which a frame has stopped, unless they are made from a symbol.
-    pub(crate) fn options(
-        &self,
-        frame: &Frame,
-        at: Address,
-        choice: &Decision,
-    ) -> Option<Result<Vec<Value>>> {
-        if choice.operands().any(|it| frame[it].value().is_none()) {
-            return None;
-        }
+    /// The options of the choice `at` which a frame has stopped. None is made from a symbol.
+    pub(crate) fn options(&self, frame: &Frame, at: Address) -> Result<Vec<Value>> {
+        let choice = frame.routine.choice(at);
         let value = |register: &Register| frame[*register].value().expect("it is no symbol");
         let options = choice.offer.map(value).options(&self.cx, value(&choice.from));
-        Some(options.map_err(|fault| fault.at(frame.routine.span(at))))
+        options.map_err(|fault| fault.at(frame.routine.span(at)))
     }
 
     fn leave_out(&mut self) -> Result<Flow> {

@@ -1,12 +1,14 @@
 //! `choose`: the options, the best play, and how it is listed.
 
-use oddsmith_dice::Unlimited;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use oddsmith_dice::choice::{Advice, Choice};
+use oddsmith_dice::{Budget, Stop, Unlimited};
 use oddsmith_lang::{Method, Question};
 
 use crate::expect::{
-    METHODS, Polls, SIMULATED, assert_near, chance, comes_to, explanation, gives, only_output,
-    parse, solved,
+    METHODS, Polls, SIMULATED, assert_near, chance, comes_to, explanation, failure, gives,
+    only_output, parse, solved,
 };
 
 fn with_choices(method: Method) -> Question {
@@ -219,4 +221,66 @@ fn a_turn_that_is_an_inner_loop_has_each_of_its_situations_once() {
     let within = said.split_once(" within their turns").unwrap().0.rsplit_once(' ').unwrap().1;
     // Two players, two scores, on average half as many pots, and a roll and a choice for each.
     assert!(within.replace(',', "").parse::<u32>().unwrap() <= 2 * 60 * 60 * 30 * 2, "{said}");
+}
+
+#[test]
+fn a_turn_is_shared_however_its_scores_are_spelt() {
+    let spellings = [
+        include_str!("../../../../bench/games/pig.dice"),
+        include_str!("../../../../bench/games/pig_scores.dice"),
+        include_str!("../../../../bench/games/pig_list.dice"),
+    ];
+    let sources = spellings.map(|source| source.replace("100", "30"));
+    for source in &sources {
+        assert_near(mean(source), mean(&sources[0]));
+        // Two players and two scores, of which the winner's may pass the goal by 5.
+        let said = explanation(source);
+        let count = said.split_once("best play in ").unwrap().1.split_once(' ').unwrap().0;
+        assert!(count.replace(',', "").parse::<u32>().unwrap() <= 2 * 30 * 36, "{said}");
+    }
+}
+
+#[test]
+fn states_side_by_side_get_what_fractions_give_each_alone() {
+    let source = include_str!("../../../../bench/games/solitaire.dice")
+        .replace("{1..13}", "{1..4}")
+        .replace("63", "9")
+        .replace("5d6", "3d4")
+        .replace("(5 - #KEPT)d6", "(3 - #KEPT)d4");
+    // A result below 0 takes another kind of value.
+    for source in [source.replace("result: SCORE", "result: SCORE - 50"), source] {
+        let [rounded, exact] = [Method::Rounded, Method::Exact].map(|it| only_output(&source, it));
+        assert_eq!(rounded.values, exact.values);
+        exact.values.iter().for_each(|it| assert_near(chance(&rounded, *it), chance(&exact, *it)));
+    }
+}
+
+#[test]
+fn a_mistake_in_a_shared_turn_is_found_though_nothing_reads_its_value() {
+    let source = "function: f { HP: 5 while HP > 0 { M: choose one of {1, 2} X: 6 / (HP - 2) HP: HP - M } result: 1 } [f]";
+    let fault = failure(source, Method::Rounded).unwrap();
+    assert_eq!(&source[fault.span().unwrap()], "6 / (HP - 2)", "{fault}");
+}
+
+#[test]
+fn a_game_or_a_loop_that_runs_out_of_time_says_what_made_it_large() {
+    struct Moment(AtomicU32);
+    impl Budget for Moment {
+        fn poll(&self) -> Result<(), Stop> {
+            if self.0.fetch_add(1, Relaxed) < 20 { Ok(()) } else { Err(Stop::Time) }
+        }
+    }
+    let (stone, war) = (
+        include_str!("../../../../bench/games/stone.dice"),
+        "A: 900 B: 50 while A > 0 & B > 0 { A: A - roll d20 B: B - roll d2 + 1 B: B - (A < 9) } output A",
+    );
+    for (source, place, name, cause) in
+        [(stone, "stone", "game", "; OPEN takes "), (war, "A > 0 & B > 0", "loop", "; A takes ")]
+    {
+        let fault =
+            parse(source).odds(Method::Rounded, &Moment(AtomicU32::new(0))).failure.unwrap();
+        let help = fault.help().unwrap();
+        assert_eq!(&source[fault.span().unwrap()], place);
+        assert!(help.starts_with(&format!("this {name} had ")) && help.contains(cause), "{help}");
+    }
 }

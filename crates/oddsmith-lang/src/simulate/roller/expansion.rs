@@ -166,9 +166,8 @@ impl Roller<'_, '_> {
                         && let Some(pick) = follower.follow(exact, (frame, at), worked_out)?
                         && let Instruction::Choose(choice) = instruction
                     {
-                        let options =
-                            self.machine.options(frame, at, choice).expect("nothing is hidden");
-                        frame[choice.to] = Slot::Value(options?.swap_remove(pick));
+                        frame[choice.to] =
+                            Slot::Value(self.machine.options(frame, at)?.swap_remove(pick));
                     }
                     self.machine.run(frame, at + 1)?
                 }

@@ -5,23 +5,22 @@ use std::sync::{Mutex, PoisonError};
 
 use oddsmith_dice::choice::Choice;
 use oddsmith_solve::{Interner, State, Word};
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::rules::Rules;
 use super::{Solved, advice};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Address, Instruction};
-use crate::ops::Kind;
 use crate::solve::Strategy;
 use crate::solve::driver::Driver;
-use crate::solve::packing::{Packer, Words, symbol};
+use crate::solve::packing::Packer;
 use crate::solve::scores::Scores;
-use crate::solve::situation::{Layout, Place};
+use crate::solve::situation::Layout;
 use crate::solve::trace::Tracer;
 use crate::vm::{Frame, Machine, Slot};
 
-/// The picks of single states are forgotten once there are so many.
-const MOST_REMEMBERED: usize = 10_000_000;
+/// Picks are forgotten once there are so many.
+const MOST_REMEMBERED: usize = 2_000_000;
 
 /// The best play of one call. All the threads of a simulation share it.
 pub(crate) struct BestPlay {
@@ -37,13 +36,13 @@ struct Lookups {
     picks: Picks,
 }
 
+/// Those of the states that a run has met a choice from.
 #[derive(Default)]
 struct Picks {
-    /// The situations of choices, less what each has in common with its state, so that states share them.
-    situations: Interner<(), Word>,
-    /// For each state that a run has met a choice from, the pick in each of its situations.
-    by_state: FxHashMap<State, FxHashMap<u32, u32>>,
-    count: usize,
+    states: FxHashSet<State>,
+    situations: Interner<State, Word>,
+    /// One for each situation.
+    options: Vec<u32>,
 }
 
 /// One run, and the state that it was last in.
@@ -108,41 +107,23 @@ impl<'a> Follower<'a> {
             || Diagnostic::limit("this run has gone further than the best play was worked out");
         let state =
             self.state.filter(|it| !solved.explorer.successors(*it).is_empty()).ok_or_else(lost)?;
-        let key = |mut situation: Words| {
-            let registers = |state: &[Word]| layout.registers(real.routine, Place::of(state).at);
-            let own = solved.explorer.state(state);
-            let own = registers(own).iter().zip(&own[1..]);
-            for (register, word) in registers(&situation).iter().zip(&mut situation[1..]) {
-                if own.clone().any(|it| it == (register, word)) {
-                    *word = symbol(Kind::Number, 0);
-                }
-            }
-            situation
-        };
-        if !picks.by_state.contains_key(&state) {
+        if !picks.states.contains(&state) {
             let (packer, scores, tracer) = take(tables);
             let mut driver = Driver::new(machine, &mut self.frame, layout, Strategy::QUICKEST);
             driver.packer = packer;
             let mut rules = Rules::resumed(driver, scores, tracer);
             let decisions = advice::decisions(&mut rules, solved, state);
             *tables = (rules.driver.packer, rules.scores, rules.tracer);
-            picks.add(state, decisions?.into_iter().map(|(it, decision)| (key(it), decision.pick)));
+            if picks.options.len() > MOST_REMEMBERED {
+                *picks = Picks::default();
+            }
+            picks.states.insert(state);
+            for (situation, decision) in decisions? {
+                let (_, is_new) = picks.situations.intern_slice(state, &situation);
+                picks.options.extend(is_new.then_some(decision.pick as u32));
+            }
         }
-        let number = picks.situations.find((), &key(situation));
-        let pick = number.and_then(|it| picks.by_state[&state].get(&it)).ok_or_else(lost)?;
-        Ok(Some(*pick as usize))
-    }
-}
-
-impl Picks {
-    fn add(&mut self, state: State, picks: impl Iterator<Item = (Words, usize)>) {
-        if self.count + self.situations.words() > MOST_REMEMBERED {
-            *self = Self::default();
-        }
-        let picks =
-            picks.map(|(key, pick)| (self.situations.intern_slice((), &key).0, pick as u32));
-        let picks = FxHashMap::from_iter(picks);
-        self.count += picks.len();
-        self.by_state.insert(state, picks);
+        let number = picks.situations.find(state, &situation).ok_or_else(lost)?;
+        Ok(Some(picks.options[number as usize] as usize))
     }
 }

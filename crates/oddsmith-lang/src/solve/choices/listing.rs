@@ -5,7 +5,7 @@ use oddsmith_solve::{Decision, Player, Word};
 
 use super::rules::Rules;
 use crate::diagnostic::Result;
-use crate::ir::{self, Address, Instruction, Register};
+use crate::ir::{Address, Register};
 use crate::ops::{Context, Value};
 use crate::solve::precision::Precision;
 use crate::vm::{Frame, all_of, describe};
@@ -25,7 +25,7 @@ pub(super) fn heading<W: Precision>(rules: &Rules<W>, at: Address, may_recur: bo
     let name = |register| frame.name(register).unwrap_or_default().to_owned();
     Choice {
         call: call(frame, &rules.driver.machine.cx),
-        statement: format!("{}: {}", name(choice(frame, at).to), span.quote(source)),
+        statement: format!("{}: {}", name(frame.routine.choice(at).to), span.quote(source)),
         line: source.line(span),
         variables: shown(rules, at).into_iter().map(name).collect(),
         situations: Vec::new(),
@@ -42,7 +42,7 @@ pub(super) fn advice<W: Precision>(
     in_full: bool,
 ) -> Result<Advice> {
     let at = rules.driver.unpack(situation);
-    let (driver, choice) = (&rules.driver, choice(rules.driver.frame, at));
+    let (driver, choice) = (&rules.driver, rules.driver.frame.routine.choice(at));
     let (frame, cx) = (&*driver.frame, &driver.machine.cx);
     let value = |register: Register| {
         let Some(value) = frame[register].value() else { return Held::Words(String::new()) };
@@ -58,7 +58,7 @@ pub(super) fn advice<W: Precision>(
             _ => held(value, cx),
         }
     };
-    let options = driver.machine.options(frame, at, choice).expect("nothing is hidden")?;
+    let options = driver.machine.options(frame, at)?;
     let margin = |option: usize| Some(values[option]? - values[*pick]?);
     let sign = if choice.player == Player::Max { -1.0 } else { 1.0 };
     let loss = |option: &usize| margin(*option).map_or(f64::INFINITY, |it| sign * it);
@@ -70,13 +70,6 @@ pub(super) fn advice<W: Precision>(
         visits: *visits,
         options: [*pick].into_iter().chain(others).map(option).collect(),
     })
-}
-
-fn choice<'a>(frame: &Frame<'a>, at: Address) -> &'a ir::Decision {
-    let Instruction::Choose(choice) = &frame.routine.code[at as usize] else {
-        unreachable!("it is a choice")
-    };
-    choice
 }
 
 /// The registers of a situation that have a name. A loop's counter stands for its variable.

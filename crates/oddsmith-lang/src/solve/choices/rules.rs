@@ -54,11 +54,9 @@ impl<'r, 'm, 'f, W: Precision> Rules<'r, 'm, 'f, W> {
         let (mut at, routine) = (self.driver.unpack(state), self.driver.frame.routine);
         let mut push = |(next, reward): (Words, Reward)| moves.push(&next, reward, Ratio::one());
         if let Instruction::Choose(choice) = &routine.code[at as usize] {
-            let options = self.driver.machine.options(self.driver.frame, at, choice);
-            for option in options.expect("nothing is hidden")? {
-                self.driver.unpack(state);
-                self.driver.frame[choice.to] = Slot::Value(option);
-                push(self.arrive(at + 1)?);
+            for option in self.driver.machine.options(self.driver.frame, at)? {
+                let next = self.driver.take(state, Slot::Value(option));
+                push(self.arrive(next)?);
             }
             return Ok(Turn::Decision(choice.player));
         }
@@ -89,8 +87,9 @@ impl<'r, 'm, 'f, W: Precision> Rules<'r, 'm, 'f, W> {
         match driver.answers(question, None).map_err(|fault| fault.at(span))? {
             Answers::Each(outcomes) => {
                 cuts.add(state, question.rolls[0].dice.cut());
-                let restore = |it: &mut Driver<W>| layout.restore(it.frame, before.view());
-                driver.each_outcome((question, &outcomes), restore, |driver, at, weight| {
+                outcomes.each(question, |at, fill, weight| {
+                    layout.restore(driver.frame, before.view());
+                    fill(driver.frame);
                     let (next, reward) = arrive(driver, scores, at)?;
                     moves.push(&next, reward, outcomes.unit.times_whole(weight));
                     Ok(())

@@ -1,0 +1,372 @@
+//! The runs from a state whose variables are hidden, as a graph that is explored as it is needed.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+use oddsmith_solve::{Interner, Mover, Player, Ratio, Reward, Transition, Word};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::terms::{Operands, Rule};
+use super::{Scope, Tracing, untraceable};
+use crate::diagnostic::Result;
+use crate::ir::{Address, Instruction, Register};
+use crate::ops::{Dice, Kind, Value};
+use crate::solve::axis::Axis;
+use crate::solve::driver::Outcomes;
+use crate::solve::packing::{Words, as_symbol};
+use crate::solve::precision::Precision;
+use crate::solve::scores::ending;
+use crate::solve::situation::Place;
+use crate::vm::{Exit, Question, Slot};
+
+/// A roll that can fall in more ways is left to a plan.
+const MOST_WAYS: u64 = 20_000;
+/// A run that starts so many rounds without a roll may never end.
+const MOST_ROUNDS: u32 = 1000;
+
+type Registers = SmallVec<[Register; 4]>;
+
+#[derive(Default)]
+pub(super) struct Graph<W: Precision> {
+    pub(super) nodes: Vec<Node<W::Ratio>>,
+    words: Interner<Role, Word>,
+    first: Option<u32>,
+    pub(super) successors: Interner<(), Word>,
+    outcomes: FxHashMap<(Dice, Kind), Option<Arc<Outcomes<W>>>>,
+    /// The addresses of the choices after the start.
+    pub(super) choices: FixedBitSet,
+}
+
+pub(super) enum Node<R> {
+    /// A roll or a choice that has yet to be expanded into a fork.
+    Question,
+    Fork {
+        mover: Mover,
+        children: Box<[u32]>,
+        chances: Box<[R]>,
+    },
+    /// It has a branch for each value that its `guard` has had, by the number of that value.
+    Guarded {
+        guard: Word,
+        branches: Vec<Option<u32>>,
+        purpose: Purpose,
+    },
+    /// A run has made this `term`, which may fail even if nothing needs it.
+    Compute {
+        term: Word,
+        next: u32,
+    },
+    Exit {
+        successor: u32,
+        reward: Reward,
+    },
+}
+
+/// Why there is a guard.
+#[derive(Clone)]
+pub(super) enum Purpose {
+    /// It has the options of a choice, each of which is a value.
+    Offer(Player),
+    /// An instruction reads the symbols in these registers.
+    Look(Registers),
+    /// These are to have real values from here on.
+    Settle(Registers),
+}
+
+/// What tells nodes apart, besides their words.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Role {
+    Question,
+    Guarded,
+    Compute(u32),
+    Exit(Reward),
+}
+
+impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
+    /// That of a question, for the state at hand.
+    pub(super) fn situation(&mut self, node: u32) -> Result<Words> {
+        let mut words = Words::from_slice(self.trace.graph.words.get(node).1);
+        words[1..].iter_mut().try_for_each(|it| self.value(*it).map(|real| *it = real))?;
+        let at = self.driver.unpack(&words);
+        Ok(self.driver.pack(at))
+    }
+
+    /// The node that all runs start at.
+    pub(super) fn first(&mut self) -> Result<u32> {
+        if self.trace.graph.first.is_none() {
+            let at = self.driver.unpack(&self.trace.root);
+            self.trace.graph.first = match self.driver.instruction(at) {
+                Instruction::Head { .. } => Some(self.reach(at + 1)?),
+                _ => self.question(at)?,
+            };
+        }
+        self.trace.graph.first.ok_or_else(untraceable)
+    }
+
+    /// Turns a question into a fork.
+    pub(super) fn expand(&mut self, node: u32) -> Result<()> {
+        let words = Words::from_slice(self.trace.graph.words.get(node).1);
+        let (at, mut branches) = (self.driver.unpack(&words), Vec::new());
+        self.trace.graph.nodes[node as usize] =
+            if let Instruction::Choose(choice) = self.driver.instruction(at) {
+                let options = self.driver.machine.options(self.driver.frame, at)?.into_iter();
+                let children = options
+                    .map(|option| self.take(&words, Slot::Value(option)))
+                    .collect::<Result<_>>()?;
+                Node::Fork { mover: Mover::Player(choice.player), children, chances: [].into() }
+            } else {
+                let (question, outcomes) = self.outcomes(at)?.expect("it has few");
+                outcomes.each(&question, |next, fill, weight| {
+                    self.driver.unpack(&words);
+                    fill(self.driver.frame);
+                    let (to, chance) = (self.reach(next)?, outcomes.unit.times_whole(weight));
+                    branches.push(Transition { to, reward: 0, chance });
+                    Ok(())
+                })?;
+                Transition::merge(&mut branches);
+                let children = branches.iter().map(|it| it.to).collect();
+                Node::Fork {
+                    mover: Mover::Chance,
+                    children,
+                    chances: branches.iter().map(|it| it.chance.reduced()).collect(),
+                }
+            };
+        Ok(())
+    }
+
+    /// Where an `option` of the choice with these `words` leads.
+    fn take(&mut self, words: &[Word], option: Slot) -> Result<u32> {
+        let next = self.driver.take(words, option);
+        self.reach(next)
+    }
+
+    /// Where a guarded node leads for the state at hand, or if it is an offer for this `option`.
+    pub(super) fn branch(&mut self, node: u32, purpose: Purpose, option: Word) -> Result<u32> {
+        let words = Words::from_slice(self.trace.graph.words.get(node).1);
+        let (Purpose::Look(registers) | Purpose::Settle(registers)) = &purpose else {
+            return self.take(&words, self.driver.packer.slot(option));
+        };
+        let at = self.driver.unpack(&words);
+        let mut revealed = SmallVec::<[_; 4]>::new();
+        for (&register, symbol) in registers.iter().zip(self.words(registers.iter().copied())) {
+            let value = self.value(symbol)?;
+            self.driver.frame[register] = self.driver.packer.slot(value);
+            revealed.push((register, self.driver.frame[register].clone(), symbol));
+        }
+        if let Purpose::Settle(_) = purpose {
+            return self.reach(at);
+        }
+        match self.driver.machine.step(self.driver.frame, at)? {
+            Continue(next) => {
+                // Hidden again, the run can meet those of other values.
+                revealed.retain(|(register, value, _)| self.driver.frame[*register] == *value);
+                for (register, _, symbol) in revealed {
+                    self.driver.frame[register] = self.driver.packer.slot(symbol);
+                }
+                self.reach(next)
+            }
+            Break(Exit::Return(result)) => self.ending(result),
+            Break(Exit::Ask(_) | Exit::Yield(_)) => Err(untraceable()),
+        }
+    }
+
+    /// Runs the frame from `at` to its next node.
+    fn reach(&mut self, mut at: Address) -> Result<u32> {
+        let (mut computed, mut rounds) = (Operands::new(), 0);
+        let node = loop {
+            self.spend(2)?;
+            at = match self.driver.machine.run(self.driver.frame, at)? {
+                Exit::Return(result) => break self.ending(result)?,
+                Exit::Ask(question) => question.resume - 1,
+                Exit::Yield(at) => at,
+            };
+            match *self.driver.instruction(at) {
+                Instruction::Leave { head, .. } if self.scope.head() != Some(head) => {}
+                Instruction::Leave { .. } | Instruction::Command(..) => break self.exit(at, 0),
+                Instruction::Head { .. } | Instruction::Roll(_) | Instruction::Choose(_) => {
+                    match self.stop(at)? {
+                        Some(node) => break node,
+                        None if rounds == MOST_ROUNDS => return Err(untraceable()),
+                        None => rounds += 1,
+                    }
+                }
+                _ => match self.defer(at)? {
+                    Some(term) => computed.push(term),
+                    None => break self.look(at),
+                },
+            }
+            at += 1;
+        };
+        let compute =
+            |next, &term| self.add(Role::Compute(next), &[term], Node::Compute { term, next });
+        Ok(computed.iter().rev().fold(node, compute))
+    }
+
+    /// The node of a frame that is `at` a question or a loop's head. A turn may go on past a head.
+    fn stop(&mut self, at: Address) -> Result<Option<u32>> {
+        let mut reward = 0;
+        if let Scope::Game(scores) = self.scope {
+            let unknown =
+                scores.at(at).filter(|it| matches!(self.driver.frame[*it], Slot::Symbol(..)));
+            if let Some(node) = self.settle(at, unknown.collect()) {
+                return Ok(Some(node));
+            }
+            reward = scores.take(self.driver.frame, at, &self.driver.machine.cx.codebook)?;
+        }
+        let (live, instruction, trace) =
+            (self.driver.registers(at), self.driver.instruction(at), &self.trace);
+        let is_unchanged = |&(register, symbol): &(Register, Word)| {
+            self.driver.frame[register] == self.driver.packer.slot(symbol)
+                && live.contains(&register)
+        };
+        // In a round, an inner `while` is a chain of its own.
+        let is_while = matches!(instruction, Instruction::Head { is_counted: false });
+        if reward != 0
+            || self.scope.head().is_some_and(|head| head == at || is_while)
+            || !trace.hidden.iter().all(is_unchanged)
+            || at == Place::of(&trace.root).at && self.driver.pack(at) == trace.root
+        {
+            return Ok(Some(self.exit(at, reward)));
+        }
+        // Runs with different terms never meet, though those may have the same value.
+        let derived =
+            live.iter().copied().filter(|it| trace.terms.is_derived(&self.driver.frame[*it]));
+        match (self.settle(at, derived.collect()), instruction) {
+            (node @ Some(_), _) | (node, Instruction::Head { .. }) => return Ok(node),
+            (None, Instruction::Choose(_)) => self.trace.graph.choices.grow_and_insert(at as usize),
+            (None, _) => {}
+        }
+        Ok(Some(self.question(at)?.unwrap_or_else(|| self.exit(at, 0))))
+    }
+
+    /// The node of a frame that is `at` a choice or a roll, unless that can fall in too many ways.
+    fn question(&mut self, at: Address) -> Result<Option<u32>> {
+        let mut node = Node::Question;
+        if let Instruction::Choose(choice) = self.driver.instruction(at) {
+            let operands = self.words(choice.operands());
+            if operands.iter().any(|word| as_symbol(*word).is_some()) {
+                let guard = self.trace.terms.term(Rule::Apply(at), None, &operands);
+                node = Node::Guarded {
+                    guard,
+                    branches: Vec::new(),
+                    purpose: Purpose::Offer(choice.player),
+                };
+            }
+        } else if self.outcomes(at)?.is_none() {
+            return Ok(None);
+        }
+        let words = self.driver.pack(at);
+        Ok(Some(self.add(Role::Question, &words, node)))
+    }
+
+    /// Those of the roll `at` an address, if they are few and its dice are as good as whole.
+    fn outcomes(&mut self, at: Address) -> Result<Option<(Question, Arc<Outcomes<W>>)>> {
+        let question = self.driver.question(at)?;
+        let (wanted, cx, known) =
+            (&question.rolls[0], &self.driver.machine.cx, &mut self.trace.graph.outcomes);
+        let key = (wanted.dice.clone(), wanted.kind);
+        if !known.contains_key(&key) {
+            let outcomes =
+                match Axis::new(wanted, self.driver.frame.call.library.settings.order, cx) {
+                    Ok(axis)
+                        if axis.rolls.count() <= MOST_WAYS && cx.overlooks_cut(&wanted.dice) =>
+                    {
+                        Some(Arc::new(Outcomes::new(axis, &cx.meter)?))
+                    }
+                    Err(fault) if fault.is_stop() => return Err(fault),
+                    _ => None,
+                };
+            known.insert(key.clone(), outcomes);
+        }
+        Ok(known[&key].clone().map(|outcomes| (question, outcomes)))
+    }
+
+    /// Makes a term of the instruction `at`, if that is an operation on numbers and sequences.
+    fn defer(&mut self, at: Address) -> Result<Option<Word>> {
+        let Instruction::Apply { operation, operands, to } = self.driver.instruction(at) else {
+            return Ok(None);
+        };
+        let frame = &self.driver.frame;
+        let is_dice = |it: &Register| frame[*it].kind() == Some(Kind::Dice);
+        if frame.routine.provenance[at as usize].pitfall.is_some() || operands.iter().any(is_dice) {
+            return Ok(None);
+        }
+        let operands = self.words(operands.iter().copied());
+        let term =
+            self.trace.terms.applied(self.driver, (at, operation.arithmetic()), &operands)?;
+        Ok(term.inspect(|term| self.driver.frame[*to] = self.driver.packer.slot(*term)))
+    }
+
+    /// A guard on the symbols that the instruction `at` reads. A loop reads only its next member.
+    fn look(&mut self, at: Address) -> u32 {
+        let (frame, instruction) = (&*self.driver.frame, self.driver.instruction(at));
+        let mut registers = instruction.reads();
+        registers.retain(|it| matches!(frame[*it], Slot::Symbol(..)));
+        let is_sequence =
+            registers.first().and_then(|it| frame[*it].kind()) == Some(Kind::Sequence);
+        let (rule, operands) = match *instruction {
+            Instruction::EnterSequence(..) if is_sequence => {
+                (Rule::Member, [self.words(registers.clone())[0], 0][..].into())
+            }
+            Instruction::Next(lap, _) if is_sequence => {
+                (Rule::Member, self.words([lap.bound, lap.counter]))
+            }
+            _ => (Rule::Tuple, self.words(registers.clone())),
+        };
+        self.guarded(at, (rule, &operands), Purpose::Look(registers))
+    }
+
+    /// A guard after which these `registers` have real values, if there are any.
+    fn settle(&mut self, at: Address, registers: Registers) -> Option<u32> {
+        let operands = Some(self.words(registers.clone())).filter(|it| !it.is_empty())?;
+        Some(self.guarded(at, (Rule::Tuple, &operands), Purpose::Settle(registers)))
+    }
+
+    fn guarded(&mut self, at: Address, (rule, operands): (Rule, &[Word]), purpose: Purpose) -> u32 {
+        let guard = if let [symbol] = *operands {
+            symbol
+        } else {
+            self.trace.terms.term(rule, None, operands)
+        };
+        let words = self.driver.pack(at);
+        self.add(Role::Guarded, &words, Node::Guarded { guard, branches: Vec::new(), purpose })
+    }
+
+    fn exit(&mut self, at: Address, reward: Reward) -> u32 {
+        let mut words = self.driver.pack(at);
+        for (word, &register) in words[1..].iter_mut().zip(self.driver.registers(at)) {
+            if let Slot::Symbol(kind, _) = self.driver.frame[register]
+                && self.driver.layout.demands[register as usize].simplifies(kind)
+                && !self.trace.hidden.contains(&(register, *word))
+            {
+                *word = self.trace.terms.term(Rule::Simplify(register), Some(kind), &[*word]);
+            }
+        }
+        self.exit_to((words, reward))
+    }
+
+    fn ending(&mut self, result: Option<Value>) -> Result<u32> {
+        let ending = match self.scope {
+            Scope::Game(_) => ending(self.driver, result)?,
+            Scope::Round(..) => (self.driver.pack_ending(result), 0),
+        };
+        Ok(self.exit_to(ending))
+    }
+
+    fn exit_to(&mut self, (words, reward): (Words, Reward)) -> u32 {
+        let (successor, _) = self.trace.graph.successors.intern_slice((), &words);
+        self.add(Role::Exit(reward), &[successor], Node::Exit { successor, reward })
+    }
+
+    fn add(&mut self, role: Role, words: &[Word], node: Node<W::Ratio>) -> u32 {
+        let (number, is_new) = self.trace.graph.words.intern_slice(role, words);
+        self.trace.graph.nodes.extend(is_new.then_some(node));
+        number
+    }
+
+    fn words(&mut self, registers: impl IntoIterator<Item = Register>) -> Operands {
+        registers.into_iter().map(|it| self.driver.packer.word(&self.driver.frame[it])).collect()
+    }
+}
