@@ -13,6 +13,7 @@ mod cut;
 mod dice;
 mod dice_op;
 pub(crate) mod fraction;
+mod lifting;
 mod operators;
 mod record;
 mod sequence;

@@ -92,6 +92,17 @@ impl Codebook {
         values.iter().try_for_each(|value| self.number(*value, role).map(drop))
     }
 
+    /// Checks that a field can hold `value`.
+    pub(crate) fn in_field(&self, value: i64) -> Result<i64> {
+        if self.is_record(value) {
+            return Err(Diagnostic::error(
+                "a field holds a number or a name, and this is a record",
+            )
+            .with_help("add the two records with `+`, or take one field with `.`"));
+        }
+        Ok(value)
+    }
+
     #[cold]
     pub(crate) fn not_a_number(&self, code: i64, role: &str) -> Diagnostic {
         let outcome = self.outcome(code);

@@ -1,4 +1,4 @@
-//! Operations on two numbers, and how they carry over to sequences and dice.
+//! Operations on two outcomes: numbers, names or records.
 
 #![expect(unpredictable_function_pointer_comparisons, reason = "at worst dice are made twice")]
 
@@ -6,9 +6,8 @@ use std::cmp::Ordering;
 
 use oddsmith_dice::DiceError;
 
-use super::{Change, Context, Dice, DiceOp, Operand, Reads, Score, Statistic, Term, Value, record};
-use crate::diagnostic::Result;
-use crate::outcome::Codebook;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::outcome::{Codebook, Record, side_by_side};
 
 /// An operation on two numbers. Those that some solver has a short cut for have a variant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,7 +43,7 @@ impl Arithmetic {
     #[inline(always)]
     pub(crate) fn of_any(self, codebook: &Codebook, left: i64, right: i64) -> Result<i64> {
         if codebook.is_used() {
-            record::arithmetic(codebook, self, left, right)
+            among_codes(codebook, self, left, right)
         } else {
             self.of(left, right)
         }
@@ -54,61 +53,47 @@ impl Arithmetic {
     pub(crate) fn forgives_the_empty_die(self) -> bool {
         matches!(self, Self::Add | Self::Subtract | Self::Or)
     }
+}
 
-    /// As an operator.
-    pub(super) fn operate(self, cx: &mut Context, left: &Value, right: &Value) -> Result<Value> {
-        const ZERO: &Value = &Value::Number(0);
-        let is_empty = |value: &Value| value.dice().is_some_and(Dice::is_empty);
-        if self.forgives_the_empty_die() && is_empty(left) != is_empty(right) {
-            // A pool beside it stays a pool.
-            return match (is_empty(left), left, right) {
-                (true, _, Value::Dice(pool)) if matches!(self, Self::Subtract) => {
-                    cx.make(DiceOp::EachDie(pool.clone(), Change::Negate)).map(Value::Dice)
-                }
-                (true, _, pool @ Value::Dice(_)) | (false, pool @ Value::Dice(_), _) => {
-                    Ok(pool.clone())
-                }
-                (true, ..) => self.operate(cx, ZERO, right),
-                (false, ..) => self.operate(cx, left, ZERO),
-            };
+/// Arithmetic in which either side may be a name or a record.
+#[inline(never)]
+fn among_codes(book: &Codebook, rule: Arithmetic, left: i64, right: i64) -> Result<i64> {
+    use Arithmetic::{Add, And, Compare, Highest, Lowest, Multiply, Or, Other, Subtract};
+    if !book.is_code(left.min(right)) {
+        return book.admit(rule.of(left, right)?);
+    }
+    let code = if book.is_code(left) { left } else { right };
+    let each = |left: &[_], right: &[_], rule: &dyn Fn(i64, i64) -> Result<i64>| {
+        let fields = side_by_side(left, right).map(|(field, a, b)| Ok((field, rule(a, b)?)));
+        Ok(book.code(fields.collect::<Result<Record>>()?))
+    };
+    match (rule, book.record(left), book.record(right)) {
+        (Compare(how), ..) if how.needs_order() => Err(book.not_a_number(code, how.role())),
+        (Compare(_), ..) => rule.of(left, right),
+        (Highest | Lowest, ..) if !book.is_record(left) && !book.is_record(right) => {
+            rule.of(left, right)
         }
-        if let Self::Compare(comparison) = self
-            && let Some(count) = comparison.of(left, right)
+        // A name stays as it is beside a field that is left out.
+        (Add | Subtract, Some(left), Some(right)) => each(&left, &right, &|a, b| match (a, b) {
+            (_, 0) => Ok(a),
+            (0, _) if matches!(rule, Add) => Ok(b),
+            _ => rule.of_any(book, a, b),
+        }),
+        (Multiply, Some(record), _) if !book.is_code(right) => {
+            each(&record, &[], &|value, _| rule.of_any(book, value, right))
+        }
+        (Multiply, _, Some(_)) if !book.is_code(left) => among_codes(book, rule, right, left),
+        (Add | Subtract, ..)
+            if book.is_record(code) && book.is_code(left) != book.is_code(right) =>
         {
-            let mut sides = [left, right].into_iter().filter_map(Value::members);
-            sides.try_for_each(|side| comparison.admit(&cx.codebook, side))?;
-            return Ok(Value::Number(count));
+            let number = if book.is_code(left) { right } else { left };
+            let field = book.first_field(code).unwrap_or_default();
+            Err(Diagnostic::error(format!("there is no telling which field {number} belongs to"))
+                .with_help(format!("name the field, as in `({field}: {number})`")))
         }
-        match (cx.term(left)?, cx.term(right)?) {
-            (Term::Number(left), Term::Number(right)) => {
-                self.of_any(&cx.codebook, left, right).map(Value::Number)
-            }
-            (left, right) => cx.make(DiceOp::Arithmetic(self, left, right)).map(Value::Dice),
-        }
-    }
-
-    /// As a function with two parameters `:n`, which gives a die unless it is given numbers.
-    pub(super) fn call(self, cx: &mut Context, left: &Value, right: &Value) -> Result<Value> {
-        if let (Value::Number(left), Value::Number(right)) = (left, right) {
-            return self.of_any(&cx.codebook, *left, *right).map(Value::Number);
-        }
-        cx.make(DiceOp::Arithmetic(self, cx.term(left)?, cx.term(right)?)).map(Value::Dice)
-    }
-
-    pub(super) fn reads(self, operand: Operand) -> Reads {
-        match (self, operand.other) {
-            (Self::Compare(comparison), Some(&Value::Number(number))) => {
-                Reads::Statistic(Statistic::Count(Score::test(comparison.test(operand, number))))
-            }
-            (Self::Compare(_), Some(Value::Sequence(_)) | None) => Reads::Whole,
-            // These are how people ask for a total, which a plan then needn't know at once.
-            (Self::Add, Some(Value::Number(0))) | (Self::Multiply, Some(Value::Number(1))) => {
-                Reads::Statistic(Statistic::Total)
-            }
-            (Self::And, _) => Reads::Truth,
-            (Self::Add | Self::Subtract | Self::Multiply | Self::Or | Self::Other(_), _)
-            | (Self::Highest | Self::Lowest, _)
-            | (Self::Compare(_), Some(Value::Dice(_))) => Reads::Total,
+        (Add | Subtract, Some(_), _) => Err(book.not_a_number(right, "a term in arithmetic")),
+        (Add | Subtract | Multiply | And | Or | Highest | Lowest | Other(_), ..) => {
+            Err(book.not_a_number(code, "a term in arithmetic"))
         }
     }
 }
@@ -139,7 +124,7 @@ impl Comparison {
         !matches!(self, Self::Equal | Self::Unequal)
     }
 
-    pub(super) fn role(self) -> &'static str {
+    fn role(self) -> &'static str {
         match self {
             Self::Less => "each side of `<`",
             Self::AtMost => "each side of `<=`",
@@ -156,24 +141,6 @@ impl Comparison {
             codebook.numbers(values, self.role())?;
         }
         Ok(())
-    }
-
-    /// Its result, unless either side is dice. Against a number, a sequence counts its members.
-    #[inline(always)]
-    pub(crate) fn of(self, left: &Value, right: &Value) -> Option<i64> {
-        use Value::{Dice, Number, Sequence};
-        Some(match (left, right) {
-            (Number(left), Number(right)) => self.accepts(left.cmp(right)).into(),
-            (Sequence(members), Number(number)) => Test(self, *number).count(members),
-            (Number(number), Sequence(members)) => Test(self.flipped(), *number).count(members),
-            (Sequence(left), Sequence(right)) => self.accepts(left.cmp(right)).into(),
-            (Dice(_), _) | (_, Dice(_)) => return None,
-        })
-    }
-
-    /// What it asks of an operand, when the other is this number.
-    pub(crate) fn test(self, operand: Operand, number: i64) -> Test {
-        Test(if operand.index == 0 { self } else { self.flipped() }, number)
     }
 
     /// The same comparison with its sides swapped.

@@ -3,7 +3,7 @@
 use oddsmith_dice::{Keep, Order};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Arithmetic, Dice, Outline, Sequence, Statistic, Test, Value, record};
+use super::{Arithmetic, Dice, Outline, Sequence, Statistic, Test, Value};
 use crate::diagnostic::Result;
 use crate::outcome::{Codebook, Field};
 
@@ -79,7 +79,7 @@ impl Change {
             Self::Explode { compound: true, .. } => codebook.number(face, "a face under `!!`"),
             Self::Explode { ref rules, .. } => rules.iter().try_fold(face, |_, it| admit(it.0)),
             Self::Field(field) => codebook.field(face, field),
-            Self::Wrap(field) => Ok(codebook.code([(field, record::in_field(codebook, face)?)])),
+            Self::Wrap(field) => Ok(codebook.code([(field, codebook.in_field(face)?)])),
         }
     }
 }
