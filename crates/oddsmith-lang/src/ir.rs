@@ -14,7 +14,6 @@ mod pages;
 mod routine;
 mod scores;
 mod taint;
-mod tallies;
 
 pub(crate) use self::definitions::Definitions;
 pub(crate) use self::demand::{Demand, demands};
@@ -22,7 +21,6 @@ pub(crate) use self::instruction::{
     Address, CallSite, Decision, Inlined, Instruction, Loop, Register,
 };
 pub(crate) use self::pages::{FunctionTable, PerFunction};
-pub(crate) use self::routine::{Pitfall, Routine};
+pub(crate) use self::routine::{Pitfall, Repetition, Routine};
 pub(crate) use self::scores::{Worth, scores};
 pub(crate) use self::taint::Taint;
-pub(crate) use self::tallies::Repetition;

@@ -6,7 +6,6 @@
 mod call;
 mod fast_path;
 mod frame;
-mod heading;
 mod laps;
 mod library;
 mod memo;
@@ -24,7 +23,6 @@ use smallvec::SmallVec;
 
 pub(crate) use self::call::{Purpose, Returned, passing};
 pub(crate) use self::frame::{Call, CutShort, Frame};
-pub(crate) use self::heading::{Heading, describe};
 pub(crate) use self::library::Library;
 use self::memo::Memo;
 pub(crate) use self::mistakes::none_pass;
@@ -33,7 +31,7 @@ pub(crate) use self::rounds::{
     variable_in_words,
 };
 pub(crate) use self::slot::Slot;
-pub(crate) use self::top_level::{Outputs, Script, TopLevel};
+pub(crate) use self::top_level::{Heading, Outputs, Script, TopLevel, describe};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ir::{Address, CallSite, Instruction, Register};
 use crate::ops::{Backend, Context, Dice, Kind, Value};

@@ -1,13 +1,16 @@
 //! A function, or the top level, as instructions.
 
+mod tallies;
+
 use std::ops::{Range, RangeInclusive};
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+pub(crate) use self::tallies::Repetition;
 use super::liveness::Liveness;
-use super::{Address, CallSite, Instruction, Loop, Register, Repetition};
+use super::{Address, CallSite, Instruction, Loop, Register};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::limits::MOST_ROLLING_INSTRUCTIONS;
 use crate::ops::{Operation, Value};

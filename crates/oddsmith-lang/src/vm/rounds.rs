@@ -2,7 +2,7 @@
 
 use oddsmith_dice::text::grouped;
 
-use super::heading::describe;
+use super::describe;
 use super::{Frame, Machine};
 use crate::diagnostic::{Diagnostic, Result, Retry};
 use crate::ir::{Address, Register};

@@ -1,11 +1,14 @@
 //! Running the top level, and carrying out its commands.
 
+mod heading;
+
 use std::sync::Arc;
 
 use oddsmith_dice::Outcome;
 
+pub(crate) use self::heading::{Heading, describe};
 use super::library::{Code, Libraries};
-use super::{Call, CutShort, Exit, Frame, Heading, Library, Machine, Slot, mistakes};
+use super::{Call, CutShort, Exit, Frame, Library, Machine, Slot, mistakes};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ir::{Address, Instruction, Loop, Register, Routine, Taint};
 use crate::limits::MOST_OUTPUTS;
@@ -29,8 +32,8 @@ pub(crate) trait Outputs {
 
 /// The top level's code, which all its runs share.
 pub(crate) struct Script {
-    pub(super) tree: Arc<Tree>,
-    pub(super) code: Code,
+    tree: Arc<Tree>,
+    code: Code,
     taint: Taint,
 }
 
@@ -41,7 +44,7 @@ pub(crate) struct TopLevel<'a> {
     pub(crate) at: Address,
     pub(crate) cut: CutShort,
     /// The values that the sweeps are at.
-    pub(super) swept: Vec<(Variable, &'a Outcome)>,
+    swept: Vec<(Variable, &'a Outcome)>,
     libraries: Libraries,
     outputs: usize,
 }
@@ -142,7 +145,7 @@ impl Script {
     }
 
     /// The command `at` an address, and the loops around it.
-    pub(super) fn command(&self, at: Address) -> (&Command<Register>, &[Loop]) {
+    fn command(&self, at: Address) -> (&Command<Register>, &[Loop]) {
         match &self.code.routine.code[at as usize] {
             Instruction::Command(command, laps) => (command, laps),
             other => unreachable!("{other:?} is no command"),
@@ -224,7 +227,7 @@ impl TopLevel<'_> {
         to.show(machine, heading, &dice, cut).map_err(|fault| fault.at(self.script.span(self.at)))
     }
 
-    pub(super) fn value(&self, register: Register) -> &Value {
+    fn value(&self, register: Register) -> &Value {
         checked(&self.slots[register as usize])
     }
 

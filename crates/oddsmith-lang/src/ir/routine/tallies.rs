@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use fixedbitset::FixedBitSet;
 
-use super::{Address, Instruction, Register, Routine};
+use crate::ir::{Address, Instruction, Register, Routine};
 use crate::ops::{Arithmetic, Value};
 
 #[derive(Debug)]
@@ -29,7 +29,7 @@ pub(crate) struct Registers {
 }
 
 impl Repetition {
-    pub(super) fn new(head: Address, exit: Address) -> Self {
+    pub(in crate::ir) fn new(head: Address, exit: Address) -> Self {
         Self { head, exit, registers: OnceLock::new() }
     }
 

@@ -6,13 +6,13 @@ use oddsmith_dice::origin::{Binding, Origin};
 use oddsmith_dice::{Meter, Name, Odds, Outcome};
 
 use super::TopLevel;
-use super::laps::lap_value;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Instruction, Register};
 use crate::limits::MOST_LABEL_BYTES;
 use crate::ops::{Context, Operation, Value};
 use crate::outcome::{Codebook, Field};
 use crate::syntax::{LabelPart, Parameter, Tree, Variable};
+use crate::vm::laps::lap_value;
 
 /// An output that has been reached, and has yet to be worked out or rolled.
 #[derive(Clone)]
