@@ -5,7 +5,7 @@ mod unexpected;
 pub(super) use self::unexpected::Unexpected;
 use super::lexer::{Gap, Lexeme, Token};
 use super::survey::Survey;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Diagnostic;
 use crate::ops::Comparison::Equal;
 
 const KEYWORDS: [&str; 14] = [
@@ -16,43 +16,6 @@ const KEYWORDS: [&str; 14] = [
 /// What may follow a bare expression.
 pub(super) const BETWEEN_ROLLS: &str = "an operator, `;` or a new line";
 pub(super) const CAPITAL_SUFFIX: &str = "suffixes are written in lower case: `4d6kh3`";
-
-/// A character at `offset` that starts no token.
-pub(super) fn stray_character(source: &str, offset: usize) -> Diagnostic {
-    let character = source[offset..].chars().next().unwrap_or_default();
-    let error = match character {
-        '\\' | '"' | '“' | '”' | '„' => never_ends(character),
-        _ => {
-            let shown = if character == '\'' {
-                character.to_string()
-            } else {
-                character.escape_debug().to_string()
-            };
-            let error = Diagnostic::error(format!("`{shown}` has no meaning here"));
-            match character {
-                '\'' | '‘' | '’' if source[..offset].trim_end().ends_with("named") => {
-                    error.with_help(r#"labels go in double quotes: `named "damage"`"#)
-                }
-                '…' => error.with_help("a range has two dots: `{1..6}`"),
-                '—' => error.with_help("subtract with `-`"),
-                _ if character.is_alphabetic() => {
-                    error.with_help("names use only the letters A to Z")
-                }
-                _ => error,
-            }
-        }
-    };
-    error.at(Span::new(offset..offset + character.len_utf8()))
-}
-
-/// A comment or a text that this `mark` opens.
-pub(super) fn never_ends(mark: char) -> Diagnostic {
-    match mark {
-        '\\' => Diagnostic::error("this comment never ends")
-            .with_help(r"a comment runs from one backslash to the next: \ like this \"),
-        _ => Diagnostic::error("this text never ends").with_help(r#"close it with `"`"#),
-    }
-}
 
 pub(super) fn never_closed(open: Token, bracket: char) -> Diagnostic {
     Diagnostic::error(format!("this `{}` is never closed", open.text))
@@ -114,6 +77,13 @@ pub(super) fn die_taken_away(tokens: &[Token], survey: &Survey) -> Option<Diagno
 
 fn assignment_help(name: Token) -> String {
     format!("give a variable its value with a colon: `{}: …`", name.text.to_uppercase())
+}
+
+pub(super) fn from_a_tabletop(sign: &str) -> Diagnostic {
+    Diagnostic::error(format!(
+        "`{sign}` is a tabletop's notation, where some signs mean other things"
+    ))
+    .with_help("say whose it is, with `--notation roll20` or `--notation foundry`")
 }
 
 /// `output legacy "4d6h3"`. That notation has no manual, so only the plainest is rewritten.

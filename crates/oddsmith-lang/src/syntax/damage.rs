@@ -3,8 +3,9 @@
 
 use std::ops::Range;
 
-use super::lexer::{is_blank, is_invisible};
-use super::{advice, parser, rulebook};
+use super::advice::from_a_tabletop;
+use super::lexer::{is_blank, is_invisible, never_ends};
+use super::{parser, rulebook};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::limits::SHALLOW_NESTING;
 
@@ -72,13 +73,6 @@ pub(super) fn is_chat_command(word: &str) -> bool {
     CHAT_COMMANDS.iter().any(|command| word.eq_ignore_ascii_case(command))
 }
 
-pub(super) fn from_a_tabletop(sign: &str) -> Diagnostic {
-    Diagnostic::error(format!(
-        "`{sign}` is a tabletop's notation, where some signs mean other things"
-    ))
-    .with_help("say whose it is, with `--notation roll20` or `--notation foundry`")
-}
-
 fn parses(source: &str) -> bool {
     parser::parse(&source.into(), SHALLOW_NESTING).is_ok()
 }
@@ -124,11 +118,11 @@ fn unclosed(source: &str, mistake: &Diagnostic) -> Option<Diagnostic> {
         let mut tries =
             odd.chunks(1).take(MOST_TRIES).chain(Some(&odd[..]).filter(|it| it.len() > 1));
         // Text over several lines is rare, unlike such a comment, so it needs no proof.
-        let is_open_text = mark == '"' && mistake.message() == advice::never_ends(mark).message();
+        let is_open_text = mark == '"' && mistake.message() == never_ends(mark).message();
         let line = *tries.find(is_mended_by).or(is_open_text.then_some(&odd))?.first()?;
         let start: usize = lines[..line].iter().map(|line| line.len()).sum();
         let (at, last) = lines[line].rmatch_indices(is_mark).next()?;
-        Some(advice::never_ends(mark).at(Span::new(start + at..start + at + last.len())))
+        Some(never_ends(mark).at(Span::new(start + at..start + at + last.len())))
     })
 }
 

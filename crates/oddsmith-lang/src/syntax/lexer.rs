@@ -2,7 +2,6 @@
 
 use logos::Logos;
 
-use super::advice;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ops::{Comparison, Operation};
 
@@ -118,7 +117,7 @@ pub(super) fn tokens(source: &str, start: usize) -> Result<Vec<Token<'_>>, Diagn
     let (mut tokens, mut end, mut lexer) = (Vec::new(), start, Lexeme::lexer(source));
     lexer.bump(start);
     for (lexeme, range) in lexer.spanned() {
-        let lexeme = lexeme.map_err(|()| advice::stray_character(source, range.start))?;
+        let lexeme = lexeme.map_err(|()| stray_character(source, range.start))?;
         let gap = match &source[end..range.start] {
             "" if end > start => Gap::None,
             gap if gap.contains(['\n', '\r', '\u{2028}']) => Gap::LineEnd,
@@ -134,6 +133,43 @@ pub(super) fn tokens(source: &str, start: usize) -> Result<Vec<Token<'_>>, Diagn
         gap: Gap::LineEnd,
     });
     Ok(tokens)
+}
+
+/// A character at `offset` that starts no token.
+fn stray_character(source: &str, offset: usize) -> Diagnostic {
+    let character = source[offset..].chars().next().unwrap_or_default();
+    let error = match character {
+        '\\' | '"' | '“' | '”' | '„' => never_ends(character),
+        _ => {
+            let shown = if character == '\'' {
+                character.to_string()
+            } else {
+                character.escape_debug().to_string()
+            };
+            let error = Diagnostic::error(format!("`{shown}` has no meaning here"));
+            match character {
+                '\'' | '‘' | '’' if source[..offset].trim_end().ends_with("named") => {
+                    error.with_help(r#"labels go in double quotes: `named "damage"`"#)
+                }
+                '…' => error.with_help("a range has two dots: `{1..6}`"),
+                '—' => error.with_help("subtract with `-`"),
+                _ if character.is_alphabetic() => {
+                    error.with_help("names use only the letters A to Z")
+                }
+                _ => error,
+            }
+        }
+    };
+    error.at(Span::new(offset..offset + character.len_utf8()))
+}
+
+/// A comment or a text that this `mark` opens.
+pub(super) fn never_ends(mark: char) -> Diagnostic {
+    match mark {
+        '\\' => Diagnostic::error("this comment never ends")
+            .with_help(r"a comment runs from one backslash to the next: \ like this \"),
+        _ => Diagnostic::error("this text never ends").with_help(r#"close it with `"`"#),
+    }
 }
 
 /// Whether it is one of the characters without width that are skipped as a space is.

@@ -4,7 +4,7 @@ use super::{Enclosure, Parser, implied, level};
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::ops::{Operation, Part};
 use crate::syntax::lexer::{Gap, Lexeme, Token};
-use crate::syntax::{Atom, Expression, advice, damage};
+use crate::syntax::{Atom, Expression, advice};
 
 /// Tighter than any infix operator.
 const PREFIX_LEVEL: u8 = u8::MAX;
@@ -184,7 +184,7 @@ impl Parser<'_> {
                             && self.tree.shapes[shape.0] == "_"
                             && !self.is_defined(&call) =>
                     {
-                        Atom::Mistake(damage::from_a_tabletop("[[").at(self.since(first.span)))
+                        Atom::Mistake(advice::from_a_tabletop("[[").at(self.since(first.span)))
                     }
                     _ => call,
                 }
