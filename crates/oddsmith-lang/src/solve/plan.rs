@@ -12,18 +12,15 @@
 //! In a routine that rolls, a plan goes only as far as it has something hidden, and hands the runs
 //! back there. A further roll that it meets on the way becomes one more unknown.
 
-mod arithmetic;
 mod flow;
 mod knowledge;
 mod layer;
 mod live_queries;
-mod onward;
 mod pass;
 mod profile;
 mod row;
-mod scan;
+mod sets;
 mod symbolic_frame;
-mod symbolic_step;
 mod symbols;
 mod transitions;
 mod worklist;
@@ -33,11 +30,10 @@ use std::sync::Arc;
 use oddsmith_dice::{Die, Handful, Weight};
 
 use self::knowledge::Knowledge;
-pub(super) use self::onward::Onward;
 use self::pass::Pass;
 use self::profile::Profile;
-use self::scan::Scanner;
-use self::symbolic_frame::SymbolicFrame;
+pub(super) use self::symbolic_frame::Onward;
+use self::symbolic_frame::{Scanner, SymbolicFrame};
 use super::codes::Ranking;
 use super::results::Results;
 use super::situation::{Layout, Timestamp};

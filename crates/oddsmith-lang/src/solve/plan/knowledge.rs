@@ -4,8 +4,6 @@ mod both_ends;
 mod fold;
 mod note;
 mod partial_roll;
-mod scanning;
-mod sets;
 mod tracker;
 
 use std::sync::Arc;
@@ -14,7 +12,6 @@ use oddsmith_dice::{DiceError, Die, Meter, Order, Weight};
 
 pub(super) use self::both_ends::{BothEnds, Ends};
 pub(super) use self::partial_roll::PartialRoll;
-pub(super) use self::sets::Sets;
 use self::tracker::Tracker;
 use super::Unknown;
 use super::live_queries::{LiveQueries, LiveQuery};

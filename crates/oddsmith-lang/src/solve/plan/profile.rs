@@ -7,8 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::knowledge::{BothEnds, Ends, PartialRoll};
 use super::live_queries::LiveQueries;
-use super::symbolic_frame::SymbolicFrame;
-use super::symbolic_step::Pause;
+use super::symbolic_frame::{Pause, SymbolicFrame};
 use super::symbols::{QueryId, Symbols};
 use super::{Fuel, Halt, Unknown};
 use crate::diagnostic::Span;

@@ -1,16 +1,24 @@
 //! A frame whose question has been answered with symbols.
 
+mod arithmetic;
+mod onward;
+mod scan;
+mod step;
+
+use std::ops::ControlFlow;
+
 use oddsmith_dice::{Order, Weight};
 
-use super::scan::Scanner;
+pub(in crate::solve) use self::onward::Onward;
+pub(super) use self::scan::Scanner;
 use super::symbols::{HiddenRoll, QueryId, Symbol, Symbols};
-use super::{Ask, Halt, Onward, Unknown};
+use super::{Ask, Halt, Unknown};
 use crate::diagnostic::Span;
 use crate::ir::Address;
 use crate::ops::Value;
 use crate::outcome::Codebook;
 use crate::solve::situation::{Layout, Situation, Situations, Timestamp};
-use crate::vm::{CutShort, Frame, Question, Slot};
+use crate::vm::{CutShort, Frame, Question, Returned, Slot};
 
 pub(super) struct SymbolicFrame<'a> {
     pub(super) frame: Frame<'a>,
@@ -27,6 +35,15 @@ pub(super) struct SymbolicFrame<'a> {
     /// Where each run starts, and with what.
     start: (Address, Vec<Slot>, CutShort),
 }
+
+/// Why a symbolic run stopped.
+pub(super) enum Pause {
+    Return(Returned),
+    /// It needs the answer to a query, and then goes on from this address.
+    Query(QueryId, Address),
+}
+
+type Stepped = Result<ControlFlow<Pause, Address>, Halt>;
 
 impl<'a> SymbolicFrame<'a> {
     pub(super) fn new<W: Weight>(

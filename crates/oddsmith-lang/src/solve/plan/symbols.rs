@@ -5,15 +5,15 @@ use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
 use oddsmith_dice::{DiceError, Pattern, Weight};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Unknown;
-use super::knowledge::Sets;
-use super::scan::Scan;
+use super::sets::Sets;
 use crate::ir::Register;
 use crate::ops::{Kind, Statistic};
 use crate::outcome::{Codebook, Field};
 use crate::solve::codes::Ranking;
+use crate::solve::situation::Snapshot;
 use crate::vm::Slot;
 
 /// The number that [`Symbols`] knows a query by.
@@ -30,6 +30,15 @@ pub(super) struct Query {
     pub(super) cap: i64,
     /// If that is only the first query of a whole loop: the number of its scan.
     pub(super) scan: Option<u32>,
+}
+
+/// A whole loop over a roll, as an automaton that starts in state 0.
+#[derive(Default)]
+pub(super) struct Scan {
+    /// Each is a situation in the loop, with the query that it waits for unless it is about to leave.
+    pub(super) states: Vec<(Snapshot, Option<QueryId>)>,
+    /// The state that follows a state and an answer.
+    pub(super) next: FxHashMap<(u32, i64), u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

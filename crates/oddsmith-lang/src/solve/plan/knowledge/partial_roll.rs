@@ -9,7 +9,6 @@ use rustc_hash::FxHashMap;
 
 use super::fold::Fold;
 use super::note::Note;
-use super::scanning::Scanning;
 use super::tracker::Tracker;
 use super::{Reveal, State, Tally};
 use crate::solve::plan::live_queries::LiveQuery;
@@ -81,9 +80,12 @@ impl<W: Weight> PartialRoll<W> {
                     .iter()
                     .map(|(_, query)| Some(self.fold((*query)?, symbols)))
                     .collect();
-                let scanning =
-                    Scanning { scan: scan.clone(), folds, faces: self.sweep.faces().to_vec() };
-                Fold::of_scan(scanning, self.handful.kept(self.order))
+                Fold::of_scan(
+                    scan.clone(),
+                    folds,
+                    self.sweep.faces(),
+                    self.handful.kept(self.order),
+                )
             }
             None => {
                 let query = (&symbols[query], symbols.values(query));

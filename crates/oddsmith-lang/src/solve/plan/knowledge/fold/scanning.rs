@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use oddsmith_dice::Shown;
 
-use super::fold::{Fold, Partial};
-use crate::solve::plan::scan::Scan;
+use super::{Fold, Partial};
+use crate::solve::plan::symbols::Scan;
 
 /// In place of a query's partial value: the sweep had already passed what it reads.
 const STUCK: i32 = i32::MIN;

@@ -3,12 +3,11 @@
 use std::cell::RefCell;
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::Ask;
-use super::symbolic_frame::SymbolicFrame;
-use super::symbolic_step::{Pause, Stepped};
-use super::symbols::Symbol;
+use super::{Pause, Stepped, SymbolicFrame};
 use crate::ir::{Address, Instruction, Register};
 use crate::ops::Value;
+use crate::solve::plan::Ask;
+use crate::solve::plan::symbols::Symbol;
 use crate::solve::situation::{Layout, Situations, Timestamp, is_done, save_ending};
 use crate::syntax::Command;
 use crate::vm::{Question, Returned, Slot};

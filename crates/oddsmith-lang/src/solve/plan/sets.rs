@@ -2,12 +2,10 @@
 
 use oddsmith_dice::{Pattern, Progress, Ranks, Shown};
 
-use super::fold::Partial;
-
 /// Each of the four parts of a running partial has so many bits.
 const BITS: u32 = 15;
 
-pub(in crate::solve::plan) struct Sets {
+pub(super) struct Sets {
     pattern: Pattern,
     /// The distinct values, as the sweep meets them.
     values: Vec<i64>,
@@ -18,7 +16,7 @@ pub(in crate::solve::plan) struct Sets {
 
 impl Sets {
     /// For so many `dice`, with these `values` on the faces of a sweep, if a partial has room.
-    pub(in crate::solve::plan) fn new(pattern: Pattern, values: &[i64], dice: u32) -> Option<Self> {
+    pub(super) fn new(pattern: Pattern, values: &[i64], dice: u32) -> Option<Self> {
         let mut distinct = values.to_vec();
         if values.is_sorted() || values.iter().rev().is_sorted() {
             distinct.dedup();
@@ -40,7 +38,7 @@ impl Sets {
 
     /// Takes in so many `dice` on a face with this `score`.
     #[inline(never)]
-    pub(super) fn step(&self, partial: Partial, score: i64, dice: i64) -> Partial {
+    pub(super) fn step(&self, partial: i64, score: i64, dice: i64) -> i64 {
         let [size, straight, count, passing] = unpack(partial);
         if self.base.is_some() {
             partial + score * dice
@@ -53,7 +51,7 @@ impl Sets {
     }
 
     #[inline(never)]
-    pub(super) fn finish(&self, mut partial: Partial) -> i64 {
+    pub(super) fn finish(&self, mut partial: i64) -> i64 {
         let Some(base) = self.base else { return self.progress(partial).size() };
         let mut roll = Vec::new();
         for value in &self.values {
@@ -64,7 +62,7 @@ impl Sets {
     }
 
     /// The progress of a running partial, once the value that it is passing is done with.
-    fn progress(&self, partial: Partial) -> Progress {
+    fn progress(&self, partial: i64) -> Progress {
         let [size, straight, count, passing] = unpack(partial);
         let Some(index) = (passing as usize).checked_sub(1) else { return Progress::default() };
         let face = self.values[index];
@@ -78,10 +76,10 @@ impl Sets {
     }
 }
 
-fn pack(parts: [i64; 4]) -> Partial {
+fn pack(parts: [i64; 4]) -> i64 {
     parts.into_iter().rfold(0, |all, part| all << BITS | part)
 }
 
-fn unpack(partial: Partial) -> [i64; 4] {
+fn unpack(partial: i64) -> [i64; 4] {
     [0, 1, 2, 3].map(|part| partial >> (part * BITS) & ((1 << BITS) - 1))
 }

@@ -13,12 +13,11 @@ use fixedbitset::FixedBitSet;
 use oddsmith_dice::Weight;
 use rustc_hash::FxHashMap;
 
-use super::symbolic_frame::SymbolicFrame;
-use super::symbolic_step::Pause;
-use super::symbols::{Query, QueryId, Symbol};
-use super::{Halt, Unknown};
+use super::{Pause, SymbolicFrame};
 use crate::ir::Address;
 use crate::ops::{Score, Statistic};
+use crate::solve::plan::symbols::{Query, QueryId, Scan, Symbol};
+use crate::solve::plan::{Halt, Unknown};
 use crate::solve::situation::{Situations, Snapshot, save_ending};
 use crate::vm::{Exit, Machine};
 
@@ -27,17 +26,8 @@ const ALLOWED_RUNS: RangeInclusive<f64> = 2e3..=2e6;
 /// How many runs a state counts as, for the memory that it takes.
 const RUNS_PER_STATE: f64 = 10.0;
 
-/// It starts in state 0.
-#[derive(Default)]
-pub(super) struct Scan {
-    /// Each is a situation in the loop, with the query that it waits for unless it is about to leave.
-    pub(super) states: Vec<(Snapshot, Option<QueryId>)>,
-    /// The state that follows a state and an answer.
-    pub(super) next: FxHashMap<(u32, i64), u32>,
-}
-
 /// What it takes to make scans.
-pub(super) struct Scanner {
+pub(in crate::solve::plan) struct Scanner {
     /// For each unknown that is a roll of plain numbers: its faces, and how many dice it keeps.
     rolls: Vec<Option<(Vec<i64>, u32)>>,
     runs_left: f64,
@@ -56,7 +46,7 @@ enum Reached {
 }
 
 impl Scanner {
-    pub(super) fn new<W: Weight>(unknowns: &[Unknown<W>]) -> Self {
+    pub(in crate::solve::plan) fn new<W: Weight>(unknowns: &[Unknown<W>]) -> Self {
         let rolls: f64 = unknowns.iter().map(Unknown::rolls).product();
         let roll = |unknown: &Unknown<W>| {
             let Unknown::Roll { handful, ranking: None, .. } = unknown else { return None };
@@ -114,7 +104,12 @@ impl SymbolicFrame<'_> {
 
     /// Where the frame goes on from, which has paused `at` and has the `answer` to a `query`.
     #[inline]
-    pub(super) fn onward_from(&mut self, at: Address, query: QueryId, answer: i64) -> Address {
+    pub(in crate::solve::plan) fn onward_from(
+        &mut self,
+        at: Address,
+        query: QueryId,
+        answer: i64,
+    ) -> Address {
         let Some(scan) = self.symbols.scan_of(query) else { return at };
         let Snapshot { place, slots } = &scan.states[answer as usize].0;
         for (register, slot) in

@@ -3,32 +3,27 @@
 //! Reading a roll gives a pending query. The frame pauses to ask it when its value is first needed,
 //! or at once in a loop, so that a pass over the roll asks in the order in which it reads.
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
 use oddsmith_dice::Pattern;
 use smallvec::SmallVec;
 
-use super::Halt;
-use super::symbolic_frame::SymbolicFrame;
-use super::symbols::{HiddenRoll, Query, QueryId, Symbol};
+use super::{Pause, Stepped, SymbolicFrame};
 use crate::diagnostic::Obstacle;
 use crate::ir::{Address, Instruction, Loop, Register};
 use crate::ops::{Operand, Operation, Passing, Reads, Score, Statistic, Value, chance};
-use crate::vm::{Exit, Machine, Returned, Slot, passing};
-
-/// Why a symbolic run stopped.
-pub(super) enum Pause {
-    Return(Returned),
-    /// It needs the answer to a query, and then goes on from this address.
-    Query(QueryId, Address),
-}
-
-pub(super) type Stepped = Result<ControlFlow<Pause, Address>, Halt>;
+use crate::solve::plan::Halt;
+use crate::solve::plan::symbols::{HiddenRoll, Query, QueryId, Symbol};
+use crate::vm::{Exit, Machine, Slot, passing};
 
 impl SymbolicFrame<'_> {
     /// Takes over where the machine stopped, and goes on until it needs an answer.
-    pub(super) fn resume(&mut self, machine: &mut Machine, mut exit: Exit) -> Result<Pause, Halt> {
+    pub(in crate::solve::plan) fn resume(
+        &mut self,
+        machine: &mut Machine,
+        mut exit: Exit,
+    ) -> Result<Pause, Halt> {
         loop {
             let stepped = match exit {
                 Exit::Return(result) => return Ok(self.ending(result)),
