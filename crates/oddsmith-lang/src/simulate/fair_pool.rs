@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use oddsmith_dice::{FairDie, Keep, Stream};
 
-use super::Recipe;
-use crate::ops::DiceOp;
+use crate::ops::{Dice, DiceOp};
 
 /// The most dice that are sorted here.
 const MOST_SORTED: usize = 16;
@@ -21,13 +20,13 @@ pub(super) struct FairPool {
 }
 
 impl FairPool {
-    pub(super) fn of(op: &DiceOp) -> Option<Self> {
-        let fair = |dice| Recipe::of(dice).fair.as_ref();
+    /// What an operation makes, given which of its parts are `fair` pools.
+    pub(super) fn of(op: &DiceOp, fair: fn(&Dice) -> Option<&Self>) -> Option<Self> {
         match op {
             &DiceOp::Fair(low, high) if low.unsigned_abs().max(high.unsigned_abs()) < 1 << 48 => {
                 Some(Self { count: 1, low, die: FairDie::new(high.abs_diff(low) + 1), kept: 0..1 })
             }
-            DiceOp::StandIn(_) => Self::of(&DiceOp::Fair(0, 0)),
+            DiceOp::StandIn(_) => Self::of(&DiceOp::Fair(0, 0), fair),
             DiceOp::Repeat(1, die) => fair(die).cloned(),
             &DiceOp::Repeat(count @ ..=1024, ref die) => {
                 let die = fair(die).filter(|die| die.is_single())?;

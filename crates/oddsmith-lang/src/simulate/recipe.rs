@@ -74,7 +74,10 @@ impl Recipe {
         cx: &Context,
     ) -> Result<Dice> {
         let (parts, fair, fingerprint) = match &procedure {
-            Procedure::Made(op) => (op.parts(), FairPool::of(op), FxBuildHasher.hash_one(op)),
+            Procedure::Made(op) => {
+                let fair = FairPool::of(op, |part| Self::of(part).fair.as_ref());
+                (op.parts(), fair, FxBuildHasher.hash_one(op))
+            }
             Procedure::Expansion(Expansion { function, inputs, open, .. }) => {
                 let dice = inputs.iter().filter_map(|input| input.value()?.dice());
                 (dice.collect(), None, FxBuildHasher.hash_one((function, inputs, open)))

@@ -6,17 +6,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use oddsmith_dice::{DiceError, Die, Meter, Mixture, Order, Pattern, Pool, Rolls, Weight};
+use oddsmith_dice::{DiceError, Die, Meter, Mixture, Order, Pool, Rolls, Weight};
 use rustc_hash::FxHashMap;
 
-use super::Distribution;
-use super::operations::random_sum;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ops::{Arithmetic, Change, DiceOp, Statistic, Term};
+use crate::ops::{Arithmetic, Statistic};
 use crate::outcome::{Codebook, Field, Record};
 
 /// Roughly the steps that it takes to make a record, or to look into one.
-const RECORD_STEPS: usize = 64;
+pub(super) const RECORD_STEPS: usize = 64;
 
 /// Faces in their true order. Each is known by its place, counted from 1.
 #[derive(Clone)]
@@ -46,7 +44,7 @@ impl Ranking {
 
 /// Records of numbers as the digits of one number, with room for some sum of them. That adds and
 /// sorts as they do, and is dense.
-struct Packing<'a> {
+pub(super) struct Packing<'a> {
     codebook: &'a Codebook,
     meter: &'a Meter<'a>,
     /// Each field's lowest sum, and what 1 in it counts for.
@@ -56,7 +54,11 @@ struct Packing<'a> {
 impl<'a> Packing<'a> {
     /// For a sum that has up to so many of each set of faces. There is none if a face isn't a
     /// record of numbers, or they are too far apart.
-    fn new(codebook: &'a Codebook, meter: &'a Meter<'a>, terms: &[(&[i64], i64)]) -> Option<Self> {
+    pub(super) fn new(
+        codebook: &'a Codebook,
+        meter: &'a Meter<'a>,
+        terms: &[(&[i64], i64)],
+    ) -> Option<Self> {
         let mut ranges = BTreeMap::<Field, (i64, i64)>::new();
         for (faces, count) in terms {
             let mut own = BTreeMap::<Field, (i64, i64)>::new();
@@ -87,14 +89,14 @@ impl<'a> Packing<'a> {
         fields.map(|(field, value)| value * self.digits[&field].1).sum()
     }
 
-    fn packed<W: Weight>(&self, die: &Die<W>, sign: i64) -> Result<Die<W>, DiceError> {
+    pub(super) fn packed<W: Weight>(&self, die: &Die<W>, sign: i64) -> Result<Die<W>, DiceError> {
         die.map(|face| {
             self.meter.spend(RECORD_STEPS)?;
             Ok(sign * self.pack(face))
         })
     }
 
-    fn unpacked<W: Weight>(&self, die: &Die<W>) -> Result<Die<W>> {
+    pub(super) fn unpacked<W: Weight>(&self, die: &Die<W>) -> Result<Die<W>> {
         let lowest: i64 = self.digits.values().map(|(low, unit)| low * unit).sum();
         self.meter.budget().reserve((die.values().len() * size_of::<Record>()) as u64)?;
         die.map(|sum| {
@@ -109,89 +111,7 @@ impl<'a> Packing<'a> {
     }
 }
 
-/// An operation in a program with names or records, unless the way for numbers is right for it.
-pub(super) fn work_out<W: Weight>(
-    op: &DiceOp,
-    book: &Codebook,
-    meter: &Meter,
-) -> Result<Option<Pool<W>>> {
-    let of = Distribution::<W>::of;
-    let die = match op {
-        DiceOp::Keep(dice, keep) if of(dice).has_records() => {
-            let (pool, ranking) = Ranking::of(&of(dice).pool, book)?;
-            return Ok(Some(pool.keeping(*keep).projected(&|rank| ranking.face(rank))?));
-        }
-        DiceOp::EachDie(dice, change) => {
-            let pool = &of(dice).pool;
-            let faces = pool.faces().into_iter().map(|face| {
-                meter.spend(RECORD_STEPS)?;
-                Ok((face, change.of(book, face)?))
-            });
-            let faces = faces.collect::<Result<FxHashMap<_, _>>>()?;
-            return Ok(match change {
-                Change::Negate if !of(dice).has_records() => None,
-                Change::Clamp { .. } | Change::Reroll { .. } | Change::Explode { .. } => None,
-                Change::Negate | Change::Field(_) | Change::Wrap(_) => {
-                    Some(pool.projected(&|face| faces[&face])?)
-                }
-            });
-        }
-        DiceOp::Read(dice, statistic, order) => {
-            let pool = &of(dice).pool;
-            statistic.admit(book, &pool.faces())?;
-            match statistic {
-                _ if !of(dice).has_codes() => return Ok(None),
-                Statistic::Total
-                | Statistic::Count(_)
-                | Statistic::Pattern(Pattern::Contains(_)) => return Ok(None),
-                Statistic::Positions(_) => sum(pool, statistic, *order, book, meter)?,
-                Statistic::Pattern(pattern) => Ranking::of(pool, book)?.0.find(*pattern, meter)?,
-                Statistic::Position(at) => {
-                    let (pool, ranking) = Ranking::of(pool, book)?;
-                    pool.pick(&[*at], *order, meter)?
-                        .map(|rank| Ok::<_, DiceError>(ranking.face(rank)))?
-                }
-            }
-        }
-        DiceOp::RepeatRandom(count, die) => {
-            let (count, die) = (of(count).total(meter)?, of(die).total(meter)?);
-            let (fewest, most) = (count.values()[0], count.values()[count.values().len() - 1]);
-            book.number(fewest, "the number of dice")?;
-            if !book.any_code(die.values()) || (0..=1).contains(&fewest) && most <= 1 {
-                return Ok(None);
-            }
-            let terms = [(die.values(), fewest.min(0)), (die.values(), most.max(0))];
-            let packing = Packing::new(book, meter, &terms)
-                .ok_or_else(|| not_summable(die.values(), book))?;
-            packing.unpacked(&random_sum(count, &packing.packed(die, 1)?, meter)?)?
-        }
-        DiceOp::Arithmetic(rule, left, right) => {
-            let die = |term: &Term| match term {
-                Term::Number(number) => Ok(Arc::new(Die::certain(*number))),
-                Term::Dice(dice) => Distribution::<W>::of(dice).total(meter).cloned(),
-            };
-            let (left, right) = (die(left)?, die(right)?);
-            if !book.any_code(left.values()) && !book.any_code(right.values()) {
-                return Ok(None);
-            }
-            combined(*rule, &left, &right, book, meter)?
-        }
-        DiceOp::Empty(_)
-        | DiceOp::Fair(..)
-        | DiceOp::Faces(_)
-        | DiceOp::StandIn(_)
-        | DiceOp::Varying(..)
-        | DiceOp::Repeat(..)
-        | DiceOp::Hand(..)
-        | DiceOp::Join(_)
-        | DiceOp::Keep(..)
-        | DiceOp::Matches(..)
-        | DiceOp::Switch(..) => return Ok(None),
-    };
-    Ok(Some(Pool::of(1, Arc::new(die))))
-}
-
-fn combined<W: Weight>(
+pub(super) fn combined<W: Weight>(
     rule: Arithmetic,
     left: &Die<W>,
     right: &Die<W>,
@@ -248,7 +168,7 @@ pub(super) fn sum<W: Weight>(
     Ok(sums.finish()?)
 }
 
-fn not_summable(faces: &[i64], book: &Codebook) -> Diagnostic {
+pub(super) fn not_summable(faces: &[i64], book: &Codebook) -> Diagnostic {
     let mut sums =
         faces.iter().flat_map(|a| [faces[0], *a].map(|b| Arithmetic::Add.of_any(book, *a, b)));
     sums.find_map(Result::err).unwrap_or_else(|| DiceError::TooManyOutcomes.into())

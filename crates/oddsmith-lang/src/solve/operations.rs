@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use oddsmith_dice::{DiceError, Die, Keep, Meter, Mixture, Order, Pattern, Pool, Rolls, Weight};
+use rustc_hash::FxHashMap;
 
-use super::{Distribution, codes};
+use super::Distribution;
+use super::codes::{self, Packing, RECORD_STEPS, Ranking};
 use crate::diagnostic::Result;
 use crate::ops::{Arithmetic, Change, Context, Cut, DiceOp, Score, Statistic, Term};
 use crate::outcome::Codebook;
@@ -14,7 +16,7 @@ pub(super) fn work_out<W: Weight>(op: &DiceOp, cx: &Context) -> Result<Pool<W>> 
     if !codebook.is_used() {
         return of_numbers(op, codebook, meter);
     }
-    if let Some(pool) = codes::work_out(op, codebook, meter)? {
+    if let Some(pool) = of_codes(op, codebook, meter)? {
         return Ok(pool);
     }
     let pool = of_numbers(op, codebook, meter)?;
@@ -116,6 +118,84 @@ fn of_numbers<W: Weight>(op: &DiceOp, codebook: &Codebook, meter: &Meter) -> Res
     Ok(Pool::of(1, Arc::new(die)))
 }
 
+/// An operation in a program with names or records, unless the way for numbers is right for it.
+fn of_codes<W: Weight>(op: &DiceOp, book: &Codebook, meter: &Meter) -> Result<Option<Pool<W>>> {
+    let of = Distribution::<W>::of;
+    let die = match op {
+        DiceOp::Keep(dice, keep) if of(dice).has_records() => {
+            let (pool, ranking) = Ranking::of(&of(dice).pool, book)?;
+            return Ok(Some(pool.keeping(*keep).projected(&|rank| ranking.face(rank))?));
+        }
+        DiceOp::EachDie(dice, change) => {
+            let pool = &of(dice).pool;
+            let faces = pool.faces().into_iter().map(|face| {
+                meter.spend(RECORD_STEPS)?;
+                Ok((face, change.of(book, face)?))
+            });
+            let faces = faces.collect::<Result<FxHashMap<_, _>>>()?;
+            return Ok(match change {
+                Change::Negate if !of(dice).has_records() => None,
+                Change::Clamp { .. } | Change::Reroll { .. } | Change::Explode { .. } => None,
+                Change::Negate | Change::Field(_) | Change::Wrap(_) => {
+                    Some(pool.projected(&|face| faces[&face])?)
+                }
+            });
+        }
+        DiceOp::Read(dice, statistic, order) => {
+            let pool = &of(dice).pool;
+            statistic.admit(book, &pool.faces())?;
+            match statistic {
+                _ if !of(dice).has_codes() => return Ok(None),
+                Statistic::Total
+                | Statistic::Count(_)
+                | Statistic::Pattern(Pattern::Contains(_)) => return Ok(None),
+                Statistic::Positions(_) => codes::sum(pool, statistic, *order, book, meter)?,
+                Statistic::Pattern(pattern) => Ranking::of(pool, book)?.0.find(*pattern, meter)?,
+                Statistic::Position(at) => {
+                    let (pool, ranking) = Ranking::of(pool, book)?;
+                    pool.pick(&[*at], *order, meter)?
+                        .map(|rank| Ok::<_, DiceError>(ranking.face(rank)))?
+                }
+            }
+        }
+        DiceOp::RepeatRandom(count, die) => {
+            let (count, die) = (of(count).total(meter)?, of(die).total(meter)?);
+            let (fewest, most) = (count.values()[0], count.values()[count.values().len() - 1]);
+            book.number(fewest, "the number of dice")?;
+            if !book.any_code(die.values()) || (0..=1).contains(&fewest) && most <= 1 {
+                return Ok(None);
+            }
+            let terms = [(die.values(), fewest.min(0)), (die.values(), most.max(0))];
+            let packing = Packing::new(book, meter, &terms)
+                .ok_or_else(|| codes::not_summable(die.values(), book))?;
+            packing.unpacked(&random_sum(count, &packing.packed(die, 1)?, meter)?)?
+        }
+        DiceOp::Arithmetic(rule, left, right) => {
+            let die = |term: &Term| match term {
+                Term::Number(number) => Ok(Arc::new(Die::certain(*number))),
+                Term::Dice(dice) => Distribution::<W>::of(dice).total(meter).cloned(),
+            };
+            let (left, right) = (die(left)?, die(right)?);
+            if !book.any_code(left.values()) && !book.any_code(right.values()) {
+                return Ok(None);
+            }
+            codes::combined(*rule, &left, &right, book, meter)?
+        }
+        DiceOp::Empty(_)
+        | DiceOp::Fair(..)
+        | DiceOp::Faces(_)
+        | DiceOp::StandIn(_)
+        | DiceOp::Varying(..)
+        | DiceOp::Repeat(..)
+        | DiceOp::Hand(..)
+        | DiceOp::Join(_)
+        | DiceOp::Keep(..)
+        | DiceOp::Matches(..)
+        | DiceOp::Switch(..) => return Ok(None),
+    };
+    Ok(Some(Pool::of(1, Arc::new(die))))
+}
+
 fn changed<W: Weight>(pool: &Pool<W>, change: &Change, meter: &Meter) -> Result<Pool<W>> {
     Ok(match change {
         Change::Negate => pool.negated(),
@@ -157,7 +237,7 @@ fn combined<W: Weight>(
 }
 
 /// The total of a random `count` of dice.
-pub(super) fn random_sum<W: Weight>(count: &Die<W>, die: &Die<W>, meter: &Meter) -> Result<Die<W>> {
+fn random_sum<W: Weight>(count: &Die<W>, die: &Die<W>, meter: &Meter) -> Result<Die<W>> {
     let signed = |sign| die.map(|face| face.checked_mul(sign).ok_or(DiceError::Overflow));
     Ok(count.sum_of_as_many(&signed, meter)?)
 }
