@@ -95,10 +95,8 @@ impl Codebook {
     /// Checks that a field can hold `value`.
     pub(crate) fn in_field(&self, value: i64) -> Result<i64> {
         if self.is_record(value) {
-            return Err(Diagnostic::error(
-                "a field holds a number or a name, and this is a record",
-            )
-            .with_help("add the two records with `+`, or take one field with `.`"));
+            let error = Diagnostic::error("a field holds a number or a name, and this is a record");
+            return Err(error.with_help("add the two records with `+`, or take one field with `.`"));
         }
         Ok(value)
     }

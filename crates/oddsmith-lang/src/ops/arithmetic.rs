@@ -41,12 +41,8 @@ impl Arithmetic {
 
     /// The same for outcomes of any kind.
     #[inline(always)]
-    pub(crate) fn of_any(self, codebook: &Codebook, left: i64, right: i64) -> Result<i64> {
-        if codebook.is_used() {
-            among_codes(codebook, self, left, right)
-        } else {
-            self.of(left, right)
-        }
+    pub(crate) fn of_any(self, book: &Codebook, left: i64, right: i64) -> Result<i64> {
+        if book.is_used() { among_codes(book, self, left, right) } else { self.of(left, right) }
     }
 
     /// Whether the empty die on just one side counts as 0, and doesn't make the result empty.

@@ -2,8 +2,7 @@
 
 use oddsmith_dice::text::grouped;
 
-use super::describe;
-use super::{Frame, Machine};
+use super::{Frame, Machine, describe};
 use crate::diagnostic::{Diagnostic, Result, Retry};
 use crate::ir::{Address, Register};
 use crate::limits::{MOST_ROUNDS, MOST_SITUATIONS};

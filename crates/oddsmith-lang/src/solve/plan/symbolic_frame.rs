@@ -5,7 +5,7 @@ mod onward;
 mod scan;
 mod step;
 
-use std::ops::ControlFlow;
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use oddsmith_dice::{Order, Weight};
 
@@ -17,8 +17,8 @@ use crate::diagnostic::Span;
 use crate::ir::Address;
 use crate::ops::Value;
 use crate::outcome::Codebook;
-use crate::solve::situation::{Layout, Situation, Situations, Timestamp};
-use crate::vm::{CutShort, Frame, Question, Returned, Slot};
+use crate::solve::situation::{Layout, Situation, Situations, Snapshot, Timestamp};
+use crate::vm::{CutShort, Exit, Frame, Machine, Question, Returned, Slot};
 
 pub(super) struct SymbolicFrame<'a> {
     pub(super) frame: Frame<'a>,
@@ -124,6 +124,40 @@ impl<'a> SymbolicFrame<'a> {
             #[inline(always)]
             |slot, _, symbol| symbols.tell(slot, symbol, query, answer),
         );
+    }
+
+    /// Takes over where the machine stopped, and goes on until it needs an answer.
+    pub(super) fn resume(&mut self, machine: &mut Machine, mut exit: Exit) -> Result<Pause, Halt> {
+        loop {
+            let stepped = match exit {
+                Exit::Return(result) => return Ok(self.ending(result)),
+                Exit::Ask(question) => self.ask(&question),
+                Exit::Yield(at) => self.step(machine, at),
+            };
+            match stepped? {
+                Continue(at) => exit = machine.run(&mut self.frame, at)?,
+                Break(Pause::Query(query, at)) if self.scanner.is_some() => {
+                    return Ok(Pause::Query(self.scan(machine, query, at)?.unwrap_or(query), at));
+                }
+                Break(pause) => return Ok(pause),
+            }
+        }
+    }
+
+    /// Where the frame goes on from, which has paused `at` and has the `answer` to a `query`.
+    #[inline]
+    pub(super) fn onward_from(&mut self, at: Address, query: QueryId, answer: i64) -> Address {
+        let Some(scan) = self.symbols.scan_of(query) else { return at };
+        let Snapshot { place, slots } = &scan.states[answer as usize].0;
+        for (register, slot) in
+            self.layout.registers(self.frame.routine, place.at).iter().zip(slots)
+        {
+            if !matches!(self.symbols.get(slot), Some(Symbol::Aside(..))) {
+                self.frame[*register].clone_from(slot);
+            }
+        }
+        self.frame.cut = place.cut;
+        place.at
     }
 
     /// The unknowns that the frame can still ask about from `at`, as bits.

@@ -2,14 +2,12 @@
 
 mod scanning;
 
-use std::rc::Rc;
-
 use oddsmith_dice::{Handful, Order, Pattern, Progress, Ranks, Shown, Weight};
 
-use self::scanning::Scanning;
+pub(super) use self::scanning::Scanning;
 use crate::ops::Statistic;
 use crate::solve::plan::sets::Sets;
-use crate::solve::plan::symbols::{Query, Scan};
+use crate::solve::plan::symbols::Query;
 
 /// What a query comes to on the faces revealed so far: a sum, or a pattern's [`Progress`] as bits.
 /// Either starts at 0.
@@ -97,13 +95,7 @@ impl Fold {
     }
 
     /// That of a whole loop over the dice at these `ranks`. Each face's score is its place, from 1.
-    pub(super) fn of_scan(
-        scan: Rc<Scan>,
-        folds: Vec<Option<Rc<Self>>>,
-        faces: &[i64],
-        ranks: Ranks,
-    ) -> Self {
-        let scanning = Scanning { scan, folds, faces: faces.to_vec() };
+    pub(super) fn of_scan(scanning: Scanning, ranks: Ranks) -> Self {
         let faces = scanning.faces.len();
         let stretches = (1..=faces).map(|end| (end, end as i64)).collect();
         Self {

@@ -7,7 +7,7 @@ use oddsmith_dice::{Deal, DiceError, Handful, Left, Meter, Order, Shown, Sweep, 
 use oddsmith_solve::Interner;
 use rustc_hash::FxHashMap;
 
-use super::fold::Fold;
+use super::fold::{Fold, Scanning};
 use super::note::Note;
 use super::tracker::Tracker;
 use super::{Reveal, State, Tally};
@@ -80,12 +80,9 @@ impl<W: Weight> PartialRoll<W> {
                     .iter()
                     .map(|(_, query)| Some(self.fold((*query)?, symbols)))
                     .collect();
-                Fold::of_scan(
-                    scan.clone(),
-                    folds,
-                    self.sweep.faces(),
-                    self.handful.kept(self.order),
-                )
+                let scanning =
+                    Scanning { scan: scan.clone(), folds, faces: self.sweep.faces().to_vec() };
+                Fold::of_scan(scanning, self.handful.kept(self.order))
             }
             None => {
                 let query = (&symbols[query], symbols.values(query));

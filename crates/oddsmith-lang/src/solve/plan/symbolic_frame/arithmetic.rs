@@ -2,11 +2,10 @@
 //!
 //! The result is one new unknown, so a run goes on once for each sum and not for each pair.
 
-use super::SymbolicFrame;
+use super::{Ask, Halt, SymbolicFrame};
 use crate::ir::{Address, Instruction, Register};
 use crate::ops::{Kind, Value};
 use crate::solve::plan::symbols::Symbol;
-use crate::solve::plan::{Ask, Halt};
 use crate::solve::situation::Timestamp;
 use crate::vm::{Machine, Wanted};
 

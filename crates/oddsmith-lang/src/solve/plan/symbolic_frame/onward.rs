@@ -3,10 +3,9 @@
 use std::cell::RefCell;
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::{Pause, Stepped, SymbolicFrame};
+use super::{Ask, Pause, Stepped, SymbolicFrame};
 use crate::ir::{Address, Instruction, Register};
 use crate::ops::Value;
-use crate::solve::plan::Ask;
 use crate::solve::plan::symbols::Symbol;
 use crate::solve::situation::{Layout, Situations, Timestamp, is_done, save_ending};
 use crate::syntax::Command;

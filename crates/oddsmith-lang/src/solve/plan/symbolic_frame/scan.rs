@@ -13,11 +13,10 @@ use fixedbitset::FixedBitSet;
 use oddsmith_dice::Weight;
 use rustc_hash::FxHashMap;
 
-use super::{Pause, SymbolicFrame};
+use super::{Halt, Pause, SymbolicFrame, Unknown};
 use crate::ir::Address;
 use crate::ops::{Score, Statistic};
 use crate::solve::plan::symbols::{Query, QueryId, Scan, Symbol};
-use crate::solve::plan::{Halt, Unknown};
 use crate::solve::situation::{Situations, Snapshot, save_ending};
 use crate::vm::{Exit, Machine};
 
@@ -100,27 +99,6 @@ impl SymbolicFrame<'_> {
         }
         self.layout.restore(&mut self.frame, before.view());
         Ok(self.scanner.as_ref().and_then(|it| it.queries[start as usize]))
-    }
-
-    /// Where the frame goes on from, which has paused `at` and has the `answer` to a `query`.
-    #[inline]
-    pub(in crate::solve::plan) fn onward_from(
-        &mut self,
-        at: Address,
-        query: QueryId,
-        answer: i64,
-    ) -> Address {
-        let Some(scan) = self.symbols.scan_of(query) else { return at };
-        let Snapshot { place, slots } = &scan.states[answer as usize].0;
-        for (register, slot) in
-            self.layout.registers(self.frame.routine, place.at).iter().zip(slots)
-        {
-            if !matches!(self.symbols.get(slot), Some(Symbol::Aside(..))) {
-                self.frame[*register].clone_from(slot);
-            }
-        }
-        self.frame.cut = place.cut;
-        place.at
     }
 
     /// All the answers that a `query` can have, if it is a count or a single die of this `unknown`.

@@ -9,37 +9,14 @@ use std::sync::Arc;
 use oddsmith_dice::Pattern;
 use smallvec::SmallVec;
 
-use super::{Pause, Stepped, SymbolicFrame};
+use super::{Halt, Pause, Stepped, SymbolicFrame};
 use crate::diagnostic::Obstacle;
 use crate::ir::{Address, Instruction, Loop, Register};
 use crate::ops::{Operand, Operation, Passing, Reads, Score, Statistic, Value, chance};
-use crate::solve::plan::Halt;
 use crate::solve::plan::symbols::{HiddenRoll, Query, QueryId, Symbol};
 use crate::vm::{Exit, Machine, Slot, passing};
 
 impl SymbolicFrame<'_> {
-    /// Takes over where the machine stopped, and goes on until it needs an answer.
-    pub(in crate::solve::plan) fn resume(
-        &mut self,
-        machine: &mut Machine,
-        mut exit: Exit,
-    ) -> Result<Pause, Halt> {
-        loop {
-            let stepped = match exit {
-                Exit::Return(result) => return Ok(self.ending(result)),
-                Exit::Ask(question) => self.ask(&question),
-                Exit::Yield(at) => self.step(machine, at),
-            };
-            match stepped? {
-                Continue(at) => exit = machine.run(&mut self.frame, at)?,
-                Break(Pause::Query(query, at)) if self.scanner.is_some() => {
-                    return Ok(Pause::Query(self.scan(machine, query, at)?.unwrap_or(query), at));
-                }
-                Break(pause) => return Ok(pause),
-            }
-        }
-    }
-
     pub(super) fn step(&mut self, machine: &mut Machine, at: Address) -> Stepped {
         let routine = self.frame.routine;
         let instruction = &routine.code[at as usize];

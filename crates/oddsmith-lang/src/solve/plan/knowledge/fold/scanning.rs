@@ -11,11 +11,11 @@ use crate::solve::plan::symbols::Scan;
 const STUCK: i32 = i32::MIN;
 
 /// Its partial value is its state, and that of the state's query in the upper half.
-pub(super) struct Scanning {
-    pub(super) scan: Rc<Scan>,
+pub(in crate::solve::plan) struct Scanning {
+    pub(in crate::solve::plan) scan: Rc<Scan>,
     /// That of each state's query.
-    pub(super) folds: Vec<Option<Rc<Fold>>>,
-    pub(super) faces: Vec<i64>,
+    pub(in crate::solve::plan) folds: Vec<Option<Rc<Fold>>>,
+    pub(in crate::solve::plan) faces: Vec<i64>,
 }
 
 impl Scanning {
