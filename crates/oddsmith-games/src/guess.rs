@@ -24,8 +24,8 @@ mod strategy;
 
 pub use analysis::{Analysis, AnalysisError};
 pub use bounds::{Bounds, EmptyBounds};
-pub use event::{Clue, Event, Victory};
+pub use event::{Event, Victory};
 pub use game::{Game, INTRODUCTION};
 pub use luck::Luck;
-pub use reply::{Answer, BadReply, Reply};
+pub use reply::{Answer, BadReply, Clue, Reply};
 pub use strategy::Strategy;

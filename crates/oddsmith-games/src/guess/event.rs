@@ -5,7 +5,7 @@ use std::fmt;
 use oddsmith_dice::Stream;
 use oddsmith_dice::text::counted;
 
-use super::{Answer, Bounds, Luck};
+use super::{Bounds, Clue, Luck};
 
 const CONGRATULATIONS: [&str; 8] = [
     "We thought of the same number. We should start a band.",
@@ -17,32 +17,6 @@ const CONGRATULATIONS: [&str; 8] = [
     "I could not have done it without you. I checked.",
     "Please hold your applause until I have grown ears.",
 ];
-
-/// A guess and its answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Clue {
-    /// What the computer guessed.
-    pub guess: i64,
-    /// What the player said to it.
-    pub answer: Answer,
-}
-
-impl Clue {
-    /// Which of the `possible` numbers are left to try.
-    pub(super) fn narrow(self, possible: Bounds) -> Option<Bounds> {
-        match self.answer {
-            Answer::High => possible.below(self.guess),
-            Answer::Low => possible.above(self.guess),
-            Answer::Correct => None,
-        }
-    }
-}
-
-impl fmt::Display for Clue {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} was {}", self.guess, self.answer.verdict())
-    }
-}
 
 /// What happened after a reply.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,9 @@
 //! What the player can say to a guess.
 
+use std::fmt;
 use std::str::FromStr;
+
+use super::Bounds;
 
 /// How a guess compares with the secret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +45,32 @@ impl Answer {
             std::cmp::Ordering::Less => Self::Low,
             std::cmp::Ordering::Equal => Self::Correct,
         }
+    }
+}
+
+/// A guess and its answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clue {
+    /// What the computer guessed.
+    pub guess: i64,
+    /// What the player said to it.
+    pub answer: Answer,
+}
+
+impl Clue {
+    /// Which of the `possible` numbers are left to try.
+    pub(super) fn narrow(self, possible: Bounds) -> Option<Bounds> {
+        match self.answer {
+            Answer::High => possible.below(self.guess),
+            Answer::Low => possible.above(self.guess),
+            Answer::Correct => None,
+        }
+    }
+}
+
+impl fmt::Display for Clue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} was {}", self.guess, self.answer.verdict())
     }
 }
 

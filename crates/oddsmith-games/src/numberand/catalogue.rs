@@ -1,7 +1,6 @@
 //! The built-in scenarios.
 
 use super::Formula;
-use super::scenario::Rule;
 
 pub(super) struct Entry {
     pub(super) name: &'static str,
@@ -151,20 +150,7 @@ fn collatz(x: u32) -> u32 {
     if x.is_multiple_of(2) { x / 2 } else { x * 3 + 1 }
 }
 
-impl Form {
-    /// Its rule with each choice of constant.
-    pub(super) fn rules(&self) -> Vec<Rule> {
-        match *self {
-            Function(words, function) => vec![Rule([Formula::function(words, function)].into())],
-            Arithmetic(turns, constants) => {
-                let rule = |y| Rule(turns.iter().map(|template| fill(template, y)).collect());
-                constants.iter().copied().map(rule).collect()
-            }
-        }
-    }
-}
-
-fn fill(template: &str, y: i64) -> Formula {
+pub(super) fn fill(template: &str, y: i64) -> Formula {
     let text = template.replace('y', &y.to_string()).replace("+ -", "- ").replace("- -", "+ ");
     text.parse().expect("the catalogue's formulas are well formed")
 }

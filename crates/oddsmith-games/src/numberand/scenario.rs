@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use oddsmith_dice::Stream;
 
-use super::catalogue::{CATALOGUE, Form};
+use super::catalogue::{CATALOGUE, Form, fill};
 use super::{Formula, Level};
 
 /// What a player knows about a game before it starts. Clones are cheap.
@@ -55,7 +55,7 @@ impl Scenario {
             number: Some(number as u8),
             name: entry.name,
             description: entry.description,
-            forms: entry.forms.iter().map(Form::rules).collect(),
+            forms: entry.forms.iter().map(rules).collect(),
         }
     }
 
@@ -93,6 +93,17 @@ impl Scenario {
         let product: usize = self.forms.iter().map(Vec::len).product();
         let weighted = move |form: &[Rule]| (product / form.len()) as u32;
         self.forms.iter().flat_map(move |form| form.iter().map(move |rule| (rule, weighted(form))))
+    }
+}
+
+/// A form's rule with each choice of constant.
+fn rules(form: &Form) -> Vec<Rule> {
+    match *form {
+        Form::Function(words, function) => vec![Rule([Formula::function(words, function)].into())],
+        Form::Arithmetic(turns, constants) => {
+            let rule = |y| Rule(turns.iter().map(|template| fill(template, y)).collect());
+            constants.iter().copied().map(rule).collect()
+        }
     }
 }
 
