@@ -1,8 +1,7 @@
 //! Charts, before any format.
 
+use crate::Cell;
 use crate::cell::places_for;
-use crate::svg::{Medium, Picture};
-use crate::{Cell, svg};
 
 /// What a chart's quantities are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,11 +57,6 @@ pub struct Series {
 }
 
 impl Chart {
-    /// The picture.
-    pub fn to_svg(&self) -> String {
-        Picture::Plot(self.clone().into()).draw(Medium::FILE).svg
-    }
-
     pub(crate) fn points(&self) -> impl Iterator<Item = (i64, f64)> {
         self.series.iter().flat_map(|series| series.points.iter().copied())
     }
@@ -94,11 +88,4 @@ pub struct Span {
     pub dot: f64,
     /// Where the tick is.
     pub tick: f64,
-}
-
-impl SpanChart {
-    /// The picture.
-    pub fn to_svg(&self) -> String {
-        svg::spans(self, Medium::FILE).svg
-    }
 }

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use oddsmith_dice::text::{self, printable};
 use unicode_width::UnicodeWidthStr;
 
-use crate::stream::{EachRow, WriteError};
-use crate::table::Row;
+use crate::stream::WriteError;
+use crate::table::EachRow;
 use crate::{Cell, Table};
 
 /// One entry wider than this, such as a huge fraction, doesn't push the rest of its column along.
@@ -49,11 +49,6 @@ impl<'a> Layout<'a> {
         })?;
         Ok(layout)
     }
-}
-
-/// How much of the room for bars a row's bar fills, from 0 to 1.
-pub(crate) fn bar_share(row: &Row, full_bar: f64) -> f64 {
-    if full_bar > 0.0 { row.bar.max(0.0) / full_bar } else { 0.0 }
 }
 
 pub(crate) fn width(text: &str) -> usize {

@@ -4,8 +4,9 @@ use std::io::Write;
 
 use oddsmith_dice::text::{Layout::OneLine, printable};
 
-use crate::layout::{Column, Layout, bar_share};
-use crate::stream::{EachRow, Written};
+use crate::layout::{Column, Layout};
+use crate::stream::Written;
+use crate::table::EachRow;
 use crate::{Cell, Table, text};
 
 /// The length of the longest bar, in characters.
@@ -24,7 +25,7 @@ pub(crate) fn table(table: &Table, layout: &Layout, rows: EachRow, out: &mut dyn
         Vec::from_iter(title.into_iter().chain(notes).chain(headings)).join("\n").as_bytes(),
     )?;
     rows(&mut |row| {
-        let bar = bars(&text::bar(bar_share(row, layout.full_bar), BAR_ROOM));
+        let bar = bars(&text::bar(row.bar_share(layout.full_bar), BAR_ROOM));
         Ok(out.write_all(line(row.cells.iter().map(entry).chain(bar)).as_bytes())?)
     })
 }

@@ -33,7 +33,6 @@ use crate::svg::Picture;
 
 pub use report::Report;
 pub use style::{Style, View};
-pub use transposed::TooManyCells;
 
 type Parts<'a> = Box<dyn ExactSizeIterator<Item = Part<'a>> + 'a>;
 

@@ -5,15 +5,17 @@ use std::io::{self, Write};
 use oddsmith_dice::Stop;
 use oddsmith_dice::text::grouped;
 
-use crate::TooManyCells;
-use crate::table::Row;
+/// Outputs that share few values make a table far larger than they are themselves.
+pub(crate) const MOST_CELLS: usize = 2_000_000;
 
 /// Why a result wasn't written to its end.
 #[derive(Debug, thiserror::Error)]
 pub enum WriteError {
-    /// It was refused before it began.
-    #[error(transparent)]
-    TooManyCells(#[from] TooManyCells),
+    /// A transposed table of so many outputs and values was refused before it began.
+    #[error(
+        "a transposed table of {0} outputs by {1} values or more is past the limit of {MOST_CELLS} cells"
+    )]
+    TooManyCells(usize, usize),
     /// The same for the mean view, whose variables have too many combinations.
     #[error("the tables of means are past the limit of {} cells", grouped(.0))]
     TooManyMeans(usize),
@@ -26,9 +28,6 @@ pub enum WriteError {
 }
 
 pub(crate) type Written = Result<(), WriteError>;
-
-/// Shows each row of a table to a visitor. It may be called again, and makes the same rows.
-pub(crate) type EachRow<'a> = &'a dyn Fn(&mut dyn FnMut(&Row) -> Written) -> Written;
 
 /// What `write` writes, where there is neither a budget nor a limit on its size.
 pub(crate) fn string(write: impl FnOnce(&mut dyn Write) -> Written) -> String {

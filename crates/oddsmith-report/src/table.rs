@@ -1,12 +1,9 @@
 //! Rows and columns, before any format.
 
-use std::io::Write;
-
 use serde::Serialize;
 
-use crate::layout::{Layout, bar_share};
-use crate::stream::{EachRow, Written, string};
-use crate::{Cell, Format, Look, Medium, csv, markdown, svg, text, to_json};
+use crate::Cell;
+use crate::stream::Written;
 
 /// A titled table, whose rows may end in bars.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -26,6 +23,16 @@ pub(crate) struct Row {
     #[serde(skip)]
     pub(crate) bar: f64,
 }
+
+impl Row {
+    /// How much of the room for bars its bar fills, from 0 to 1.
+    pub(crate) fn bar_share(&self, full_bar: f64) -> f64 {
+        if full_bar > 0.0 { self.bar.max(0.0) / full_bar } else { 0.0 }
+    }
+}
+
+/// Shows each row of a table to a visitor. It may be called again, and makes the same rows.
+pub(crate) type EachRow<'a> = &'a dyn Fn(&mut dyn FnMut(&Row) -> Written) -> Written;
 
 impl Table {
     /// A table with these column headings and no rows. An empty title is left out.
@@ -57,39 +64,6 @@ impl Table {
         self.full_bar = self.full_bar.max(length);
     }
 
-    /// The table in any format, ending in a newline.
-    pub fn render(&self, look: Look) -> String {
-        match look.format {
-            Format::Text | Format::Markdown => string(|out| self.write(look, out)),
-            Format::Csv => string(|out| csv::table(self, true, out)),
-            Format::Json => to_json(self),
-            Format::Svg => svg::table(self, Medium::FILE).svg,
-        }
-    }
-
-    /// Writes it as text or as Markdown.
-    pub(crate) fn write(&self, look: Look, out: &mut dyn Write) -> Written {
-        self.write_with(&|visit| self.rows.iter().try_for_each(visit), look, out)
-    }
-
-    /// The same with other `rows` in place of its own.
-    pub(crate) fn write_with(&self, rows: EachRow, look: Look, out: &mut dyn Write) -> Written {
-        self.write_in(&Layout::of(self, rows)?, rows, look, out)
-    }
-
-    pub(crate) fn write_in(
-        &self,
-        layout: &Layout,
-        rows: EachRow,
-        look: Look,
-        out: &mut dyn Write,
-    ) -> Written {
-        match look.format {
-            Format::Markdown => markdown::table(self, layout, rows, out),
-            _ => text::table(self, layout, rows, look, out),
-        }
-    }
-
     /// Its title, as it was given.
     pub fn title(&self) -> &str {
         &self.title
@@ -107,16 +81,12 @@ impl Table {
 
     /// Each row's cells and, if the table has bars, how much of the room for them the row's fills.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = (&[Cell], Option<f64>)> {
-        self.rows.iter().map(|row| (&row.cells[..], self.has_bars().then(|| self.bar_share(row))))
+        let bar = |row: &Row| self.has_bars().then(|| row.bar_share(self.full_bar));
+        self.rows.iter().map(move |row| (&row.cells[..], bar(row)))
     }
 
     pub(crate) fn has_bars(&self) -> bool {
         self.full_bar > 0.0
-    }
-
-    /// How much of the room for bars this row's bar fills, from 0 to 1.
-    pub(crate) fn bar_share(&self, row: &Row) -> f64 {
-        bar_share(row, self.full_bar)
     }
 
     /// Columns of words are set to the left, and all others to the right.

@@ -9,8 +9,9 @@ use textwrap::WordSplitter::NoHyphenation;
 use anstyle::{AnsiColor, Style};
 use oddsmith_dice::text::{self, printable};
 
-use crate::layout::{Column, Layout, bar_share, width};
-use crate::stream::{EachRow, Written};
+use crate::layout::{Column, Layout, width};
+use crate::stream::Written;
+use crate::table::EachRow;
 use crate::{Look, Table};
 
 const GAP: &str = "  ";
@@ -88,7 +89,7 @@ impl Page<'_> {
         let mut line = String::new();
         rows(&mut |row| {
             align(&mut line, columns, |column| row.cells[column.index].shown());
-            let bar = bar(if room < SHORTEST_BARS { 0.0 } else { bar_share(row, full_bar) }, room);
+            let bar = bar(if room < SHORTEST_BARS { 0.0 } else { row.bar_share(full_bar) }, room);
             if bar.is_empty() {
                 return Ok(self.line(line.trim_end(), None)?);
             }

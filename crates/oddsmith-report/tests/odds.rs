@@ -144,7 +144,7 @@ fn a_wide_transposed_table_is_cut_into_panels_that_fit() {
 fn a_huge_transposed_table_is_refused() {
     let outputs: Vec<_> = (0..2000).map(|n| odds("", [n], Weights::Rounded(vec![1.0]))).collect();
     let style = Style { transpose: true, ..Style::default() };
-    assert!(matches!(written(&outputs, &style, Format::Text), Err(WriteError::TooManyCells(_))));
+    assert!(matches!(written(&outputs, &style, Format::Text), Err(WriteError::TooManyCells(..))));
 }
 
 #[test]

@@ -175,9 +175,7 @@ impl Output {
 impl From<WriteError> for Failure {
     fn from(error: WriteError) -> Self {
         match error {
-            WriteError::TooManyCells(refusal) => {
-                Self::Limit(format!("{refusal}; leave out --transpose"))
-            }
+            WriteError::TooManyCells(..) => Self::Limit(format!("{error}; leave out --transpose")),
             WriteError::TooManyMeans(_) => Self::Limit(format!("{error}; try --view summary")),
             WriteError::Stopped(stop) => stop.into(),
             WriteError::Io(error) => error.into(),

@@ -10,23 +10,11 @@ use super::lineup::Lineup;
 use super::rounding::{self, Places};
 use super::variables::VariableColumns;
 use super::{caption, notes};
-use crate::stream::{WriteError, Written};
+use crate::stream::{MOST_CELLS, WriteError, Written};
 use crate::{Cell, Table, csv};
 
-/// Outputs that share few values make a table far larger than they are themselves.
-pub(super) const MOST_CELLS: usize = 2_000_000;
 /// Roughly the memory that a column takes, beside its cells.
 const COLUMN_BYTES: usize = 200;
-
-/// A transposed table was refused for its size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "a transposed table of {outputs} outputs by {values} values or more is past the limit of {MOST_CELLS} cells"
-)]
-pub struct TooManyCells {
-    outputs: usize,
-    values: usize,
-}
 
 pub(super) fn table(outputs: &[Item], event: Event, meter: &Meter) -> Result<Table, WriteError> {
     let order = notes::order(outputs, event);
@@ -95,7 +83,7 @@ pub(super) fn csv(outputs: &[Item], event: Event, meter: &Meter, out: &mut dyn W
 /// Every value of any output, lowest first.
 fn all_values(outputs: &[Item], meter: &Meter) -> Result<Vec<i64>, WriteError> {
     let check = |values: usize| match values.saturating_mul(outputs.len()) > MOST_CELLS {
-        true => Err(TooManyCells { outputs: outputs.len(), values }),
+        true => Err(WriteError::TooManyCells(outputs.len(), values)),
         false => Ok(()),
     };
     // The widest output is checked first, as there may be no room for a copy of them all.

@@ -35,7 +35,7 @@ pub(crate) fn table(table: &Table, medium: Medium) -> Drawing {
     }
     canvas.rule([MARGIN, top + ROW_HEIGHT], [width - MARGIN, top + ROW_HEIGHT], INK);
     for (number, row) in table.rows.iter().enumerate().filter(|_| table.has_bars()) {
-        let length = table.bar_share(row) * (width - MARGIN - bars_start);
+        let length = row.bar_share(table.full_bar) * (width - MARGIN - bars_start);
         canvas.rect([bars_start, middle(number + 1) - 7.0], [length, 14.0], PALETTE[0]);
     }
     canvas.top = middle(table.rows.len() + 1);

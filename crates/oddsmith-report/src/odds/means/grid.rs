@@ -12,8 +12,7 @@ use oddsmith_dice::origin::{Binding, captioned};
 use super::statement::{Figure, Measure, Statement};
 use crate::odds::Style;
 use crate::odds::item::cell;
-use crate::odds::transposed::MOST_CELLS;
-use crate::stream::WriteError;
+use crate::stream::{MOST_CELLS, WriteError};
 use crate::svg::Matrix;
 use crate::{Cell, Table, Unit};
 

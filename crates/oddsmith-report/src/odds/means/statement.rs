@@ -9,8 +9,8 @@ use oddsmith_dice::{Chance, Event, Interval, Meter, Outcome, Stop, Summary};
 
 use crate::odds::item::Item;
 use crate::odds::rounding::Places;
-use crate::odds::transposed::{MOST_CELLS, detailed};
-use crate::stream::WriteError;
+use crate::odds::transposed::detailed;
+use crate::stream::{MOST_CELLS, WriteError};
 use crate::{Cell, Unit};
 
 pub(super) struct Statement<'a> {
