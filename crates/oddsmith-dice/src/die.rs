@@ -1,13 +1,15 @@
 //! A distribution over integers.
 
+mod mixture;
 mod sum;
 
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
+pub use self::mixture::Mixture;
 use crate::histogram::Histogram;
 use crate::meter::{MOST_OUTCOMES, admit_bits};
-use crate::{DiceError, Meter, Mixture, Odds, Weight};
+use crate::{DiceError, Meter, Odds, Weight};
 
 /// A die: the values that it can show, lowest first, each with a weight.
 ///

@@ -8,7 +8,6 @@ mod estimate;
 mod fraction;
 mod histogram;
 mod meter;
-mod mixture;
 mod odds;
 pub mod one_roll;
 pub mod origin;
@@ -22,19 +21,18 @@ mod weight;
 
 pub use blocks::{on_deep_stack, run_blocks};
 pub use budget::{Budget, Stop, Unlimited};
-pub use die::Die;
+pub use die::{Die, Mixture};
 pub use estimate::Interval;
 pub use fraction::{Fraction, lowest_terms};
 pub use meter::{DiceError, MOST_OUTCOMES, MOST_SORTED_DICE, Meter, admit_bits};
-pub use mixture::Mixture;
-pub use odds::{Chance, Chances, Event, Odds, Summary, Weights};
+pub use odds::{Chance, Chances, Event, Odds, Summary};
 pub use outcome::{Name, Outcome};
 pub use pool::{
     Cursor, Deal, Handful, Keep, Left, Order, Pattern, Pool, Progress, Ranks, Rolls, Shown, Sweep,
 };
 pub use step_budget::StepBudget;
 pub use stream::{FairDie, Stream};
-pub use weight::{Weight, sum as sum_of};
+pub use weight::{Weight, Weights, sum as sum_of};
 
 /// The exact [`Weight`]: a whole number of ways, of any size.
 pub type Ways = dashu_int::UBig;

@@ -5,10 +5,8 @@ mod summary;
 
 use std::collections::BTreeMap;
 
-use dashu_int::UBig;
-
 use crate::origin::Origin;
-use crate::weight::{self, Weight};
+use crate::weight::{self, Weight, Weights};
 use crate::{Meter, Name, Outcome, Stop, Unlimited};
 
 pub use chance::{Chance, Chances, Event};
@@ -32,17 +30,6 @@ pub struct Odds {
     pub cut: Option<f64>,
     /// The statement that made it. A field has none of its own.
     pub origin: Option<Box<Origin>>,
-}
-
-/// How likely each value is.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Weights {
-    /// Probabilities in floating point. The rarest may have underflowed to 0.
-    Rounded(Vec<f64>),
-    /// Numbers of ways, each out of their sum.
-    Exact(Vec<UBig>),
-    /// How often each value came up in a simulation.
-    Sampled(Vec<u64>),
 }
 
 impl Odds {

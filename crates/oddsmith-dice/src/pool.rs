@@ -2,28 +2,23 @@
 
 mod best;
 mod deck;
-mod explosion;
 mod extremes;
 mod group;
 mod handful;
 mod pattern;
 mod ranks;
-mod relabel;
 mod rolls;
-mod sweep;
-mod varying;
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use self::deck::Deck;
-use self::group::{Change, Dice, Group, Like};
-pub use self::handful::Handful;
+use self::group::{Group, Varying};
+pub use self::handful::{Deal, Handful, Left, Sweep};
+use self::handful::{Dice, Like};
 pub use self::pattern::{Pattern, Progress};
-pub use self::ranks::{Keep, Order, Ranks};
+pub use self::ranks::{Keep, Order, Ranks, Shown};
 pub use self::rolls::{Cursor, Rolls};
-pub use self::sweep::{Deal, Left, Shown, Sweep};
-use self::varying::Varying;
 use crate::{DiceError, Die, Meter, Mixture, Weight};
 
 /// The most handfuls that an exploding, varying or nested pool may turn out to be.

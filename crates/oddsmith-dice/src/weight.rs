@@ -5,9 +5,9 @@ mod rounded;
 
 use std::fmt::Debug;
 
-use crate::{DiceError, Meter, Weights};
+use crate::{DiceError, Meter, Ways};
 
-/// How likely something is: an `f64` probability, or a [`Ways`](crate::Ways) count out of a total.
+/// How likely something is: an `f64` probability, or a [`Ways`] count out of a total.
 ///
 /// No algorithm subtracts weights, so in floating point even the rarest keep their relative
 /// accuracy. Dice that are not yet revealed are handled by [`binomial`](Self::binomial) and
@@ -106,6 +106,17 @@ pub trait Weight: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
 
     /// The form that reports take.
     fn publish(weights: Vec<Self>) -> Weights;
+}
+
+/// How likely each value is.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Weights {
+    /// Probabilities in floating point. The rarest may have underflowed to 0.
+    Rounded(Vec<f64>),
+    /// Numbers of ways, each out of their sum.
+    Exact(Vec<Ways>),
+    /// How often each value came up in a simulation.
+    Sampled(Vec<u64>),
 }
 
 /// The sum of `weights`, however many they are.

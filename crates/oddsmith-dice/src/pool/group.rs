@@ -1,10 +1,15 @@
 //! The parts of a pool.
 
+mod explosion;
+mod relabel;
+mod varying;
+
 use std::sync::Arc;
 
-use super::explosion::Explosion;
-use super::relabel::Projection;
-use super::{Deck, Handful, Pool, Varying, rolls};
+use self::explosion::Explosion;
+use self::relabel::Projection;
+pub(super) use self::varying::Varying;
+use super::{Deck, Dice, Handful, Like, Pool};
 use crate::meter::MOST_SORTED_DICE;
 use crate::{DiceError, Die, Meter, Weight};
 
@@ -29,26 +34,7 @@ pub(super) enum Group<W> {
     },
 }
 
-/// So many like dice, or so many cards from one `deck`.
-#[derive(Clone)]
-pub(super) struct Like<W> {
-    pub(super) count: u64,
-    pub(super) die: Arc<Die<W>>,
-    pub(super) deck: Option<Arc<Deck<W>>>,
-}
-
-impl<W> Like<W> {
-    pub(super) fn dice(count: u64, die: Arc<Die<W>>) -> Self {
-        Self { count, die, deck: None }
-    }
-
-    pub(super) fn cards(count: u64, deck: Arc<Deck<W>>) -> Self {
-        Self { count, die: deck.die.clone(), deck: Some(deck) }
-    }
-}
-
-pub(super) type Dice<W> = Vec<Like<W>>;
-pub(super) type Change<'a, W> = &'a dyn Fn(&Die<W>, &Die<W>) -> Result<Die<W>, DiceError>;
+type Change<'a, W> = &'a dyn Fn(&Die<W>, &Die<W>) -> Result<Die<W>, DiceError>;
 
 impl<W: Weight> Group<W> {
     /// The fewest and the most dice that it gives to its pool.
@@ -133,6 +119,6 @@ fn as_certain_dice<W: Weight>(
     meter: &Meter,
 ) -> Result<Vec<(Dice<W>, W)>, DiceError> {
     let certain = |shown| Like::dice(1, Arc::new(Die::certain(face(shown))));
-    let rolls = rolls::list(pool, meter)?.into_iter();
+    let rolls = pool.list_rolls(meter)?.into_iter();
     Ok(rolls.map(|(roll, weight)| (roll.into_iter().map(certain).collect(), weight)).collect())
 }

@@ -1,5 +1,7 @@
 //! A fixed set of dice, and the one dynamic programme that answers questions about its sorted roll.
 
+mod sweep;
+
 use std::hash::Hash;
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,10 +9,31 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Deck, Dice, Keep, Left, Like, Order, Pattern, Progress, Ranks, Shown, Sweep};
+pub use self::sweep::{Deal, Left, Sweep};
+use super::{Deck, Keep, Order, Pattern, Progress, Ranks, Shown};
 use crate::histogram::Histogram;
 use crate::meter::MOST_SORTED_DICE;
 use crate::{DiceError, Die, Meter, Mixture, Weight};
+
+/// So many like dice, or so many cards from one `deck`.
+#[derive(Clone)]
+pub(super) struct Like<W> {
+    pub(super) count: u64,
+    pub(super) die: Arc<Die<W>>,
+    pub(super) deck: Option<Arc<Deck<W>>>,
+}
+
+impl<W> Like<W> {
+    pub(super) fn dice(count: u64, die: Arc<Die<W>>) -> Self {
+        Self { count, die, deck: None }
+    }
+
+    pub(super) fn cards(count: u64, deck: Arc<Deck<W>>) -> Self {
+        Self { count, die: deck.die.clone(), deck: Some(deck) }
+    }
+}
+
+pub(super) type Dice<W> = Vec<Like<W>>;
 
 /// So many dice of each kind, and the ranks that are kept, from 0 for the highest.
 #[derive(Clone, Debug)]

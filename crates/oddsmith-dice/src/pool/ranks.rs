@@ -105,3 +105,14 @@ impl Ranks {
         }
     }
 }
+
+/// The dice that show one face.
+#[derive(Clone, Debug)]
+pub struct Shown {
+    /// The face.
+    pub face: i64,
+    /// Whether it is next to the face before it in the sweep.
+    pub consecutive: bool,
+    /// The dice's ranks in the order of the sweep, if there are any.
+    pub ranks: Range<u32>,
+}

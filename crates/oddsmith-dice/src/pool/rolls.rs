@@ -62,7 +62,7 @@ impl<W: Weight> Rolls<W> {
         {
             return Ok(rolls);
         }
-        let mut rolls = list(pool, meter)?;
+        let mut rolls = pool.list_rolls(meter)?;
         rolls.iter_mut().for_each(|(roll, _)| order.sort(roll));
         rolls.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         if order == Order::HighestFirst && pool.sizes().1 > 1 {
@@ -216,30 +216,29 @@ impl<W: Weight> Cursor<'_, W> {
     }
 }
 
-/// Every distinct roll of any pool, highest die first.
-pub(super) fn list<W: Weight>(
-    pool: &Pool<W>,
-    meter: &Meter,
-) -> Result<Vec<(Vec<i64>, W)>, DiceError> {
-    let mut rolls = IndexSet::<Vec<i64>, FxBuildHasher>::default();
-    let mut numbers = Mixture::default();
-    for (handful, weight) in pool.handfuls(meter)? {
-        if handful.roll_count() > MOST_LISTED_ROLLS {
-            return Err(DiceError::TooManyRolls);
+impl<W: Weight> Pool<W> {
+    /// Every distinct roll that it can make, highest die first.
+    pub(super) fn list_rolls(&self, meter: &Meter) -> Result<Vec<(Vec<i64>, W)>, DiceError> {
+        let mut rolls = IndexSet::<Vec<i64>, FxBuildHasher>::default();
+        let mut numbers = Mixture::default();
+        for (handful, weight) in self.handfuls(meter)? {
+            if handful.roll_count() > MOST_LISTED_ROLLS {
+                return Err(DiceError::TooManyRolls);
+            }
+            let kept = handful.kept(Order::HighestFirst);
+            let step = |roll: &Vec<i64>, shown: Shown| {
+                let more = vec![shown.face; kept.within(shown.ranks) as usize];
+                Some(([&roll[..], &more].concat(), 0))
+            };
+            let mut part = Mixture::default();
+            for (roll, histogram) in handful.fold(Order::HighestFirst, kept.reach(), step, meter)? {
+                let number = rolls.insert_full(roll).0 as i64;
+                histogram.entries().try_for_each(|(_, weight)| part.add(number, weight))?;
+            }
+            numbers.add_mixture(&part, &weight)?;
         }
-        let kept = handful.kept(Order::HighestFirst);
-        let step = |roll: &Vec<i64>, shown: Shown| {
-            let more = vec![shown.face; kept.within(shown.ranks) as usize];
-            Some(([&roll[..], &more].concat(), 0))
-        };
-        let mut part = Mixture::default();
-        for (roll, histogram) in handful.fold(Order::HighestFirst, kept.reach(), step, meter)? {
-            let number = rolls.insert_full(roll).0 as i64;
-            histogram.entries().try_for_each(|(_, weight)| part.add(number, weight))?;
-        }
-        numbers.add_mixture(&part, &weight)?;
+        Ok(rolls.into_iter().zip(numbers.finish()?.weights().iter().cloned()).collect())
     }
-    Ok(rolls.into_iter().zip(numbers.finish()?.weights().iter().cloned()).collect())
 }
 
 /// The number of ways to choose `dice` of so many `faces`, with repeats and in no order.

@@ -6,9 +6,9 @@
 
 use std::ops::Range;
 
-use super::{Handful, Order};
+use super::Handful;
 use crate::meter::admit_bits;
-use crate::{DiceError, Meter, Weight, weight};
+use crate::{DiceError, Meter, Order, Shown, Weight, weight};
 
 /// How many dice of each group are not yet revealed, as the digits of one number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -23,17 +23,6 @@ pub struct Deal<W> {
     pub left: Left,
     /// Its weight, given the dice that were left before.
     pub weight: W,
-}
-
-/// The dice that show one face.
-#[derive(Clone, Debug)]
-pub struct Shown {
-    /// The face.
-    pub face: i64,
-    /// Whether it is next to the face before it in the sweep.
-    pub consecutive: bool,
-    /// The dice's ranks in the order of the sweep, if there are any.
-    pub ranks: Range<u32>,
 }
 
 /// A handful's faces in the order in which they are revealed.

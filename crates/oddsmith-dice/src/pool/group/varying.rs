@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use super::{Dice, Group, Keep, Pool};
+use super::Group;
+use crate::pool::{Dice, Keep, Pool, admit_handfuls};
 use crate::{DiceError, Die, Meter, Mixture, Weight};
 
 /// As many dice as `counts` shows.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Varying<W> {
-    pub(super) counts: Arc<Die<W>>,
+pub(in crate::pool) struct Varying<W> {
+    pub(in crate::pool) counts: Arc<Die<W>>,
     /// Two dice: the kind that is rolled, and the kind that a negative count rolls.
-    pub(super) kinds: Pool<W>,
+    pub(in crate::pool) kinds: Pool<W>,
 }
 
 impl<W: Weight> Pool<W> {
@@ -52,7 +53,7 @@ impl<W: Weight> Varying<W> {
     }
 
     /// The same over those that are kept. Each case is a pool of its own, with the short cuts of one.
-    pub(super) fn score_kept(
+    pub(in crate::pool) fn score_kept(
         &self,
         keeps: &[Keep],
         score: &dyn Fn(i64) -> i64,
@@ -76,7 +77,7 @@ impl<W: Weight> Varying<W> {
             let indices = (all.len() as i64..).take(choices.len()).collect();
             by_index.add_die(&Die::from_columns(indices, weights), weight)?;
             all.extend(choices);
-            super::admit_handfuls(all.len())?;
+            admit_handfuls(all.len())?;
             meter.spend(64)?;
         }
         Ok(all.into_iter().zip(by_index.finish()?.weights().iter().cloned()).collect())

@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Group, Pool};
-use crate::{DiceError, Die, Weight};
+use super::Group;
+use crate::{DiceError, Die, Pool, Weight};
 
 type Rule<'a> = &'a dyn Fn(i64) -> i64;
 
 /// The dice that a pool keeps, showing other faces than those by which it chose them.
 #[derive(Debug, PartialEq)]
-pub(super) struct Projection<W> {
+pub(in crate::pool) struct Projection<W> {
     pub(super) pool: Pool<W>,
     faces: FxHashMap<i64, i64>,
     /// The pool's dice, with their new faces.
-    pub(super) dice: Vec<Die<W>>,
+    pub(in crate::pool) dice: Vec<Die<W>>,
 }
 
 impl<W: Weight> Projection<W> {
@@ -59,7 +59,7 @@ impl<W: Weight> Pool<W> {
 
 impl<W: Weight> Group<W> {
     /// The dice that it gives to its pool, with new faces.
-    pub(super) fn with_faces(&self, rule: Rule) -> Result<Self, DiceError> {
+    pub(in crate::pool) fn with_faces(&self, rule: Rule) -> Result<Self, DiceError> {
         match self {
             Self::Alike { .. } | Self::Exploding { .. } | Self::Varying(_) => {
                 self.with_dice(&|die, _| die.map(|face| Ok(rule(face))))

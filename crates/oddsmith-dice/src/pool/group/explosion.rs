@@ -11,7 +11,7 @@ type Roll<W> = (i64, bool, W);
 
 /// One die's chain of rolls: some that go `again`, then one that doesn't, unless the depth is reached.
 #[derive(Debug, PartialEq)]
-pub(super) struct Explosion<W> {
+pub(in crate::pool) struct Explosion<W> {
     fresh: Die<W>,
     again: (Arc<Die<W>>, W),
     stop: (Arc<Die<W>>, W),
@@ -30,11 +30,11 @@ impl<W: Weight> Explosion<W> {
         Ok(Self { fresh: die.clone(), again: part(true)?, stop: part(false)?, depth })
     }
 
-    pub(super) fn fresh(&self) -> &Die<W> {
+    pub(in crate::pool) fn fresh(&self) -> &Die<W> {
         &self.fresh
     }
 
-    pub(super) fn most_dice(&self) -> u64 {
+    pub(in crate::pool) fn most_dice(&self) -> u64 {
         self.depth + 1
     }
 
@@ -73,7 +73,7 @@ impl<W: Weight> Explosion<W> {
     }
 
     /// The ways in which one roll can fall, and their total weight.
-    pub(super) fn rolls(&self) -> Result<(Vec<Roll<W>>, W), DiceError> {
+    pub(in crate::pool) fn rolls(&self) -> Result<(Vec<Roll<W>>, W), DiceError> {
         let (mut faces, mut by_index) = (Vec::new(), Mixture::default());
         for ((die, mass), goes_again) in [(&self.again, true), (&self.stop, false)] {
             let index = |face| {
