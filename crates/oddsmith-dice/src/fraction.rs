@@ -1,23 +1,15 @@
 //! Ratios of big integers.
 
 use dashu_int::UBig;
-use dashu_int::ops::{BitTest, UnsignedAbs};
+use dashu_int::ops::BitTest;
+use dashu_ratio::RBig;
 
-/// An exact ratio. It isn't kept in [`lowest_terms`], because finding those is the costly part.
-pub type Fraction = dashu_ratio::Relaxed;
-
-/// A `fraction` as it is shown, always with a denominator: `1/216`, `-7/2`, `3/1`.
-pub fn lowest_terms(fraction: &Fraction) -> String {
-    let (numerator, denominator) = fraction.clone().canonicalize().into_parts();
-    format!("{numerator}/{denominator}")
+/// In lowest terms and always with a denominator: `1/216`, `-7/2`, `3/1`.
+pub(crate) fn written(fraction: &RBig) -> String {
+    format!("{}/{}", fraction.numerator(), fraction.denominator())
 }
 
-/// Its value to within two units in the last place, however many digits it has.
-pub(crate) fn to_f64(fraction: &Fraction) -> f64 {
-    fraction.sign() * ratio(&fraction.numerator().unsigned_abs(), fraction.denominator())
-}
-
-/// Divides numbers that may each be too large for floating point.
+/// Divides numbers that may each be too large for floating point, to within two units in the last place.
 pub(crate) fn ratio(numerator: &UBig, denominator: &UBig) -> f64 {
     let (top, top_exponent) = leading_bits(numerator);
     let (bottom, bottom_exponent) = leading_bits(denominator);
@@ -44,7 +36,7 @@ mod tests {
     fn fractions_display_in_lowest_terms() {
         for (above, below, shown) in [(1500, 7776u32, "125/648"), (-14, 4, "-7/2"), (0, 36, "0/1")]
         {
-            assert_eq!(lowest_terms(&Fraction::from_parts(above.into(), below.into())), shown);
+            assert_eq!(written(&RBig::from_parts(above.into(), below.into())), shown);
         }
     }
 

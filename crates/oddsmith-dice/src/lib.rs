@@ -24,7 +24,6 @@ pub use blocks::{on_deep_stack, run_blocks};
 pub use budget::{Budget, Stop, Unlimited};
 pub use die::Die;
 pub use estimate::Interval;
-pub use fraction::{Fraction, lowest_terms};
 pub use meter::{DiceError, MOST_OUTCOMES, MOST_SORTED_DICE, Meter, admit_bits};
 pub use mixture::Mixture;
 pub use odds::{Chance, Chances, Event, Odds, Summary, Weights};

@@ -1,11 +1,10 @@
 //! The sets and straights in one roll of like dice: counted exactly, or rolled by the billion.
 //!
 //! ```
-//! use oddsmith_dice::lowest_terms;
 //! use oddsmith_dice::one_roll::{Kernel, Outcome, Outcomes, Rules, Scoring};
 //!
 //! let rules = Rules::new(5, 6, Outcomes::All, Scoring::EveryMatch).unwrap();
-//! assert_eq!(lowest_terms(&rules.exact_chances()[Outcome::Yahtzee as usize]), "1/1296");
+//! assert_eq!(rules.exact_chances()[Outcome::Yahtzee as usize].fraction().unwrap(), "1/1296");
 //!
 //! let (seed, block) = (7, 0);
 //! let tally = Kernel::fastest().roll_block(rules, seed, block, 1000);

@@ -1,6 +1,6 @@
 //! Yahtzee: estimates that close in on the exact odds.
 
-use oddsmith_dice::{Chance, Fraction, Interval, lowest_terms};
+use oddsmith_dice::{Chance, Interval};
 use oddsmith_games::yahtzee::{Outcomes, Rules, Scoring, Simulation, Tally};
 use oddsmith_report::{Cell, Convergence, Medium, Table};
 use serde::{Deserialize, Serialize};
@@ -67,7 +67,7 @@ pub struct YahtzeeScene {
 pub struct Yahtzee {
     simulation: Simulation,
     wanted: u64,
-    exact: Vec<Fraction>,
+    exact: Vec<Chance>,
     command: String,
     trail: Vec<Tally>,
 }
@@ -129,9 +129,8 @@ impl Yahtzee {
         let mut table =
             Table::new("", ["outcome", "count", "estimate", "95% interval", "exact", "fraction"]);
         let mut pictures = Vec::new();
-        for ((outcome, estimate), fraction) in self.simulation.estimates().zip(&self.exact) {
-            let exact = Chance::Exact(fraction.clone());
-            let [percent, exact_percent] = [&estimate, &exact].map(|it| Cell::chance(it, places));
+        for ((outcome, estimate), exact) in self.simulation.estimates().zip(&self.exact) {
+            let [percent, exact_percent] = [&estimate, exact].map(|it| Cell::chance(it, places));
             let course = Convergence {
                 title: outcome.name().to_owned(),
                 notes: vec![format!("About {percent}, against {exact_percent}.")],
@@ -145,7 +144,7 @@ impl Yahtzee {
                 percent,
                 Cell::interval(Interval::wilson(tally.count(outcome), tally.rolls()), places),
                 exact_percent,
-                Cell::Figure(lowest_terms(fraction)),
+                Cell::Figure(exact.fraction().expect("it was counted")),
             ]);
         }
         let outcomes = self.simulation.rules().outcomes();

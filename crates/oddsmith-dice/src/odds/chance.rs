@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::ops::AddAssign;
 
 use dashu_int::UBig;
+use dashu_ratio::RBig;
 
 use super::{CompensatedSum, Odds, Weights};
-use crate::fraction::to_f64;
-use crate::{Fraction, Interval, lowest_terms};
+use crate::Interval;
+use crate::fraction::{ratio, written};
 
 /// What is asked about a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,8 +28,13 @@ pub enum Chance {
     Rounded(f64),
     /// Possible, but too rare for floating point.
     Vanishing,
-    /// Counted.
-    Exact(Fraction),
+    /// Counted. Reducing it to a fraction is the costly part, so that waits until it is shown.
+    Exact {
+        /// The ways in which it happens.
+        ways: UBig,
+        /// All the ways that there are.
+        total: UBig,
+    },
     /// Estimated.
     Sampled {
         /// How often it happened.
@@ -44,7 +50,7 @@ impl Chance {
         let (probability, certain) = match self {
             Self::Rounded(probability) => return *probability,
             Self::Vanishing => return 0.0,
-            Self::Exact(fraction) => (to_f64(fraction), fraction.is_one()),
+            Self::Exact { ways, total } => (ratio(ways, total), ways == total),
             Self::Sampled { hits, trials } => {
                 (*hits as f64 / (*trials).max(1) as f64, hits == trials)
             }
@@ -57,14 +63,15 @@ impl Chance {
         match self {
             Self::Rounded(probability) => *probability > 0.0,
             Self::Vanishing => true,
-            Self::Exact(fraction) => !fraction.is_zero(),
+            Self::Exact { ways, .. } => !ways.is_zero(),
             Self::Sampled { hits, .. } => *hits > 0,
         }
     }
 
     /// The fraction in lowest terms, if it was counted.
     pub fn fraction(&self) -> Option<String> {
-        if let Self::Exact(fraction) = self { Some(lowest_terms(fraction)) } else { None }
+        let Self::Exact { ways, total } = self else { return None };
+        Some(written(&RBig::from_parts(ways.clone().into(), total.clone())))
     }
 
     /// The number of hits, if it was sampled.
@@ -140,7 +147,7 @@ impl Chances<'_> {
             },
             EventWeights::Exact { ways, total } => {
                 let ways = index.map_or(UBig::ZERO, |index| ways[index].clone());
-                Chance::Exact(Fraction::from_parts(ways.into(), total.clone()))
+                Chance::Exact { ways, total: total.clone() }
             }
             EventWeights::Sampled { hits, trials } => {
                 Chance::Sampled { hits: index.map_or(0, |index| hits[index]), trials: *trials }

@@ -1,10 +1,12 @@
 //! A distribution in a few figures.
 
+use dashu_int::ops::UnsignedAbs;
 use dashu_int::{IBig, UBig};
+use dashu_ratio::Relaxed;
 
 use super::{CompensatedSum, Odds, Weights};
-use crate::fraction::{ratio, to_f64};
-use crate::{Fraction, Interval, lowest_terms};
+use crate::Interval;
+use crate::fraction::{ratio, written};
 
 /// The percentiles of a summary, lowest first.
 const PERCENTS: [u8; 3] = [5, 50, 95];
@@ -20,7 +22,7 @@ const NOISE: f64 = 1e-14;
 pub struct Summary {
     /// The mean.
     pub mean: f64,
-    exact_mean: Option<Fraction>,
+    exact_mean: Option<Relaxed>,
     /// Where the true mean lies, if the odds were sampled more than once.
     pub mean_interval: Option<Interval>,
     /// The standard deviation.
@@ -54,7 +56,7 @@ impl Odds {
 impl Summary {
     /// The mean in lowest terms, if the odds are exact.
     pub fn mean_fraction(&self) -> Option<String> {
-        self.exact_mean.as_ref().map(lowest_terms)
+        self.exact_mean.clone().map(|mean| written(&mean.canonicalize()))
     }
 
     /// Moments are taken about the median, which is within a standard deviation of the mean, so
@@ -100,8 +102,9 @@ impl Summary {
             }
         }
         let summary = Self::new(values, &probabilities, percentile_indices);
-        let mean = Fraction::from_parts(IBig::from(summary.max) * &total - shortfall, total);
-        Self { mean: to_f64(&mean), exact_mean: Some(mean), ..summary }
+        let sum = IBig::from(summary.max) * &total - shortfall;
+        let mean = sum.sign() * ratio(&(&sum).unsigned_abs(), &total);
+        Self { mean, exact_mean: Some(Relaxed::from_parts(sum, total)), ..summary }
     }
 
     fn sampled(values: &[i64], hits: &[u64]) -> Self {

@@ -10,11 +10,11 @@ use std::collections::BTreeMap;
 use dashu_int::UBig;
 
 use super::rules::{Faces, Rules, Sets};
-use crate::Fraction;
+use crate::Chance;
 
 impl Rules {
     /// The chance of each of [`Self::outcomes`].
-    pub fn exact_chances(self) -> Vec<Fraction> {
+    pub fn exact_chances(self) -> Vec<Chance> {
         let sharings = sharings(self.dice(), self.sides());
         let mut ways = vec![UBig::ZERO; self.outcomes().len()];
         for ((shown, faces), choices) in face_choices(self) {
@@ -25,7 +25,7 @@ impl Rules {
             }
         }
         let rolls = UBig::from(self.sides()).pow(self.dice().into());
-        ways.into_iter().map(|ways| Fraction::from_parts(ways.into(), rolls.clone())).collect()
+        ways.into_iter().map(|ways| Chance::Exact { ways, total: rolls.clone() }).collect()
     }
 }
 

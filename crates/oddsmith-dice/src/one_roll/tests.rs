@@ -6,7 +6,7 @@ use super::judge::{self, Band};
 use super::kernel::Instructions;
 use super::vector::{Job, Vector};
 use super::*;
-use crate::{Fraction, Stream, lowest_terms};
+use crate::{Chance, Stream};
 
 const SCORINGS: [Scoring; 2] = [Scoring::EveryMatch, Scoring::FirstMatch];
 /// Of the 7,776 rolls of five six-sided dice, in the order of `Outcome`.
@@ -80,8 +80,9 @@ fn counting_equals_enumeration() {
     for (dice, sides) in [(1, 2), (2, 100), (4, 9), (5, 6), (5, 10), (7, 5), (10, 3), (14, 2)] {
         for rules in SCORINGS.map(|scoring| rules(dice, sides, scoring)) {
             let Tally { rolls, counts } = enumerated(rules);
-            let listed = counts.map(|ways| Fraction::from_parts(ways.into(), rolls.into()));
-            assert_eq!(rules.exact_chances(), listed);
+            let listed = counts
+                .map(|ways| Chance::Exact { ways: ways.into(), total: rolls.into() }.fraction());
+            assert_eq!(Vec::from_iter(rules.exact_chances().iter().map(Chance::fraction)), listed);
         }
     }
 }
@@ -90,7 +91,7 @@ fn counting_equals_enumeration() {
 fn the_largest_pool_is_counted_exactly() {
     let chances = rules(100, 100, Scoring::EveryMatch).exact_chances();
     let all_high = format!("1/{}", dashu_int::UBig::from(50u8).pow(100));
-    assert_eq!(lowest_terms(&chances[Outcome::HighRoll as usize]), all_high);
+    assert_eq!(chances[Outcome::HighRoll as usize].fraction(), Some(all_high));
 }
 
 #[test]
@@ -159,8 +160,8 @@ fn estimates_land_within_five_standard_errors_of_the_exact_chances() {
         for rules in SCORINGS.map(|scoring| rules(dice, sides, scoring)) {
             let tally = Kernel::fastest().roll_block(rules, 1, 0, ROLLS);
             for (count, chance) in tally.counts.into_iter().zip(rules.exact_chances()) {
-                let expected = chance.to_f64_fast() * ROLLS as f64;
-                let error = (expected * (1.0 - chance.to_f64_fast())).sqrt();
+                let expected = chance.probability() * ROLLS as f64;
+                let error = (expected * (1.0 - chance.probability())).sqrt();
                 assert!((count as f64 - expected).abs() <= 5.0 * error + 1.0, "{rules:?}");
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use oddsmith_dice::{Budget, Event, Fraction, Odds, Stop, Unlimited, lowest_terms};
+use oddsmith_dice::{Budget, Chance, Event, Odds, Stop, Unlimited};
 use oddsmith_lang::{Answer, Diagnostic, Method, Notation, Program, Roll, Severity, Source};
 
 const TRIALS: u64 = 2000;
@@ -184,8 +184,8 @@ impl Expected {
         for (&value, &ways) in &self.0 {
             let (chance, truth) = (chances.at(value), ways as f64 / total as f64);
             if let Some(fraction) = chance.fraction() {
-                let expected = Fraction::from_parts(ways.into(), total.into());
-                assert_eq!(fraction, lowest_terms(&expected), "{source}, at {value}");
+                let expected = Chance::Exact { ways: ways.into(), total: total.into() };
+                assert_eq!(Some(fraction), expected.fraction(), "{source}, at {value}");
             }
             // Five standard errors, and a few hits more for values too rare to be normal.
             let slack = odds.trials().map_or(1e-12, |trials| {

@@ -3,7 +3,7 @@
 use std::slice;
 
 use oddsmith_dice::text::rounded;
-use oddsmith_dice::{Chance, Interval, lowest_terms};
+use oddsmith_dice::{Chance, Interval};
 use oddsmith_games::yahtzee::{Outcome, Scoring, Simulation};
 use oddsmith_report::{Cell, Format, Look, Span, SpanChart, Table, Unit, to_json};
 use serde::Serialize;
@@ -157,8 +157,8 @@ pub(super) fn rows(simulation: &Simulation) -> impl Iterator<Item = Row> {
             probability: estimate.probability(),
             low,
             high,
-            exact_fraction: lowest_terms(&exact),
-            exact: Chance::Exact(exact).probability(),
+            exact_fraction: exact.fraction().expect("it was counted"),
+            exact: exact.probability(),
         }
     })
 }
