@@ -23,7 +23,6 @@ pub use blocks::{on_deep_stack, run_blocks};
 pub use budget::{Budget, Stop, Unlimited};
 pub use die::{Die, Mixture};
 pub use estimate::Interval;
-pub use fraction::{Fraction, lowest_terms};
 pub use meter::{DiceError, MOST_OUTCOMES, MOST_SORTED_DICE, Meter, admit_bits};
 pub use odds::{Chance, Chances, Event, Odds, Summary};
 pub use outcome::{Name, Outcome};
