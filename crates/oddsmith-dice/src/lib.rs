@@ -35,3 +35,6 @@ pub use weight::{Weight, Weights, sum as sum_of};
 
 /// The exact [`Weight`]: a whole number of ways, of any size.
 pub type Ways = dashu_int::UBig;
+
+/// An exact ratio. It isn't kept in lowest terms, because finding those is the costly part.
+pub type Fraction = dashu_ratio::Relaxed;
