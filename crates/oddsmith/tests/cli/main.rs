@@ -5,6 +5,7 @@ mod comparison;
 mod docs;
 mod guess;
 mod header;
+mod layers;
 mod manual;
 mod means;
 mod numberand;
