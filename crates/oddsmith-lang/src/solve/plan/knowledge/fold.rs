@@ -1,10 +1,12 @@
 //! A query, as something that builds up while a roll is revealed face by face.
 
+mod scanning;
+
 use oddsmith_dice::{Handful, Order, Pattern, Progress, Ranks, Shown, Weight};
 
-use super::scanning::Scanning;
-use super::sets::Sets;
+pub(super) use self::scanning::Scanning;
 use crate::ops::Statistic;
+use crate::solve::plan::sets::Sets;
 use crate::solve::plan::symbols::Query;
 
 /// What a query comes to on the faces revealed so far: a sum, or a pattern's [`Progress`] as bits.

@@ -7,9 +7,8 @@ use oddsmith_dice::{Deal, DiceError, Handful, Left, Meter, Order, Shown, Sweep, 
 use oddsmith_solve::Interner;
 use rustc_hash::FxHashMap;
 
-use super::fold::Fold;
+use super::fold::{Fold, Scanning};
 use super::note::Note;
-use super::scanning::Scanning;
 use super::tracker::Tracker;
 use super::{Reveal, State, Tally};
 use crate::solve::plan::live_queries::LiveQuery;

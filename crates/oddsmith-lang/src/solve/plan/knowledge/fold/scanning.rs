@@ -4,18 +4,18 @@ use std::rc::Rc;
 
 use oddsmith_dice::Shown;
 
-use super::fold::{Fold, Partial};
-use crate::solve::plan::scan::Scan;
+use super::{Fold, Partial};
+use crate::solve::plan::symbols::Scan;
 
 /// In place of a query's partial value: the sweep had already passed what it reads.
 const STUCK: i32 = i32::MIN;
 
 /// Its partial value is its state, and that of the state's query in the upper half.
-pub(super) struct Scanning {
-    pub(super) scan: Rc<Scan>,
+pub(in crate::solve::plan) struct Scanning {
+    pub(in crate::solve::plan) scan: Rc<Scan>,
     /// That of each state's query.
-    pub(super) folds: Vec<Option<Rc<Fold>>>,
-    pub(super) faces: Vec<i64>,
+    pub(in crate::solve::plan) folds: Vec<Option<Rc<Fold>>>,
+    pub(in crate::solve::plan) faces: Vec<i64>,
 }
 
 impl Scanning {
