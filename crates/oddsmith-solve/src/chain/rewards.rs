@@ -46,7 +46,19 @@ impl<R: Ratio> Rewards<R> {
         Ok(())
     }
 
-    /// Adds the `other` runs as they are after a transition with this `reward` and `chance`.
+    /// Adds the `other` runs as they are after a transition with this plain `reward` and `chance`.
+    #[inline]
+    pub(super) fn add_shifted(&mut self, other: &Self, reward: Reward, chance: &R) -> Result<()> {
+        match other {
+            Self::None => Ok(()),
+            Self::One(gained, it, _) => {
+                self.add(gained.checked_add(reward).ok_or(DiceError::Overflow)?, it.times(chance))
+            }
+            Self::Many(all) => Ok(self.mixture()?.add_shifted(all, reward, chance.terms())?),
+        }
+    }
+
+    /// The same for any reward of a `game`.
     #[inline]
     pub(super) fn add_moved<G: Game>(
         &mut self,
@@ -54,20 +66,12 @@ impl<R: Ratio> Rewards<R> {
         (reward, chance): (Reward, &R),
         game: &mut G,
     ) -> Result<(), Error<G::Error>> {
-        match other {
-            Self::One(gained, it, _) => {
-                self.add(sum(game, *gained, 1, reward)?, it.times(chance))?
-            }
-            Self::Many(all) if reward == 0 || game.has_plain_rewards() => {
-                self.mixture()?.add_shifted(all, reward, chance.terms())?;
-            }
-            _ => {
-                for (gained, it) in other.iter() {
-                    self.add(sum(game, gained, 1, reward)?, it.times(chance))?;
-                }
-            }
+        if reward == 0 || game.has_plain_rewards() {
+            return Ok(self.add_shifted(other, reward, chance)?);
         }
-        Ok(())
+        other.iter().try_for_each(|(gained, it)| {
+            Ok(self.add(sum(game, gained, 1, reward)?, it.times(chance))?)
+        })
     }
 
     fn mixture(&mut self) -> Result<&mut Mixture<R::Weight>> {
@@ -109,11 +113,7 @@ impl<R: Ratio> Rewards<R> {
 
 impl<R: Ratio> Linear<R> for Rewards<R> {
     fn add_scaled(&mut self, other: &Self, factor: &R) -> Result<()> {
-        match other {
-            Self::None => Ok(()),
-            Self::One(reward, chance, _) => self.add(*reward, chance.times(factor)),
-            Self::Many(all) => Ok(self.mixture()?.add_shifted(all, 0, factor.terms())?),
-        }
+        self.add_shifted(other, 0, factor)
     }
 
     fn reduce(&mut self) -> Result<usize> {

@@ -58,7 +58,7 @@ impl<R: Ratio> Stage<R> {
         let (successors, rewards) = exits.iter().copied().unzip();
         let stage = Self { opening, entries, rest: rest.closed(exits.len()), successors, rewards };
         let (step, mut flows) = (stage.step(&[]), Flows::default());
-        if step.nodes(0).any(|node| node.mover != Mover::Chance) {
+        if step.parts(0).iter().any(|it| it.heads.iter().any(|head| head.mover != Mover::Chance)) {
             return stage;
         }
         // With nothing to decide, one node does as well.

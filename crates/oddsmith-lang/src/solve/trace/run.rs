@@ -50,7 +50,7 @@ pub(super) enum Node<R> {
     /// It has a branch for each value that its `guard` has had, by the number of that value.
     Guarded {
         guard: Word,
-        branches: Vec<Option<u32>>,
+        branches: Vec<u32>,
         purpose: Purpose,
     },
     /// A run has made this `term`, which may fail even if nothing needs it.
@@ -62,6 +62,13 @@ pub(super) enum Node<R> {
         successor: u32,
         reward: Reward,
     },
+}
+
+impl<R> Node<R> {
+    #[inline(always)]
+    pub(super) fn branches(&self) -> &[u32] {
+        if let Self::Guarded { branches, .. } = self { branches } else { &[] }
+    }
 }
 
 /// Why there is a guard.

@@ -20,6 +20,9 @@ const LEAST_OPENING: usize = 16;
 /// What a template costs however small it is, in plain runs.
 const TEMPLATE_COST: usize = 48;
 
+/// A branch that has yet to be explored.
+const UNKNOWN: u32 = u32::MAX;
+
 #[derive(Default)]
 pub(super) struct Templates<R> {
     /// A decision tree, which asks the guards in the order in which a walk meets them.
@@ -185,7 +188,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
         pending.reverse();
         // For each open node: how it was come to, where its children start, and where their targets do.
         let (mut path, mut targets) =
-            (Vec::<(u32, u32, usize, usize)>::new(), Vec::with_capacity(2 * pending.len()));
+            (Vec::<(u32, u32, usize, usize)>::new(), Vec::with_capacity(pending.len() + 64));
         while path.len() < MOST_DEPTH {
             let children = &pending[path.last().map_or(0, |it| it.2)..];
             let (before, marks) = (targets.len(), &self.scratch.targets);
@@ -250,8 +253,14 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
                 return Ok(Some(Target::out(exits.len() - 1)));
             }
             (_, &Node::Guarded { guard, .. }, _) => {
-                for option in self.values(guard, true)?.rev() {
-                    pending.push(self.child(node, option)?);
+                let (options, start) = (self.values(guard, true)?, pending.len());
+                let branches = self.trace.graph.nodes[node as usize].branches();
+                let known = |(_, it): &(Word, usize)| *branches.get(*it).unwrap_or(&UNKNOWN);
+                pending.extend(self.scratch.values[options.clone()].iter().rev().map(known));
+                for (child, option) in pending[start..].iter_mut().zip(options.rev()) {
+                    if *child == UNKNOWN {
+                        *child = self.new_child(node, option)?;
+                    }
                 }
             }
             (_, Node::Compute { .. }, _) => unreachable!("it has been resolved"),
@@ -266,7 +275,13 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
             node = match self.trace.graph.nodes[node as usize] {
                 Node::Guarded { guard, purpose: Purpose::Look(_) | Purpose::Settle(_), .. } => {
                     let value = self.values(guard, false)?.start;
-                    self.child(node, value)?
+                    match self.trace.graph.nodes[node as usize]
+                        .branches()
+                        .get(self.scratch.values[value].1)
+                    {
+                        Some(&UNKNOWN) | None => self.new_child(node, value)?,
+                        Some(child) => *child,
+                    }
                 }
                 Node::Compute { term, next } => {
                     self.scratch.computed.set(number(term), ());
@@ -302,19 +317,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
         Ok(start..self.scratch.values.len())
     }
 
-    /// Where a guarded node leads for the walk's value with this `index`.
-    #[inline(always)]
-    fn child(&mut self, node: u32, index: usize) -> Result<u32> {
-        match &self.trace.graph.nodes[node as usize] {
-            Node::Guarded { branches, .. }
-                if let Some(Some(it)) = branches.get(self.scratch.values[index].1) =>
-            {
-                Ok(*it)
-            }
-            _ => self.new_child(node, index),
-        }
-    }
-
+    /// Explores where a guarded node leads for the walk's value with this `index`.
     #[inline(never)]
     fn new_child(&mut self, node: u32, index: usize) -> Result<u32> {
         let ((value, number), nodes) = (self.scratch.values[index], &self.trace.graph.nodes);
@@ -325,8 +328,8 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
         self.spend(gaps / 8)?;
         let child = self.branch(node, purpose, value)?;
         if let Node::Guarded { branches, .. } = &mut self.trace.graph.nodes[node as usize] {
-            branches.resize(branches.len().max(number + 1), None);
-            branches[number] = Some(child);
+            branches.resize(branches.len().max(number + 1), UNKNOWN);
+            branches[number] = child;
         }
         Ok(child)
     }
