@@ -102,13 +102,20 @@ impl<R: Ratio> Explorer<R> {
     }
 
     /// Explores a whole `game`, and gives the most moves that a run can make. There is no such number
-    /// if it has cycles, or can't be explored to its end.
+    /// if it has cycles or is too large, and none is looked for if some state is `too_deep`.
     pub fn longest_run<G: Game<Chance = R>>(
         &mut self,
         game: &mut G,
+        too_deep: usize,
         meter: &Meter,
     ) -> Result<Option<usize>, Error<G::Error>> {
-        let Pause::Whole = self.explore(game, usize::MAX, meter)? else { return Ok(None) };
+        loop {
+            match self.explore(game, self.graph.len(), meter)? {
+                Pause::Whole => break,
+                Pause::Due if self.depth < too_deep => {}
+                _ => return Ok(None),
+            }
+        }
         let components = self.graph.components();
         Ok((!components.has_cycles()).then(|| components.levels().count() - 1))
     }

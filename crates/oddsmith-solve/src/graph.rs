@@ -11,7 +11,7 @@ mod subgraph;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(crate) use self::components::{Component, Components};
 pub(crate) use self::stage::Step;
@@ -64,9 +64,11 @@ pub(crate) struct Graph<R> {
     /// For each that has been explored: the end of its successors, and the way to them.
     rows: Vec<(u32, Way)>,
     successors: Vec<State>,
-    /// Those of the steps that are one node.
-    rewards: Vec<Reward>,
+    /// For each branch of the steps that are one node: its chance, and an index into the `rewards`.
     chances: Vec<R>,
+    gains: Vec<u32>,
+    pub(crate) rewards: Vec<Reward>,
+    indices_of_rewards: FxHashMap<Reward, u32>,
     /// 0, 1, 2 …, as such a node leads to each of its exits in turn.
     counting: Vec<u32>,
     /// By their addresses.
@@ -118,13 +120,16 @@ impl<R: Ratio> Graph<R> {
 
     /// Gives the next state one node.
     pub(crate) fn push(&mut self, mover: Mover, branches: impl Iterator<Item = Transition<R>>) {
-        let first = self.rewards.len() as u32;
+        let first = self.gains.len() as u32;
         for Transition { to, reward, chance } in branches {
             self.successors.push(to);
-            self.rewards.push(reward);
+            self.gains.push(*self.indices_of_rewards.entry(reward).or_insert_with(|| {
+                self.rewards.push(reward);
+                self.rewards.len() as u32 - 1
+            }));
             self.chances.push(chance.reduced());
         }
-        let count = self.rewards.len() as u32 - first;
+        let count = self.gains.len() as u32 - first;
         self.counting.extend(self.counting.len() as u32..count);
         self.rows.push((
             self.successors.len() as u32,
@@ -183,31 +188,41 @@ impl<R: Ratio> Graph<R> {
                 let (targets, chances) = (&self.counting[..own.len()], &self.chances[own.clone()]);
                 let heads = std::slice::from_ref(head);
                 let node = Nodes { heads, targets, chances, base: 0, first: own.len() };
-                Step::of(node, &self.rewards[own], successors)
+                Step::of(node, (&self.gains[own], &self.rewards), successors)
             }
             Way::None => unreachable!("it has successors"),
         }
     }
 
-    /// The transitions from a state of a Markov chain, each step of which is one chance node.
+    /// For a state of a Markov chain, each step of which is one chance node: where each branch leads,
+    /// the index of its reward, and its chance.
     #[inline]
-    pub(crate) fn row(&self, state: State) -> impl ExactSizeIterator<Item = Transition<&R>> {
-        let successors = self.successors(state);
+    pub(crate) fn branches(
+        &self,
+        state: State,
+    ) -> impl ExactSizeIterator<Item = (State, usize, &R)> {
         let first = match self.rows.get(state as usize) {
             Some((_, Way::Node(_, first))) => *first as usize,
             Some((_, Way::Stage(_))) => unreachable!("a chain has no stages"),
             Some((_, Way::None)) | None => 0,
         };
-        let weights = self.rewards[first..].iter().zip(&self.chances[first..]);
-        successors.iter().zip(weights).map(|(&to, (&reward, chance))| Transition {
+        let branches =
+            self.successors(state).iter().zip(&self.gains[first..]).zip(&self.chances[first..]);
+        branches.map(|((to, gain), chance)| (*to, *gain as usize, chance))
+    }
+
+    /// The same as transitions.
+    #[inline]
+    pub(crate) fn row(&self, state: State) -> impl ExactSizeIterator<Item = Transition<&R>> {
+        self.branches(state).map(|(to, gain, chance)| Transition {
             to,
-            reward,
+            reward: self.rewards[gain],
             chance,
         })
     }
 
     /// Each reward that it has, and some more than once.
-    pub(crate) fn rewards(&self) -> impl Iterator<Item = Reward> {
+    pub(crate) fn all_rewards(&self) -> impl Iterator<Item = Reward> {
         self.rewards.iter().chain(self.stages.values().flat_map(|it| &it.0.rewards)).copied()
     }
 

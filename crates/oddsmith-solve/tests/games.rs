@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use oddsmith_dice::{Fraction, Meter, Unlimited, Weight, lowest_terms};
+use oddsmith_dice::{Fraction, Meter, Unlimited, Weight};
 use oddsmith_solve::Player::{Max, Min};
 use oddsmith_solve::{
     Error, Explorer, Fault, Game, Limits, Mover, Moves, Opening, Ratio, Stage, Subgraph, Target,
@@ -66,7 +66,7 @@ fn solved<R: Ratio>(
 }
 
 fn fractions(endings: &[Transition<Fraction>]) -> Vec<(i64, String)> {
-    endings.iter().map(|ending| (ending.reward, lowest_terms(&ending.chance))).collect()
+    endings.iter().map(|ending| (ending.reward, ending.chance.reduced().to_string())).collect()
 }
 
 #[test]
@@ -153,7 +153,8 @@ fn a_game_without_an_end_of_states_is_truncated_where_no_policy_gets() {
         }
         options(moves, [(END, (state / 2).into()), (state + 1, 0)]);
         Turn::Decision(Max)
-    }));
+    }))
+    .unwrap();
     assert_eq!(value, 0.5);
 }
 

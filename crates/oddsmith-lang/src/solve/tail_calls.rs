@@ -7,10 +7,12 @@
 use std::marker::PhantomData;
 
 use oddsmith_dice::{Die, Meter};
-use oddsmith_solve::{Error, Explorer, Game, Interner, Limits, Moves, Ratio, Turn, Word, chain};
+use oddsmith_solve::{Error, Explorer, Game, Limits, Moves, Ratio, Turn, Word, chain};
+use smallvec::SmallVec;
 
 use super::distribution::Distribution;
 use super::exploring::Aside;
+use super::packing::{Packer, Words};
 use super::precision::Precision;
 use super::results::Results;
 use crate::diagnostic::{Diagnostic, Explanation, Result};
@@ -22,16 +24,18 @@ use crate::vm::{Call, Exit, Frame, Machine, Question, Slot};
 /// A call that expands in more ways may have a plan.
 const MOST_WAYS: usize = 1000;
 
-/// A state is one word: the number of a call with no dice to roll at its door, or of a result.
-struct Recursion<'a, 'm, W: Precision> {
+/// The first word of a state: it is the start, a result, or a call of the function so many after these.
+const START: Word = 0;
+const RESULT: Word = 1;
+const CALL: Word = 2;
+
+/// The other words of a state are its result, or its inputs, which have no dice to roll at the door.
+struct Recursion<'a, 'm, W> {
     machine: &'a mut Machine<'m>,
-    /// A result has no function. Nor has the start, which has no slots either.
-    calls: Interner<Option<FunctionId>, Slot>,
-    /// The call that has stopped at its door with this `question`.
+    /// The call that has stopped at its door with this `question`. The others are run as deep as it is.
     first: Call<'a>,
     question: &'a Question,
-    /// For each call, how many calls are open on the shortest way there.
-    open: Vec<u32>,
+    packer: Packer,
     /// The most calls that any of them opens within itself.
     most_within: u32,
     arithmetic: PhantomData<W>,
@@ -44,9 +48,8 @@ pub(super) fn results<W: Precision>(
     question: &Question,
 ) -> Result<Option<Results<W>>> {
     let (first, deepest) = (frame.call, machine.deepest);
-    let (calls, open, most_within, arithmetic) = Default::default();
-    let mut recursion =
-        Recursion { machine, calls, first, question, open, most_within, arithmetic };
+    let (packer, most_within, arithmetic) = Default::default();
+    let mut recursion = Recursion { machine, first, question, packer, most_within, arithmetic };
     let found = recursion.solve();
     machine.deepest = found.as_ref().map_or(deepest, |(_, open)| deepest.max(*open));
     match found {
@@ -67,24 +70,23 @@ impl<W: Precision> Recursion<'_, '_, W> {
         let budget = Aside(self.machine.cx.meter.budget());
         let (meter, first) = (&Meter::new(&budget), self.first);
         let limits = Limits { most_states: 2 * MOST_SITUATIONS, most_rewards: 0, tolerance: 0.0 };
-        let (mut explorer, start) = (Explorer::new(limits), self.state(None, &[], 0));
-        explorer.start(self, &start, 0, Ratio::one());
+        let mut explorer = Explorer::new(limits);
+        explorer.start(self, &[START], 0, Ratio::one());
         let failed = |error| match error {
             Error::Game(fault) => fault,
             Error::Solver(fault) => fault.into(),
         };
         // The first move leads to a call that is open already, and the last to a result.
-        let moves = explorer.longest_run(self, meter).map_err(failed)?.ok_or_else(no_chain)?;
-        let deepest = first.open + moves.saturating_sub(2) as u32 + self.most_within;
-        if deepest > first.library.settings.function_depth.min(MOST_OPEN_CALLS) {
-            return Err(no_chain());
-        }
+        let most = first.library.settings.function_depth.min(MOST_OPEN_CALLS);
+        let moves = explorer.longest_run(self, most as usize + 3, meter).map_err(failed)?;
+        let deepest = moves.map(|it| first.open + it.saturating_sub(2) as u32 + self.most_within);
+        let deepest = deepest.filter(|it| *it <= most).ok_or_else(no_chain)?;
         let endings = chain::solve(&mut explorer, self, meter).map_err(failed)?.endings;
         let (chances, mut results) =
             (Vec::from_iter(endings.iter().map(|it| it.chance.clone())), Results::default());
         for (ending, weight) in endings.iter().zip(Ratio::in_common(&chances)?) {
-            let (_, result) = self.calls.get(explorer.state(ending.to)[0]);
-            results.add(result[0].value(), false, &weight, &self.machine.cx)?;
+            let result = self.packer.slot(explorer.state(ending.to)[1]);
+            results.add(result.value(), false, &weight, &self.machine.cx)?;
         }
         let calls = explorer.states().filter(|state| !self.is_end(state)).count() as u64 - 1;
         self.machine.cx.diagnostics.explain(first.span, Explanation::TailCalls { calls });
@@ -112,27 +114,22 @@ impl<W: Precision> Recursion<'_, '_, W> {
         if ways > MOST_WAYS || !call.library.routine(call.function).carried.is_empty() {
             return Err(no_chain());
         }
-        let mut inputs = call.inputs.to_vec();
+        let inputs = call.inputs.iter().enumerate();
+        let is_rolled = |index| question.rolls.iter().any(|it| it.register as usize == index);
+        let inputs =
+            inputs.map(|(index, it)| if is_rolled(index) { 0 } else { self.packer.word(it) });
+        let mut state =
+            Words::from_iter([CALL + call.function.0 as Word].into_iter().chain(inputs));
         for mut way in 0..ways {
             let mut weight = W::of(1);
             for (wanted, die) in question.rolls.iter().zip(&dice) {
                 let (face, part) = die.outcome(way % die.values().len());
-                inputs[wanted.register as usize].set(face);
+                state[1 + wanted.register as usize] = self.packer.word(&Slot::number(face));
                 (way, weight) = (way / die.values().len(), weight.times(part));
             }
-            moves.push(
-                &self.state(Some(call.function), &inputs, call.open),
-                0,
-                Ratio::new(&weight, &whole),
-            );
+            moves.push(&state, 0, Ratio::new(&weight, &whole));
         }
         Ok(())
-    }
-
-    fn state(&mut self, function: Option<FunctionId>, slots: &[Slot], open: u32) -> [Word; 1] {
-        let (number, is_new) = self.calls.intern_slice(function, slots);
-        self.open.extend(is_new.then_some(open));
-        [number]
     }
 }
 
@@ -141,16 +138,16 @@ impl<W: Precision> Game for Recursion<'_, '_, W> {
     type Error = Diagnostic;
 
     fn is_end(&self, state: &[Word]) -> bool {
-        matches!(self.calls.get(state[0]), (None, [_]))
+        state[0] == RESULT
     }
 
     fn moves(&mut self, state: &[Word], moves: &mut Moves<W::Ratio>) -> Result<Turn<W::Ratio>> {
-        let (Some(function), inputs) = self.calls.get(state[0]) else {
+        let Some(function) = state[0].checked_sub(CALL) else {
             return self.expand(self.first, self.question, moves).and(Ok(Turn::Chance));
         };
-        let inputs = inputs.to_vec();
-        let call =
-            Call { function, inputs: &inputs, open: self.open[state[0] as usize], ..self.first };
+        let inputs =
+            SmallVec::<[_; 4]>::from_iter(state[1..].iter().map(|it| self.packer.slot(*it)));
+        let call = Call { function: FunctionId(function as usize), inputs: &inputs, ..self.first };
         let (mut frame, machine) = (Frame::new(call), &mut *self.machine);
         (frame.yields_tail_calls, machine.deepest) = (true, call.open);
         machine.cx.meter.spend(64 + frame.slots.len())?;
@@ -163,11 +160,10 @@ impl<W: Precision> Game for Recursion<'_, '_, W> {
             }
             Exit::Yield(at) => {
                 let (function, inputs, question) = machine.tail_call(&frame, at)?;
-                let next = Call { function, inputs: &inputs, open: call.open + 1, ..call };
-                self.expand(next, &question, moves)?;
+                self.expand(Call { function, inputs: &inputs, ..call }, &question, moves)?;
             }
             Exit::Return(Some(result)) if result.dice().is_none_or(is_plain) => {
-                moves.push(&self.state(None, &[Slot::Value(result)], 0), 0, Ratio::one());
+                moves.push(&[RESULT, self.packer.word(&Slot::Value(result))], 0, Ratio::one());
             }
             Exit::Return(_) | Exit::Ask(_) => return Err(no_chain()),
         }

@@ -2,7 +2,7 @@
 //!
 //! Every run makes one move at a time. The result has no fractions, so this is in floating point.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use oddsmith_dice::Meter;
 use rustc_hash::FxBuildHasher;
 
@@ -36,7 +36,7 @@ pub(super) fn absorption<G: Game>(
     for it in starts {
         round.entry(it.reward).or_default().push((it.to, it.chance.times(&share).to_f64()));
     }
-    let mut mover = Mover::new(graph);
+    let mut moves_made = 0;
     let mut ended = IndexMap::<(State, Reward), f64, FxBuildHasher>::default();
     let (mut lost, mut sums, mut visits) = (0.0, vec![0.0; graph.len()], vec![0.0; graph.len()]);
     for rounds in 0.. {
@@ -72,70 +72,39 @@ pub(super) fn absorption<G: Game>(
             let truncation = Some(Truncation { mass, rounds });
             return Ok(Some(Absorption { endings, visits, has_cycles: true, truncation }));
         }
-        if lost >= tolerance || !is_sure && mover.moves_made > PATIENCE {
+        if lost >= tolerance || !is_sure && moves_made > PATIENCE {
             break;
         }
         if ended.len().max(round.len()).max(game.size()) > most_rewards {
             return Err(Fault::TooManyRewards.into());
         }
-        round = mover.next(&round, game, meter)?;
+        round = next(graph, &round, game, (&mut moves_made, meter))?;
     }
     Ok(None)
 }
 
-/// Makes the moves of a round, and adds each two rewards only once.
-struct Mover<'a, R> {
-    graph: &'a Graph<R>,
-    /// For each state, the index of its first transition; and for each of those an index into
-    /// `rewards`, and its chance.
-    firsts: Vec<usize>,
-    transitions: Vec<(u32, f64)>,
-    /// Each with the sum that it was last part of, and that sum's place in the next round.
-    rewards: Vec<(Reward, usize, usize)>,
-    sums_made: usize,
-    moves_made: usize,
-}
-
-impl<'a, R: Ratio> Mover<'a, R> {
-    fn new(graph: &'a Graph<R>) -> Self {
-        let (mut transitions, mut firsts) = (Vec::new(), Vec::new());
-        let mut rewards = IndexSet::<Reward, FxBuildHasher>::default();
-        for state in 0..graph.len() as State {
-            firsts.push(transitions.len());
-            let row = graph.row(state);
-            transitions.extend(
-                row.map(|it| (rewards.insert_full(it.reward).0 as u32, it.chance.to_f64())),
-            );
-        }
-        let rewards = rewards.into_iter().map(|reward| (reward, 0, 0)).collect();
-        Self { graph, firsts, transitions, rewards, sums_made: 0, moves_made: 0 }
-    }
-
-    fn next<G: Game>(
-        &mut self,
-        round: &Round,
-        game: &mut G,
-        meter: &Meter,
-    ) -> Result<Round, Error<G::Error>> {
-        let mut next = Round::default();
-        for (gained, runs) in round {
-            self.sums_made += 1;
-            for &(state, chance) in runs {
-                let successors = self.graph.successors(state);
-                let transitions = &self.transitions[self.firsts[state as usize]..];
-                for (&to, &(reward, step)) in successors.iter().zip(transitions) {
-                    let (reward, last_sum, place) = &mut self.rewards[reward as usize];
-                    if std::mem::replace(last_sum, self.sums_made) != self.sums_made {
-                        let entry = next.entry(sum(game, *gained, 1, *reward)?);
-                        *place = entry.index();
-                        entry.or_default();
-                    }
-                    next[*place].push((to, chance * step));
+/// Has every run of a `round` make one move.
+fn next<G: Game>(
+    graph: &Graph<G::Chance>,
+    round: &Round,
+    game: &mut G,
+    (moves_made, meter): (&mut usize, &Meter),
+) -> Result<Round, Error<G::Error>> {
+    // For each of the graph's rewards: the last group that it was added to, and that sum's place.
+    let (mut next, mut sums) = (Round::default(), vec![(usize::MAX, 0); graph.rewards.len()]);
+    for (group, (gained, runs)) in round.iter().enumerate() {
+        for &(state, chance) in runs {
+            for (to, reward, step) in graph.branches(state) {
+                if sums[reward].0 != group {
+                    let entry = next.entry(sum(game, *gained, 1, graph.rewards[reward])?);
+                    sums[reward] = (group, entry.index());
+                    entry.or_insert_with(|| Vec::with_capacity(2 * runs.len()));
                 }
-                self.moves_made += successors.len();
-                meter.spend(2 * successors.len())?;
+                next[sums[reward].1].push((to, chance * step.to_f64()));
             }
+            *moves_made += graph.branches(state).len();
+            meter.spend(2 * graph.branches(state).len())?;
         }
-        Ok(next)
     }
+    Ok(next)
 }

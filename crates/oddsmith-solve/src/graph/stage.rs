@@ -12,8 +12,9 @@ pub struct Stage<R> {
     /// The slot of the rest that each way out of the opening leads to.
     entries: Vec<u32>,
     rest: Subgraph<R>,
-    /// For each way out of the rest, or *exit*: the index of its successor, and its reward.
+    /// For each way out of the rest, or *exit*: the index of its successor, and that of its reward.
     successors: Vec<u32>,
+    gains: Vec<u32>,
     pub(super) rewards: Vec<Reward>,
 }
 
@@ -31,6 +32,7 @@ pub(crate) struct Step<'a, R> {
     pub(crate) rest: Nodes<'a, R>,
     opening: Option<(&'a Opening<R>, &'a [u32])>,
     indices: &'a [u32],
+    gains: &'a [u32],
     rewards: &'a [Reward],
     successors: &'a [State],
 }
@@ -56,7 +58,8 @@ impl<R: Ratio> Stage<R> {
         let (opening, entries) = opening.unzip();
         let entries = entries.unwrap_or(&[]).iter().map(|it| it.slot(exits.len())).collect();
         let (successors, rewards) = exits.iter().copied().unzip();
-        let stage = Self { opening, entries, rest: rest.closed(exits.len()), successors, rewards };
+        let (rest, gains) = (rest.closed(exits.len()), (0..exits.len() as u32).collect());
+        let stage = Self { opening, entries, rest, successors, gains, rewards };
         let (step, mut flows) = (stage.step(&[]), Flows::default());
         if step.parts(0).iter().any(|it| it.heads.iter().any(|head| head.mover != Mover::Chance)) {
             return stage;
@@ -83,16 +86,20 @@ impl<R: Ratio> Stage<R> {
     #[inline]
     pub(super) fn step<'a>(&'a self, successors: &'a [State]) -> Step<'a, R> {
         let opening = self.opening.as_deref().map(|opening| (opening, &self.entries[..]));
-        let (indices, rewards) = (&self.successors[..], &self.rewards[..]);
-        Step { rest: self.rest.nodes(0), opening, indices, rewards, successors }
+        let (indices, gains, rewards) = (&self.successors[..], &self.gains[..], &self.rewards[..]);
+        Step { rest: self.rest.nodes(0), opening, indices, gains, rewards, successors }
     }
 }
 
 impl<'a, R: Ratio> Step<'a, R> {
     /// One `node`, which leads to each of its `successors` in turn.
     #[inline]
-    pub(super) fn of(node: Nodes<'a, R>, rewards: &'a [Reward], successors: &'a [State]) -> Self {
-        Self { indices: node.targets, rest: node, opening: None, rewards, successors }
+    pub(super) fn of(
+        node: Nodes<'a, R>,
+        (gains, rewards): (&'a [u32], &'a [Reward]),
+        successors: &'a [State],
+    ) -> Self {
+        Self { indices: node.targets, rest: node, opening: None, gains, rewards, successors }
     }
 
     /// Its nodes, with slots of their own, and the slot of the rest that each way out leads to.
@@ -115,11 +122,11 @@ impl<'a, R: Ratio> Step<'a, R> {
     /// Where each exit leads, and with what reward.
     #[inline]
     pub(crate) fn exits(&self) -> impl ExactSizeIterator<Item = (State, Reward)> + use<'a, R> {
-        let successors = self.successors;
-        self.indices
+        let Self { indices, gains, rewards, successors, .. } = *self;
+        indices
             .iter()
-            .zip(self.rewards)
-            .map(|(it, reward)| (successors[*it as usize], *reward))
+            .zip(gains)
+            .map(|(to, gain)| (successors[*to as usize], rewards[*gain as usize]))
     }
 
     /// All its nodes, with their slots counted from `base`.
