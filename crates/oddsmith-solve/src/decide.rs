@@ -71,7 +71,7 @@ fn utilities<G: Game>(
     Explorer { graph, starts, .. }: &Explorer<G::Chance>,
     game: &mut G,
 ) -> Result<Utilities, Error<G::Error>> {
-    let mut rewards = starts.iter().map(|start| start.reward).chain(graph.all_rewards());
+    let mut rewards = starts.iter().map(|start| start.reward).chain(graph.rewards());
     if game.has_plain_rewards() {
         return Ok(Utilities { has_losses: rewards.any(|it| it < 0), ..Utilities::default() });
     }

@@ -67,7 +67,7 @@ pub(crate) struct Graph<R> {
     /// For each branch of the steps that are one node: its chance, and an index into the `rewards`.
     chances: Vec<R>,
     gains: Vec<u32>,
-    pub(crate) rewards: Vec<Reward>,
+    rewards: Vec<Reward>,
     indices_of_rewards: FxHashMap<Reward, u32>,
     /// 0, 1, 2 …, as such a node leads to each of its exits in turn.
     counting: Vec<u32>,
@@ -194,13 +194,9 @@ impl<R: Ratio> Graph<R> {
         }
     }
 
-    /// For a state of a Markov chain, each step of which is one chance node: where each branch leads,
-    /// the index of its reward, and its chance.
+    /// The transitions from a state of a Markov chain, each step of which is one chance node.
     #[inline]
-    pub(crate) fn branches(
-        &self,
-        state: State,
-    ) -> impl ExactSizeIterator<Item = (State, usize, &R)> {
+    pub(crate) fn row(&self, state: State) -> impl ExactSizeIterator<Item = Transition<&R>> {
         let first = match self.rows.get(state as usize) {
             Some((_, Way::Node(_, first))) => *first as usize,
             Some((_, Way::Stage(_))) => unreachable!("a chain has no stages"),
@@ -208,21 +204,15 @@ impl<R: Ratio> Graph<R> {
         };
         let branches =
             self.successors(state).iter().zip(&self.gains[first..]).zip(&self.chances[first..]);
-        branches.map(|((to, gain), chance)| (*to, *gain as usize, chance))
-    }
-
-    /// The same as transitions.
-    #[inline]
-    pub(crate) fn row(&self, state: State) -> impl ExactSizeIterator<Item = Transition<&R>> {
-        self.branches(state).map(|(to, gain, chance)| Transition {
+        branches.map(|((&to, gain), chance)| Transition {
             to,
-            reward: self.rewards[gain],
+            reward: self.rewards[*gain as usize],
             chance,
         })
     }
 
     /// Each reward that it has, and some more than once.
-    pub(crate) fn all_rewards(&self) -> impl Iterator<Item = Reward> {
+    pub(crate) fn rewards(&self) -> impl Iterator<Item = Reward> {
         self.rewards.iter().chain(self.stages.values().flat_map(|it| &it.0.rewards)).copied()
     }
 

@@ -165,11 +165,6 @@ impl Ratio for f64 {
     }
 
     #[inline]
-    fn to_f64(&self) -> f64 {
-        *self
-    }
-
-    #[inline]
     fn exceeds(&self, other: &Self) -> bool {
         *self > other * (1.0 + TIE)
     }

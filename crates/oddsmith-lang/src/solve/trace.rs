@@ -110,9 +110,17 @@ impl<W: Precision> Tracer<W> {
         let (trace, scratch) = (&mut self.traces[number as usize], &mut self.scratch);
         trace.terms.begin(&state[1..]);
         let mut tracing = Tracing { trace, driver, scope, scratch, credit: account.credit };
-        let stage = tracing.apply(each);
-        account.credit = stage.as_ref().map_or(0, |it| tracing.credit + it.size() as i64);
-        stage.map(Some).or_else(|fault| if fault.is_stop() { Err(fault) } else { Ok(None) })
+        match tracing.apply(each) {
+            Ok(stage) => {
+                account.succeed(stage.size() as i64, tracing.credit);
+                Ok(Some(stage))
+            }
+            Err(fault) if fault.is_stop() => Err(fault),
+            Err(_) => {
+                account.fail(tracing.credit);
+                Ok(None)
+            }
+        }
     }
 
     /// Whether it is worth asking for a stage `at` an address, within the loop with this `head`.

@@ -257,9 +257,9 @@ fn states_side_by_side_get_what_fractions_give_each_alone() {
 
 #[test]
 fn a_mistake_in_a_shared_turn_is_found_though_nothing_reads_its_value() {
-    let source = "function: f { HP: 5 while HP > 0 { M: choose one of {1, 2} X: 6 / (HP - 2) HP: HP - M } result: 1 } [f]";
+    let source = "function: f { HP: 5 while HP > 0 { M: choose one of {1, 2} X: (9 - HP) ^ 23 HP: HP - M } result: 1 } [f]";
     let fault = failure(source, Method::Rounded).unwrap();
-    assert_eq!(&source[fault.span().unwrap()], "6 / (HP - 2)", "{fault}");
+    assert_eq!(&source[fault.span().unwrap()], "(9 - HP) ^ 23", "{fault}");
 }
 
 #[test]
@@ -272,7 +272,7 @@ fn a_game_or_a_loop_that_runs_out_of_time_says_what_made_it_large() {
     }
     let (stone, war) = (
         include_str!("../../../../bench/games/stone.dice"),
-        "A: 900 B: 50 while A > 0 & B > 0 { A: A - roll d20 B: B - roll d2 + 1 B: B - (A < 9) } output A",
+        "A: 9000 B: 50 while A > 0 & B > 0 { A: A - roll d20 B: B - roll d{0:9, 1} } output A",
     );
     for (source, place, name, cause) in
         [(stone, "stone", "game", "; OPEN takes "), (war, "A > 0 & B > 0", "loop", "; A takes ")]

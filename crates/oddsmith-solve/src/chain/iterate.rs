@@ -2,7 +2,7 @@
 //!
 //! Every run makes one move at a time. The result has no fractions, so this is in floating point.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use oddsmith_dice::Meter;
 use rustc_hash::FxBuildHasher;
 
@@ -36,7 +36,7 @@ pub(super) fn absorption<G: Game>(
     for it in starts {
         round.entry(it.reward).or_default().push((it.to, it.chance.times(&share).to_f64()));
     }
-    let mut moves_made = 0;
+    let mut mover = Mover::new(graph);
     let mut ended = IndexMap::<(State, Reward), f64, FxBuildHasher>::default();
     let (mut lost, mut sums, mut visits) = (0.0, vec![0.0; graph.len()], vec![0.0; graph.len()]);
     for rounds in 0.. {
@@ -72,39 +72,62 @@ pub(super) fn absorption<G: Game>(
             let truncation = Some(Truncation { mass, rounds });
             return Ok(Some(Absorption { endings, visits, has_cycles: true, truncation }));
         }
-        if lost >= tolerance || !is_sure && moves_made > PATIENCE {
+        if lost >= tolerance || !is_sure && mover.moves_made > PATIENCE {
             break;
         }
         if ended.len().max(round.len()).max(game.size()) > most_rewards {
             return Err(Fault::TooManyRewards.into());
         }
-        round = next(graph, &round, game, (&mut moves_made, meter))?;
+        round = mover.next(&round, game, meter)?;
     }
     Ok(None)
 }
 
-/// Has every run of a `round` make one move.
-fn next<G: Game>(
-    graph: &Graph<G::Chance>,
-    round: &Round,
-    game: &mut G,
-    (moves_made, meter): (&mut usize, &Meter),
-) -> Result<Round, Error<G::Error>> {
-    // For each of the graph's rewards: the last group that it was added to, and that sum's place.
-    let (mut next, mut sums) = (Round::default(), vec![(usize::MAX, 0); graph.rewards.len()]);
-    for (group, (gained, runs)) in round.iter().enumerate() {
-        for &(state, chance) in runs {
-            for (to, reward, step) in graph.branches(state) {
-                if sums[reward].0 != group {
-                    let entry = next.entry(sum(game, *gained, 1, graph.rewards[reward])?);
-                    sums[reward] = (group, entry.index());
-                    entry.or_insert_with(|| Vec::with_capacity(2 * runs.len()));
-                }
-                next[sums[reward].1].push((to, chance * step.to_f64()));
-            }
-            *moves_made += graph.branches(state).len();
-            meter.spend(2 * graph.branches(state).len())?;
-        }
+/// Makes the moves of a round. Runs that have gained the same, and go to the same state with the same
+/// reward, take one *way*, and are added up first.
+struct Mover {
+    /// For each state, its transitions: the index of the way, and the chance.
+    rows: Vec<Box<[(usize, f64)]>>,
+    ways: IndexSet<(State, Reward), FxBuildHasher>,
+    sums: Vec<f64>,
+    moves_made: usize,
+}
+
+impl Mover {
+    fn new<R: Ratio>(graph: &Graph<R>) -> Self {
+        let mut ways = IndexSet::default();
+        let mut way =
+            |it: Transition<&R>| (ways.insert_full((it.to, it.reward)).0, it.chance.to_f64());
+        let rows =
+            (0..graph.len() as State).map(|it| graph.row(it).map(&mut way).collect()).collect();
+        Self { rows, sums: vec![0.0; ways.len()], ways, moves_made: 0 }
     }
-    Ok(next)
+
+    fn next<G: Game>(
+        &mut self,
+        round: &Round,
+        game: &mut G,
+        meter: &Meter,
+    ) -> Result<Round, Error<G::Error>> {
+        let (mut next, mut taken) = (Round::default(), Vec::new());
+        for (gained, runs) in round {
+            for &(state, chance) in runs {
+                let row = &self.rows[state as usize];
+                for &(way, step) in row {
+                    taken.extend((self.sums[way] == 0.0).then_some(way));
+                    self.sums[way] += chance * step;
+                }
+                self.moves_made += row.len();
+                meter.spend(2 * row.len())?;
+            }
+            for alike in taken.chunk_by(|left, right| self.ways[*left].1 == self.ways[*right].1) {
+                let runs = alike
+                    .iter()
+                    .map(|way| (self.ways[*way].0, std::mem::take(&mut self.sums[*way])));
+                next.entry(sum(game, *gained, 1, self.ways[alike[0]].1)?).or_default().extend(runs);
+            }
+            taken.clear();
+        }
+        Ok(next)
+    }
 }

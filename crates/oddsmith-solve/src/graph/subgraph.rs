@@ -72,10 +72,18 @@ impl<R: Ratio> Subgraph<R> {
     /// Adds a node. One of chance has a chance for each of its `targets`, and a decision has none.
     #[inline]
     pub fn push(&mut self, mover: Mover, targets: &[Target], chances: &[R]) -> Target {
-        self.targets.extend(targets.iter().map(|target| target.0));
-        let (end, first) = (self.targets.len() as u32, self.chances.len() as u32);
-        self.heads.push(Head { mover, end, chances: first });
-        self.chances.extend_from_slice(chances);
+        let first = self.chances.len() as u32;
+        if mover == Mover::Chance {
+            // Neighbours that lead the same way, as most faces do in a test, become one branch.
+            let mut chances = chances.iter();
+            for alike in targets.chunk_by(Target::eq) {
+                self.targets.push(alike[0].0);
+                self.chances.extend(R::sum(chances.by_ref().take(alike.len())));
+            }
+        } else {
+            self.targets.extend(targets.iter().map(|target| target.0));
+        }
+        self.heads.push(Head { mover, end: self.targets.len() as u32, chances: first });
         Target(Target::NODE | (self.heads.len() as u32 - 1))
     }
 

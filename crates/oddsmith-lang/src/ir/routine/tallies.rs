@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use fixedbitset::FixedBitSet;
 
 use crate::ir::{Address, Instruction, Register, Routine};
-use crate::ops::{Arithmetic, Value};
+use crate::ops::Arithmetic;
 
 #[derive(Debug)]
 pub(crate) struct Repetition {
@@ -41,17 +41,15 @@ impl Repetition {
         self.registers.get_or_init(|| self.classify(routine))
     }
 
-    /// The one constant that it ever sets a `register` to, if it also changes that in other ways.
-    pub(crate) fn reset<'a>(&self, routine: &'a Routine, register: Register) -> Option<&'a Value> {
-        let writes = (self.head..self.exit)
-            .filter(|at| routine.writes(*at..at + 1).any(|it| it == register));
-        let constant = |at: Address| match routine.code[at as usize] {
-            Instruction::Copy { from, .. } => routine.constants[from as usize].as_ref(),
+    /// The registers that it copies into a `register`, if it also works that out in other ways.
+    pub(crate) fn resets(&self, routine: &Routine, register: Register) -> Vec<Register> {
+        let writes = |at: &Address| routine.writes(*at..at + 1).any(|it| it == register);
+        let source = |at: Address| match routine.code[at as usize] {
+            Instruction::Copy { from, .. } => Some(from),
             _ => None,
         };
-        let (constants, others): (Vec<_>, Vec<_>) = writes.map(constant).partition(Option::is_some);
-        let first = *constants.first().filter(|_| !others.is_empty())?;
-        first.filter(|_| constants.iter().all(|it| *it == first))
+        let sources = Vec::from_iter((self.head..self.exit).filter(writes).map(source));
+        if sources.contains(&None) { sources.into_iter().flatten().collect() } else { Vec::new() }
     }
 
     /// The instructions from which a run may come round again.

@@ -11,49 +11,86 @@ use crate::solve::packing::{Packer, Words, symbol};
 use crate::solve::precision::Precision;
 use crate::vm::Slot;
 
-/// Tracing is given up once it has cost so many runs more than it has saved. What a game explores
-/// without it is kept for good, so there it gets more.
-const CREDIT_IN_A_GAME: i64 = 2_000_000;
-const CREDIT_IN_A_LOOP: i64 = 100_000;
+/// What the first turn may cost, in runs. What a game explores without tracing is kept for good, so
+/// there it gets the most at once.
+const MOST_CREDIT: i64 = 2_000_000;
+const FIRST_CREDIT_IN_A_LOOP: i64 = 20_000;
+/// From then on, tracing is given up once it has cost so many times that more than it has saved.
+const TURNS_OF_CREDIT: i64 = 200;
 /// So many states come first, except in the loops of a game.
-const PATIENCE: u32 = 8;
+const PATIENCE: i64 = 8;
+/// The credit that each state earns for a loop whose first turn was too long for what it had.
+const INCOME: i64 = 8000;
 
 pub(super) struct Account {
-    patience: u32,
+    patience: i64,
+    /// What the first turn may cost, until one has been traced.
+    granted: Option<i64>,
     pub(super) credit: i64,
-    /// For each register of a state, any value that isn't hidden. A reward rides along as 0. And where
-    /// a game resets a count after some rounds, as it does a turn's points, those rounds are one turn.
-    shown: Box<[Option<Word>]>,
+    /// For each register of a state.
+    shown: Box<[Shown]>,
+}
+
+/// When a register isn't hidden. A reward rides along as 0. And where a game resets a count after
+/// some rounds, as it does a turn's points, those rounds are one turn.
+#[derive(Clone, Copy)]
+enum Shown {
+    Never,
+    At(Word),
+    /// When it equals another register, from which it may have been reset.
+    AsCopy,
 }
 
 impl Account {
     pub(super) fn new<W: Precision>(driver: &mut Driver<W>, at: Address, scope: Scope) -> Self {
         let (routine, registers) = (driver.frame.routine, driver.registers(at));
         let around = routine.chain_around(at).filter(|_| scope.head().is_none());
-        let shown = |&register: &Register| match scope {
-            Scope::Game(scores) if scores.at(at).any(|it| it == register) => Some(0),
-            Scope::Round(_, tallies) => tallies.contains(&register).then_some(0),
-            Scope::Game(_) => {
-                let reset = routine.repetitions[&around?].reset(routine, register)?;
-                Some(driver.packer.word(&Slot::Value(reset.clone())))
+        let shown = |&register: &Register| {
+            let resets = around.map(|head| routine.repetitions[&head].resets(routine, register));
+            let resets =
+                resets.into_iter().flatten().map(|it| driver.layout.constant(driver.frame, it));
+            match (scope, &Vec::from_iter(resets)[..]) {
+                (Scope::Game(scores), _) if scores.at(at).any(|it| it == register) => Shown::At(0),
+                (Scope::Round(_, tallies), _) if tallies.contains(&register) => Shown::At(0),
+                (_, all) if all.contains(&None) => Shown::AsCopy,
+                (_, [Some(first), others @ ..]) if others.iter().all(|it| *it == Some(first)) => {
+                    Shown::At(driver.packer.word(&Slot::Value((*first).clone())))
+                }
+                _ => Shown::Never,
             }
         };
         let shown = registers.iter().map(shown).collect();
         let (patience, credit) = match (driver.strategy.sharing, scope) {
             (Sharing::Never, _) => (0, 0),
-            (Sharing::Always, _) => (0, CREDIT_IN_A_GAME),
-            (_, Scope::Game(_)) => (if around.is_some() { 0 } else { PATIENCE }, CREDIT_IN_A_GAME),
-            (_, Scope::Round(..)) => (PATIENCE, CREDIT_IN_A_LOOP),
+            (Sharing::Always, _) => (0, MOST_CREDIT),
+            (_, Scope::Game(_)) => (if around.is_some() { 0 } else { PATIENCE }, MOST_CREDIT),
+            (_, Scope::Round(..)) => (PATIENCE, FIRST_CREDIT_IN_A_LOOP),
         };
-        Self { patience, credit, shown }
+        Self { patience, granted: Some(credit), credit, shown }
     }
 
     /// Whether to trace from the next state.
     #[inline]
     pub(super) fn is_open(&mut self) -> bool {
-        let is_due = self.patience == 0;
-        self.patience -= u32::from(!is_due);
-        is_due && self.credit > 0
+        self.patience -= 1;
+        self.patience < 0 && self.credit > 0
+    }
+
+    /// Takes note of a turn of this `size`, which has left so much `credit`.
+    #[inline]
+    pub(super) fn succeed(&mut self, size: i64, credit: i64) {
+        let first_cost = self.granted.take().map(|granted| granted - credit);
+        self.credit = first_cost.map_or(credit + size, |it| MOST_CREDIT.min(TURNS_OF_CREDIT * it));
+    }
+
+    /// Gives up, unless the first turn has only run out of `credit`, and may fit into more.
+    pub(super) fn fail(&mut self, credit: i64) {
+        self.granted = self
+            .granted
+            .filter(|it| credit < 0 && *it < MOST_CREDIT)
+            .map(|it| MOST_CREDIT.min(4 * it));
+        self.credit = self.granted.unwrap_or(0);
+        self.patience = self.credit / INCOME;
     }
 
     /// A `state` with a symbol in the place of each number and sequence that is to be hidden.
@@ -61,8 +98,13 @@ impl Account {
     pub(super) fn masked(&self, packer: &Packer, state: &[Word]) -> Words {
         let mut masked = Words::from_slice(state);
         for (index, (word, shown)) in (0..).zip(masked[1..].iter_mut().zip(&self.shown)) {
-            if let Some(kind @ (Kind::Number | Kind::Sequence)) = packer.kind(*word)
-                && *shown != Some(*word)
+            let is_shown = match *shown {
+                Shown::Never => false,
+                Shown::At(value) => *word == value,
+                Shown::AsCopy => state[1..].iter().filter(|it| *it == word).count() > 1,
+            };
+            if let (false, Some(kind @ (Kind::Number | Kind::Sequence))) =
+                (is_shown, packer.kind(*word))
             {
                 *word = symbol(kind, index);
             }

@@ -12,7 +12,7 @@ use super::terms::{Operands, Rule};
 use super::{Scope, Tracing, untraceable};
 use crate::diagnostic::Result;
 use crate::ir::{Address, Instruction, Register};
-use crate::ops::{Dice, Kind, Value};
+use crate::ops::{Arithmetic, Dice, Kind, Value};
 use crate::solve::axis::Axis;
 use crate::solve::driver::Outcomes;
 use crate::solve::packing::{Words, as_symbol};
@@ -199,10 +199,21 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
                         None => rounds += 1,
                     }
                 }
-                _ => match self.defer(at)? {
-                    Some(term) => computed.push(term),
-                    None => break self.look(at),
-                },
+                _ => {
+                    let Some(term) = self.defer(at)? else { break self.look(at) };
+                    computed.push(term);
+                    // Many tests have the same few values, and as terms would keep their runs apart.
+                    if let Instruction::Apply { operation, to, .. } = self.driver.instruction(at)
+                        && let Some(Arithmetic::Compare(_)) = operation.arithmetic()
+                        && self.driver.registers(at + 1).contains(to)
+                    {
+                        break self.guarded(
+                            at + 1,
+                            (Rule::Tuple, &[term]),
+                            Purpose::Settle([*to][..].into()),
+                        );
+                    }
+                }
             }
             at += 1;
         };
