@@ -132,17 +132,13 @@ impl Diagnostic {
         fault
     }
 
-    /// Whether it is such a limit, or that of time or memory.
-    pub(crate) fn is_outgrown(&self) -> bool {
-        let is_spent = matches!(self.severity(), Severity::Stopped(Stop::Time | Stop::Memory));
-        is_spent || self.0.situations == Some(0)
-    }
-
-    /// Points such a limit at the loop or game that has this `name` and `span`, and says what made that
-    /// large, unless one within it was larger.
+    /// Points such a limit, or that of time or memory, at the loop or game that has this `name` and
+    /// `span`, and says what made that large. One within it that was larger keeps the blame.
     pub(crate) fn with_census(mut self, name: &str, span: Span, census: Census) -> Self {
-        if census.situations > self.0.situations.unwrap_or(0) {
-            let advice = self.0.help.take().filter(|_| self.0.situations == Some(0));
+        let is_spent = matches!(self.severity(), Severity::Stopped(Stop::Time | Stop::Memory));
+        let known = self.0.situations;
+        if known == Some(0) || is_spent && known < Some(census.situations) {
+            let advice = self.0.help.take().filter(|_| known == Some(0));
             let found = census.describe(&format!("this {name} had"), " by then");
             self.0.help = Some([found].into_iter().chain(advice).collect::<Vec<_>>().join("\n"));
             (self.0.span, self.0.situations) = (Some(span), Some(census.situations));

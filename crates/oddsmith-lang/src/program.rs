@@ -140,8 +140,9 @@ impl Program {
     /// has only messages.
     pub fn roll(&self, times: u64, seed: u64, budget: &dyn Budget, take: TakeRoll) -> Answer {
         let (rolled, strategy) = (Rolled { take, times, seed }, Strategy::QUICKEST);
+        let solver = Simulated { lists_choices: false };
         on_deep_stack(|| {
-            self.diagnosed(self.run(&Simulated, rolled, |_| Vec::new(), strategy, budget), budget)
+            self.diagnosed(self.run(&solver, rolled, |_| Vec::new(), strategy, budget), budget)
         })
     }
 
@@ -150,11 +151,10 @@ impl Program {
             Method::Rounded => self.rounded(strategy, budget),
             Method::Exact => self.exact(strategy, budget),
             Method::Simulated { rolls, seed } => {
-                let sampled = Sampled { outputs: Vec::new(), trials: rolls, seed };
-                self.diagnosed(
-                    self.run(&Simulated, sampled, |it| it.outputs, strategy, budget),
-                    budget,
-                )
+                let solver = Simulated { lists_choices: strategy.lists_choices };
+                let sampled = Sampled { solver, outputs: Vec::new(), trials: rolls, seed };
+                let answer = self.run(&solver, sampled, |it| it.outputs, strategy, budget);
+                self.diagnosed(answer, budget)
             }
         };
         let is_deep = self.is_deep || matches!(method, Method::Simulated { .. });

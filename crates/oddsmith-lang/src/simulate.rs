@@ -23,7 +23,10 @@ use crate::ops::{Arithmetic, Backend, Context, Cut, Dice, DiceOp, Operation, Out
 use crate::vm::{Frame, Machine, Question, Solver};
 
 /// The solver that puts everything off until an output is rolled.
-pub(crate) struct Simulated;
+#[derive(Clone, Copy)]
+pub(crate) struct Simulated {
+    pub(crate) lists_choices: bool,
+}
 
 impl Backend for Simulated {
     fn make(&self, op: &DiceOp, outline: Outline, cx: &Context) -> Result<Dice> {
@@ -33,11 +36,11 @@ impl Backend for Simulated {
 
 impl Solver for Simulated {
     fn answer(&self, machine: &mut Machine, frame: &mut Frame, question: Question) -> Result<Dice> {
-        put_off(machine, frame, Some(question))
+        put_off(*self, machine, frame, Some(question))
     }
 
     fn play(&self, machine: &mut Machine, frame: &mut Frame) -> Result<Dice> {
-        put_off(machine, frame, None)
+        put_off(*self, machine, frame, None)
     }
 
     /// Finding out takes a try at the whole call. Doing that at each level of a recursion would
@@ -70,11 +73,17 @@ impl Solver for Simulated {
 }
 
 /// The recipe for a call, which has got as far as this `question` or has yet to start.
-fn put_off(machine: &mut Machine, frame: &Frame, question: Option<Question>) -> Result<Dice> {
+fn put_off(
+    solver: Simulated,
+    machine: &mut Machine,
+    frame: &Frame,
+    question: Option<Question>,
+) -> Result<Dice> {
     machine.cx.diagnostics.explain(frame.call.span, Explanation::Simulated);
     // The body hasn't run, so there is no telling how deep it goes.
     machine.deepest = u32::MAX;
-    let expansion = Procedure::Expansion(Expansion::new(frame.call, question));
+    let expansion =
+        Procedure::Expansion(Expansion::new(frame.call, question, solver.lists_choices));
     Recipe::dice(expansion, Outline::DIE, Cut::NONE, &machine.cx)
 }
 

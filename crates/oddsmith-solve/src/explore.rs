@@ -59,7 +59,7 @@ impl<R: Ratio> Explorer<R> {
 
     /// Adds a way for the `game` to start.
     pub fn start(&mut self, game: &impl Game, state: &[Word], reward: Reward, chance: R) {
-        let to = Self::number(&mut self.states, &mut self.graph.is_end, game, state);
+        let to = self.number(game, state);
         self.starts.push(Transition { to, reward, chance: chance.reduced() });
     }
 
@@ -121,16 +121,9 @@ impl<R: Ratio> Explorer<R> {
     }
 
     #[inline]
-    fn number(
-        states: &mut Interner<(), Word>,
-        is_end: &mut Vec<bool>,
-        game: &impl Game,
-        state: &[Word],
-    ) -> State {
-        let (number, is_new) = states.intern_slice((), state);
-        if is_new {
-            is_end.push(game.is_end(state));
-        }
+    fn number(&mut self, game: &impl Game, state: &[Word]) -> State {
+        let (number, is_new) = self.states.intern_slice((), state);
+        self.graph.is_end.extend(is_new.then(|| game.is_end(state)));
         number
     }
 
@@ -141,7 +134,7 @@ impl<R: Ratio> Explorer<R> {
         due: usize,
         meter: &Meter,
     ) -> Result<Pause<G::Error>, Error<G::Error>> {
-        let (mut moves, mut branches) = (Moves::default(), Vec::new());
+        let (mut moves, mut successors, mut branches) = (Moves::default(), Vec::new(), Vec::new());
         loop {
             let (state, graph) = (self.graph.explored(), &mut self.graph);
             let size = graph.len() + graph.transitions() / Limits::TRANSITIONS_PER_STATE;
@@ -170,26 +163,22 @@ impl<R: Ratio> Explorer<R> {
                 }
                 Err(error) => return Err(Error::Game(error)),
             };
-            let mut is_end = std::mem::take(&mut graph.is_end);
-            let mut weights = std::mem::take(&mut moves.weights);
-            let successors = moves.successors();
-            let successors =
-                successors.map(|it| Self::number(&mut self.states, &mut is_end, game, it));
+            successors.extend(moves.successors().map(|next| self.number(game, next)));
+            meter.spend(16 * successors.len())?;
+            let mover = match turn {
+                Turn::Chance => Mover::Chance,
+                Turn::Decision(player) => Mover::Player(player),
+                Turn::Stage(stage) => {
+                    self.graph.push_stage(stage, successors.drain(..));
+                    continue;
+                }
+            };
             let branch = |(to, (reward, chance))| Transition { to, reward, chance };
-            match turn {
-                Turn::Stage(stage) => graph.push_stage(stage, successors),
-                Turn::Decision(player) => {
-                    graph
-                        .push(Mover::Player(player), successors.zip(weights.drain(..)).map(branch));
-                }
-                Turn::Chance => {
-                    branches.extend(successors.zip(weights.drain(..)).map(branch));
-                    Transition::merge(&mut branches);
-                    graph.push(Mover::Chance, branches.drain(..));
-                }
+            branches.extend(successors.drain(..).zip(moves.weights.drain(..)).map(branch));
+            if mover == Mover::Chance {
+                Transition::merge(&mut branches);
             }
-            (graph.is_end, moves.weights) = (is_end, weights);
-            meter.spend(16 * graph.successors(state as State).len())?;
+            self.graph.push(mover, branches.drain(..));
         }
     }
 }

@@ -63,6 +63,7 @@ pub(super) struct Expansion {
     open: u32,
     pub(super) question: Option<Question>,
     /// If it chooses: its inputs worked out, and its best play.
+    lists_choices: bool,
     best_play: OnceLock<Result<(Vec<Slot>, Box<BestPlay>)>>,
 }
 
@@ -180,6 +181,7 @@ impl Expansion {
     pub(super) fn new(
         Call { library, function, inputs, open, .. }: Call,
         question: Option<Question>,
+        lists_choices: bool,
     ) -> Self {
         Self {
             library: library.clone(),
@@ -187,6 +189,7 @@ impl Expansion {
             inputs: inputs.to_vec(),
             open,
             question,
+            lists_choices,
             best_play: OnceLock::new(),
         }
     }
@@ -203,10 +206,8 @@ impl Expansion {
     ) -> Result<(Follower<'_>, &[Choice])> {
         let find = || {
             let inputs = self.inputs_worked_out(machine)?;
-            let play = BestPlay::find(
-                machine,
-                &mut Frame::new(Call { inputs: &inputs, ..self.call(span) }),
-            )?;
+            let frame = &mut Frame::new(Call { inputs: &inputs, ..self.call(span) });
+            let play = BestPlay::find(machine, frame, self.lists_choices)?;
             Ok((inputs, Box::new(play)))
         };
         let (inputs, play) = self.best_play.get_or_init(find).as_ref().map_err(Clone::clone)?;

@@ -17,6 +17,7 @@ use crate::vm::{Heading, Machine, Outputs, TopLevel};
 const BLOCK: u64 = 1 << 13;
 
 pub(crate) struct Sampled {
+    pub(crate) solver: Simulated,
     pub(crate) outputs: Vec<Odds>,
     pub(crate) trials: u64,
     pub(crate) seed: u64,
@@ -82,7 +83,7 @@ impl Sampled {
         let nothing = || Vec::from_iter((0..outputs).map(|_| Counts::default()));
         let (mut all, block) = (nothing(), &block);
         let worker = || {
-            let mut machine = Machine::new(&Simulated, codebook.clone(), budget);
+            let mut machine = Machine::new(&self.solver, codebook.clone(), budget);
             machine.cx.span = span;
             move |index| {
                 let mut roller = Roller::new(&mut machine, stream(self.seed, number, index));

@@ -12,7 +12,7 @@ mod rules;
 use oddsmith_dice::{Budget, Meter};
 use oddsmith_solve::chain::Absorption;
 use oddsmith_solve::decide::{self, Solution};
-use oddsmith_solve::{Error, Explorer, Limits, Ratio};
+use oddsmith_solve::{Error, Explorer, Game, Limits, Ratio};
 
 pub(crate) use self::follower::{BestPlay, Follower};
 use self::rules::Rules;
@@ -53,6 +53,7 @@ pub(super) fn results<W: Precision>(
     if solved.solution.is_truncated() {
         results.rolled = results.rolled.plus(Cut { loops: f64::MIN_POSITIVE, ..Cut::NONE });
     }
+    let is_plain = rules.has_plain_rewards();
     let (routine, cx) = (rules.driver.frame.routine, &mut rules.driver.machine.cx);
     if let Some(head) = routine.repetitions.keys().min().filter(|_| results.rolled.loops > 0.0) {
         cx.diagnostics.cut_loop(routine.span(*head));
@@ -60,7 +61,8 @@ pub(super) fn results<W: Precision>(
     let chances = Vec::from_iter(absorption.endings.iter().map(|it| it.chance.clone()));
     for (ending, weight) in absorption.endings.iter().zip(Ratio::in_common(&chances)?) {
         let is_cut = Place::of(solved.explorer.state(ending.to)).cut.is_so();
-        results.add(Some(&Value::Number(ending.reward)), is_cut, &weight, cx)?;
+        let result = if is_plain { cx.codebook.admit(ending.reward)? } else { ending.reward };
+        results.add(Some(&Value::Number(result)), is_cut, &weight, cx)?;
     }
     Ok(results)
 }

@@ -10,7 +10,7 @@ use super::driver::Driver;
 use super::packing::Words;
 use super::precision::Precision;
 use super::situation::Place;
-use crate::diagnostic::{Census, Diagnostic, Retry, Span};
+use crate::diagnostic::{Census, Diagnostic, Retry};
 use crate::limits::MOST_SITUATIONS;
 use crate::ops::Cut;
 
@@ -85,16 +85,6 @@ pub(super) fn census<W: Precision>(
     causes.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
     causes.truncate(MOST_NAMED);
     Census { situations, causes }
-}
-
-/// A `fault` of the loop or the game that has this name and span. If that is a limit on its size or
-/// its time, it is about the whole, and not about whatever was being worked out just then.
-pub(super) fn failure(
-    fault: Diagnostic,
-    (name, span): (&str, Span),
-    census: impl FnOnce() -> Census,
-) -> Diagnostic {
-    if fault.is_outgrown() { fault.with_census(name, span, census()) } else { fault }
 }
 
 /// For those faults that need no state to be described.

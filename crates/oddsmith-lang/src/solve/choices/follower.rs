@@ -55,7 +55,11 @@ pub(crate) struct Follower<'a> {
 
 impl BestPlay {
     /// The `machine` works dice out, and the `frame` has yet to start.
-    pub(crate) fn find(machine: &mut Machine, frame: &mut Frame) -> Result<Self> {
+    pub(crate) fn find(
+        machine: &mut Machine,
+        frame: &mut Frame,
+        lists_choices: bool,
+    ) -> Result<Self> {
         frame.routine.admit_rolls()?;
         let layout = Layout::from(frame, 0);
         let mut rules = Rules::new(Driver::<f64>::new(machine, frame, &layout, Strategy::QUICKEST));
@@ -64,7 +68,8 @@ impl BestPlay {
         if solved.solution.is_truncated() {
             solved.play_out(&mut rules)?;
         }
-        let choices = advice::choices(&mut rules, &solved)?;
+        let choices =
+            if lists_choices { advice::choices(&mut rules, &solved)? } else { Vec::new() };
         let tables = (rules.driver.packer, rules.scores, rules.tracer);
         Ok(Self {
             solved,

@@ -7,7 +7,7 @@ use super::rules::Rules;
 use crate::diagnostic::{Diagnostic, Retry};
 use crate::limits::MOST_GAME_SITUATIONS;
 use crate::ops::Value;
-use crate::solve::exploring::{census, failure};
+use crate::solve::exploring::census;
 use crate::solve::packing::MEMBERS_PER_SITUATION;
 use crate::solve::precision::Precision;
 use crate::solve::situation::Place;
@@ -66,6 +66,9 @@ pub(super) fn blame<W: Precision>(
         }
         Error::Solver(fault) => fault.into(),
     };
-    let name = ("game", rules.driver.frame.routine.name);
-    failure(fault, name, || census(&rules.driver, explorer, rules))
+    fault.with_census(
+        "game",
+        rules.driver.frame.routine.name,
+        census(&rules.driver, explorer, rules),
+    )
 }

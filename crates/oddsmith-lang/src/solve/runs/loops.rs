@@ -16,8 +16,7 @@ use crate::ir::{Address, Instruction, Register};
 use crate::limits::MOST_SITUATIONS;
 use crate::ops::{Arithmetic, Value};
 use crate::solve::Sharing;
-use crate::solve::exploring::{Aside, Cuts, census, failure};
-use crate::solve::packing::Words;
+use crate::solve::exploring::{Aside, Cuts, census};
 use crate::solve::precision::Precision;
 use crate::solve::situation::Place;
 use crate::solve::trace::Scope;
@@ -63,7 +62,7 @@ pub(super) fn pass<W: Precision>(
     (head, is_counted): (Address, bool),
     runs: &Runs<W>,
 ) -> Result<()> {
-    // A count that matters only up to some number is better kept in the state, which it can't make endless.
+    // A count that matters only up to some number can't make the states endless, so it stays in them.
     let (routine, layout) = (runner.driver.frame.routine, runner.driver.layout);
     let mut tallies = routine.repetitions[&head].registers(routine).tallies.clone();
     tallies.retain(|tally| !layout.demands[*tally as usize].is_bounded());
@@ -133,10 +132,8 @@ impl<'a, 'r, 'm, 'f, W: Precision> Loop<'a, 'r, 'm, 'f, W> {
             Err(Error::Game(error @ LoopError::NotATally(_))) => return Err(error),
             Err(Error::Game(LoopError::Failed(fault))) => {
                 let is_a_stake = !is_counted && fault.retry() == Some(Retry::Without);
-                return Err(self.failed(
-                    &explorer,
-                    if is_a_stake { fault.with_help(CAP_THE_STAKE) } else { fault },
-                ));
+                let fault = if is_a_stake { fault.with_help(CAP_THE_STAKE) } else { fault };
+                return Err(self.failed(&explorer, fault));
             }
             Err(Error::Solver(fault)) => {
                 let fault = self.blame(&explorer, fault);
@@ -167,6 +164,7 @@ impl<'a, 'r, 'm, 'f, W: Precision> Loop<'a, 'r, 'm, 'f, W> {
             }
         };
         diagnostics.explain(span, explanation);
+        let is_plain = self.has_plain_rewards();
         for ending in absorption.endings {
             let (state, amounts) = (explorer.state(ending.to), self.amounts(ending.reward));
             let driver = &mut self.runner.driver;
@@ -175,10 +173,10 @@ impl<'a, 'r, 'm, 'f, W: Precision> Loop<'a, 'r, 'm, 'f, W> {
                 continue;
             }
             let at = driver.unpack(state);
-            self.read
-                .iter()
-                .zip(amounts)
-                .for_each(|(tally, amount)| driver.frame[*tally].set(amount));
+            for (tally, amount) in self.read.iter().zip(amounts) {
+                let codebook = &driver.machine.cx.codebook;
+                driver.frame[*tally].set(if is_plain { codebook.admit(amount)? } else { amount });
+            }
             front.go(driver, at + 1, ending.chance)?;
         }
         Ok(())
@@ -234,10 +232,12 @@ impl<'a, 'r, 'm, 'f, W: Precision> Loop<'a, 'r, 'm, 'f, W> {
         })
     }
 
+    /// A loop that is small isn't to blame for the time that something in it takes.
     fn failed(&self, explorer: &Explorer<W::Ratio>, fault: Diagnostic) -> LoopError {
         let driver = &self.runner.driver;
-        let span = driver.frame.routine.span(self.head);
-        failure(fault, ("loop", span), || census(driver, explorer, self)).into()
+        let (census, span) = (census(driver, explorer, self), driver.frame.routine.span(self.head));
+        if census.causes.is_empty() { fault } else { fault.with_census("loop", span, census) }
+            .into()
     }
 }
 
@@ -271,7 +271,7 @@ impl<W: Precision> Game for Loop<'_, '_, '_, '_, W> {
         }
         let runs = self.runner.finish(front)?;
         for ((place, slots), chance) in runs.iter() {
-            let mut next: Words = self.runner.driver.packer.words(place, slots.iter());
+            let mut next = self.runner.driver.packer.words(place, slots.iter());
             let reward = self.take_tallies(&mut next)?;
             moves.push(&next, reward, chance.clone());
         }
