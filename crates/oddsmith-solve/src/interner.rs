@@ -51,7 +51,7 @@ impl<Heading: Copy + Eq + Hash, Item: Clone + Eq + Hash> Interner<Heading, Item>
         (number, true)
     }
 
-    /// The same for a list that lies in one piece.
+    /// The same for a slice.
     #[inline]
     pub fn intern_slice(&mut self, heading: Heading, list: &[Item]) -> (u32, bool) {
         self.intern(heading, list.iter())

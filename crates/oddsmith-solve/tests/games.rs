@@ -13,7 +13,8 @@ const END: Word = Word::MAX;
 const BUDGET: &Unlimited = &Unlimited { threads: 2 };
 
 /// A game whose state is one word, and whose rules are one function.
-struct Rules<R>(Box<dyn FnMut(Word, &mut Moves<R>) -> Turn<R>>);
+struct Rules<R>(Box<Rule<R>>);
+type Rule<R> = dyn FnMut(Word, &mut Moves<R>) -> Turn<R>;
 
 impl<R: Ratio> Game for Rules<R> {
     type Chance = R;

@@ -62,8 +62,8 @@ pub(super) struct Expansion {
     inputs: Vec<Slot>,
     open: u32,
     pub(super) question: Option<Question>,
-    /// If it chooses: its inputs worked out, and its best play.
     lists_choices: bool,
+    /// If it chooses: its inputs worked out, and its best play.
     best_play: OnceLock<Result<(Vec<Slot>, Box<BestPlay>)>>,
 }
 
