@@ -3,7 +3,7 @@
 //! A state's variables are hidden behind symbols, and what the machine works out from those becomes
 //! `terms`. Where a run needs a real value, as for an `if`, that is a *guard*: the run goes the way
 //! that the state at hand would, and holds for any other whose guard has the same value. So each
-//! `run` adds to one graph of nodes, which grows as guards take new values.
+//! `run` adds to one `graph`, which grows as guards take new values.
 //!
 //! A turn lasts for as long as every hidden variable is still there unchanged. Up to then no other
 //! state can share a situation with it, so nothing is solved twice. A `walk` of the graph settles its
@@ -11,6 +11,7 @@
 //! then sees a roll of Yahtzee once for each box, and a turn of Pig once for each score of the player.
 
 mod account;
+mod graph;
 mod run;
 mod terms;
 mod walk;
@@ -22,7 +23,7 @@ use oddsmith_solve::{Interner, Stage, Word};
 use rustc_hash::FxHashMap;
 
 use self::account::Account;
-use self::run::Graph;
+use self::graph::Graph;
 use self::terms::Terms;
 use self::walk::{Scratch, Templates};
 use super::driver::Driver;

@@ -69,7 +69,7 @@ impl Target {
 }
 
 impl<R: Ratio> Subgraph<R> {
-    /// Adds a node. One of chance has a chance for each of its `targets`, and a decision has none.
+    /// Adds a node. One of chance has a chance for each of its `targets`, and a decision needs none.
     #[inline]
     pub fn push(&mut self, mover: Mover, targets: &[Target], chances: &[R]) -> Target {
         let first = self.chances.len() as u32;

@@ -1,18 +1,17 @@
-//! The runs from a state whose variables are hidden, as a graph that is explored as it is needed.
+//! Running the machine with variables hidden, to add each node to the graph as it is needed.
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
-use fixedbitset::FixedBitSet;
-use oddsmith_solve::{Interner, Mover, Player, Ratio, Reward, Transition, Word};
-use rustc_hash::FxHashMap;
+use oddsmith_solve::{Mover, Ratio, Reward, Transition, Word};
 use smallvec::SmallVec;
 
+use super::graph::{Node, Purpose, Registers, Role};
 use super::terms::{Operands, Rule};
 use super::{Scope, Tracing, untraceable};
 use crate::diagnostic::Result;
 use crate::ir::{Address, Instruction, Register};
-use crate::ops::{Arithmetic, Dice, Kind, Value};
+use crate::ops::{Arithmetic, Kind, Value};
 use crate::solve::axis::Axis;
 use crate::solve::driver::Outcomes;
 use crate::solve::packing::{Words, as_symbol};
@@ -25,71 +24,6 @@ use crate::vm::{Exit, Question, Slot};
 const MOST_WAYS: u64 = 20_000;
 /// A run that starts so many rounds without a roll may never end.
 const MOST_ROUNDS: u32 = 1000;
-
-type Registers = SmallVec<[Register; 4]>;
-
-#[derive(Default)]
-pub(super) struct Graph<W: Precision> {
-    pub(super) nodes: Vec<Node<W::Ratio>>,
-    words: Interner<Role, Word>,
-    first: Option<u32>,
-    pub(super) successors: Interner<(), Word>,
-    outcomes: FxHashMap<(Dice, Kind), Option<Arc<Outcomes<W>>>>,
-    /// The addresses of the choices after the start.
-    pub(super) choices: FixedBitSet,
-}
-
-pub(super) enum Node<R> {
-    /// A roll or a choice that has yet to be expanded into a fork.
-    Question,
-    Fork {
-        mover: Mover,
-        children: Box<[u32]>,
-        chances: Box<[R]>,
-    },
-    /// It has a branch for each value that its `guard` has had, by the number of that value.
-    Guarded {
-        guard: Word,
-        branches: Vec<u32>,
-        purpose: Purpose,
-    },
-    /// A run has made this `term`, which may fail even if nothing needs it.
-    Compute {
-        term: Word,
-        next: u32,
-    },
-    Exit {
-        successor: u32,
-        reward: Reward,
-    },
-}
-
-impl<R> Node<R> {
-    #[inline(always)]
-    pub(super) fn branches(&self) -> &[u32] {
-        if let Self::Guarded { branches, .. } = self { branches } else { &[] }
-    }
-}
-
-/// Why there is a guard.
-#[derive(Clone)]
-pub(super) enum Purpose {
-    /// It has the options of a choice, each of which is a value.
-    Offer(Player),
-    /// An instruction reads the symbols in these registers.
-    Look(Registers),
-    /// These are to have real values from here on.
-    Settle(Registers),
-}
-
-/// What tells nodes apart, besides their words.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Role {
-    Question,
-    Guarded,
-    Compute(u32),
-    Exit(Reward),
-}
 
 impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
     /// That of a question, for the state at hand.
@@ -116,30 +50,26 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
     pub(super) fn expand(&mut self, node: u32) -> Result<()> {
         let words = Words::from_slice(self.trace.graph.words.get(node).1);
         let (at, mut branches) = (self.driver.unpack(&words), Vec::new());
-        self.trace.graph.nodes[node as usize] =
-            if let Instruction::Choose(choice) = self.driver.instruction(at) {
-                let options = self.driver.machine.options(self.driver.frame, at)?.into_iter();
-                let children = options
-                    .map(|option| self.take(&words, Slot::Value(option)))
-                    .collect::<Result<_>>()?;
-                Node::Fork { mover: Mover::Player(choice.player), children, chances: [].into() }
-            } else {
-                let (question, outcomes) = self.outcomes(at)?.expect("it has few");
-                outcomes.each(&question, |next, fill, weight| {
-                    self.driver.unpack(&words);
-                    fill(self.driver.frame);
-                    let (to, chance) = (self.reach(next)?, outcomes.unit.times_whole(weight));
-                    branches.push(Transition { to, reward: 0, chance });
-                    Ok(())
-                })?;
-                Transition::merge(&mut branches);
-                let children = branches.iter().map(|it| it.to).collect();
-                Node::Fork {
-                    mover: Mover::Chance,
-                    children,
-                    chances: branches.iter().map(|it| it.chance.reduced()).collect(),
-                }
-            };
+        let mover = if let Instruction::Choose(choice) = self.driver.instruction(at) {
+            for option in self.driver.machine.options(self.driver.frame, at)? {
+                let to = self.take(&words, Slot::Value(option))?;
+                branches.push(Transition { to, reward: 0, chance: Ratio::one() });
+            }
+            Mover::Player(choice.player)
+        } else {
+            let (question, outcomes) = self.outcomes(at)?.expect("it has few");
+            outcomes.each(&question, |next, fill, weight| {
+                self.driver.unpack(&words);
+                fill(self.driver.frame);
+                let (to, chance) = (self.reach(next)?, outcomes.unit.times_whole(weight));
+                branches.push(Transition { to, reward: 0, chance });
+                Ok(())
+            })?;
+            Transition::merge(&mut branches);
+            Mover::Chance
+        };
+        let (children, chances) = branches.iter().map(|it| (it.to, it.chance.reduced())).unzip();
+        self.trace.graph.nodes[node as usize] = Node::Fork { mover, children, chances };
         Ok(())
     }
 
@@ -207,11 +137,8 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
                         && let Some(Arithmetic::Compare(_)) = operation.arithmetic()
                         && self.driver.registers(at + 1).contains(to)
                     {
-                        break self.guarded(
-                            at + 1,
-                            (Rule::Tuple, &[term]),
-                            Purpose::Settle([*to][..].into()),
-                        );
+                        let purpose = Purpose::Settle([*to][..].into());
+                        break self.guarded(at + 1, (Rule::Tuple, &[term]), purpose);
                     }
                 }
             }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use oddsmith_solve::{Mover, Opening, Reward, Stage, Subgraph, Target, Word};
 use rustc_hash::FxHashMap;
 
-use super::run::{Node, Purpose};
+use super::graph::{Node, Purpose};
 use super::{Tracing, untraceable};
 use crate::diagnostic::Result;
 use crate::ops::Kind;
