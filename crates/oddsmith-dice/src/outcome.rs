@@ -1,5 +1,6 @@
 //! What a game can come to: a number, a name, or a record of several.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ pub enum Outcome {
 }
 
 /// The text of an outcome or of a field. Names sort as they first stand in their program.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Name {
     rank: usize,
     text: Arc<str>,
@@ -30,6 +31,23 @@ impl Name {
     /// Its text, without quotes.
     pub fn as_str(&self) -> &str {
         &self.text
+    }
+}
+
+// Sorting records compares each field's name with itself again and again.
+impl Ord for Name {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let is_same = Arc::ptr_eq(&self.text, &other.text);
+        self.rank
+            .cmp(&other.rank)
+            .then_with(|| if is_same { Ordering::Equal } else { self.text.cmp(&other.text) })
+    }
+}
+
+impl PartialOrd for Name {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

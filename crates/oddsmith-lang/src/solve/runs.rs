@@ -12,7 +12,6 @@ use oddsmith_solve::{Ratio, Word};
 use smallvec::SmallVec;
 
 use super::driver::{Answers, Driver};
-use super::packing::Words;
 use super::precision::Precision;
 use super::situation::{Place, Situation, Situations, Timestamp, is_done, save_ending};
 use super::trace::{Scope, Tracer};
@@ -62,6 +61,9 @@ pub(super) struct Front<W: Precision> {
 pub(super) struct Runner<'r, 'm, 'f, W: Precision> {
     pub(super) driver: Driver<'r, 'm, 'f, W>,
     tracer: Tracer<W>,
+    /// Room for the words of a traced turn's successors, and how many each has.
+    successors: Vec<Word>,
+    lengths: Vec<usize>,
 }
 
 impl<W: Precision> Front<W> {
@@ -151,7 +153,7 @@ impl<W: Precision> Front<W> {
 
 impl<'r, 'm, 'f, W: Precision> Runner<'r, 'm, 'f, W> {
     pub(super) fn new(driver: Driver<'r, 'm, 'f, W>) -> Self {
-        Self { driver, tracer: Tracer::default() }
+        Self { driver, tracer: Tracer::default(), successors: Vec::new(), lengths: Vec::new() }
     }
 
     /// Answers the runs that wait, until all have stopped.
@@ -169,20 +171,29 @@ impl<'r, 'm, 'f, W: Precision> Runner<'r, 'm, 'f, W> {
         Ok(front.stopped)
     }
 
-    /// Where a turn of a loop leads from a `state`, and with what chances, if that has been traced.
-    fn traced(
+    /// Has `go` take each way that a turn of a loop leads from a `state`, with its chance. Says no if
+    /// that isn't traced.
+    #[inline]
+    fn traced<E: From<Diagnostic>>(
         &mut self,
-        state: &[Word],
-        scope: Scope,
-    ) -> Result<Option<impl Iterator<Item = (Words, W::Ratio)> + use<W>>> {
-        let mut successors = SmallVec::<[Words; 4]>::new();
-        let stage =
-            self.tracer.stage(&mut self.driver, (state, scope), |it| successors.push(it.into()))?;
-        Ok(stage.map(|stage| {
-            let outcome =
-                |(index, chance): (usize, &W::Ratio)| (successors[index].clone(), chance.clone());
-            SmallVec::<[_; 4]>::from_iter(stage.outcomes().map(outcome)).into_iter()
-        }))
+        root: (&[Word], Scope),
+        mut go: impl FnMut(&mut Driver<W>, &mut [Word], &W::Ratio) -> Result<(), E>,
+    ) -> Result<bool, E> {
+        let Self { driver, tracer, successors, lengths } = self;
+        successors.clear();
+        lengths.clear();
+        let each = |next: &[Word]| {
+            successors.extend_from_slice(next);
+            lengths.push(next.len());
+        };
+        let (Some(stage), mut rest) = (tracer.stage(driver, root, each)?, &mut successors[..])
+        else {
+            return Ok(false);
+        };
+        for (length, chance) in lengths.iter().zip(stage.chances()) {
+            go(driver, rest.split_off_mut(..*length).expect("it was added"), chance)?;
+        }
+        Ok(true)
     }
 
     /// Has each of the `runs` go on in every way that the roll `at` an address can fall.
@@ -191,12 +202,10 @@ impl<'r, 'm, 'f, W: Precision> Runner<'r, 'm, 'f, W> {
         for (situation @ (place, slots), chance) in runs.iter() {
             if let Some(head) = front.within.filter(|head| self.tracer.may_pay(*head, at))
                 && let state = self.driver.packer.words(place, slots.iter())
-                && let Some(mut outcomes) = self.traced(&state, Scope::Round(head, &[]))?
+                && self.traced((&state, Scope::Round(head, &[])), |driver, next, share| {
+                    front.resume_state(driver, next, chance.times(share))
+                })?
             {
-                let driver = &mut self.driver;
-                outcomes.try_for_each(|(next, it)| {
-                    front.resume_state(driver, &next, chance.times(&it))
-                })?;
                 continue;
             }
             self.driver.layout.restore(self.driver.frame, situation);

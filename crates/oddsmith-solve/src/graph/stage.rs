@@ -73,9 +73,9 @@ impl<R: Ratio> Stage<R> {
         Self { opening: None, entries: Vec::new(), rest: rest.closed(chances.len()), ..stage }
     }
 
-    /// The index of the successor and the chance of each exit, if it has no decisions.
-    pub fn outcomes(&self) -> impl Iterator<Item = (usize, &R)> {
-        self.successors.iter().map(|index| *index as usize).zip(&self.rest.chances)
+    /// The chance of each exit, if it has no decisions.
+    pub fn chances(&self) -> &[R] {
+        &self.rest.chances
     }
 
     /// How many nodes and branches it has.

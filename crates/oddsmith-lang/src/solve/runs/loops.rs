@@ -16,6 +16,7 @@ use crate::ir::{Address, Instruction, Register};
 use crate::limits::MOST_SITUATIONS;
 use crate::ops::{Arithmetic, Value};
 use crate::solve::Sharing;
+use crate::solve::driver::Driver;
 use crate::solve::exploring::{Aside, Cuts, census};
 use crate::solve::precision::Precision;
 use crate::solve::situation::Place;
@@ -32,14 +33,18 @@ type Amounts = SmallVec<[i64; 2]>;
 struct Loop<'a, 'r, 'm, 'f, W: Precision> {
     runner: &'a mut Runner<'r, 'm, 'f, W>,
     head: Address,
-    tallies: &'a [Register],
+    tallies: Tallies<'a>,
+    cuts: Cuts,
+    /// What the packer held before.
+    size_before: usize,
+}
+
+struct Tallies<'a> {
+    all: &'a [Register],
     /// Those that are read after the loop. With one, a reward is its amount.
     read: Vec<Register>,
     /// With more, a reward is the number of their amounts here.
     amounts: Interner<(), i64>,
-    cuts: Cuts,
-    /// What the packer held before.
-    size_before: usize,
 }
 
 enum LoopError {
@@ -88,12 +93,12 @@ impl<'a, 'r, 'm, 'f, W: Precision> Loop<'a, 'r, 'm, 'f, W> {
             let mut leaves = (head..=routine.repetitions[&head].exit).filter(leaves);
             leaves.any(|at| routine.liveness().live(at).contains(*tally as usize))
         };
-        let read = tallies.iter().copied().filter(is_read).collect();
-        let (size_before, amounts, cuts) =
-            (runner.driver.packer.size(), Interner::default(), Cuts::default());
-        let mut it = Self { runner, head, tallies, read, amounts, cuts, size_before };
-        it.reward(&vec![0; it.read.len()]);
-        it
+        let read = Vec::from_iter(tallies.iter().copied().filter(is_read));
+        let (nothing, amounts) = (vec![0; read.len()], Interner::default());
+        let mut tallies = Tallies { all: tallies, read, amounts };
+        tallies.reward(&nothing);
+        let size_before = runner.driver.packer.size();
+        Self { runner, head, tallies, cuts: Cuts::default(), size_before }
     }
 
     /// Says no where it is better to take the `runs` round one by one.
@@ -104,7 +109,7 @@ impl<'a, 'r, 'm, 'f, W: Precision> Loop<'a, 'r, 'm, 'f, W> {
         runs: &Runs<W>,
     ) -> Result<bool, LoopError> {
         let (head, strategy) = (self.head, self.runner.driver.strategy);
-        if is_counted && (self.tallies.is_empty() || strategy.sharing == Sharing::Never) {
+        if is_counted && (self.tallies.all.is_empty() || strategy.sharing == Sharing::Never) {
             self.runner.driver.unchained.insert(head);
             return Ok(false);
         }
@@ -114,7 +119,7 @@ impl<'a, 'r, 'm, 'f, W: Precision> Loop<'a, 'r, 'm, 'f, W> {
             Explorer::new(Limits { most_states, most_rewards: most_states, tolerance });
         for ((place, slots), chance) in runs.iter() {
             let mut state = self.runner.driver.packer.words(place, slots.iter());
-            let reward = self.take_tallies(&mut state)?;
+            let reward = self.tallies.take(&self.runner.driver, &mut state)?;
             explorer.start(&self, &state, reward, chance.clone());
         }
         let are_few = runs.chances.len() < FEWEST_RUNS.max(2 * explorer.states().len());
@@ -166,54 +171,20 @@ impl<'a, 'r, 'm, 'f, W: Precision> Loop<'a, 'r, 'm, 'f, W> {
         diagnostics.explain(span, explanation);
         let is_plain = self.has_plain_rewards();
         for ending in absorption.endings {
-            let (state, amounts) = (explorer.state(ending.to), self.amounts(ending.reward));
+            let (state, amounts) = (explorer.state(ending.to), self.tallies.amounts(ending.reward));
             let driver = &mut self.runner.driver;
             if Place::of(state).at == Place::ENDED {
                 front.resume_state(driver, state, ending.chance)?;
                 continue;
             }
             let at = driver.unpack(state);
-            for (tally, amount) in self.read.iter().zip(amounts) {
+            for (tally, amount) in self.tallies.read.iter().zip(amounts) {
                 let codebook = &driver.machine.cx.codebook;
                 driver.frame[*tally].set(if is_plain { codebook.admit(amount)? } else { amount });
             }
             front.go(driver, at + 1, ending.chance)?;
         }
         Ok(())
-    }
-
-    /// Takes them out of a `state`, and gives their amounts as a reward.
-    #[inline]
-    fn take_tallies(&mut self, state: &mut [Word]) -> Result<Reward, LoopError> {
-        let (driver, mut amounts) = (&self.runner.driver, Amounts::new());
-        let registers = driver.registers(Place::of(state).at);
-        for tally in self.tallies {
-            let word =
-                registers.binary_search(tally).map_or(0, |it| std::mem::take(&mut state[1 + it]));
-            if self.read.contains(tally) {
-                let amount = driver.packer.slot(word).as_number();
-                let amount = amount.filter(|it| !driver.machine.cx.codebook.is_name(*it));
-                amounts.push(amount.ok_or(LoopError::NotATally(*tally))?);
-            }
-        }
-        Ok(self.reward(&amounts))
-    }
-
-    #[inline]
-    fn reward(&mut self, amounts: &[i64]) -> Reward {
-        match amounts {
-            [] => 0,
-            [one] => *one,
-            several => self.amounts.intern_slice((), several).0.into(),
-        }
-    }
-
-    fn amounts(&self, reward: Reward) -> Amounts {
-        if self.read.len() > 1 {
-            self.amounts.get(reward as u32).1.into()
-        } else {
-            smallvec![reward]
-        }
     }
 
     fn blame(&mut self, explorer: &Explorer<W::Ratio>, fault: Fault) -> Diagnostic {
@@ -241,6 +212,46 @@ impl<'a, 'r, 'm, 'f, W: Precision> Loop<'a, 'r, 'm, 'f, W> {
     }
 }
 
+impl Tallies<'_> {
+    /// Takes them out of a `state`, and gives their amounts as a reward.
+    #[inline]
+    fn take<W: Precision>(
+        &mut self,
+        driver: &Driver<W>,
+        state: &mut [Word],
+    ) -> Result<Reward, LoopError> {
+        let mut amounts = Amounts::new();
+        let registers = driver.registers(Place::of(state).at);
+        for tally in self.all {
+            let word =
+                registers.binary_search(tally).map_or(0, |it| std::mem::take(&mut state[1 + it]));
+            if self.read.contains(tally) {
+                let amount = driver.packer.slot(word).as_number();
+                let amount = amount.filter(|it| !driver.machine.cx.codebook.is_name(*it));
+                amounts.push(amount.ok_or(LoopError::NotATally(*tally))?);
+            }
+        }
+        Ok(self.reward(&amounts))
+    }
+
+    #[inline]
+    fn reward(&mut self, amounts: &[i64]) -> Reward {
+        match amounts {
+            [] => 0,
+            [one] => *one,
+            several => self.amounts.intern_slice((), several).0.into(),
+        }
+    }
+
+    fn amounts(&self, reward: Reward) -> Amounts {
+        if self.read.len() > 1 {
+            self.amounts.get(reward as u32).1.into()
+        } else {
+            smallvec![reward]
+        }
+    }
+}
+
 impl<W: Precision> Game for Loop<'_, '_, '_, '_, W> {
     type Chance = W::Ratio;
     type Error = LoopError;
@@ -254,25 +265,28 @@ impl<W: Precision> Game for Loop<'_, '_, '_, '_, W> {
         state: &[Word],
         moves: &mut Moves<W::Ratio>,
     ) -> Result<Turn<W::Ratio>, LoopError> {
-        let (head, mut front) = (self.head, Front::within(self.head));
-        if let Some(outcomes) = self.runner.traced(state, Scope::Round(head, self.tallies))? {
-            for (mut next, chance) in outcomes {
-                let driver = &mut self.runner.driver;
-                if Place::of(&next).at == head {
-                    let reward = self.take_tallies(&mut next)?;
-                    moves.push(&next, reward, chance);
-                } else {
-                    front.resume_state(driver, &next, chance)?;
-                }
+        // Only runs that haven't come round yet need a front.
+        let (head, mut front) = (self.head, None);
+        let (scope, new) = (Scope::Round(head, self.tallies.all), || Front::within(head));
+        let is_traced = self.runner.traced((state, scope), |driver, next, chance| {
+            if Place::of(next).at != head {
+                return Ok(front.get_or_insert_with(new).resume_state(
+                    driver,
+                    next,
+                    chance.clone(),
+                )?);
             }
-        } else {
+            self.tallies.take(driver, next).map(|reward| moves.push(next, reward, chance.clone()))
+        })?;
+        if !is_traced {
             self.runner.driver.unpack(state);
-            front.go(&mut self.runner.driver, head + 1, Ratio::one())?;
+            front.insert(new()).go(&mut self.runner.driver, head + 1, Ratio::one())?;
         }
+        let Some(front) = front else { return Ok(Turn::Chance) };
         let runs = self.runner.finish(front)?;
         for ((place, slots), chance) in runs.iter() {
             let mut next = self.runner.driver.packer.words(place, slots.iter());
-            let reward = self.take_tallies(&mut next)?;
+            let reward = self.tallies.take(&self.runner.driver, &mut next)?;
             moves.push(&next, reward, chance.clone());
         }
         self.cuts.add(state, runs.cut);
@@ -280,16 +294,16 @@ impl<W: Precision> Game for Loop<'_, '_, '_, '_, W> {
     }
 
     fn has_plain_rewards(&self) -> bool {
-        self.read.len() <= 1 && !self.runner.driver.machine.cx.codebook.has_records()
+        self.tallies.read.len() <= 1 && !self.runner.driver.machine.cx.codebook.has_records()
     }
 
     fn add(&mut self, left: Reward, sign: i64, right: Reward) -> Result<Reward, LoopError> {
         let rule = if sign < 0 { Arithmetic::Subtract } else { Arithmetic::Add };
         let codebook = &self.runner.driver.machine.cx.codebook;
-        let pairs = self.amounts(left).into_iter().zip(self.amounts(right));
+        let pairs = self.tallies.amounts(left).into_iter().zip(self.tallies.amounts(right));
         let sums = pairs.map(|(left, right)| rule.of_any(codebook, left, right));
         let sums = sums.collect::<Result<Amounts>>()?;
-        Ok(self.reward(&sums))
+        Ok(self.tallies.reward(&sums))
     }
 
     fn is_harmless_if_rare(error: &LoopError) -> bool {
@@ -297,6 +311,6 @@ impl<W: Precision> Game for Loop<'_, '_, '_, '_, W> {
     }
 
     fn size(&self) -> usize {
-        (self.runner.driver.packer.size() - self.size_before).max(self.amounts.len())
+        (self.runner.driver.packer.size() - self.size_before).max(self.tallies.amounts.len())
     }
 }

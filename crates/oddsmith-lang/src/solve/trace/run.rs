@@ -11,7 +11,7 @@ use super::terms::{Operands, Rule};
 use super::{Scope, Tracing, untraceable};
 use crate::diagnostic::Result;
 use crate::ir::{Address, Instruction, Register};
-use crate::ops::{Arithmetic, Kind, Value};
+use crate::ops::{Arithmetic, Comparison, Kind, Value};
 use crate::solve::axis::Axis;
 use crate::solve::driver::Outcomes;
 use crate::solve::packing::{Words, as_symbol};
@@ -97,6 +97,21 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
         }
         match self.driver.machine.step(self.driver.frame, at)? {
             Continue(next) => {
+                if let Instruction::Next(lap, _) = *self.driver.instruction(at)
+                    && let Some(&(_, _, laps)) = revealed.iter().find(|it| it.0 == lap.counter)
+                    && next <= at
+                    && self.driver.frame[lap.bound].kind() == Some(Kind::Number)
+                {
+                    let operands = [laps, self.driver.packer.word(&Slot::number(1))];
+                    let term = self.trace.terms.term(
+                        Rule::Counting(Arithmetic::Add),
+                        Some(Kind::Number),
+                        &operands,
+                    );
+                    for register in [lap.counter, lap.variable] {
+                        self.driver.frame[register] = self.driver.packer.slot(term);
+                    }
+                }
                 // Hidden again, the run can meet those of other values.
                 revealed.retain(|(register, value, _)| self.driver.frame[*register] == *value);
                 for (register, _, symbol) in revealed {
@@ -244,18 +259,22 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
         Ok(term.inspect(|term| self.driver.frame[*to] = self.driver.packer.slot(*term)))
     }
 
-    /// A guard on the symbols that the instruction `at` reads. A loop reads only its next member.
+    /// A guard on the symbols that the instruction `at` reads. A loop reads only its next
+    /// member, or whether its range has one.
     fn look(&mut self, at: Address) -> u32 {
         let (frame, instruction) = (&*self.driver.frame, self.driver.instruction(at));
         let mut registers = instruction.reads();
         registers.retain(|it| matches!(frame[*it], Slot::Symbol(..)));
-        let is_sequence =
-            registers.first().and_then(|it| frame[*it].kind()) == Some(Kind::Sequence);
+        let is = |kind, register: Register| frame[register].kind() == Some(kind);
         let (rule, operands) = match *instruction {
-            Instruction::EnterSequence(..) if is_sequence => {
-                (Rule::Member, [self.words(registers.clone())[0], 0][..].into())
+            Instruction::EnterSequence(lap, _) if is(Kind::Sequence, lap.bound) => {
+                (Rule::Member, [self.words([lap.bound])[0], 0][..].into())
             }
-            Instruction::Next(lap, _) if is_sequence => {
+            Instruction::Next(lap, _) if is(Kind::Number, lap.bound) => (
+                Rule::Counting(Arithmetic::Compare(Comparison::Less)),
+                self.words([lap.counter, lap.bound]),
+            ),
+            Instruction::Next(lap, _) if registers[..] == [lap.bound] => {
                 (Rule::Member, self.words([lap.bound, lap.counter]))
             }
             _ => (Rule::Tuple, self.words(registers.clone())),

@@ -29,6 +29,8 @@ pub(super) enum Rule {
     Apply(Address),
     /// It is the value that stands for all those that act alike in this register.
     Simplify(Register),
+    /// By this rule for two numbers, as a loop over a range counts its laps.
+    Counting(Arithmetic),
     /// It stands for all of them together.
     Tuple,
     /// It is what a loop over the first takes after so many laps as the second says.
@@ -81,7 +83,13 @@ impl Terms {
     pub(super) fn term(&mut self, rule: Rule, kind: Option<Kind>, operands: &[Word]) -> Word {
         let (number, is_new) = self.derived.intern_slice((rule, kind), operands);
         if is_new {
-            self.all.push(Term { depth: self.depth(operands) + 1, ..Term::default() });
+            let arithmetic = if let Rule::Counting(it) = rule { Some(it) } else { None };
+            let arithmetic = arithmetic.map(|rule| (rule, operands[0], operands[1]));
+            self.all.push(Term {
+                depth: self.depth(operands).saturating_add(1),
+                arithmetic,
+                ..Term::default()
+            });
         }
         symbol(kind.unwrap_or(Kind::Number), self.carried as u32 + number)
     }
@@ -203,6 +211,9 @@ impl Terms {
                 let (mut value, order) = (value.clone(), frame.call.library.settings.order);
                 layout.demands[register as usize].simplify(&mut value, order);
                 value
+            }
+            (Rule::Counting(rule), [Value::Number(left), Value::Number(right)]) => {
+                Value::Number(rule.of(*left, *right)?)
             }
             (Rule::Member, [Value::Sequence(members), Value::Number(laps)]) => {
                 let Some(member) = members.get(*laps as usize) else { return Ok(NOTHING) };
