@@ -50,11 +50,11 @@ pub(crate) fn back_up<R: Ratio, V: Value<R>>(
     meter: &Meter,
 ) -> Result<()> {
     let (mut narrow, mut wide) = (Lanes::<R, V, 1>::new(), Lanes::<R, V, LANES>::new());
-    let opening = |state: &State| bellman.graph().opening(*state).filter(|_| !R::IS_EXACT);
+    let opening = |state: &State| bellman.graph().opening(*state);
     let alike =
         states.chunk_by(|left, right| opening(left).is_some() && opening(left) == opening(right));
     for group in alike.flat_map(|alike| alike.chunks(LANES)) {
-        if group.len() >= FEWEST_LANES {
+        if !R::IS_EXACT && group.len() >= FEWEST_LANES {
             wide.back_up(bellman, group, &mut want, meter)?;
         } else {
             group.chunks(1).try_for_each(|one| narrow.back_up(bellman, one, &mut want, meter))?;

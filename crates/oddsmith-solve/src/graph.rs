@@ -177,6 +177,13 @@ impl<R: Ratio> Graph<R> {
         self.stages[self.stage(state)? as usize].1
     }
 
+    /// Makes neighbours of the `states` that share an opening.
+    pub(crate) fn group_by_opening(&self, states: &mut [State]) {
+        if !self.openings.is_empty() {
+            states.sort_by_cached_key(|state| self.opening(*state).unwrap_or(u32::MAX));
+        }
+    }
+
     /// That of a state that has successors.
     #[inline]
     pub(crate) fn step(&self, state: State) -> Step<'_, R> {

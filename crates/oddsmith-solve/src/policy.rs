@@ -97,9 +97,11 @@ impl<'a, R: Ratio> Problem<'a, R> {
         if self.successors(state).is_empty() { 1 } else { self.graph.step(state).size() }
     }
 
-    /// Whether its values have to be [`Signed`].
-    pub(crate) fn has_losses(&self) -> bool {
-        matches!(self.objective, Objective::Utility(utilities) if utilities.has_losses)
+    /// Whether its values are [`Signed`]. Fractions gain too little by doing without.
+    #[inline(always)]
+    pub(crate) fn is_signed(&self) -> bool {
+        R::IS_EXACT
+            || matches!(self.objective, Objective::Utility(utilities) if utilities.has_losses)
     }
 
     /// What a transition with this `reward` is worth.

@@ -1,5 +1,7 @@
 //! What loops and games both need to be explored: a budget, a count of what is cut, and a census.
 
+use std::cmp::Reverse;
+
 use fixedbitset::FixedBitSet;
 use oddsmith_dice::{Budget, Stop};
 use oddsmith_solve::chain::Absorption;
@@ -82,7 +84,7 @@ pub(super) fn census<W: Precision>(
         Some((driver.frame.name(register).filter(|_| count > 1)?.to_owned(), count))
     };
     let mut causes = Vec::from_iter((0..).zip(&values).filter_map(cause));
-    causes.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    causes.sort_by_cached_key(|(_, count)| Reverse(*count));
     causes.truncate(MOST_NAMED);
     Census { situations, causes }
 }

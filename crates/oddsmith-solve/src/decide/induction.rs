@@ -29,7 +29,7 @@ pub(super) fn optimal<R: Ratio>(
     let (mut policy, mut done) = (Policy { values, verdicts, picks: Vec::new() }, 0);
     for level in components.levels() {
         let size = |it: &Component| components.states(it).iter().map(|it| problem.size(*it)).sum();
-        let solve = |some: &[Component], meter: &Meter| match problem.has_losses() {
+        let solve = |some: &[Component], meter: &Meter| match problem.is_signed() {
             true => solve::<R, Signed<R>>(problem, &policy, (&components, some), meter),
             false => solve::<R, R>(problem, &policy, (&components, some), meter),
         };
@@ -93,7 +93,7 @@ fn solve<R: Ratio, V: Value<R>>(
             acyclic.push(states[0]);
         }
     }
-    acyclic.sort_by_key(|state| problem.graph.opening(*state));
+    problem.graph.group_by_opening(&mut acyclic);
     let mut take = |state, value: &V| {
         solved.states.push((state, value.clone().into_signed(), Verdict::ByValues));
     };

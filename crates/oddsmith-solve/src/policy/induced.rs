@@ -37,7 +37,7 @@ impl<R: Ratio> InducedChain<R> {
         while let done = graph.len()
             && done < states.len()
         {
-            let rows = |states: &[State], meter: &Meter| match problem.has_losses() {
+            let rows = |states: &[State], meter: &Meter| match problem.is_signed() {
                 true => rows::<R, Signed<R>>(problem, policy, states, horizon, meter),
                 false => rows::<R, R>(problem, policy, states, horizon, meter),
             };
@@ -52,7 +52,7 @@ impl<R: Ratio> InducedChain<R> {
                     states.push(*to);
                 }
             }
-            states[found..].sort_by_key(|state| game.opening(*state));
+            game.group_by_opening(&mut states[found..]);
             (found..states.len()).for_each(|it| numbers[states[it] as usize] = it as State);
             for (transitions, counts) in blocks {
                 let renumbered =
