@@ -60,16 +60,22 @@ pub(super) fn advice<W: Precision>(
     };
     let options = driver.machine.options(frame, at)?;
     let margin = |option: usize| Some(values[option]? - values[*pick]?);
-    let sign = if choice.player == Player::Max { -1.0 } else { 1.0 };
-    let loss = |option: &usize| margin(*option).map_or(f64::INFINITY, |it| sign * it);
-    let mut others = Vec::from_iter((0..options.len()).filter(|it| in_full && it != pick));
-    others.sort_by(|left, right| loss(left).total_cmp(&loss(right)));
+    let others = if in_full { others(values, *pick, choice.player) } else { Vec::new() };
     let option = |it: usize| (held(&options[it], cx), margin(it).map(|it| results / visits + it));
     Ok(Advice {
         values: shown(rules, at).into_iter().map(value).collect(),
         visits: *visits,
         options: [*pick].into_iter().chain(others).map(option).collect(),
     })
+}
+
+/// All the options but the `pick`, from better to worse. One that has no value is the worst.
+fn others(values: &[Option<f64>], pick: usize, player: Player) -> Vec<usize> {
+    let sign = if player == Player::Max { -1.0 } else { 1.0 };
+    let loss = |option: &usize| values[*option].map_or(f64::INFINITY, |it| sign * it + 0.0);
+    let mut others = Vec::from_iter((0..values.len()).filter(|it| *it != pick));
+    others.sort_by(|left, right| loss(left).total_cmp(&loss(right)));
+    others
 }
 
 /// The registers of a situation that have a name. A loop's counter stands for its variable.
