@@ -83,6 +83,7 @@ class Games:
             detail = f"{two.wall_seconds:.1f} and {one.wall_seconds:.1f} s by the clock"
             ratio = one.wall_seconds / two.wall_seconds
             self.scorecard.at_least("solitaire, two threads, times one", ratio, 1.6, detail)
+            self.scorecard.at_most("solitaire, two threads, MB", two.megabytes, most_megabytes)
 
 
 def check_mean(who: str, mean: float | None, expected: float | None) -> None:

@@ -165,7 +165,7 @@ impl<W: Precision> Solver for Exact<W> {
         let ended = runner.finish(front)?;
         let mut results = Results::default();
         results.rolled = ended.cut;
-        for ((ending, _), weight) in ended.iter().zip(Ratio::in_common(&ended.chances)?) {
+        for ((ending, _), weight) in ended.iter().zip(Ratio::in_common(ended.chances.iter())?) {
             results.add(situation::result(ending), ending.0.cut.is_so(), &weight, &machine.cx)?;
         }
         self.conclude(results, frame, &mut machine.cx)

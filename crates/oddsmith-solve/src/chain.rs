@@ -23,12 +23,19 @@ const MOST_TRANSITIONS_TRIED: usize = 1_000_000;
 pub struct Absorption<R> {
     /// Where they end, each as one transition from the start.
     pub endings: Vec<Transition<R>>,
-    /// How often they come to each state, on average.
+    /// How often they come to each state on average, if the game [counts that](Game::counts_visits).
     pub visits: Vec<f64>,
     /// Whether one can come to the same state twice.
     pub has_cycles: bool,
     /// What was left out, if they have no last round.
     pub truncation: Option<Truncation>,
+}
+
+impl<R: Ratio> Absorption<R> {
+    /// Each ending with a weight, in the proportions of their chances.
+    pub fn weighted(&self) -> Result<impl Iterator<Item = (&Transition<R>, R::Weight)>> {
+        Ok(self.endings.iter().zip(R::in_common(self.endings.iter().map(|it| &it.chance))?))
+    }
 }
 
 /// Runs that were never followed to their end.
@@ -59,10 +66,9 @@ pub fn solve<G: Game>(
         };
         let is_whole = matches!(pause, Pause::Whole) && skipped.is_none();
         let Explorer { graph, starts, limits, .. } = &*explorer;
-        let chain = Chain { graph, starts, limits: *limits };
         if (is_whole || may_truncate)
-            && let Some(absorption) =
-                chain.absorption(&graph.components(), is_whole, game, meter)?
+            && let chain = (Chain { graph, components: &graph.components(), starts, limits })
+            && let Some(absorption) = chain.absorption(is_whole, game, meter)?
         {
             return Ok(absorption);
         }
@@ -75,51 +81,50 @@ pub fn solve<G: Game>(
 
 pub(crate) struct Chain<'a, R> {
     pub(crate) graph: &'a Graph<R>,
+    pub(crate) components: &'a Components,
     pub(crate) starts: &'a [Transition<R>],
-    pub(crate) limits: Limits,
+    pub(crate) limits: &'a Limits,
 }
 
 impl<R: Ratio> Chain<'_, R> {
     /// Unless its graph `is_whole`, too many runs may get lost, and then there is none.
     pub(crate) fn absorption<G: Game<Chance = R>>(
         &self,
-        components: &Components,
         is_whole: bool,
         game: &mut G,
         meter: &Meter,
     ) -> Result<Option<Absorption<R>>, Error<G::Error>> {
+        let Self { graph, components, limits, .. } = self;
         let is_trap = |component: &&Component| {
             let states = components.states(component).iter();
-            let mut successors = states.flat_map(|state| self.graph.successors(*state));
-            component.is_cyclic && successors.all(|to| components.index(component, *to).is_some())
+            let mut successors = states.flat_map(|state| graph.successors(*state));
+            component.is_cyclic && successors.all(|to| components.holds(component, *to))
         };
         let traps = components.iter().filter(is_trap);
         if let Some(state) = traps.flat_map(|trap| components.states(trap)).min() {
             return Err(Fault::Endless(*state).into());
         }
-        if is_whole && let Some(exact) = eliminate::absorption(self, components, game, meter)? {
+        if is_whole && let Some(exact) = eliminate::absorption(self, game, meter)? {
             return Ok(Some(exact));
         }
-        let mut found = iterate::absorption(self, is_whole, game, meter)?;
+        let found = iterate::absorption(self, is_whole, game, meter)?;
         // A slow game may yet be sure to end before it gets far.
         if found.is_none()
-            && self.graph.transitions() <= MOST_TRANSITIONS_TRIED
-            && self
-                .share_unexplored(components, meter)
-                .is_some_and(|it| it < self.limits.tolerance / 2.0)
+            && graph.transitions() <= MOST_TRANSITIONS_TRIED
+            && self.share_unexplored(meter).is_some_and(|it| it < limits.tolerance / 2.0)
         {
-            found = iterate::absorption(self, true, game, meter)?;
+            return iterate::absorption(self, true, game, meter);
         }
-        Ok(found.map(|found| Absorption { has_cycles: components.has_cycles(), ..found }))
+        Ok(found)
     }
 
     /// The share of the runs that ever reach an unexplored state, if that is quickly found.
-    fn share_unexplored(&self, components: &Components, meter: &Meter) -> Option<f64> {
+    fn share_unexplored(&self, meter: &Meter) -> Option<f64> {
         let (graph, mut loads) = (self.graph, vec![0.0; self.graph.len()]);
         self.starts.iter().for_each(|it| loads[it.to as usize] += it.chance.to_f64());
         let all: f64 = loads.iter().sum();
-        visit(graph, components, &mut loads, &Meter::new(&StepBudget::moment(meter.budget())))
-            .ok()?;
+        let budget = StepBudget::moment(meter.budget());
+        visit(graph, self.components, &mut loads, &Meter::new(&budget)).ok()?;
         let is_unexplored =
             |it: &usize| !graph.is_end[*it] && graph.successors(*it as _).is_empty();
         Some((0..loads.len()).filter(is_unexplored).map(|state| loads[state]).sum::<f64>() / all)
@@ -141,7 +146,7 @@ pub(crate) fn visit<R: Ratio>(
             states.iter().zip(own).for_each(|(state, load)| loads[*state as usize] = load);
         }
         for &state in states {
-            for it in graph.row(state).filter(|it| components.index(component, it.to).is_none()) {
+            for it in graph.row(state).filter(|it| !components.holds(component, it.to)) {
                 loads[it.to as usize] += loads[state as usize] * it.chance.to_f64();
             }
             meter.spend(graph.row(state).len())?;

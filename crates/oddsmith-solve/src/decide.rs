@@ -165,9 +165,9 @@ impl<R: Ratio> Solution<R> {
     ) -> Result<Absorption<R>, Error<G::Error>> {
         let InducedChain { graph, components, states } = &self.induced;
         let starts = &[Transition { to: 0, ..explorer.starts[0].clone() }];
-        let chain = Chain { graph, starts, limits: explorer.limits };
+        let chain = Chain { graph, components, starts, limits: &explorer.limits };
         let is_whole = (0..graph.len()).all(|it| graph.is_end[it] || graph.row(it as _).len() > 0);
-        let found = chain.absorption(components, is_whole, game, meter)?;
+        let found = chain.absorption(is_whole, game, meter)?;
         let mut found = found.ok_or(Fault::TooManyStates)?;
         let mut visits = vec![0.0; explorer.graph.len()];
         states.iter().zip(found.visits).for_each(|(state, it)| visits[*state as usize] = it);

@@ -90,13 +90,12 @@ impl<R: Ratio> Explorer<R> {
 
     /// Whether a state's turn is a [`Turn::Stage`].
     pub fn has_stage(&self, state: State) -> bool {
-        self.graph.stage(state).is_some()
+        self.graph.has_stage(state)
     }
 
     /// How many chance and decision nodes lie between its states.
     pub fn nodes_within_stages(&self) -> u64 {
-        let states =
-            (0..self.graph.explored() as State).filter(|it| self.graph.stage(*it).is_some());
+        let states = (0..self.graph.explored() as State).filter(|it| self.has_stage(*it));
         let steps = states.map(|state| self.graph.step(state));
         steps.map(|step| (step.slots() - step.exits().len() - 1) as u64).sum()
     }

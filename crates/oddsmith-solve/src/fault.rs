@@ -2,9 +2,11 @@
 
 use oddsmith_dice::{DiceError, Stop};
 
+use crate::graph::State;
+
 pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
 
-/// What the solver finds wrong. A state is given by its number in the [`Explorer`](crate::Explorer).
+/// What the solver finds wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
     /// The budget ran out, or the arithmetic is past its limits.
@@ -14,11 +16,11 @@ pub enum Fault {
     /// A chain's rewards are past the limit before its runs have ended.
     TooManyRewards,
     /// No policy is sure to end the game from this state, and some run gets there.
-    Endless(u32),
+    Endless(State),
     /// A player can gain for ever from this state.
-    Unbounded(u32),
+    Unbounded(State),
     /// It still pays to go on in this state, which is at the edge of what was explored.
-    NoOptimum(u32),
+    NoOptimum(State),
     /// Policy iteration hasn't settled in so many rounds.
     Unsettled(u32),
     /// The value lies in runs that are too rare for floating point.

@@ -46,6 +46,11 @@ pub trait Game {
         false
     }
 
+    /// Whether it wants to know how often the runs of a chain come to each state.
+    fn counts_visits(&self) -> bool {
+        true
+    }
+
     /// As how many states its own tables count towards the limit.
     fn size(&self) -> usize {
         0
@@ -86,13 +91,15 @@ impl<R> Moves<R> {
         self.ends.push(self.words.len());
     }
 
+    /// The next state of each move.
     #[inline]
-    pub(crate) fn successors(&self) -> impl Iterator<Item = &[Word]> {
+    pub fn successors(&self) -> impl Iterator<Item = &[Word]> {
         let mut start = 0;
         self.ends.iter().map(move |end| &self.words[std::mem::replace(&mut start, *end)..*end])
     }
 
-    pub(crate) fn clear(&mut self) {
+    /// Forgets them all.
+    pub fn clear(&mut self) {
         self.words.clear();
         self.ends.clear();
         self.weights.clear();

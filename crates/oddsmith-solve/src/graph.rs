@@ -72,18 +72,20 @@ pub(crate) struct Graph<R> {
     /// 0, 1, 2 …, as such a node leads to each of its exits in turn.
     counting: Vec<u32>,
     /// By their addresses.
-    stages: IndexMap<usize, Shared<R>, FxBuildHasher>,
+    stages: IndexMap<usize, Arc<Stage<R>>, FxBuildHasher>,
     openings: IndexSet<usize, FxBuildHasher>,
 }
-
-/// A stage, and the number of its opening.
-type Shared<R> = (Arc<Stage<R>>, Option<u32>);
 
 enum Way {
     None,
     /// With the index of its first reward and chance.
     Node(Head, u32),
-    Stage(u32),
+    /// The numbers of the stage and of its opening, and its size. Most passes need no more of it.
+    Stage {
+        number: u32,
+        opening: Option<u32>,
+        size: u32,
+    },
 }
 
 impl<R: Ratio> Transition<R> {
@@ -140,13 +142,12 @@ impl<R: Ratio> Graph<R> {
     /// Gives the next state a stage.
     pub(crate) fn push_stage(&mut self, stage: Arc<Stage<R>>, to: impl Iterator<Item = State>) {
         self.successors.extend(to);
-        let entry = self.stages.entry(Arc::as_ptr(&stage).addr());
-        let index = entry.index();
-        entry.or_insert_with(|| {
-            let opening = stage.opening.as_ref().map(|it| Arc::as_ptr(it).addr());
-            (stage, opening.map(|it| self.openings.insert_full(it).0 as u32))
-        });
-        self.rows.push((self.successors.len() as u32, Way::Stage(index as u32)));
+        let opening = stage.opening.as_ref().map(|it| Arc::as_ptr(it).addr());
+        let opening = opening.map(|it| self.openings.insert_full(it).0 as u32);
+        let (size, entry) = (stage.size() as u32, self.stages.entry(Arc::as_ptr(&stage).addr()));
+        let way = Way::Stage { number: entry.index() as u32, opening, size };
+        entry.or_insert(stage);
+        self.rows.push((self.successors.len() as u32, way));
     }
 
     /// Forgets the steps of all but the first so many `states`.
@@ -161,20 +162,28 @@ impl<R: Ratio> Graph<R> {
         &self.successors[start as usize..*end as usize]
     }
 
-    /// The number of its stage, if a state has one.
     #[inline]
-    pub(crate) fn stage(&self, state: State) -> Option<u32> {
-        if let (_, Way::Stage(stage)) = self.rows.get(state as usize)? {
-            Some(*stage)
-        } else {
-            None
-        }
+    fn way(&self, state: State) -> &Way {
+        self.rows.get(state as usize).map_or(&Way::None, |(_, way)| way)
+    }
+
+    pub(crate) fn has_stage(&self, state: State) -> bool {
+        matches!(self.way(state), Way::Stage { .. })
     }
 
     /// The number of its stage's opening, if it has one.
     #[inline]
     pub(crate) fn opening(&self, state: State) -> Option<u32> {
-        self.stages[self.stage(state)? as usize].1
+        if let Way::Stage { opening, .. } = self.way(state) { *opening } else { None }
+    }
+
+    /// Roughly what a pass over a state's step costs.
+    #[inline]
+    pub(crate) fn size(&self, state: State) -> usize {
+        match self.way(state) {
+            Way::Stage { size, .. } => *size as usize,
+            Way::Node(..) | Way::None => 1 + 2 * self.successors(state).len(),
+        }
     }
 
     /// Makes neighbours of the `states` that share an opening.
@@ -188,8 +197,8 @@ impl<R: Ratio> Graph<R> {
     #[inline]
     pub(crate) fn step(&self, state: State) -> Step<'_, R> {
         let successors = self.successors(state);
-        match &self.rows[state as usize].1 {
-            Way::Stage(stage) => self.stages[*stage as usize].0.step(successors),
+        match self.way(state) {
+            Way::Stage { number, .. } => self.stages[*number as usize].step(successors),
             Way::Node(head, first) => {
                 let own = *first as usize..*first as usize + successors.len();
                 let (targets, chances) = (&self.counting[..own.len()], &self.chances[own.clone()]);
@@ -202,12 +211,12 @@ impl<R: Ratio> Graph<R> {
     }
 
     /// The transitions from a state of a Markov chain, each step of which is one chance node.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn row(&self, state: State) -> impl ExactSizeIterator<Item = Transition<&R>> {
-        let first = match self.rows.get(state as usize) {
-            Some((_, Way::Node(_, first))) => *first as usize,
-            Some((_, Way::Stage(_))) => unreachable!("a chain has no stages"),
-            Some((_, Way::None)) | None => 0,
+        let first = match self.way(state) {
+            Way::Node(_, first) => *first as usize,
+            Way::Stage { .. } => unreachable!("a chain has no stages"),
+            Way::None => 0,
         };
         let branches =
             self.successors(state).iter().zip(&self.gains[first..]).zip(&self.chances[first..]);
@@ -220,7 +229,7 @@ impl<R: Ratio> Graph<R> {
 
     /// Each reward that it has, and some more than once.
     pub(crate) fn rewards(&self) -> impl Iterator<Item = Reward> {
-        self.rewards.iter().chain(self.stages.values().flat_map(|it| &it.0.rewards)).copied()
+        self.rewards.iter().chain(self.stages.values().flat_map(|it| &it.rewards)).copied()
     }
 
     pub(crate) fn components(&self) -> Components {

@@ -41,10 +41,10 @@
 mod ratio;
 // Numbering lists.
 mod interner;
-// What can go wrong.
-mod fault;
 // One sparse graph, with rewards and shared subgraphs.
 mod graph;
+// What can go wrong.
+mod fault;
 // The interface.
 mod game;
 // From a game to its graph.
@@ -55,9 +55,7 @@ mod linear;
 pub mod chain;
 // Expected rewards.
 mod value;
-// A state's value from those of its successors.
-mod backup;
-// What to do in each state, and the chain which that induces.
+// What each state is worth, what to do in it, and the chain which that induces.
 mod policy;
 // Backward induction and policy iteration.
 pub mod decide;

@@ -1,12 +1,13 @@
 //! What each state is worth, and what to do in it.
 
+mod backup;
 mod induced;
 
 use oddsmith_dice::{Meter, run_blocks};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use self::backup::{Want, back_up};
 pub(crate) use self::induced::InducedChain;
-use crate::backup::Bellman;
 use crate::fault::Result;
 use crate::graph::{Flows, Graph, Mover, Node, Player, Reward, State};
 use crate::ratio::Ratio;
@@ -89,12 +90,6 @@ impl<'a, R: Ratio> Problem<'a, R> {
             Objective::Reaching(horizon) if state >= horizon => &[],
             _ => self.graph.successors(state),
         }
-    }
-
-    /// Roughly what a pass over a state costs.
-    #[inline]
-    pub(crate) fn size(&self, state: State) -> usize {
-        if self.successors(state).is_empty() { 1 } else { self.graph.step(state).size() }
     }
 
     /// Whether its values are [`Signed`]. Fractions gain too little by doing without.
@@ -187,23 +182,6 @@ impl<R: Ratio> Policy<R> {
             Some(Decision { node: index, chance, pick: slots[node.slot].1, values })
         };
         step.nodes(0).enumerate().filter_map(decision).collect()
-    }
-}
-
-impl<R: Ratio, V: Value<R>> Bellman<R, V> for (&Problem<'_, R>, &Policy<R>) {
-    #[inline]
-    fn graph(&self) -> &Graph<R> {
-        self.0.graph
-    }
-
-    #[inline]
-    fn along(&self, exit: (State, Reward)) -> V {
-        self.1.along(self.0, exit)
-    }
-
-    #[inline]
-    fn player(&self, player: Player) -> Player {
-        self.0.player(player)
     }
 }
 

@@ -123,13 +123,15 @@ pub trait Ratio: Clone + Default + Send + Sync + 'static {
     }
 
     /// Weights in the same proportions as the `ratios`.
-    fn in_common(ratios: &[Self]) -> Result<impl Iterator<Item = Self::Weight>, DiceError> {
+    fn in_common<'a>(
+        ratios: impl Iterator<Item = &'a Self> + Clone,
+    ) -> Result<impl Iterator<Item = Self::Weight>, DiceError> {
         let mut common = <Self::Weight>::of(1);
-        for (_, below) in ratios.iter().map(Self::terms) {
+        for (_, below) in ratios.clone().map(Self::terms) {
             common = common.times(&Weight::common_factors(&common, below).0);
             admit_bits(common.bits())?;
         }
-        let terms = ratios.iter().map(Self::terms);
+        let terms = ratios.map(Self::terms);
         Ok(terms.map(move |(above, below)| above.times(&Weight::common_factors(&common, below).1)))
     }
 }

@@ -120,7 +120,7 @@ fn bold_play_is_best_against_the_odds() {
 
 #[test]
 fn each_of_two_players_takes_their_own_best_option_in_a_cycle() {
-    // Each in turn takes a fair shot or a poor one. The first wins with the chance ½ / (1 − ¼).
+    // Each in turn takes a fair shot or a poor one. Fair shots win the first ½ / (1 − ¼) of the games.
     let (value, _) = solved::<f64>(game(0, |state, moves| {
         let (player, prize, other) = if state < 3 { (Max, 1, 3) } else { (Min, -1, 0) };
         if state % 3 == 0 {

@@ -183,7 +183,7 @@ impl Diagnostics {
 
     /// The remarks as they were made, and the explanations in the order of the source.
     pub(crate) fn finish(mut self, source: &Source) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
-        self.explanations.sort_by_cached_key(|(call, _), _| (call.start, call.end));
+        self.explanations.sort_by_key(|(call, _), _| (call.start, call.end));
         let explain = |((call, _), explanation): ((Span, _), Explanation)| {
             Diagnostic::note(explanation.describe(source)).at(call)
         };

@@ -139,7 +139,7 @@ impl<'a> Lowering<'a> {
 
     fn finish(mut self, name: Span) -> Routine {
         self.emit(Instruction::Return(None), name);
-        self.routine.loops.sort_by_cached_key(|(body, _)| *body.start());
+        self.routine.loops.sort_by_key(|(body, _)| *body.start());
         Routine { name, ..self.routine }
     }
 

@@ -58,8 +58,7 @@ pub(super) fn results<W: Precision>(
     if let Some(head) = routine.repetitions.keys().min().filter(|_| results.rolled.loops > 0.0) {
         cx.diagnostics.cut_loop(routine.span(*head));
     }
-    let chances = Vec::from_iter(absorption.endings.iter().map(|it| it.chance.clone()));
-    for (ending, weight) in absorption.endings.iter().zip(Ratio::in_common(&chances)?) {
+    for (ending, weight) in absorption.weighted()? {
         let is_cut = Place::of(solved.explorer.state(ending.to)).cut.is_so();
         let result = if is_plain { cx.codebook.admit(ending.reward)? } else { ending.reward };
         results.add(Some(&Value::Number(result)), is_cut, &weight, cx)?;

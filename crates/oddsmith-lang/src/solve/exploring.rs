@@ -47,6 +47,10 @@ impl Cuts {
         }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// All that the runs lose on the way to their ends.
     pub(super) fn total<R: Ratio>(&self, explorer: &Explorer<R>, found: &Absorption<R>) -> Cut {
         let truncated = Cut { loops: found.truncation.map_or(0.0, |it| it.mass), ..Cut::NONE };
@@ -84,7 +88,7 @@ pub(super) fn census<W: Precision>(
         Some((driver.frame.name(register).filter(|_| count > 1)?.to_owned(), count))
     };
     let mut causes = Vec::from_iter((0..).zip(&values).filter_map(cause));
-    causes.sort_by_cached_key(|(_, count)| Reverse(*count));
+    causes.sort_by_key(|(_, count)| Reverse(*count));
     causes.truncate(MOST_NAMED);
     Census { situations, causes }
 }

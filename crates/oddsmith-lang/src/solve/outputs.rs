@@ -151,7 +151,7 @@ fn gather<W: Precision>(
 ) -> Result<(Die<W>, Cut)> {
     let mut results = Results::default();
     results.rolled = runs.cut;
-    for (((place, slots), _), weight) in runs.iter().zip(Ratio::in_common(&runs.chances)?) {
+    for (((place, slots), _), weight) in runs.iter().zip(Ratio::in_common(runs.chances.iter())?) {
         let index = layout.registers(frame.routine, place.at).binary_search(&register);
         let slot = index.map_or(&frame[register], |index| &slots[index]);
         results.add(Some(top.script.outcome(place.at, slot)?), place.cut.is_so(), &weight, cx)?;

@@ -8,7 +8,7 @@ mod loops;
 use std::collections::BTreeMap;
 
 use oddsmith_dice::MOST_OUTCOMES;
-use oddsmith_solve::{Ratio, Word};
+use oddsmith_solve::{Moves, Ratio, Word};
 use smallvec::SmallVec;
 
 use super::driver::{Answers, Driver};
@@ -61,9 +61,8 @@ pub(super) struct Front<W: Precision> {
 pub(super) struct Runner<'r, 'm, 'f, W: Precision> {
     pub(super) driver: Driver<'r, 'm, 'f, W>,
     tracer: Tracer<W>,
-    /// Room for the words of a traced turn's successors, and how many each has.
-    successors: Vec<Word>,
-    lengths: Vec<usize>,
+    /// Room for those of a traced turn.
+    moves: Moves<W::Ratio>,
 }
 
 impl<W: Precision> Front<W> {
@@ -153,7 +152,7 @@ impl<W: Precision> Front<W> {
 
 impl<'r, 'm, 'f, W: Precision> Runner<'r, 'm, 'f, W> {
     pub(super) fn new(driver: Driver<'r, 'm, 'f, W>) -> Self {
-        Self { driver, tracer: Tracer::default(), successors: Vec::new(), lengths: Vec::new() }
+        Self { driver, tracer: Tracer::default(), moves: Moves::default() }
     }
 
     /// Answers the runs that wait, until all have stopped.
@@ -177,21 +176,13 @@ impl<'r, 'm, 'f, W: Precision> Runner<'r, 'm, 'f, W> {
     fn traced<E: From<Diagnostic>>(
         &mut self,
         root: (&[Word], Scope),
-        mut go: impl FnMut(&mut Driver<W>, &mut [Word], &W::Ratio) -> Result<(), E>,
+        mut go: impl FnMut(&mut Driver<W>, &[Word], &W::Ratio) -> Result<(), E>,
     ) -> Result<bool, E> {
-        let Self { driver, tracer, successors, lengths } = self;
-        successors.clear();
-        lengths.clear();
-        let each = |next: &[Word]| {
-            successors.extend_from_slice(next);
-            lengths.push(next.len());
-        };
-        let (Some(stage), mut rest) = (tracer.stage(driver, root, each)?, &mut successors[..])
-        else {
-            return Ok(false);
-        };
-        for (length, chance) in lengths.iter().zip(stage.chances()) {
-            go(driver, rest.split_off_mut(..*length).expect("it was added"), chance)?;
+        let Self { driver, tracer, moves } = self;
+        moves.clear();
+        let Some(stage) = tracer.stage(driver, root, moves)? else { return Ok(false) };
+        for (next, chance) in moves.successors().zip(stage.chances()) {
+            go(driver, next, chance)?;
         }
         Ok(true)
     }

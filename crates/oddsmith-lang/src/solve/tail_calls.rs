@@ -81,10 +81,10 @@ impl<W: Precision> Recursion<'_, '_, W> {
         let moves = explorer.longest_run(self, most as usize + 3, meter).map_err(failed)?;
         let deepest = moves.map(|it| first.open + it.saturating_sub(2) as u32 + self.most_within);
         let deepest = deepest.filter(|it| *it <= most).ok_or_else(no_chain)?;
-        let endings = chain::solve(&mut explorer, self, meter).map_err(failed)?.endings;
-        let (chances, mut results) =
-            (Vec::from_iter(endings.iter().map(|it| it.chance.clone())), Results::default());
-        for (ending, weight) in endings.iter().zip(Ratio::in_common(&chances)?) {
+        let mut results = Results::default();
+        for (ending, weight) in
+            chain::solve(&mut explorer, self, meter).map_err(failed)?.weighted()?
+        {
             let result = self.packer.slot(explorer.state(ending.to)[1]);
             results.add(result.value(), false, &weight, &self.machine.cx)?;
         }

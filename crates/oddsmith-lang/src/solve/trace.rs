@@ -19,7 +19,7 @@ mod walk;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
-use oddsmith_solve::{Interner, Stage, Word};
+use oddsmith_solve::{Interner, Moves, Stage, Word};
 use rustc_hash::FxHashMap;
 
 use self::account::Account;
@@ -85,13 +85,13 @@ fn untraceable() -> Diagnostic {
 }
 
 impl<W: Precision> Tracer<W> {
-    /// The stage from a `state`, if it is worth sharing. `each` then gets its successors in turn.
+    /// The stage from a `state`, if it is worth sharing. Its successors then join the `moves`.
     pub(super) fn stage(
         &mut self,
         driver: &mut Driver<W>,
         (state, scope): (&[Word], Scope),
-        each: impl FnMut(&[Word]),
-    ) -> Result<Option<Arc<Stage<W::Ratio>>>> {
+        moves: &mut Moves<W::Ratio>,
+    ) -> Result<Option<&Arc<Stage<W::Ratio>>>> {
         let at = Place::of(state).at;
         let new = || Account::new(driver, at, scope);
         let account = self.accounts.entry((scope.head(), at)).or_insert_with(new);
@@ -111,14 +111,16 @@ impl<W: Precision> Tracer<W> {
         let (trace, scratch) = (&mut self.traces[number as usize], &mut self.scratch);
         trace.terms.begin(&state[1..]);
         let mut tracing = Tracing { trace, driver, scope, scratch, credit: account.credit };
-        match tracing.apply(each) {
-            Ok(stage) => {
-                account.succeed(stage.size() as i64, tracing.credit);
+        match tracing.apply(moves) {
+            Ok(template) => {
+                let (credit, stage) = (tracing.credit, trace.templates.stage(template));
+                account.succeed(stage.size() as i64, credit);
                 Ok(Some(stage))
             }
             Err(fault) if fault.is_stop() => Err(fault),
             Err(_) => {
                 account.fail(tracing.credit);
+                moves.clear();
                 Ok(None)
             }
         }

@@ -14,8 +14,7 @@ use crate::ratio::Ratio;
 
 /// There is none if some cycle has a reward, as the rewards then have no end.
 pub(super) fn absorption<G: Game>(
-    &Chain { graph, starts, .. }: &Chain<G::Chance>,
-    components: &Components,
+    &Chain { graph, components, starts, .. }: &Chain<G::Chance>,
     game: &mut G,
     meter: &Meter,
 ) -> Result<Option<Absorption<G::Chance>>, Error<G::Error>> {
@@ -43,12 +42,14 @@ pub(super) fn absorption<G: Game>(
             factors(graph, components, component, Clone::clone, meter)?.forward(&mut own, meter)?;
         }
         for (&state, here) in states.iter().zip(own.drain(..)) {
-            for it in graph.row(state).filter(|it| components.index(component, it.to).is_none()) {
+            for it in graph.row(state).filter(|it| !components.holds(component, it.to)) {
                 let reward = sum(game, potentials[state as usize], 1, it.reward)?;
                 runs[it.to as usize].add_moved(&here, (reward, it.chance), game)?;
             }
-            meter.spend(graph.row(state).len() * here.cost()?)?;
-            visits[state as usize] = here.chance();
+            meter.spend(graph.successors(state).len() * here.cost()?)?;
+            if game.counts_visits() {
+                visits[state as usize] = here.chance();
+            }
             if graph.is_end[state as usize] {
                 let ending = |(reward, chance)| Transition { to: state, reward, chance };
                 endings.extend(here.iter().map(ending));

@@ -25,18 +25,19 @@ type Round = IndexMap<Reward, Vec<(State, f64)>, FxBuildHasher>;
 /// There is none if too many runs reach an unexplored state, or if they take long and aren't `sure`
 /// to end.
 pub(super) fn absorption<G: Game>(
-    &Chain { graph, starts, limits: Limits { tolerance, most_rewards, .. } }: &Chain<G::Chance>,
+    &Chain { graph, components, starts, limits }: &Chain<G::Chance>,
     is_sure: bool,
     game: &mut G,
     meter: &Meter,
 ) -> Result<Option<Absorption<G::Chance>>, Error<G::Error>> {
+    let Limits { tolerance, most_rewards, .. } = *limits;
     let whole = Ratio::sum(starts.iter().map(|it| &it.chance)).expect("some run starts");
     let (share, scale) = (whole.inverse()?, whole.to_f64());
     let mut round = Round::default();
     for it in starts {
         round.entry(it.reward).or_default().push((it.to, it.chance.times(&share).to_f64()));
     }
-    let mut mover = Mover::new(graph);
+    let mut stepper = Stepper::new(graph);
     let mut ended = IndexMap::<(State, Reward), f64, FxBuildHasher>::default();
     let (mut lost, mut sums, mut visits) = (0.0, vec![0.0; graph.len()], vec![0.0; graph.len()]);
     for rounds in 0.. {
@@ -69,23 +70,24 @@ pub(super) fn absorption<G: Game>(
                 chance: G::Chance::of(share).times(&whole),
             };
             let endings = ended.into_iter().map(ending).collect();
-            let truncation = Some(Truncation { mass, rounds });
-            return Ok(Some(Absorption { endings, visits, has_cycles: true, truncation }));
+            let (has_cycles, truncation) =
+                (components.has_cycles(), Some(Truncation { mass, rounds }));
+            return Ok(Some(Absorption { endings, visits, has_cycles, truncation }));
         }
-        if lost >= tolerance || !is_sure && mover.moves_made > PATIENCE {
+        if lost >= tolerance || !is_sure && stepper.moves_made > PATIENCE {
             break;
         }
         if ended.len().max(round.len()).max(game.size()) > most_rewards {
             return Err(Fault::TooManyRewards.into());
         }
-        round = mover.next(&round, game, meter)?;
+        round = stepper.next(&round, game, meter)?;
     }
     Ok(None)
 }
 
 /// Makes the moves of a round. Runs that have gained the same, and go to the same state with the same
 /// reward, take one *way*, and are added up first.
-struct Mover {
+struct Stepper {
     /// For each state, its transitions: the index of the way, and the chance.
     rows: Vec<Box<[(usize, f64)]>>,
     ways: IndexSet<(State, Reward), FxBuildHasher>,
@@ -93,7 +95,7 @@ struct Mover {
     moves_made: usize,
 }
 
-impl Mover {
+impl Stepper {
     fn new<R: Ratio>(graph: &Graph<R>) -> Self {
         let mut ways = IndexSet::default();
         let mut way =

@@ -3,10 +3,9 @@
 use oddsmith_dice::Meter;
 
 use super::iteration::Iteration;
-use crate::backup::{Want, back_up};
 use crate::fault::{Fault, Result};
 use crate::graph::{Component, Components, State};
-use crate::policy::{Objective, Policy, Problem, Verdict, in_blocks};
+use crate::policy::{Objective, Policy, Problem, Verdict, Want, back_up, in_blocks};
 use crate::ratio::Ratio;
 use crate::value::{Signed, Value};
 
@@ -28,7 +27,8 @@ pub(super) fn optimal<R: Ratio>(
     let (values, verdicts) = (vec![Signed::default(); count], vec![Verdict::ByValues; count]);
     let (mut policy, mut done) = (Policy { values, verdicts, picks: Vec::new() }, 0);
     for level in components.levels() {
-        let size = |it: &Component| components.states(it).iter().map(|it| problem.size(*it)).sum();
+        let size =
+            |it: &Component| components.states(it).iter().map(|it| problem.graph.size(*it)).sum();
         let solve = |some: &[Component], meter: &Meter| match problem.is_signed() {
             true => solve::<R, Signed<R>>(problem, &policy, (&components, some), meter),
             false => solve::<R, R>(problem, &policy, (&components, some), meter),
@@ -97,6 +97,6 @@ fn solve<R: Ratio, V: Value<R>>(
     let mut take = |state, value: &V| {
         solved.states.push((state, value.clone().into_signed(), Verdict::ByValues));
     };
-    back_up(&(problem, policy), &acyclic, Want::Value(&mut take), meter)?;
+    back_up(problem, policy, &acyclic, Want::Value(&mut take), meter)?;
     Ok(solved)
 }

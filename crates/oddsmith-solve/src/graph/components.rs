@@ -92,8 +92,15 @@ impl Components {
         self.iter().any(|component| component.is_cyclic)
     }
 
+    #[inline]
     pub(crate) fn states(&self, Component { places, .. }: &Component) -> &[u32] {
         &self.states[places.start as usize..places.end as usize]
+    }
+
+    /// Whether a `successor` of one of its states is in a component too.
+    #[inline]
+    pub(crate) fn holds(&self, component: &Component, successor: u32) -> bool {
+        component.is_cyclic && self.index(component, successor).is_some()
     }
 
     /// A state's index among those of a component, if it is one of them.

@@ -2,8 +2,7 @@
 
 use oddsmith_dice::Meter;
 
-use super::{Policy, Problem, in_blocks};
-use crate::backup::{Want, back_up};
+use super::{Policy, Problem, Want, back_up, in_blocks};
 use crate::fault::Result;
 use crate::graph::{Components, Flows, Graph, Mover, Node, State, Step, Transition};
 use crate::ratio::Ratio;
@@ -43,7 +42,7 @@ impl<R: Ratio> InducedChain<R> {
             };
             // Finding the policy was the first half of the same task.
             let progress = |more| ((game.len() + done + more) as u64, 2 * game.len() as u64);
-            let blocks = in_blocks(&states[done..], |it| problem.size(*it), rows, progress, meter)?;
+            let blocks = in_blocks(&states[done..], |it| game.size(*it), rows, progress, meter)?;
 
             let found = states.len();
             for Transition { to, .. } in blocks.iter().flat_map(|(transitions, _)| transitions) {
@@ -81,7 +80,7 @@ fn rows<R: Ratio, V: Value<R>>(
     for alike in states.chunk_by(|left, right| needs_values(left) && needs_values(right)) {
         if needs_values(&alike[0]) {
             let want = Want::Flows(&mut |step, flows| add_row(&mut rows, step, flows));
-            back_up::<R, V>(&(problem, policy), alike, want, meter)?;
+            back_up::<R, V>(problem, policy, alike, want, meter)?;
         } else if let Some(kept) = policy.kept(alike[0]).filter(|_| goes_on(&alike[0])) {
             let step = problem.graph.step(alike[0]);
             let pick = |node: &Node<R>| kept[node.slot - step.exits().len()] as usize;

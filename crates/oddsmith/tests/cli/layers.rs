@@ -4,7 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
+const CRATES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+
 type Module = Vec<String>;
+/// For each module, the siblings that it or its children import.
+type Imports = BTreeMap<Module, BTreeSet<Module>>;
 
 /// The code of each module of a crate, less its comments and its tests.
 fn read(file: &Path, folder: &Path, module: Module, all: &mut BTreeMap<Module, String>) {
@@ -18,6 +22,14 @@ fn read(file: &Path, folder: &Path, module: Module, all: &mut BTreeMap<Module, S
         }
     }
     all.insert(module, code);
+}
+
+fn modules_of(name: impl AsRef<Path>) -> BTreeMap<Module, String> {
+    let source = Path::new(CRATES).join(name).join("src");
+    let root = ["lib.rs", "main.rs"].map(|it| source.join(it)).into_iter().find(|it| it.exists());
+    let mut all = BTreeMap::new();
+    read(&root.unwrap(), &source, Vec::new(), &mut all);
+    all
 }
 
 /// The paths in `text`, which is what follows a `::`: one, or several in braces.
@@ -59,9 +71,8 @@ fn resolve(all: &BTreeMap<Module, String>, mut from: Module, path: &[String]) ->
     from
 }
 
-/// For each module that is in a circle with its siblings: those of them that it imports.
-fn circles(all: &BTreeMap<Module, String>) -> BTreeMap<Module, BTreeSet<Module>> {
-    let mut imports = BTreeMap::<Module, BTreeSet<Module>>::new();
+fn imports(all: &BTreeMap<Module, String>) -> Imports {
+    let mut imports = Imports::new();
     for (module, code) in all {
         let starts = ["crate::", "super::"].into_iter().flat_map(|it| code.match_indices(it));
         let starts = starts.filter(|(at, _)| !code[..*at].ends_with("::"));
@@ -72,7 +83,11 @@ fn circles(all: &BTreeMap<Module, String>) -> BTreeMap<Module, BTreeSet<Module>>
             }
         }
     }
-    // What is left once those that import none of the rest, or that none imports, have been taken away.
+    imports
+}
+
+/// What is left once those that import none of the rest, or that none imports, have been taken away.
+fn circles(mut imports: Imports) -> Imports {
     loop {
         let before = imports.clone();
         imports.values_mut().for_each(|others| others.retain(|it| before.contains_key(it)));
@@ -86,19 +101,19 @@ fn circles(all: &BTreeMap<Module, String>) -> BTreeMap<Module, BTreeSet<Module>>
 
 #[test]
 fn no_modules_import_each_other_in_a_circle() {
-    let crates = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()).unwrap();
-    let mut found = Vec::new();
-    for source in crates.map(|entry| entry.unwrap().path().join("src")) {
-        let root =
-            ["lib.rs", "main.rs"].map(|it| source.join(it)).into_iter().find(|it| it.exists());
-        let mut all = BTreeMap::new();
-        read(&root.unwrap(), &source, Vec::new(), &mut all);
-        for (module, others) in circles(&all) {
-            let others = Vec::from_iter(others.iter().filter_map(|it| it.last()));
-            found.push(format!("{}: {} imports {others:?}", source.display(), module.join("::")));
+    for name in fs::read_dir(CRATES).unwrap().map(|entry| entry.unwrap().file_name()) {
+        assert_eq!(circles(imports(&modules_of(&name))), Imports::new(), "in {name:?}");
+    }
+}
+
+#[test]
+fn the_language_and_the_solver_list_each_module_after_those_that_it_uses() {
+    for all in ["oddsmith-lang", "oddsmith-solve"].map(modules_of) {
+        let place = |module: &Module| all[&vec![]].find(&format!("mod {};", module[0])).unwrap();
+        for (module, others) in imports(&all).iter().filter(|(module, _)| module.len() == 1) {
+            assert!(others.iter().all(|it| place(it) < place(module)), "{module:?}: {others:?}");
         }
     }
-    assert!(found.is_empty(), "\n{}", found.join("\n"));
 }
 
 #[test]
@@ -112,5 +127,5 @@ fn a_circle_is_found_at_any_depth_and_through_a_parent() {
     ];
     let module = |path: &str| Vec::from_iter(path.split_whitespace().map(String::from));
     let all = modules.map(|(path, code)| (module(path), code.to_owned())).into();
-    assert!(circles(&all).into_keys().eq(["a b", "a c"].map(module)));
+    assert!(circles(imports(&all)).into_keys().eq(["a b", "a c"].map(module)));
 }

@@ -4,7 +4,6 @@
 //! then agree on what was hidden from their traces. So states are taken in groups that agree on that,
 //! and a group is passed over if it is too rare to have any of the likeliest.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use fixedbitset::FixedBitSet;
@@ -42,14 +41,9 @@ struct Group {
     choices: FixedBitSet,
 }
 
-/// Numbers that are never below 0 sort as their bits do.
-fn likeliest_first(visits: f64) -> Reverse<u64> {
-    Reverse(visits.to_bits())
-}
-
 impl Likeliest {
     fn trim(&mut self) {
-        self.meetings.sort_by_cached_key(|(_, it)| likeliest_first(it.visits));
+        self.meetings.sort_by(|(_, left), (_, right)| right.visits.total_cmp(&left.visits));
         self.threshold = self.meetings.get(MOST_LISTED).map(|it| it.1.visits).or(self.threshold);
         self.meetings.truncate(MOST_LISTED);
     }
@@ -171,6 +165,6 @@ fn groups<W: Precision>(
         group.choices.union_with(choices);
     }
     let mut groups = Vec::from_iter(groups.into_values());
-    groups.sort_by_cached_key(|it| likeliest_first(it.visits));
+    groups.sort_by(|left, right| right.visits.total_cmp(&left.visits));
     Ok(groups)
 }

@@ -31,8 +31,10 @@ pub(crate) struct BestPlay {
 
 struct Lookups {
     layout: Layout,
-    /// What the rules have besides a frame.
-    tables: (Packer, Scores, Tracer<f64>),
+    // What the rules have besides a frame.
+    packer: Packer,
+    scores: Scores,
+    tracer: Tracer<f64>,
     picks: Picks,
 }
 
@@ -70,12 +72,9 @@ impl BestPlay {
         }
         let choices =
             if lists_choices { advice::choices(&mut rules, &solved)? } else { Vec::new() };
-        let tables = (rules.driver.packer, rules.scores, rules.tracer);
-        Ok(Self {
-            solved,
-            choices,
-            lookups: Lookups { layout, tables, picks: Picks::default() }.into(),
-        })
+        let Rules { driver: Driver { packer, .. }, scores, tracer, .. } = rules;
+        let lookups = Lookups { layout, packer, scores, tracer, picks: Picks::default() }.into();
+        Ok(Self { solved, choices, lookups })
     }
 }
 
@@ -93,14 +92,14 @@ impl<'a> Follower<'a> {
         mut worked_out: impl FnMut(&mut Machine, &Slot) -> Result<Slot>,
     ) -> Result<Option<usize>> {
         let BestPlay { solved, lookups, .. } = self.play;
-        let Lookups { layout, tables, picks } =
+        let Lookups { layout, packer, scores, tracer, picks } =
             &mut *lookups.lock().unwrap_or_else(PoisonError::into_inner);
         for &register in layout.registers(real.routine, at) {
             self.frame[register] = worked_out(machine, &real[register])?;
         }
         self.frame.cut = real.cut;
-        tables.1.take(&mut self.frame, at, &machine.cx.codebook)?;
-        let situation = tables.0.state(layout, &mut self.frame, at);
+        scores.take(&mut self.frame, at, &machine.cx.codebook)?;
+        let situation = packer.state(layout, &mut self.frame, at);
         let follows =
             |to: &State| self.state.is_none_or(|it| solved.explorer.successors(it).contains(to));
         self.state = solved.explorer.find(&situation).filter(follows).or(self.state);
@@ -113,12 +112,11 @@ impl<'a> Follower<'a> {
         let state =
             self.state.filter(|it| !solved.explorer.successors(*it).is_empty()).ok_or_else(lost)?;
         if !picks.states.contains(&state) {
-            let (packer, scores, tracer) = take(tables);
             let mut driver = Driver::new(machine, &mut self.frame, layout, Strategy::QUICKEST);
-            driver.packer = packer;
-            let mut rules = Rules::resumed(driver, scores, tracer);
+            driver.packer = take(packer);
+            let mut rules = Rules::resumed(driver, take(scores), take(tracer));
             let decisions = advice::decisions(&mut rules, solved, state);
-            *tables = (rules.driver.packer, rules.scores, rules.tracer);
+            (*packer, *scores, *tracer) = (rules.driver.packer, rules.scores, rules.tracer);
             if picks.options.len() > MOST_REMEMBERED {
                 *picks = Picks::default();
             }

@@ -165,11 +165,11 @@ impl<W: Precision> Game for Rules<'_, '_, '_, W> {
     }
 
     fn moves(&mut self, state: &[Word], moves: &mut Moves<W::Ratio>) -> Result<Turn<W::Ratio>> {
-        let (scope, each) = (Scope::Game(&self.scores), |next: &[Word]| moves.push_successor(next));
+        let root = (state, Scope::Game(&self.scores));
         let turn = if Place::of(state).at == Place::ENDED {
             self.roll_result(state, moves)
-        } else if let Some(stage) = self.tracer.stage(&mut self.driver, (state, scope), each)? {
-            Ok(Turn::Stage(stage))
+        } else if let Some(stage) = self.tracer.stage(&mut self.driver, root, moves)? {
+            Ok(Turn::Stage(stage.clone()))
         } else {
             self.plain_moves(state, moves)
         };
@@ -218,6 +218,10 @@ impl<W: Precision> Game for Rules<'_, '_, '_, W> {
 
     fn is_harmless_if_rare(fault: &Diagnostic) -> bool {
         fault.retry() == Some(Retry::Without)
+    }
+
+    fn counts_visits(&self) -> bool {
+        !self.cuts.is_empty()
     }
 
     fn size(&self) -> usize {

@@ -92,7 +92,7 @@ impl LiveQueries {
             is_live.then(|| LiveQuery { query, later: transient || last > now, transient })
         });
         let mut ahead: Vec<_> = live.collect();
-        ahead.sort_by_cached_key(|live| live.query);
+        ahead.sort_by_key(|live| live.query);
         ahead.dedup_by(|other, kept| {
             let same = other.query == kept.query;
             if same {

@@ -18,6 +18,7 @@ use crate::ops::{Arithmetic, Value};
 use crate::solve::Sharing;
 use crate::solve::driver::Driver;
 use crate::solve::exploring::{Aside, Cuts, census};
+use crate::solve::packing::Words;
 use crate::solve::precision::Precision;
 use crate::solve::situation::Place;
 use crate::solve::trace::Scope;
@@ -276,7 +277,10 @@ impl<W: Precision> Game for Loop<'_, '_, '_, '_, W> {
                     chance.clone(),
                 )?);
             }
-            self.tallies.take(driver, next).map(|reward| moves.push(next, reward, chance.clone()))
+            let mut next = Words::from_slice(next);
+            let reward = self.tallies.take(driver, &mut next)?;
+            moves.push(&next, reward, chance.clone());
+            Ok::<_, LoopError>(())
         })?;
         if !is_traced {
             self.runner.driver.unpack(state);
@@ -308,6 +312,10 @@ impl<W: Precision> Game for Loop<'_, '_, '_, '_, W> {
 
     fn is_harmless_if_rare(error: &LoopError) -> bool {
         matches!(error, LoopError::Failed(fault) if fault.retry() == Some(Retry::Without))
+    }
+
+    fn counts_visits(&self) -> bool {
+        !self.cuts.is_empty()
     }
 
     fn size(&self) -> usize {

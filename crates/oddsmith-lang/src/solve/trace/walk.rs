@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use oddsmith_solve::{Mover, Opening, Reward, Stage, Subgraph, Target, Word};
+use oddsmith_solve::{Mover, Moves, Opening, Reward, Stage, Subgraph, Target, Word};
 use rustc_hash::FxHashMap;
 
 use super::graph::{Node, Purpose};
@@ -71,6 +71,16 @@ struct Marks<T> {
     all: Vec<Option<T>>,
 }
 
+impl<R> Templates<R> {
+    #[inline]
+    pub(super) fn stage(&self, template: usize) -> &Arc<Stage<R>> {
+        let Test::Template { stage, .. } = &self.tree[template] else {
+            unreachable!("it is a leaf")
+        };
+        stage
+    }
+}
+
 impl<T> Marks<T> {
     #[inline(always)]
     fn get(&self, key: u32) -> Option<&T> {
@@ -93,8 +103,8 @@ impl<T> Marks<T> {
 }
 
 impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
-    /// The stage of the state at hand. `each` gets its successors in turn.
-    pub(super) fn apply(&mut self, mut each: impl FnMut(&[Word])) -> Result<Arc<Stage<W::Ratio>>> {
+    /// The number of the template for the state at hand, whose successors join the `moves`.
+    pub(super) fn apply(&mut self, moves: &mut Moves<W::Ratio>) -> Result<usize> {
         let (trace, words, mut at) = (&mut *self.trace, &mut self.scratch.words, Some(0));
         let mut value = |word: Word| trace.terms.value(self.driver, word);
         while let Some((number, test)) = at.and_then(|it| Some((it, trace.templates.tree.get(it)?)))
@@ -103,7 +113,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
                 Test::Guard(guard) => {
                     at = trace.templates.answers.get(&(number, value(*guard)?)).copied()
                 }
-                Test::Template { stage, computed, successors } => {
+                Test::Template { computed, successors, .. } => {
                     computed.iter().try_for_each(|term| value(*term).map(drop))?;
                     for successor in successors {
                         words.clear();
@@ -111,17 +121,17 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
                         words[1..]
                             .iter_mut()
                             .try_for_each(|it| value(*it).map(|real| *it = real))?;
-                        each(words);
+                        moves.push_successor(words);
                     }
-                    return Ok(stage.clone());
+                    return Ok(number);
                 }
             }
         }
         self.add_template()?;
-        self.apply(each)
+        self.apply(moves)
     }
 
-    /// The node behind each of those of that stage.
+    /// The node behind each of those of its stage.
     pub(super) fn nodes(&mut self) -> Result<Vec<u32>> {
         let (first, _) = self.walk()?;
         let opening = self.trace.templates.openings[&first].iter();

@@ -87,7 +87,7 @@ impl Tracker {
             }
         }
         tracker.ranks.sort_unstable();
-        tracker.tracked.sort_by_cached_key(|(live, _)| live.query);
+        tracker.tracked.sort_by_key(|(live, _)| live.query);
         tracker.asked = tracker.index(query);
         let sums = tracker.tracked.iter().enumerate().filter_map(|(index, (live, fold))| {
             (live.query != query && !live.transient).then_some((fold.tallies(faces)?, index))

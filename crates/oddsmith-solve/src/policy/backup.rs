@@ -6,25 +6,15 @@
 use multiversion::multiversion;
 use oddsmith_dice::Meter;
 
+use super::{Policy, Problem};
 use crate::fault::Result;
-use crate::graph::{Flows, Graph, Mover, Node, Nodes, Player, Reward, State, Step};
+use crate::graph::{Flows, Mover, Node, Nodes, Player, State, Step};
 use crate::ratio::Ratio;
 use crate::value::Value;
 
 /// How many states go side by side, and the fewest for which that pays.
 const LANES: usize = 16;
 const FEWEST_LANES: usize = 4;
-
-/// What a backup needs to know.
-pub(crate) trait Bellman<R, V> {
-    fn graph(&self) -> &Graph<R>;
-
-    /// The value of taking an exit.
-    fn along(&self, exit: (State, Reward)) -> V;
-
-    /// Who decides where the game has this `player`.
-    fn player(&self, player: Player) -> Player;
-}
 
 /// What is wanted of a backup.
 pub(crate) enum Want<'a, R, V> {
@@ -42,22 +32,26 @@ struct Lanes<R, V, const N: usize> {
     opening_flows: Flows<R, N>,
 }
 
-/// Backs up each of the `states` in turn. Those that share an opening should be neighbours.
+/// Backs up each of the `states` in turn, from the values that the `policy` has for their successors.
+/// Those that share an opening should be neighbours.
 pub(crate) fn back_up<R: Ratio, V: Value<R>>(
-    bellman: &impl Bellman<R, V>,
+    problem: &Problem<R>,
+    policy: &Policy<R>,
     states: &[State],
     mut want: Want<R, V>,
     meter: &Meter,
 ) -> Result<()> {
     let (mut narrow, mut wide) = (Lanes::<R, V, 1>::new(), Lanes::<R, V, LANES>::new());
-    let opening = |state: &State| bellman.graph().opening(*state);
+    let opening = |state: &State| problem.graph.opening(*state);
     let alike =
         states.chunk_by(|left, right| opening(left).is_some() && opening(left) == opening(right));
     for group in alike.flat_map(|alike| alike.chunks(LANES)) {
         if !R::IS_EXACT && group.len() >= FEWEST_LANES {
-            wide.back_up(bellman, group, &mut want, meter)?;
+            wide.back_up(problem, policy, group, &mut want, meter)?;
         } else {
-            group.chunks(1).try_for_each(|one| narrow.back_up(bellman, one, &mut want, meter))?;
+            group
+                .chunks(1)
+                .try_for_each(|one| narrow.back_up(problem, policy, one, &mut want, meter))?;
         }
     }
     Ok(())
@@ -71,13 +65,14 @@ impl<R: Ratio, V: Value<R>, const N: usize> Lanes<R, V, N> {
 
     fn back_up(
         &mut self,
-        bellman: &impl Bellman<R, V>,
+        problem: &Problem<R>,
+        policy: &Policy<R>,
         states: &[State],
         want: &mut Want<R, V>,
         meter: &Meter,
     ) -> Result<()> {
         let (graph, players) =
-            (bellman.graph(), [Player::Max, Player::Min].map(|it| bellman.player(it)));
+            (problem.graph, [Player::Max, Player::Min].map(|it| problem.player(it)));
         let opening = graph.step(states[0]).opening().map(|(nodes, _)| nodes);
         grow(&mut self.opening, opening.as_ref().map_or(0, Nodes::end));
         for (lane, (state, slots)) in states.iter().zip(&mut self.rests).enumerate() {
@@ -86,7 +81,7 @@ impl<R: Ratio, V: Value<R>, const N: usize> Lanes<R, V, N> {
             slots
                 .iter_mut()
                 .zip(step.exits())
-                .for_each(|(slot, exit)| *slot = [bellman.along(exit)]);
+                .for_each(|(slot, exit)| *slot = [policy.along(problem, exit)]);
             fill(&step.rest, slots, players);
             for (slot, entry) in
                 self.opening.iter_mut().zip(step.opening().map_or(&[][..], |it| it.1))
