@@ -21,6 +21,6 @@ pub(crate) use self::instruction::{
     Address, CallSite, Decision, Inlined, Instruction, Loop, Register,
 };
 pub(crate) use self::pages::{FunctionTable, PerFunction};
-pub(crate) use self::routine::{Pitfall, Repetition, Routine};
+pub(crate) use self::routine::{Calculation, Pitfall, Repetition, Routine};
 pub(crate) use self::scores::{Worth, scores};
 pub(crate) use self::taint::Taint;

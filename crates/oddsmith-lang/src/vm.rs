@@ -58,7 +58,7 @@ pub(crate) enum Exit {
     Return(Option<Value>),
     Ask(Question),
     /// This instruction is for whoever runs the frame: it is a command or a choice, it bounds a loop
-    /// that chance decides, or it reads a symbol.
+    /// that chance decides, it reads a symbol, or the frame was to go only [so far](Frame::up_to).
     Yield(Address),
 }
 
@@ -112,6 +112,9 @@ impl<'a> Machine<'a> {
             let has_room = deepest <= self.cx.settings.function_depth;
             at = fast_path::run(frame, at, has_room, &mut self.cx)
                 .map_err(|stop| Diagnostic::from(stop).at(self.cx.span))?;
+            if at as usize == frame.opcodes.len() {
+                return Ok(Exit::Yield(at));
+            }
             if let Instruction::Return(Some(result)) = frame.routine.code[at as usize]
                 && let Slot::Value(result) = &frame[result]
             {

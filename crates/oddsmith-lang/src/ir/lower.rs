@@ -198,6 +198,7 @@ impl<'a> Lowering<'a> {
             }
         }
         for statement in statements {
+            let start = self.here();
             match statement {
                 Statement::Assign(variable, value) => {
                     let to = self.variable(*variable);
@@ -214,6 +215,11 @@ impl<'a> Lowering<'a> {
                 Statement::Given(condition) => self.given(condition),
                 Statement::Result(value) => self.result(value),
                 Statement::Command(command) => self.command(command),
+            }
+            if let Statement::If { .. } | Statement::Loop { .. } | Statement::While { .. } =
+                statement
+            {
+                self.routine.compounds.push(start..self.here());
             }
             if self.inlining.is_empty() {
                 self.free.append(&mut self.taken);

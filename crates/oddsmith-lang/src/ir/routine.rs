@@ -1,5 +1,6 @@
 //! A function, or the top level, as instructions.
 
+mod calculations;
 mod tallies;
 
 use std::ops::{Range, RangeInclusive};
@@ -8,6 +9,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+pub(crate) use self::calculations::Calculation;
 pub(crate) use self::tallies::Repetition;
 use super::liveness::Liveness;
 use super::{Address, CallSite, Decision, Instruction, Loop, Register};
@@ -37,6 +39,8 @@ pub(crate) struct Routine {
     pub(crate) recursions: Vec<(RangeInclusive<Address>, Register)>,
     /// Each `while`, and each `loop` that chance decides, by its first instruction.
     pub(crate) repetitions: FxHashMap<Address, Repetition>,
+    /// Each `if`, loop and call, after any that lie within it.
+    pub(super) compounds: Vec<Range<Address>>,
     /// Whether it has `roll`, `draw`, `given` or `choose`.
     pub(crate) rolls: bool,
     pub(crate) chooses: bool,
@@ -46,6 +50,7 @@ pub(crate) struct Routine {
     pub(crate) recursive: bool,
     pub(crate) name: Span,
     pub(super) liveness: OnceLock<Liveness>,
+    pub(super) calculations: OnceLock<Vec<Calculation>>,
 }
 
 /// Where an instruction came from.
@@ -140,5 +145,9 @@ impl Routine {
 
     pub(crate) fn liveness(&self) -> &Liveness {
         self.liveness.get_or_init(|| Liveness::of(&self.code, self.constants.len()))
+    }
+
+    pub(crate) fn calculations(&self) -> &[Calculation] {
+        self.calculations.get_or_init(|| Calculation::all(self))
     }
 }

@@ -26,8 +26,8 @@ pub(super) fn run(
 ) -> Result<Address, Stop> {
     let (routine, opcodes, slots) = (frame.routine, frame.opcodes, &mut frame.slots[..]);
     loop {
-        let next = at + 1;
-        let after = match opcodes[at as usize] {
+        let (Some(opcode), next) = (opcodes.get(at as usize), at + 1) else { return Ok(at) };
+        let after = match *opcode {
             Opcode::Copy { to, from } => {
                 copy(slots, from, to);
                 Some(next)

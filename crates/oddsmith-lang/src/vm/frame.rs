@@ -93,6 +93,12 @@ impl<'a> Frame<'a> {
         }
     }
 
+    /// A copy that yields when it gets to `end`, and hasn't been cut short.
+    pub(crate) fn up_to(&self, end: Address) -> Self {
+        let (opcodes, slots) = (&self.opcodes[..end as usize], self.slots.clone());
+        Self { opcodes, slots, cut: CutShort::No, earlier_rounds: Vec::new(), ..*self }
+    }
+
     /// Gets ready for another run, and hides what the last one left for it.
     #[inline]
     pub(crate) fn rewind(&mut self) {

@@ -44,6 +44,7 @@ impl Lowering<'_> {
             self.inline(id, inlined.parameters, to);
         }
         self.land(call);
+        self.routine.compounds.push(call..self.here());
     }
 
     /// Emits a `result` as a jump back into the function being inlined, if it just calls that.

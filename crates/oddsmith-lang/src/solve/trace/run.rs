@@ -7,13 +7,13 @@ use oddsmith_solve::{Mover, Ratio, Reward, Transition, Word};
 use smallvec::SmallVec;
 
 use super::graph::{Node, Purpose, Registers, Role};
-use super::terms::{Operands, Rule};
+use super::terms::{Operands, Rule, inputs};
 use super::{Scope, Tracing, untraceable};
 use crate::diagnostic::Result;
-use crate::ir::{Address, Instruction, Register};
+use crate::ir::{Address, Calculation, Instruction, Register};
 use crate::ops::{Arithmetic, Comparison, Kind, Value};
 use crate::solve::axis::Axis;
-use crate::solve::driver::Outcomes;
+use crate::solve::driver::{Driver, Outcomes};
 use crate::solve::packing::{Words, as_symbol};
 use crate::solve::precision::Precision;
 use crate::solve::scores::ending;
@@ -144,6 +144,10 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
                         None => rounds += 1,
                     }
                 }
+                _ if let Some(end) = self.defer_calculation(at, &mut computed)? => {
+                    at = end;
+                    continue;
+                }
                 _ => {
                     let Some(term) = self.defer(at)? else { break self.look(at) };
                     computed.push(term);
@@ -191,8 +195,12 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
             return Ok(Some(self.exit(at, reward)));
         }
         // Runs with different terms never meet, though those may have the same value.
-        let derived =
-            live.iter().copied().filter(|it| trace.terms.is_derived(&self.driver.frame[*it]));
+        // But a sequence has too many values to settle where it needn't be.
+        let may_part = |register: &Register| match &self.driver.frame[*register] {
+            slot if slot.kind() == Some(Kind::Number) => trace.terms.is_derived(slot),
+            slot => trace.terms.is_late(slot) && !matches!(instruction, Instruction::Choose(_)),
+        };
+        let derived = live.iter().copied().filter(may_part);
         match (self.settle(at, derived.collect()), instruction) {
             (node @ Some(_), _) | (node, Instruction::Head { .. }) => return Ok(node),
             (None, Instruction::Choose(_)) => self.trace.graph.choices.grow_and_insert(at as usize),
@@ -250,13 +258,62 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
         };
         let frame = &self.driver.frame;
         let is_dice = |it: &Register| frame[*it].kind() == Some(Kind::Dice);
-        if frame.routine.provenance[at as usize].pitfall.is_some() || operands.iter().any(is_dice) {
+        let is_derived_number = |it: &Register| {
+            frame[*it].kind() == Some(Kind::Number) && self.trace.terms.is_derived(&frame[*it])
+        };
+        if frame.routine.provenance[at as usize].pitfall.is_some()
+            || operands.iter().any(is_dice)
+            || has_a_roll(self.driver, operands) && operands.iter().any(is_derived_number)
+        {
             return Ok(None);
         }
         let operands = self.words(operands.iter().copied());
-        let term =
-            self.trace.terms.applied(self.driver, (at, operation.arithmetic()), &operands)?;
+        let term = self.trace.terms.applied(
+            self.driver,
+            (Rule::Apply(at), operation.arithmetic()),
+            &operands,
+        )?;
         Ok(term.inspect(|term| self.driver.frame[*to] = self.driver.packer.slot(*term)))
+    }
+
+    /// Makes terms of what a calculation that is under way `at` an address will leave, adds them to
+    /// those that are `computed`, and gives its end. Guards would take each run through it for each state.
+    fn defer_calculation(
+        &mut self,
+        at: Address,
+        computed: &mut Operands,
+    ) -> Result<Option<Address>> {
+        let (driver, trace) = (&mut *self.driver, &mut *self.trace);
+        let suits = |(_, it): &(u32, &Calculation)| {
+            // As a term, a hidden variable would end the turn even where it is left as it was.
+            let is_written =
+                |(register, _): &(Register, Word)| it.written.contains(*register as usize);
+            it.code.contains(&at)
+                && !has_a_roll(driver, &inputs(driver, it, at))
+                && (it.code.len() == 1 || !trace.hidden.iter().any(is_written))
+        };
+        let Some((index, calculation)) = (0..).zip(driver.frame.routine.calculations()).find(suits)
+        else {
+            return Ok(None);
+        };
+        let (end, mut terms) = (calculation.code.end, Vec::new());
+        let operands = Operands::from_iter(
+            inputs(driver, calculation, at)
+                .into_iter()
+                .map(|it| driver.packer.word(&driver.frame[it])),
+        );
+        for &output in
+            driver.registers(end).iter().filter(|it| calculation.written.contains(**it as usize))
+        {
+            let rule = (Rule::Calculate(index, at, output), None);
+            let Some(term) = trace.terms.applied(driver, rule, &operands)? else { return Ok(None) };
+            terms.push((output, term));
+        }
+        for &(output, term) in &terms {
+            driver.frame[output] = driver.packer.slot(term);
+            computed.push(term);
+        }
+        Ok((!terms.is_empty()).then_some(end))
     }
 
     /// A guard on the symbols that the instruction `at` reads. A loop reads only its next
@@ -333,4 +390,12 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
     fn words(&mut self, registers: impl IntoIterator<Item = Register>) -> Operands {
         registers.into_iter().map(|it| self.driver.packer.word(&self.driver.frame[it])).collect()
     }
+}
+
+/// Whether one of these `registers` has what may be the dice of a roll. Those differ from run to run
+/// in so many ways that no term of theirs would be shared.
+fn has_a_roll<W: Precision>(driver: &Driver<W>, registers: &[Register]) -> bool {
+    let members = |it: &Register| driver.frame[*it].value()?.members();
+    let is_constant = |it: &Register| driver.layout.constant(driver.frame, *it).is_some();
+    registers.iter().any(|it| members(it).is_some_and(|all| all.len() > 1) && !is_constant(it))
 }

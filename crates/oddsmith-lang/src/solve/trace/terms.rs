@@ -4,9 +4,10 @@ use oddsmith_solve::{Interner, Word};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::graph::Registers;
 use super::untraceable;
 use crate::diagnostic::Result;
-use crate::ir::{Address, Instruction, Register};
+use crate::ir::{Address, Calculation, Instruction, Register};
 use crate::ops::{Arithmetic, Kind, Value};
 use crate::solve::driver::Driver;
 use crate::solve::packing::{as_small, as_symbol, small, symbol};
@@ -14,7 +15,7 @@ use crate::solve::precision::Precision;
 use crate::vm::Slot;
 
 /// A term that would be deeper isn't made, and its operands become a guard.
-const MOST_DEPTH: u8 = 24;
+const MOST_DEPTH: u8 = 64;
 /// What rules gave is forgotten once there is so much of it.
 const MOST_REMEMBERED: usize = 1 << 20;
 /// It is the word of no value.
@@ -27,6 +28,8 @@ pub(super) type Operands = SmallVec<[Word; 4]>;
 pub(super) enum Rule {
     /// By the operation at this address. At a choice it stands for the options.
     Apply(Address),
+    /// It is what the calculation with this index leaves in a register, if it goes on from an address.
+    Calculate(u32, Address, Register),
     /// It is the value that stands for all those that act alike in this register.
     Simplify(Register),
     /// By this rule for two numbers, as a loop over a range counts its laps.
@@ -43,6 +46,8 @@ pub(super) struct Terms {
     carried: usize,
     derived: Interner<(Rule, Option<Kind>), Word>,
     all: Vec<Term>,
+    /// Whether the turn has yet to fork.
+    pub(super) is_early: bool,
     /// Which state is at hand.
     era: u32,
     /// What each rule gave for two values, or for a list of some other number.
@@ -57,6 +62,8 @@ struct Term {
     value: Word,
     era: u32,
     depth: u8,
+    /// Whether all the runs of a turn had it in common.
+    is_early: bool,
     /// A short cut for two small numbers.
     arithmetic: Option<(Arithmetic, Word, Word)>,
 }
@@ -68,6 +75,11 @@ impl Terms {
 
     pub(super) fn is_derived(&self, slot: &Slot) -> bool {
         matches!(slot, Slot::Symbol(_, number) if *number as usize >= self.carried)
+    }
+
+    pub(super) fn is_late(&self, slot: &Slot) -> bool {
+        self.is_derived(slot)
+            && matches!(slot, Slot::Symbol(_, number) if !self.all[*number as usize].is_early)
     }
 
     /// Takes up a new state, whose registers have these `words`.
@@ -87,6 +99,7 @@ impl Terms {
             let arithmetic = arithmetic.map(|rule| (rule, operands[0], operands[1]));
             self.all.push(Term {
                 depth: self.depth(operands).saturating_add(1),
+                is_early: self.is_early,
                 arithmetic,
                 ..Term::default()
             });
@@ -94,19 +107,19 @@ impl Terms {
         symbol(kind.unwrap_or(Kind::Number), self.carried as u32 + number)
     }
 
-    /// The term for the operation `at` an address, unless that makes dice or is too deep.
+    /// The term of a `rule`, if that gives a number or a sequence and isn't too deep.
     pub(super) fn applied<W: Precision>(
         &mut self,
         driver: &mut Driver<W>,
-        (at, arithmetic): (Address, Option<Arithmetic>),
+        (rule, arithmetic): (Rule, Option<Arithmetic>),
         operands: &[Word],
     ) -> Result<Option<Word>> {
-        let value = self.by_rule(driver, Rule::Apply(at), operands.into())?;
+        let value = self.by_rule(driver, rule, operands.into())?;
         let kind = driver.packer.kind(value);
-        if kind == Some(Kind::Dice) || self.depth(operands) >= MOST_DEPTH {
+        if matches!(kind, Some(Kind::Dice) | None) || self.depth(operands) >= MOST_DEPTH {
             return Ok(None);
         }
-        let word = self.term(Rule::Apply(at), kind, operands);
+        let word = self.term(rule, kind, operands);
         let term = &mut self.all[as_symbol(word).expect("it is a term") as usize];
         term.arithmetic = arithmetic.map(|rule| (rule, operands[0], operands[1]));
         Ok(Some(word))
@@ -184,6 +197,9 @@ impl Terms {
         rule: Rule,
         words: &[Word],
     ) -> Result<Word> {
+        if let Rule::Calculate(index, at, output) = rule {
+            return calculate(driver, (index, at, output), words);
+        }
         let Driver { machine, frame, layout, packer, .. } = driver;
         let slots = Vec::from_iter(words.iter().map(|word| packer.slot(*word)));
         let values: Vec<_> =
@@ -223,4 +239,34 @@ impl Terms {
         };
         Ok(packer.word(&Slot::Value(value)))
     }
+}
+
+/// The registers that the rest of a `calculation` depends on, from `at`.
+pub(super) fn inputs<W: Precision>(
+    driver: &Driver<W>,
+    calculation: &Calculation,
+    at: Address,
+) -> Registers {
+    driver
+        .registers(at)
+        .iter()
+        .copied()
+        .filter(|it| calculation.used.contains(*it as usize))
+        .collect()
+}
+
+/// Gives no value if that would rest on a call that was cut short.
+fn calculate<W: Precision>(
+    driver: &mut Driver<W>,
+    (index, at, output): (u32, Address, Register),
+    words: &[Word],
+) -> Result<Word> {
+    let calculation = &driver.frame.routine.calculations()[index as usize];
+    let mut frame = driver.frame.up_to(calculation.code.end);
+    for (register, word) in inputs(driver, calculation, at).into_iter().zip(words) {
+        frame[register] = driver.packer.slot(*word);
+    }
+    driver.machine.cx.meter.spend(frame.slots.len())?;
+    driver.machine.run(&mut frame, at)?;
+    Ok(driver.packer.word(if frame.cut.is_so() { &Slot::Unset } else { &frame[output] }))
 }

@@ -173,7 +173,9 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
         guards.clear();
         values.clear();
         computed.clear();
+        self.trace.terms.is_early = true;
         let first = self.first().and_then(|first| self.resolved(first))?;
+        self.trace.terms.is_early = false;
         if let Some(opening) = self.trace.templates.openings.get(&first) {
             let starts = opening.as_ref().map_or(vec![first], |it| it.ways_out.clone());
             return Ok((first, self.search(starts, None)?));
