@@ -1,4 +1,4 @@
-//! Which of the top level's values come from a roll.
+//! Which of a routine's values come from a roll.
 //!
 //! A value does if it is worked out from one that does, or is assigned in a block that one decides
 //! on. All runs reach the same commands, and agree on whatever comes from no roll.
@@ -16,8 +16,14 @@ use crate::syntax::{Command, Tree};
 pub(crate) struct Taint(Vec<FixedBitSet>);
 
 impl Taint {
+    pub(crate) fn of(routine: &Routine) -> Self {
+        let mut taint = Self::nothing(routine);
+        taint.spread(routine, 0..routine.code.len() as Address, true);
+        taint
+    }
+
     /// Fails if a command would differ from run to run.
-    pub(crate) fn of(routine: &Routine, tree: &Tree) -> Result<Self> {
+    pub(crate) fn of_top_level(routine: &Routine, tree: &Tree) -> Result<Self> {
         if !routine.rolls {
             return Ok(Self::default());
         }

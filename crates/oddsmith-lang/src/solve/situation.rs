@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 use oddsmith_solve::Interner;
 use smallvec::SmallVec;
 
-use crate::ir::{Address, Demand, Register, Routine, demands};
+use crate::ir::{Address, Demand, Register, Routine, Taint, demands};
 use crate::ops::{Kind, Value};
 use crate::vm::{CutShort, Frame, Slot};
 
@@ -67,18 +67,25 @@ pub(super) struct Layout {
     varying: FixedBitSet,
     pub(super) demands: Vec<Demand>,
     registers: Vec<OnceCell<Box<[Register]>>>,
+    taint: OnceCell<Taint>,
 }
 
 impl Layout {
     pub(super) fn new(frame: &Frame, varying: FixedBitSet) -> Self {
         let registers = vec![OnceCell::new(); frame.routine.code.len()];
-        let layout = Self { varying, demands: Vec::new(), registers };
+        let layout = Self { varying, demands: Vec::new(), registers, taint: OnceCell::new() };
         Self { demands: demands(frame.routine, |it| layout.constant(frame, it)), ..layout }
     }
 
     /// The value of a register, if it is the same in every run.
     pub(super) fn constant<'a>(&self, frame: &'a Frame, register: Register) -> Option<&'a Value> {
         frame[register].value().filter(|_| !self.varying.contains(register as usize))
+    }
+
+    /// Whether a register has several dice, or what was made of them, when a frame is `at` an address.
+    pub(super) fn has_a_roll(&self, frame: &Frame, at: Address, register: Register) -> bool {
+        frame[register].value().and_then(Value::members).is_some_and(|members| members.len() > 1)
+            && self.taint.get_or_init(|| Taint::of(frame.routine)).is_rolled(at, register)
     }
 
     /// For all the runs that a `frame` can go on to from `at`.

@@ -11,6 +11,7 @@
 //! then sees a roll of Yahtzee once for each box, and a turn of Pig once for each score of the player.
 
 mod account;
+mod defer;
 mod graph;
 mod run;
 mod terms;
@@ -95,8 +96,10 @@ impl<W: Precision> Tracer<W> {
         let at = Place::of(state).at;
         let new = || Account::new(driver, at, scope);
         let account = self.accounts.entry((scope.head(), at)).or_insert_with(new);
-        let root = account.is_open().then(|| account.masked(&driver.packer, state));
-        let Some(root) = root.filter(|root| root[..] != *state) else { return Ok(None) };
+        let Some(root) = account.is_open().then(|| account.root(&driver.packer, state)).flatten()
+        else {
+            return Ok(None);
+        };
         let (number, is_new) = self.roots.intern_slice(scope.head(), &root);
         if is_new {
             let hidden = driver.registers(at).iter().copied().zip(root[1..].iter().copied());
@@ -138,8 +141,9 @@ impl<W: Precision> Tracer<W> {
         (state, scores): (&[Word], &Scores),
         nodes: impl Iterator<Item = usize>,
     ) -> Result<Vec<Words>> {
-        let root = self.accounts[&(None, Place::of(state).at)].masked(&driver.packer, state);
-        let trace = &mut self.traces[self.roots.find(None, &root).expect("it was traced") as usize];
+        let account = self.accounts.get_mut(&(None, Place::of(state).at));
+        let number = account.and_then(|it| self.roots.find(None, &it.root(&driver.packer, state)?));
+        let trace = &mut self.traces[number.expect("it was traced") as usize];
         trace.terms.begin(&state[1..]);
         let (scope, scratch) = (Scope::Game(scores), &mut self.scratch);
         let mut tracing = Tracing { trace, driver, scope, scratch, credit: i64::MAX };
@@ -162,6 +166,11 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
     #[inline(always)]
     fn value(&mut self, word: Word) -> Result<Word> {
         self.trace.terms.value(self.driver, word)
+    }
+
+    /// Whether a register that is hidden still has its symbol.
+    fn is_unchanged(&self, &(register, symbol): &(Register, Word)) -> bool {
+        self.driver.frame[register] == self.driver.packer.slot(symbol)
     }
 
     /// Pays for some work, which costs as much as so many plain `runs`.

@@ -41,6 +41,8 @@ pub(super) const GAMES: &str = r#"
 /// Games with choices for one player or two, which have a last move.
 pub(super) const CHOICES: &str = r#"
     function: points for R:s in B:n { if B = 1 { result: R + 0 } result: B * (R = B) }
+    function: drop B:n from L:s { R: {} loop I over L { if I != B { R: {R, I} } } result: R }
+    function: weigh L:s from I:n { if I > #L { result: 0 } result: I@L + 2 * [weigh L from I + 1] }
     function: game N:n {
       S: 0 T: 0 Y: 0 OPEN: {1..3} H: {} DECK: {1, 2:2, 3} X: choose one of {1, 2} µ
       ¼
@@ -224,6 +226,22 @@ const GAME_LOOPS: &[&str] = &[
      if M | T + X > 5 { X: [lowest of X + T and 4] T: 0 Y: Y + 1 } } }",
     "while #OPEN > 1 { H: roll each 2d3 K: choose some of H µ B: 0 P: -1 \
      loop I over OPEN { if [points for K in I] > P { P: [points for K in I] B: I } } S: S + P OPEN: [OPEN without B] }",
+    "while #OPEN > 1 { ¨ H: roll each 2d3 ½ B: choose one of O µ ´ S: S + [points for H in B] }",
+    "while #OPEN > 1 { ½ H: roll each 2d2 ¨ B: choose one of O µ ´ S: S + [points for H in B] }",
+    "while #OPEN > 1 { ¨ I: choose one of {1..#O} µ B: I@O H: roll each 2d3 S: S + [points for H in B] ´ }",
+];
+/// Ways to list the open boxes, and to close one.
+#[rustfmt::skip]
+const OFFERS: &[&str] = &[
+    "O: [sort OPEN]", "O: {} loop I over {1..3} { if OPEN = I { O: {O, I} } }", "O: [drop 4 from OPEN]",
+    "O: {} if OPEN = 1 { O: {O, 1} } if OPEN = 2 { O: {O, 2} } else { T: T + 1 } if OPEN = 3 { O: {3, O} }",
+    "O: {} J: #OPEN while J > 0 { O: {O, J@OPEN} J: J - 1 S: S + J }", "O: OPEN if [weigh OPEN from 1] > 7 + X { O: {1@O} }",
+    "O: {} loop I over OPEN { if I > 1@H | I = 1@OPEN { O: {O, I} } }",
+];
+#[rustfmt::skip]
+const CLOSINGS: &[&str] = &[
+    "OPEN: [drop B from OPEN]", "O: OPEN OPEN: {} loop I over O { if I != B { OPEN: {OPEN, I} } }",
+    "loop I over OPEN { if I = B { OPEN: [OPEN without I] } else { X: I } }", "OPEN: [OPEN without B] S: S + 6 / ([weigh OPEN from 1] - 7 * X + 1)",
 ];
 #[rustfmt::skip]
 const TURNS: &[&str] = &[
@@ -252,6 +270,7 @@ const BLOWS: &[&str] = &[
     "R: roll each [lowest of [highest of A and 1] and 2]d3 if 1@R > roll d3 { B: B - 1 }", "T: T + roll d3", "A: A - ((roll each 2d3) = 3)",
     "H: roll each 2d2 T: T - H", "if roll d3 > B { T: T + 1 B: B - 1 }", "given roll d4 > 1 | A = 2", "R: roll d3 C: A A: [lowest of C and R + 1]",
     "R: roll each 2d3 loop K over R { if K > 2 { A: A - 1 } else { T: T + K } }", "T: T + (H = roll d2) H: {2}", "B: B - roll d{0, 1} * (A > 2)",
+    "R: roll d3 C: 0 loop K over {1..3} { if A + B > K + R { C: C + K } } T: T + C", "R: roll d2 if B > R { H: {B, R} } else { H: {A} }",
 ];
 
 /// Fills the holes of a `template`.
@@ -298,6 +317,8 @@ fn fill(template: &str, depth: u64, stream: &mut Stream) -> String {
             ('³', _) => (RECORD_DICE, 0),
             ('¼', _) => (GAME_LOOPS, 0),
             ('½', _) => (TURNS, 0),
+            ('¨', _) => (OFFERS, 0),
+            ('´', _) => (CLOSINGS, 0),
             ('¾', _) => (SCORES, 0),
             ('µ', _) => (&["", "", "to minimise"], 0),
             ('ª', _) => (WARS, 0),

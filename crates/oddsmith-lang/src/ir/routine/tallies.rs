@@ -52,6 +52,19 @@ impl Repetition {
         if sources.contains(&None) { sources.into_iter().flatten().collect() } else { Vec::new() }
     }
 
+    /// The registers that it reads after the first roll of a round, and before the last.
+    pub(crate) fn used_between_rolls(&self, routine: &Routine) -> FixedBitSet {
+        let is_roll = |at: &Address| matches!(routine.code[*at as usize], Instruction::Roll(_));
+        let rolls = Vec::from_iter((self.head..self.exit).filter(is_roll));
+        let (Some(&first), Some(&last)) = (rolls.first(), rolls.last()) else {
+            return FixedBitSet::new();
+        };
+        let inner =
+            routine.repetitions.values().filter(|it| it.head > self.head && it.contains(last));
+        let between = first..inner.map(|it| it.exit).fold(last, Address::max);
+        between.flat_map(|at| routine.code[at as usize].reads()).map(|it| it as usize).collect()
+    }
+
     /// The instructions from which a run may come round again.
     fn body(&self, routine: &Routine) -> Vec<Address> {
         let (mut seen, mut pending) = (FixedBitSet::new(), vec![self.head]);

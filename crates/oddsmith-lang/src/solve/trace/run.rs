@@ -7,13 +7,13 @@ use oddsmith_solve::{Mover, Ratio, Reward, Transition, Word};
 use smallvec::SmallVec;
 
 use super::graph::{Node, Purpose, Registers, Role};
-use super::terms::{Operands, Rule, inputs};
+use super::terms::{Operands, Rule};
 use super::{Scope, Tracing, untraceable};
 use crate::diagnostic::Result;
-use crate::ir::{Address, Calculation, Instruction, Register};
+use crate::ir::{Address, Instruction, Register};
 use crate::ops::{Arithmetic, Comparison, Kind, Value};
 use crate::solve::axis::Axis;
-use crate::solve::driver::{Driver, Outcomes};
+use crate::solve::driver::Outcomes;
 use crate::solve::packing::{Words, as_symbol};
 use crate::solve::precision::Precision;
 use crate::solve::scores::ending;
@@ -149,7 +149,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
                     continue;
                 }
                 _ => {
-                    let Some(term) = self.defer(at)? else { break self.look(at) };
+                    let Some(term) = self.defer_operation(at)? else { break self.look(at) };
                     computed.push(term);
                     // Many tests have the same few values, and as terms would keep their runs apart.
                     if let Instruction::Apply { operation, to, .. } = self.driver.instruction(at)
@@ -181,15 +181,12 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
         }
         let (live, instruction, trace) =
             (self.driver.registers(at), self.driver.instruction(at), &self.trace);
-        let is_unchanged = |&(register, symbol): &(Register, Word)| {
-            self.driver.frame[register] == self.driver.packer.slot(symbol)
-                && live.contains(&register)
-        };
+        let lasts = |it: &(Register, Word)| self.is_unchanged(it) && live.contains(&it.0);
         // In a round, an inner `while` is a chain of its own.
         let is_while = matches!(instruction, Instruction::Head { is_counted: false });
         if reward != 0
             || self.scope.head().is_some_and(|head| head == at || is_while)
-            || !trace.hidden.iter().all(is_unchanged)
+            || !trace.hidden.iter().all(lasts)
             || at == Place::of(&trace.root).at && self.driver.pack(at) == trace.root
         {
             return Ok(Some(self.exit(at, reward)));
@@ -249,71 +246,6 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
             known.insert(key.clone(), outcomes);
         }
         Ok(known[&key].clone().map(|outcomes| (question, outcomes)))
-    }
-
-    /// Makes a term of the instruction `at`, if that is an operation on numbers and sequences.
-    fn defer(&mut self, at: Address) -> Result<Option<Word>> {
-        let Instruction::Apply { operation, operands, to } = self.driver.instruction(at) else {
-            return Ok(None);
-        };
-        let frame = &self.driver.frame;
-        let is_dice = |it: &Register| frame[*it].kind() == Some(Kind::Dice);
-        let is_derived_number = |it: &Register| {
-            frame[*it].kind() == Some(Kind::Number) && self.trace.terms.is_derived(&frame[*it])
-        };
-        if frame.routine.provenance[at as usize].pitfall.is_some()
-            || operands.iter().any(is_dice)
-            || has_a_roll(self.driver, operands) && operands.iter().any(is_derived_number)
-        {
-            return Ok(None);
-        }
-        let operands = self.words(operands.iter().copied());
-        let term = self.trace.terms.applied(
-            self.driver,
-            (Rule::Apply(at), operation.arithmetic()),
-            &operands,
-        )?;
-        Ok(term.inspect(|term| self.driver.frame[*to] = self.driver.packer.slot(*term)))
-    }
-
-    /// Makes terms of what a calculation that is under way `at` an address will leave, adds them to
-    /// those that are `computed`, and gives its end. Guards would take each run through it for each state.
-    fn defer_calculation(
-        &mut self,
-        at: Address,
-        computed: &mut Operands,
-    ) -> Result<Option<Address>> {
-        let (driver, trace) = (&mut *self.driver, &mut *self.trace);
-        let suits = |(_, it): &(u32, &Calculation)| {
-            // As a term, a hidden variable would end the turn even where it is left as it was.
-            let is_written =
-                |(register, _): &(Register, Word)| it.written.contains(*register as usize);
-            it.code.contains(&at)
-                && !has_a_roll(driver, &inputs(driver, it, at))
-                && (it.code.len() == 1 || !trace.hidden.iter().any(is_written))
-        };
-        let Some((index, calculation)) = (0..).zip(driver.frame.routine.calculations()).find(suits)
-        else {
-            return Ok(None);
-        };
-        let (end, mut terms) = (calculation.code.end, Vec::new());
-        let operands = Operands::from_iter(
-            inputs(driver, calculation, at)
-                .into_iter()
-                .map(|it| driver.packer.word(&driver.frame[it])),
-        );
-        for &output in
-            driver.registers(end).iter().filter(|it| calculation.written.contains(**it as usize))
-        {
-            let rule = (Rule::Calculate(index, at, output), None);
-            let Some(term) = trace.terms.applied(driver, rule, &operands)? else { return Ok(None) };
-            terms.push((output, term));
-        }
-        for &(output, term) in &terms {
-            driver.frame[output] = driver.packer.slot(term);
-            computed.push(term);
-        }
-        Ok((!terms.is_empty()).then_some(end))
     }
 
     /// A guard on the symbols that the instruction `at` reads. A loop reads only its next
@@ -387,15 +319,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
         number
     }
 
-    fn words(&mut self, registers: impl IntoIterator<Item = Register>) -> Operands {
+    pub(super) fn words(&mut self, registers: impl IntoIterator<Item = Register>) -> Operands {
         registers.into_iter().map(|it| self.driver.packer.word(&self.driver.frame[it])).collect()
     }
-}
-
-/// Whether one of these `registers` has what may be the dice of a roll. Those differ from run to run
-/// in so many ways that no term of theirs would be shared.
-fn has_a_roll<W: Precision>(driver: &Driver<W>, registers: &[Register]) -> bool {
-    let members = |it: &Register| driver.frame[*it].value()?.members();
-    let is_constant = |it: &Register| driver.layout.constant(driver.frame, *it).is_some();
-    registers.iter().any(|it| members(it).is_some_and(|all| all.len() > 1) && !is_constant(it))
 }

@@ -17,6 +17,8 @@ use crate::solve::precision::Precision;
 const MOST_DEPTH: usize = 4096;
 /// An opening with fewer nodes isn't worth sharing.
 const LEAST_OPENING: usize = 16;
+/// A turn that starts with an offer has no opening. If it has more nodes, those of its rolls do better.
+const MOST_AFTER_AN_OFFER: usize = 256;
 /// What a template costs however small it is, in plain runs.
 const TEMPLATE_COST: usize = 48;
 
@@ -142,6 +144,11 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
     fn add_template(&mut self) -> Result<()> {
         self.spend(TEMPLATE_COST)?;
         let ((first, entries), mut at) = (self.walk()?, 0);
+        if let Node::Guarded { .. } = self.trace.graph.nodes[first as usize]
+            && self.scratch.nodes.len() > MOST_AFTER_AN_OFFER
+        {
+            return Err(untraceable());
+        }
         for index in 0..self.scratch.guards.keys.len() {
             let guard = term(self.scratch.guards.keys[index]);
             let (value, Templates { tree, answers, .. }) =
