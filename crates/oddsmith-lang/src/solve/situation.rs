@@ -82,10 +82,17 @@ impl Layout {
         frame[register].value().filter(|_| !self.varying.contains(register as usize))
     }
 
-    /// Whether a register has several dice, or what was made of them, when a frame is `at` an address.
-    pub(super) fn has_a_roll(&self, frame: &Frame, at: Address, register: Register) -> bool {
-        frame[register].value().and_then(Value::members).is_some_and(|members| members.len() > 1)
-            && self.taint.get_or_init(|| Taint::of(frame.routine)).is_rolled(at, register)
+    /// The sequence in a register of a frame that is `at` an address, if it comes from a roll.
+    pub(super) fn roll<'a>(
+        &self,
+        frame: &'a Frame,
+        at: Address,
+        register: Register,
+    ) -> Option<&'a [i64]> {
+        let is_rolled =
+            || self.taint.get_or_init(|| Taint::of(frame.routine)).is_rolled(at, register);
+        let Value::Sequence(members) = frame[register].value()? else { return None };
+        is_rolled().then_some(members)
     }
 
     /// For all the runs that a `frame` can go on to from `at`.

@@ -5,18 +5,19 @@
 //! that the state at hand would, and holds for any other whose guard has the same value. So each
 //! `run` adds to one `graph`, which grows as guards take new values.
 //!
-//! A turn lasts for as long as every hidden variable is still there unchanged. Up to then no other
-//! state can share a situation with it, so nothing is solved twice. A `walk` of the graph settles its
-//! guards, and gives a *template*: a stage for the solver, and its successors as terms. The machine
+//! `stop` says where a turn ends. A `walk` of the graph settles its guards, and gives a *template*: a
+//! stage for the solver, and its successors as terms. The machine
 //! then sees a roll of Yahtzee once for each box, and a turn of Pig once for each score of the player.
 
 mod account;
 mod defer;
 mod graph;
 mod run;
+mod stop;
 mod terms;
 mod walk;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
@@ -33,7 +34,7 @@ use super::precision::Precision;
 use super::scores::Scores;
 use super::situation::Place;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Address, Register};
+use crate::ir::{Address, Register, Repetition, Routine};
 
 /// What a turn is part of.
 #[derive(Clone, Copy)]
@@ -58,6 +59,9 @@ struct Trace<W: Precision> {
     root: Words,
     /// Each register that it hides, with its symbol.
     hidden: Vec<(Register, Word)>,
+    /// In a game: the body of the loop that it starts in, and where a round of that is past all its rolls.
+    round: Range<Address>,
+    rolls_end: Address,
     terms: Terms,
     graph: Graph<W>,
     templates: Templates<W::Ratio>,
@@ -73,7 +77,34 @@ struct Tracing<'a, 'r, 'm, 'f, W: Precision> {
     credit: i64,
 }
 
+impl<W: Precision> Trace<W> {
+    fn new(driver: &Driver<W>, root: Words, scope: Scope) -> Self {
+        let (routine, at) = (driver.frame.routine, Place::of(&root).at);
+        let hidden = driver.registers(at).iter().copied().zip(root[1..].iter().copied());
+        let hidden = hidden.filter(|(_, word)| as_symbol(*word).is_some()).collect();
+        let around = scope.loop_around(routine, at);
+        let (round, rolls_end) =
+            around.map_or((0..0, 0), |it| (it.head + 1..it.exit, it.rolls_end(routine)));
+        Self {
+            terms: Terms::new(root.len() - 1),
+            root,
+            hidden,
+            round,
+            rolls_end,
+            ..Self::default()
+        }
+    }
+}
+
 impl Scope<'_> {
+    /// The innermost loop of a game that an address lies in.
+    fn loop_around(self, routine: &Routine, at: Address) -> Option<&Repetition> {
+        routine
+            .chain_around(at)
+            .filter(|_| self.head().is_none())
+            .map(|head| &routine.repetitions[&head])
+    }
+
     fn head(self) -> Option<Address> {
         if let Self::Round(head, _) = self { Some(head) } else { None }
     }
@@ -96,21 +127,10 @@ impl<W: Precision> Tracer<W> {
         let at = Place::of(state).at;
         let new = || Account::new(driver, at, scope);
         let account = self.accounts.entry((scope.head(), at)).or_insert_with(new);
-        let Some(root) = account.is_open().then(|| account.root(&driver.packer, state)).flatten()
-        else {
-            return Ok(None);
-        };
+        let root = account.is_open().then(|| account.masked(&driver.packer, state));
+        let Some(root) = root.filter(|root| root[..] != *state) else { return Ok(None) };
         let (number, is_new) = self.roots.intern_slice(scope.head(), &root);
-        if is_new {
-            let hidden = driver.registers(at).iter().copied().zip(root[1..].iter().copied());
-            let hidden = hidden.filter(|(_, word)| as_symbol(*word).is_some()).collect();
-            self.traces.push(Trace {
-                terms: Terms::new(root.len() - 1),
-                root,
-                hidden,
-                ..Trace::default()
-            });
-        }
+        self.traces.extend(is_new.then(|| Trace::new(driver, root, scope)));
         let (trace, scratch) = (&mut self.traces[number as usize], &mut self.scratch);
         trace.terms.begin(&state[1..]);
         let mut tracing = Tracing { trace, driver, scope, scratch, credit: account.credit };
@@ -141,9 +161,8 @@ impl<W: Precision> Tracer<W> {
         (state, scores): (&[Word], &Scores),
         nodes: impl Iterator<Item = usize>,
     ) -> Result<Vec<Words>> {
-        let account = self.accounts.get_mut(&(None, Place::of(state).at));
-        let number = account.and_then(|it| self.roots.find(None, &it.root(&driver.packer, state)?));
-        let trace = &mut self.traces[number.expect("it was traced") as usize];
+        let root = self.accounts[&(None, Place::of(state).at)].masked(&driver.packer, state);
+        let trace = &mut self.traces[self.roots.find(None, &root).expect("it was traced") as usize];
         trace.terms.begin(&state[1..]);
         let (scope, scratch) = (Scope::Game(scores), &mut self.scratch);
         let mut tracing = Tracing { trace, driver, scope, scratch, credit: i64::MAX };
@@ -152,10 +171,11 @@ impl<W: Precision> Tracer<W> {
     }
 
     /// For each trace that has choices after its start: its address, theirs, and the registers that
-    /// it hides, which they all have unchanged.
+    /// it hides and that they all have unchanged.
     pub(super) fn choices(&self) -> impl Iterator<Item = (Address, &FixedBitSet, FixedBitSet)> {
         self.traces.iter().filter(|it| !it.graph.choices.is_clear()).map(|it| {
             let hidden = it.hidden.iter().map(|(register, _)| *register as usize);
+            let hidden = hidden.filter(|register| !it.graph.changed.contains(*register));
             (Place::of(&it.root).at, &it.graph.choices, hidden.collect())
         })
     }

@@ -226,6 +226,8 @@ const GAME_LOOPS: &[&str] = &[
      if M | T + X > 5 { X: [lowest of X + T and 4] T: 0 Y: Y + 1 } } }",
     "while #OPEN > 1 { H: roll each 2d3 K: choose some of H µ B: 0 P: -1 \
      loop I over OPEN { if [points for K in I] > P { P: [points for K in I] B: I } } S: S + P OPEN: [OPEN without B] }",
+    "while #OPEN > 1 { H: roll each 2d3 loop J over {1..1 + (OPEN = 1)} { if X > 1 { K: choose some of H } else { K: choose up to X of H µ } \
+     if #K = 0 & Y < 1 { Y: Y + 1 K: {3} } S: S - #K * X H: [sort {K, roll each (2 - #K)d3}] } B: choose one of OPEN µ ´ S: S + [points for H in B] X: 3 - X }",
     "while #OPEN > 1 { ¨ H: roll each 2d3 ½ B: choose one of O µ ´ S: S + [points for H in B] }",
     "while #OPEN > 1 { ½ H: roll each 2d2 ¨ B: choose one of O µ ´ S: S + [points for H in B] }",
     "while #OPEN > 1 { ¨ I: choose one of {1..#O} µ B: I@O H: roll each 2d3 S: S + [points for H in B] ´ }",

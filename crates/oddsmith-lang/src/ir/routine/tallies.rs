@@ -52,17 +52,13 @@ impl Repetition {
         if sources.contains(&None) { sources.into_iter().flatten().collect() } else { Vec::new() }
     }
 
-    /// The registers that it reads after the first roll of a round, and before the last.
-    pub(crate) fn used_between_rolls(&self, routine: &Routine) -> FixedBitSet {
+    /// The address of its last roll, or the end of an inner loop around that.
+    pub(crate) fn rolls_end(&self, routine: &Routine) -> Address {
         let is_roll = |at: &Address| matches!(routine.code[*at as usize], Instruction::Roll(_));
-        let rolls = Vec::from_iter((self.head..self.exit).filter(is_roll));
-        let (Some(&first), Some(&last)) = (rolls.first(), rolls.last()) else {
-            return FixedBitSet::new();
-        };
+        let last = (self.head..self.exit).rfind(is_roll).unwrap_or(self.head);
         let inner =
             routine.repetitions.values().filter(|it| it.head > self.head && it.contains(last));
-        let between = first..inner.map(|it| it.exit).fold(last, Address::max);
-        between.flat_map(|at| routine.code[at as usize].reads()).map(|it| it as usize).collect()
+        inner.map(|it| it.exit).fold(last, Address::max)
     }
 
     /// The instructions from which a run may come round again.

@@ -21,8 +21,6 @@ const TURNS_OF_CREDIT: i64 = 200;
 const PATIENCE: i64 = 8;
 /// The credit that each state earns for a loop whose first turn was too long for what it had.
 const INCOME: i64 = 8000;
-/// The most traces that have a game's early variables shown.
-const MOST_SPECIAL: usize = 16;
 
 pub(super) struct Account {
     patience: i64,
@@ -31,31 +29,24 @@ pub(super) struct Account {
     pub(super) credit: i64,
     /// For each register of a state.
     shown: Box<[Shown]>,
-    special: Vec<Words>,
 }
 
 /// When a register isn't hidden. A reward rides along as 0. And where a game resets a count after
 /// some rounds, as it does a turn's points, those rounds are one turn.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Shown {
     Never,
     At(Word),
     /// When it is the same number as another register, from which it may have been reset.
     AsCopy,
-    /// While it has few values. It is used between two rolls of a turn, as whose turn it is may be,
-    /// and a guard there would cut the opening short.
-    Early,
 }
 
 impl Account {
     pub(super) fn new<W: Precision>(driver: &mut Driver<W>, at: Address, scope: Scope) -> Self {
         let (routine, registers) = (driver.frame.routine, driver.registers(at));
-        let around = routine.chain_around(at).filter(|_| scope.head().is_none());
-        let early = around
-            .map(|head| routine.repetitions[&head].used_between_rolls(routine))
-            .unwrap_or_default();
+        let around = scope.loop_around(routine, at);
         let shown = |&register: &Register| {
-            let resets = around.map(|head| routine.repetitions[&head].resets(routine, register));
+            let resets = around.map(|it| it.resets(routine, register));
             let resets =
                 resets.into_iter().flatten().map(|it| driver.layout.constant(driver.frame, it));
             match (scope, &Vec::from_iter(resets)[..]) {
@@ -65,7 +56,6 @@ impl Account {
                 (_, [Some(first), others @ ..]) if others.iter().all(|it| *it == Some(first)) => {
                     Shown::At(driver.packer.word(&Slot::Value((*first).clone())))
                 }
-                _ if early.contains(register as usize) => Shown::Early,
                 _ => Shown::Never,
             }
         };
@@ -76,7 +66,7 @@ impl Account {
             (_, Scope::Game(_)) => (if around.is_some() { 0 } else { PATIENCE }, MOST_CREDIT),
             (_, Scope::Round(..)) => (PATIENCE, FIRST_CREDIT_IN_A_LOOP),
         };
-        Self { patience, granted: Some(credit), credit, shown, special: Vec::new() }
+        Self { patience, granted: Some(credit), credit, shown }
     }
 
     /// Whether to trace from the next state.
@@ -103,29 +93,13 @@ impl Account {
         self.patience = self.credit / INCOME;
     }
 
-    /// A `state` with a symbol in the place of each number and sequence that is to be hidden, if any is.
+    /// A `state` with a symbol in the place of each number and sequence that is to be hidden.
     #[inline]
-    pub(super) fn root(&mut self, packer: &Packer, state: &[Word]) -> Option<Words> {
-        if self.shown.contains(&Shown::Early)
-            && let Some(root) = self.masked(packer, state, true)
-        {
-            if self.special.len() < MOST_SPECIAL && !self.special.contains(&root) {
-                self.special.push(root.clone());
-            }
-            if self.special.contains(&root) {
-                return Some(root);
-            }
-        }
-        self.masked(packer, state, false)
-    }
-
-    #[inline]
-    fn masked(&self, packer: &Packer, state: &[Word], shows_early: bool) -> Option<Words> {
+    pub(super) fn masked(&self, packer: &Packer, state: &[Word]) -> Words {
         let mut masked = Words::from_slice(state);
         for (index, (word, shown)) in (0..).zip(masked[1..].iter_mut().zip(&self.shown)) {
             let is_shown = match *shown {
                 Shown::Never => false,
-                Shown::Early => shows_early,
                 Shown::At(value) => *word == value,
                 Shown::AsCopy => {
                     as_small(*word).is_some()
@@ -138,6 +112,6 @@ impl Account {
                 *word = symbol(kind, index);
             }
         }
-        (masked[..] != *state).then_some(masked)
+        masked
     }
 }

@@ -79,6 +79,8 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
     }
 
     fn has_a_roll(&self, at: Address, registers: &[Register]) -> bool {
-        registers.iter().any(|it| self.driver.layout.has_a_roll(self.driver.frame, at, *it))
+        // A shorter one is more likely a list that is being built.
+        let roll = |it: &Register| self.driver.layout.roll(self.driver.frame, at, *it);
+        registers.iter().filter_map(roll).any(|dice| dice.len() > 1)
     }
 }

@@ -7,7 +7,7 @@ use oddsmith_solve::{Interner, Mover, Player, Reward, Word};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::ir::Register;
+use crate::ir::{Address, Register};
 use crate::ops::{Dice, Kind};
 use crate::solve::driver::Outcomes;
 use crate::solve::precision::Precision;
@@ -23,6 +23,8 @@ pub(super) struct Graph<W: Precision> {
     pub(super) outcomes: FxHashMap<(Dice, Kind), Option<Arc<Outcomes<W>>>>,
     /// The addresses of the choices after the start.
     pub(super) choices: FixedBitSet,
+    /// The hidden registers that have changed on the way to some node.
+    pub(super) changed: FixedBitSet,
 }
 
 pub(super) enum Node<R> {
@@ -36,6 +38,7 @@ pub(super) enum Node<R> {
     /// It has a branch for each value that its `guard` has had, by the number of that value.
     Guarded {
         guard: Word,
+        at: Address,
         branches: Vec<u32>,
         purpose: Purpose,
     },

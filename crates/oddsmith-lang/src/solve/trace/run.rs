@@ -17,7 +17,6 @@ use crate::solve::driver::Outcomes;
 use crate::solve::packing::{Words, as_symbol};
 use crate::solve::precision::Precision;
 use crate::solve::scores::ending;
-use crate::solve::situation::Place;
 use crate::vm::{Exit, Question, Slot};
 
 /// A roll that can fall in more ways is left to a plan.
@@ -31,6 +30,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
         let mut words = Words::from_slice(self.trace.graph.words.get(node).1);
         words[1..].iter_mut().try_for_each(|it| self.value(*it).map(|real| *it = real))?;
         let at = self.driver.unpack(&words);
+        self.take_scores(at)?;
         Ok(self.driver.pack(at))
     }
 
@@ -168,46 +168,8 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
         Ok(computed.iter().rev().fold(node, compute))
     }
 
-    /// The node of a frame that is `at` a question or a loop's head. A turn may go on past a head.
-    fn stop(&mut self, at: Address) -> Result<Option<u32>> {
-        let mut reward = 0;
-        if let Scope::Game(scores) = self.scope {
-            let unknown =
-                scores.at(at).filter(|it| matches!(self.driver.frame[*it], Slot::Symbol(..)));
-            if let Some(node) = self.settle(at, unknown.collect()) {
-                return Ok(Some(node));
-            }
-            reward = scores.take(self.driver.frame, at, &self.driver.machine.cx.codebook)?;
-        }
-        let (live, instruction, trace) =
-            (self.driver.registers(at), self.driver.instruction(at), &self.trace);
-        let lasts = |it: &(Register, Word)| self.is_unchanged(it) && live.contains(&it.0);
-        // In a round, an inner `while` is a chain of its own.
-        let is_while = matches!(instruction, Instruction::Head { is_counted: false });
-        if reward != 0
-            || self.scope.head().is_some_and(|head| head == at || is_while)
-            || !trace.hidden.iter().all(lasts)
-            || at == Place::of(&trace.root).at && self.driver.pack(at) == trace.root
-        {
-            return Ok(Some(self.exit(at, reward)));
-        }
-        // Runs with different terms never meet, though those may have the same value.
-        // But a sequence has too many values to settle where it needn't be.
-        let may_part = |register: &Register| match &self.driver.frame[*register] {
-            slot if slot.kind() == Some(Kind::Number) => trace.terms.is_derived(slot),
-            slot => trace.terms.is_late(slot) && !matches!(instruction, Instruction::Choose(_)),
-        };
-        let derived = live.iter().copied().filter(may_part);
-        match (self.settle(at, derived.collect()), instruction) {
-            (node @ Some(_), _) | (node, Instruction::Head { .. }) => return Ok(node),
-            (None, Instruction::Choose(_)) => self.trace.graph.choices.grow_and_insert(at as usize),
-            (None, _) => {}
-        }
-        Ok(Some(self.question(at)?.unwrap_or_else(|| self.exit(at, 0))))
-    }
-
     /// The node of a frame that is `at` a choice or a roll, unless that can fall in too many ways.
-    fn question(&mut self, at: Address) -> Result<Option<u32>> {
+    pub(super) fn question(&mut self, at: Address) -> Result<Option<u32>> {
         let mut node = Node::Question;
         if let Instruction::Choose(choice) = self.driver.instruction(at) {
             let operands = self.words(choice.operands());
@@ -215,6 +177,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
                 let guard = self.trace.terms.term(Rule::Apply(at), None, &operands);
                 node = Node::Guarded {
                     guard,
+                    at,
                     branches: Vec::new(),
                     purpose: Purpose::Offer(choice.player),
                 };
@@ -227,7 +190,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
     }
 
     /// Those of the roll `at` an address, if they are few and its dice are as good as whole.
-    fn outcomes(&mut self, at: Address) -> Result<Option<(Question, Arc<Outcomes<W>>)>> {
+    pub(super) fn outcomes(&mut self, at: Address) -> Result<Option<(Question, Arc<Outcomes<W>>)>> {
         let question = self.driver.question(at)?;
         let (wanted, cx, known) =
             (&question.rolls[0], &self.driver.machine.cx, &mut self.trace.graph.outcomes);
@@ -272,7 +235,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
     }
 
     /// A guard after which these `registers` have real values, if there are any.
-    fn settle(&mut self, at: Address, registers: Registers) -> Option<u32> {
+    pub(super) fn settle(&mut self, at: Address, registers: Registers) -> Option<u32> {
         let operands = Some(self.words(registers.clone())).filter(|it| !it.is_empty())?;
         Some(self.guarded(at, (Rule::Tuple, &operands), Purpose::Settle(registers)))
     }
@@ -284,10 +247,10 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
             self.trace.terms.term(rule, None, operands)
         };
         let words = self.driver.pack(at);
-        self.add(Role::Guarded, &words, Node::Guarded { guard, branches: Vec::new(), purpose })
+        self.add(Role::Guarded, &words, Node::Guarded { guard, at, branches: Vec::new(), purpose })
     }
 
-    fn exit(&mut self, at: Address, reward: Reward) -> u32 {
+    pub(super) fn exit(&mut self, at: Address, reward: Reward) -> u32 {
         let mut words = self.driver.pack(at);
         for (word, &register) in words[1..].iter_mut().zip(self.driver.registers(at)) {
             if let Slot::Symbol(kind, _) = self.driver.frame[register]

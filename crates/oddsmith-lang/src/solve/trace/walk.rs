@@ -1,22 +1,24 @@
 //! From the graph of runs to a template: the turn of all the states whose guards have the same values.
 
+mod openings;
+
 use std::ops::Range;
 use std::sync::Arc;
 
-use oddsmith_solve::{Mover, Moves, Opening, Reward, Stage, Subgraph, Target, Word};
+use oddsmith_solve::{Mover, Moves, Ratio, Reward, Stage, Subgraph, Target, Word};
 use rustc_hash::FxHashMap;
 
+use self::openings::Start;
 use super::graph::{Node, Purpose};
 use super::{Tracing, untraceable};
 use crate::diagnostic::Result;
+use crate::ir::Address;
 use crate::ops::Kind;
 use crate::solve::packing::{as_symbol, symbol};
 use crate::solve::precision::Precision;
 
 /// A turn with more questions or guards than this on one way through it may have no end.
 const MOST_DEPTH: usize = 4096;
-/// An opening with fewer nodes isn't worth sharing.
-const LEAST_OPENING: usize = 16;
 /// A turn that starts with an offer has no opening. If it has more nodes, those of its rolls do better.
 const MOST_AFTER_AN_OFFER: usize = 256;
 /// What a template costs however small it is, in plain runs.
@@ -33,7 +35,7 @@ pub(super) struct Templates<R> {
     /// For each guard, a number for each value or option that it has had.
     numbers: FxHashMap<Word, FxHashMap<Word, usize>>,
     /// By their first nodes.
-    openings: FxHashMap<u32, Option<Shared<R>>>,
+    starts: FxHashMap<u32, Vec<Arc<Start<R>>>>,
 }
 
 enum Test<R> {
@@ -41,12 +43,14 @@ enum Test<R> {
     Template { stage: Arc<Stage<R>>, computed: Box<[Word]>, successors: Box<[u32]> },
 }
 
-/// All that can follow a node before any guard is needed. Many templates have that in common.
-struct Shared<R> {
-    opening: Arc<Opening<R>>,
-    /// The nodes behind its ways out, and behind its own.
-    ways_out: Vec<u32>,
-    nodes: Vec<u32>,
+/// How far a search goes.
+enum Extent<'a> {
+    Turn,
+    /// It passes only the guards before an address, and notes where it stops.
+    Opening {
+        until: Address,
+        ways_out: &'a mut Vec<u32>,
+    },
 }
 
 /// What a walk has found. It is kept for the next, to save allocating.
@@ -80,6 +84,19 @@ impl<R> Templates<R> {
             unreachable!("it is a leaf")
         };
         stage
+    }
+}
+
+impl<R: Ratio> Scratch<R> {
+    fn clear(&mut self) {
+        self.subgraph.clear();
+        self.nodes.clear();
+        self.targets.clear();
+        self.exits.clear();
+        self.successors.clear();
+        self.guards.clear();
+        self.values.clear();
+        self.computed.clear();
     }
 }
 
@@ -135,20 +152,13 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
 
     /// The node behind each of those of its stage.
     pub(super) fn nodes(&mut self) -> Result<Vec<u32>> {
-        let (first, _) = self.walk()?;
-        let opening = self.trace.templates.openings[&first].iter();
-        let opening = opening.flat_map(|it| it.ways_out.iter().chain(&it.nodes));
-        Ok(self.scratch.nodes.iter().chain(opening).copied().collect())
+        let (start, _) = self.walk()?;
+        Ok([&self.scratch.nodes[..], &start.ways_out, &start.nodes].concat())
     }
 
     fn add_template(&mut self) -> Result<()> {
         self.spend(TEMPLATE_COST)?;
-        let ((first, entries), mut at) = (self.walk()?, 0);
-        if let Node::Guarded { .. } = self.trace.graph.nodes[first as usize]
-            && self.scratch.nodes.len() > MOST_AFTER_AN_OFFER
-        {
-            return Err(untraceable());
-        }
+        let ((start, entries), mut at) = (self.walk()?, 0);
         for index in 0..self.scratch.guards.keys.len() {
             let guard = term(self.scratch.guards.keys[index]);
             let (value, Templates { tree, answers, .. }) =
@@ -156,10 +166,9 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
             tree.extend((at == tree.len()).then_some(Test::Guard(guard)));
             at = *answers.entry((at, value)).or_insert(tree.len());
         }
-        let (Scratch { subgraph, exits, successors, computed, .. }, all) =
-            (&*self.scratch, &mut self.trace.templates);
-        let opening = all.openings[&first].as_ref().map(|it| (it.opening.clone(), &entries[..]));
-        all.tree.push(Test::Template {
+        let Scratch { subgraph, exits, successors, computed, .. } = &*self.scratch;
+        let opening = start.opening.clone().map(|opening| (opening, &entries[..]));
+        self.trace.templates.tree.push(Test::Template {
             stage: Stage::new(opening, subgraph, exits).into(),
             computed: computed.keys.iter().map(|number| term(*number)).collect(),
             successors: successors.keys[..].into(),
@@ -167,43 +176,29 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
         Ok(())
     }
 
-    /// Finds the turn of the state at hand. Gives its first node, and where its opening leads.
-    fn walk(&mut self) -> Result<(u32, Vec<Target>)> {
-        let Scratch {
-            subgraph, nodes, targets, exits, successors, guards, values, computed, ..
-        } = self.scratch;
-        subgraph.clear();
-        nodes.clear();
-        targets.clear();
-        exits.clear();
-        successors.clear();
-        guards.clear();
-        values.clear();
-        computed.clear();
+    /// Finds the turn of the state at hand. Gives its start, and where that leads.
+    fn walk(&mut self) -> Result<(Arc<Start<W::Ratio>>, Vec<Target>)> {
+        self.scratch.clear();
         self.trace.terms.is_early = true;
-        let first = self.first().and_then(|first| self.resolved(first))?;
+        let first = self.first().and_then(|first| self.resolved(first, Address::MAX))?;
         self.trace.terms.is_early = false;
-        if let Some(opening) = self.trace.templates.openings.get(&first) {
-            let starts = opening.as_ref().map_or(vec![first], |it| it.ways_out.clone());
-            return Ok((first, self.search(starts, None)?));
+        let Some(start) = self.known_start(first)? else {
+            return self.add_start(first).and_then(|()| self.walk());
+        };
+        let entries = self.search(start.ways_out.clone(), Extent::Turn)?;
+        let is_offer = matches!(self.trace.graph.nodes[first as usize], Node::Guarded { .. });
+        if is_offer && self.scratch.nodes.len() > MOST_AFTER_AN_OFFER {
+            return Err(untraceable());
         }
-        let mut ways_out = Vec::new();
-        self.search(vec![first], Some(&mut ways_out))?;
-        let Scratch { subgraph, nodes, .. } = &*self.scratch;
-        let opening =
-            (nodes.len() >= LEAST_OPENING).then(|| Opening::new(subgraph, ways_out.len()).into());
-        let shared = opening.map(|opening| Shared { opening, ways_out, nodes: nodes.clone() });
-        self.trace.templates.openings.insert(first, shared);
-        self.walk()
+        Ok((start, entries))
     }
 
-    /// Adds all that follows some `pending` nodes to the subgraph, depth first, and gives their
-    /// targets. For an opening it stops before any guard, at `ways_out`.
-    fn search(
-        &mut self,
-        mut pending: Vec<u32>,
-        mut ways_out: Option<&mut Vec<u32>>,
-    ) -> Result<Vec<Target>> {
+    /// Adds all that follows some `pending` nodes to the subgraph, depth first, and gives their targets.
+    fn search(&mut self, mut pending: Vec<u32>, extent: Extent) -> Result<Vec<Target>> {
+        let (until, mut ways_out) = match extent {
+            Extent::Turn => (Address::MAX, None),
+            Extent::Opening { until, ways_out } => (until, Some(ways_out)),
+        };
         pending.reverse();
         // For each open node: how it was come to, where its children start, and where their targets do.
         let (mut path, mut targets) =
@@ -230,7 +225,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
                 (entry, node, target)
             } else {
                 let (entry, before) = (pending.pop().expect("one is left"), pending.len());
-                let node = if ways_out.is_some() { entry } else { self.resolved(entry)? };
+                let node = self.resolved(entry, until)?;
                 let Some(target) = self.enter(node, &mut pending, ways_out.as_deref_mut())? else {
                     self.scratch.targets.set(node, None);
                     path.push((entry, node, before, targets.len()));
@@ -287,12 +282,15 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
         Ok(None)
     }
 
-    /// The question or the exit that a node comes to for the state at hand.
+    /// The question or the exit that a node comes to for the state at hand, or its first guard that
+    /// isn't before an address.
     #[inline]
-    fn resolved(&mut self, mut node: u32) -> Result<u32> {
+    fn resolved(&mut self, mut node: u32, until: Address) -> Result<u32> {
         for _ in 0..MOST_DEPTH {
             node = match self.trace.graph.nodes[node as usize] {
-                Node::Guarded { guard, purpose: Purpose::Look(_) | Purpose::Settle(_), .. } => {
+                Node::Guarded {
+                    guard, at, purpose: Purpose::Look(_) | Purpose::Settle(_), ..
+                } if at < until => {
                     let value = self.values(guard, false)?.start;
                     match self.trace.graph.nodes[node as usize]
                         .branches()
