@@ -1,9 +1,7 @@
 //! `choose`: the options, the best play, and how it is listed.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-
+use oddsmith_dice::Unlimited;
 use oddsmith_dice::choice::{Advice, Choice};
-use oddsmith_dice::{Budget, Stop, Unlimited};
 use oddsmith_lang::{Method, Question};
 
 use crate::expect::{
@@ -264,12 +262,6 @@ fn a_mistake_in_a_shared_turn_is_found_though_nothing_reads_its_value() {
 
 #[test]
 fn a_game_or_a_loop_that_runs_out_of_time_says_what_made_it_large() {
-    struct Moment(AtomicU32);
-    impl Budget for Moment {
-        fn poll(&self) -> Result<(), Stop> {
-            if self.0.fetch_add(1, Relaxed) < 20 { Ok(()) } else { Err(Stop::Time) }
-        }
-    }
     let (stone, war) = (
         include_str!("../../../../bench/games/stone.dice"),
         "A: 9000 B: 50 while A > 0 & B > 0 { A: A - roll d20 B: B - roll d{0:9, 1} } output A",
@@ -277,8 +269,7 @@ fn a_game_or_a_loop_that_runs_out_of_time_says_what_made_it_large() {
     for (source, place, name, cause) in
         [(stone, "stone", "game", "; OPEN takes "), (war, "A > 0 & B > 0", "loop", "; A takes ")]
     {
-        let fault =
-            parse(source).odds(Method::Rounded, &Moment(AtomicU32::new(0))).failure.unwrap();
+        let fault = parse(source).odds(Method::Rounded, &Polls::up_to(20)).failure.unwrap();
         let help = fault.help().unwrap();
         assert_eq!(&source[fault.span().unwrap()], place);
         assert!(help.starts_with(&format!("this {name} had ")) && help.contains(cause), "{help}");

@@ -10,13 +10,31 @@ const TRIALS: u64 = 2000;
 pub(crate) const SIMULATED: Method = Method::Simulated { rolls: TRIALS, seed: 1 };
 pub(crate) const METHODS: [Method; 3] = [Method::Rounded, Method::Exact, SIMULATED];
 
-/// Ends a test that has taken a far slower way than it should, by counting polls.
-#[derive(Default)]
-pub(crate) struct Polls(AtomicU32);
+/// Measures work by its polls, and ends a test that has taken a far slower way than it should.
+pub(crate) struct Polls {
+    made: AtomicU32,
+    most: u32,
+}
+
+impl Polls {
+    pub(crate) fn up_to(most: u32) -> Self {
+        Self { made: AtomicU32::new(0), most }
+    }
+
+    pub(crate) fn made(self) -> u32 {
+        self.made.into_inner()
+    }
+}
+
+impl Default for Polls {
+    fn default() -> Self {
+        Self::up_to(5000)
+    }
+}
 
 impl Budget for Polls {
     fn poll(&self) -> Result<(), Stop> {
-        if self.0.fetch_add(1, Relaxed) < 5000 { Ok(()) } else { Err(Stop::Time) }
+        if self.made.fetch_add(1, Relaxed) < self.most { Ok(()) } else { Err(Stop::Time) }
     }
 }
 

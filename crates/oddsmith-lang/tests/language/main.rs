@@ -26,3 +26,4 @@ mod scaling;
 mod statements;
 mod tabletops;
 mod tokens;
+mod turns;

@@ -1,9 +1,9 @@
 //! Values from outside a program, and the variables that its outputs remember.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use oddsmith_dice::{Budget, Odds, Stop, Unlimited};
+use oddsmith_dice::{Odds, Unlimited};
 use oddsmith_lang::{Diagnostic, Method, Program, Severity, Source};
+
+use crate::expect::Polls;
 
 const ROLLED: Method = Method::Simulated { rolls: 50, seed: 1 };
 
@@ -104,23 +104,13 @@ fn each_lap_of_a_sweep_starts_afresh() {
 
 #[test]
 fn a_sweep_works_a_call_out_once() {
-    #[derive(Default)]
-    struct Polls(AtomicU64);
-
-    impl Budget for Polls {
-        fn poll(&self) -> Result<(), Stop> {
-            self.0.fetch_add(1, Relaxed);
-            Ok(())
-        }
-    }
-
     let program =
         "function: f R:s { N: 0 loop I over {1..#R} { N: N * 7 + I@R } result: N - N / 97 * 97 }
                    output [f 10d10] >= DC";
     let [one, many] = ["DC=1", "DC=1..20"].map(|parameter| {
         let polls = Polls::default();
         assemble(program, &[parameter]).unwrap().odds(Method::Rounded, &polls);
-        polls.0.into_inner()
+        polls.made()
     });
     assert!(one > 2 && many < 2 * one, "{one} and {many}");
 }

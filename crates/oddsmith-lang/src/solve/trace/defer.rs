@@ -11,6 +11,7 @@ use super::terms::{Operands, Rule, inputs};
 use crate::diagnostic::Result;
 use crate::ir::{Address, Calculation, Instruction, Register};
 use crate::ops::{Arithmetic, Kind};
+use crate::solve::driver::Driver;
 use crate::solve::precision::Precision;
 use crate::vm::Slot;
 
@@ -22,8 +23,10 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
         };
         let (frame, arithmetic) = (&self.driver.frame, operation.arithmetic());
         let is_dice = |it: &Register| frame[*it].kind() == Some(Kind::Dice);
-        // It is a face or a position, and so has few values, unless the roll is only added to it.
-        let picks_from_a_roll = !matches!(arithmetic, Some(Arithmetic::Add | Arithmetic::Subtract))
+        let takes_totals =
+            !operation.is_call() && !matches!(arithmetic, Some(Arithmetic::Compare(_)) | None);
+        // A number beside a whole roll is a face or a position, and so has few values.
+        let picks_from_a_roll = !takes_totals
             && operands.iter().any(|it| matches!(frame[*it], Slot::Symbol(Kind::Number, _)))
             && self.has_a_roll(at, operands);
         if frame.routine.provenance[at as usize].pitfall.is_some()
@@ -32,7 +35,14 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
         {
             return Ok(None);
         }
-        let operands = self.words(operands.iter().copied());
+        let Driver { frame, machine, packer, .. } = self.driver;
+        let word = |register: &Register| match &frame[*register] {
+            Slot::Value(value) if takes_totals => {
+                Ok(packer.word(&Slot::number(machine.cx.total(value)?)))
+            }
+            slot => Ok(packer.word(slot)),
+        };
+        let operands = operands.iter().map(word).collect::<Result<Operands>>()?;
         let term =
             self.trace.terms.applied(self.driver, (Rule::Apply(at), arithmetic), &operands)?;
         Ok(term.inspect(|term| self.driver.frame[*to] = self.driver.packer.slot(*term)))

@@ -20,56 +20,73 @@ const MANY_WAYS: u64 = 50;
 impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
     /// The node of a frame that is `at` a question or a loop's head. A turn may go on past a head.
     pub(super) fn stop(&mut self, at: Address) -> Result<Option<u32>> {
-        let (live, instruction) = (self.driver.registers(at), self.driver.instruction(at));
+        let (is_wide, instruction) = (self.is_wide(at), self.driver.instruction(at));
+        let ends = self.ends(at, is_wide)?;
+        // A wide turn carries its scores along, but not round a loop that may add to them for ever.
+        if ends || !is_wide || matches!(instruction, Instruction::Head { is_counted: false }) {
+            if let Some(node) = self.settle_scores(at) {
+                return Ok(Some(node));
+            }
+            let reward = self.take_scores(at)?;
+            if ends || reward != 0 {
+                return Ok(Some(self.exit(at, reward)));
+            }
+        }
+        let changed = Vec::from_iter(self.changed(at).map(|register| register as usize));
+        self.trace.graph.changed.extend(changed);
+
+        // Runs with different terms never meet, though those may have the same value. But a sequence
+        // has many values, so it is settled only where runs that have parted go on to roll.
+        let (terms, is_choice) = (&self.trace.terms, matches!(instruction, Instruction::Choose(_)));
+        let parts = |register: &Register| match &self.driver.frame[*register] {
+            slot if slot.kind() == Some(Kind::Number) => terms.is_derived(slot),
+            slot => terms.is_late(slot) && !is_choice,
+        };
+        let settled =
+            self.settle(at, self.driver.registers(at).iter().copied().filter(parts).collect());
+        if settled.is_some() || matches!(instruction, Instruction::Head { .. }) {
+            return Ok(settled);
+        }
+        self.trace.graph.choices.extend(is_choice.then_some(at as usize));
+        self.question(at)
+    }
+
+    fn is_wide(&self, at: Address) -> bool {
         let is_roll = |it: &Register| self.driver.layout.roll(self.driver.frame, at, *it).is_some();
-        let is_in_round = self.trace.round.contains(&at);
-        let is_wide = is_in_round && live.iter().any(is_roll);
-        let must_end = match instruction {
+        self.trace.round.contains(&at) && self.driver.registers(at).iter().any(is_roll)
+    }
+
+    /// The hidden registers that have changed, or that are no longer live.
+    fn changed(&self, at: Address) -> impl Iterator<Item = Register> {
+        let lasts = move |it: &(Register, Word)| {
+            self.is_unchanged(it) && self.driver.registers(at).contains(&it.0)
+        };
+        self.trace.hidden.iter().filter(move |it| !lasts(it)).map(|(register, _)| *register)
+    }
+
+    fn ends(&mut self, at: Address, is_wide: bool) -> Result<bool> {
+        // A sequence has too many values to go on with each.
+        let is_sequence = |it: Register| {
+            self.driver.registers(at).contains(&it)
+                && self.driver.frame[it].kind() != Some(Kind::Number)
+        };
+        if self.changed(at).any(|it| !is_wide || is_sequence(it))
+            || at == Place::of(&self.trace.root).at && self.driver.pack(at) == self.trace.root
+        {
+            return Ok(true);
+        }
+        Ok(match *self.driver.instruction(at) {
             Instruction::Roll(_) => self.outcomes(at)?.is_none_or(|(question, outcomes)| {
                 let widens =
                     question.rolls[0].kind == Kind::Sequence && outcomes.count() >= MANY_WAYS;
-                widens && is_in_round && !is_wide && !self.trace.terms.is_early
+                widens && !is_wide && !self.trace.terms.is_early && self.trace.round.contains(&at)
             }),
             // In a round, an inner `while` is a chain of its own.
             Instruction::Head { is_counted } => {
                 self.scope.head().is_some_and(|head| head == at || !is_counted)
             }
             _ => false,
-        } || at == Place::of(&self.trace.root).at
-            && self.driver.pack(at) == self.trace.root;
-
-        let lasts = |it: &(Register, Word)| self.is_unchanged(it) && live.contains(&it.0);
-        let changed =
-            Vec::from_iter(self.trace.hidden.iter().filter(|it| !lasts(it)).map(|it| it.0));
-        // A sequence has too many values to go on with each.
-        let is_sequence = |it: &Register| {
-            live.contains(it) && self.driver.frame[*it].kind() != Some(Kind::Number)
-        };
-        if must_end || !is_wide || changed.iter().any(is_sequence) {
-            if let Some(node) = self.settle_scores(at) {
-                return Ok(Some(node));
-            }
-            let reward = self.take_scores(at)?;
-            if must_end || reward != 0 || !changed.is_empty() {
-                return Ok(Some(self.exit(at, reward)));
-            }
-        }
-        self.trace.graph.changed.extend(changed.into_iter().map(|it| it as usize));
-
-        // Runs with different terms never meet, though those may have the same value. That matters
-        // less than the many values of a sequence, unless they have parted and are to roll.
-        let parts = |register: &Register| match &self.driver.frame[*register] {
-            slot if slot.kind() == Some(Kind::Number) => self.trace.terms.is_derived(slot),
-            slot => {
-                self.trace.terms.is_late(slot) && !matches!(instruction, Instruction::Choose(_))
-            }
-        };
-        match (self.settle(at, live.iter().copied().filter(parts).collect()), instruction) {
-            (node @ Some(_), _) | (node, Instruction::Head { .. }) => return Ok(node),
-            (None, Instruction::Choose(_)) => self.trace.graph.choices.grow_and_insert(at as usize),
-            (None, _) => {}
-        }
-        self.question(at)
+        })
     }
 
     fn settle_scores(&mut self, at: Address) -> Option<u32> {

@@ -12,7 +12,7 @@ use crate::ops::{Arithmetic, Kind, Value};
 use crate::solve::driver::Driver;
 use crate::solve::packing::{as_small, as_symbol, small, symbol};
 use crate::solve::precision::Precision;
-use crate::vm::Slot;
+use crate::vm::{Exit, Slot};
 
 /// A term that would be deeper isn't made, and its operands become a guard.
 const MOST_DEPTH: u8 = 64;
@@ -77,6 +77,7 @@ impl Terms {
         matches!(slot, Slot::Symbol(_, number) if *number as usize >= self.carried)
     }
 
+    /// Whether it was derived after the turn had forked.
     pub(super) fn is_late(&self, slot: &Slot) -> bool {
         self.is_derived(slot)
             && matches!(slot, Slot::Symbol(_, number) if !self.all[*number as usize].is_early)
@@ -267,6 +268,8 @@ fn calculate<W: Precision>(
         frame[register] = driver.packer.slot(*word);
     }
     driver.machine.cx.meter.spend(frame.slots.len())?;
-    driver.machine.run(&mut frame, at)?;
-    Ok(driver.packer.word(if frame.cut.is_so() { &Slot::Unset } else { &frame[output] }))
+    let exit = driver.machine.run(&mut frame, at)?;
+    let is_whole =
+        matches!(exit, Exit::Yield(at) if at == calculation.code.end) && !frame.cut.is_so();
+    Ok(driver.packer.word(if is_whole { &frame[output] } else { &Slot::Unset }))
 }
