@@ -21,6 +21,7 @@ CHOICES = {
     "pig_scores": ("pig", 60, 100),
     "pig_list": ("pig", 60, 100),
     "solitaire_short": ("solitaire_short", 30, 400),
+    "solitaire_bits": ("solitaire_short", 60, 400),
     "solitaire_greedy": ("solitaire_short", 60, 400),
     "solitaire": ("solitaire", 20, 400),
     "stone": ("solitaire", 10, 500),

@@ -1,11 +1,11 @@
 //! A game's rewards: what its scores, and at last its result, add to that result.
 
-use oddsmith_solve::Reward;
+use oddsmith_solve::{Reward, Word};
 
 use super::driver::Driver;
 use super::packing::Words;
 use super::precision::Precision;
-use super::situation::Layout;
+use super::situation::{Layout, Place};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Address, Register, Worth, scores};
 use crate::ops::{Arithmetic, Change, Value};
@@ -23,6 +23,21 @@ impl Scores {
 
     pub(super) fn at(&self, at: Address) -> impl Iterator<Item = Register> + Clone {
         self.0[at as usize].iter().map(|(register, _)| *register)
+    }
+
+    /// A `state` with 0 for each, which `registers` tells the places of.
+    pub(super) fn cleared<'a>(
+        &self,
+        state: &[Word],
+        registers: impl Fn(Address) -> &'a [Register],
+    ) -> Words {
+        let (mut state, at) = (Words::from_slice(state), Place::of(state).at);
+        for (word, register) in state[1..].iter_mut().zip(registers(at)) {
+            if self.at(at).any(|score| score == *register) {
+                *word = 0;
+            }
+        }
+        state
     }
 
     /// Takes them out of a frame that has stopped `at`, and gives what they add to its result.

@@ -243,7 +243,7 @@ const OFFERS: &[&str] = &[
 #[rustfmt::skip]
 const CLOSINGS: &[&str] = &[
     "OPEN: [drop B from OPEN]", "O: OPEN OPEN: {} loop I over O { if I != B { OPEN: {OPEN, I} } }",
-    "loop I over OPEN { if I = B { OPEN: [OPEN without I] } else { X: I } }", "OPEN: [OPEN without B] S: S + 6 / ([weigh OPEN from 1] - 7 * X + 1)",
+    "loop I over OPEN { if I = B { OPEN: [OPEN without I] } else { X: I } }", "OPEN: [OPEN without B] S: S + 6 / ([weigh OPEN from 1] - 7 * X)",
 ];
 #[rustfmt::skip]
 const TURNS: &[&str] = &[

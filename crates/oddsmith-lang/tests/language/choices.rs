@@ -175,6 +175,14 @@ fn a_simulation_follows_the_play_through_dice_that_are_held() {
 }
 
 #[test]
+fn a_simulation_follows_the_play_through_a_score_that_is_rolled_with_its_dice() {
+    let source = "function: f { S: 1 OPEN: {1, 2} while #OPEN > 0 { S: roll S + d2 H: roll each 1d2
+                  B: choose one of OPEN OPEN: [OPEN without B] S: S + (H = B) * 10 } result: S } [f]";
+    // The first die always finds its box, and the second half the time.
+    comes_to(source, &[("13", 1), ("14", 2), ("15", 1), ("23", 1), ("24", 2), ("25", 1)]);
+}
+
+#[test]
 fn the_play_does_not_depend_on_the_threads() {
     let source =
         include_str!("../../../../bench/games/solitaire_short.dice").replace("{1..13}", "{6..13}");

@@ -100,9 +100,19 @@ impl<'a> Follower<'a> {
         self.frame.cut = real.cut;
         scores.take(&mut self.frame, at, &machine.cx.codebook)?;
         let situation = packer.state(layout, &mut self.frame, at);
-        let follows =
-            |to: &State| self.state.is_none_or(|it| solved.explorer.successors(it).contains(to));
-        self.state = solved.explorer.find(&situation).filter(follows).or(self.state);
+        let registers = |at| layout.registers(real.routine, at);
+        let (explorer, bare) = (&solved.explorer, scores.cleared(&situation, registers));
+        let successors = self.state.map_or(&[0][..], |it| explorer.successors(it));
+        let next = if bare == situation {
+            explorer.find(&situation).filter(|it| successors.contains(it))
+        } else {
+            // A score that is still dice has the whole score in it here, but not in a state.
+            successors
+                .iter()
+                .copied()
+                .find(|it| scores.cleared(explorer.state(*it), registers) == bare)
+        };
+        self.state = next.or(self.state);
         if !matches!(real.routine.code[at as usize], Instruction::Choose(_)) {
             return Ok(None);
         }
@@ -110,7 +120,7 @@ impl<'a> Follower<'a> {
         let lost =
             || Diagnostic::limit("this run has gone further than the best play was worked out");
         let state =
-            self.state.filter(|it| !solved.explorer.successors(*it).is_empty()).ok_or_else(lost)?;
+            self.state.filter(|it| !explorer.successors(*it).is_empty()).ok_or_else(lost)?;
         if !picks.states.contains(&state) {
             let mut driver = Driver::new(machine, &mut self.frame, layout, Strategy::QUICKEST);
             driver.packer = take(packer);
@@ -122,11 +132,12 @@ impl<'a> Follower<'a> {
             }
             picks.states.insert(state);
             for (situation, decision) in decisions? {
-                let (_, is_new) = picks.situations.intern_slice(state, &situation);
+                let (_, is_new) =
+                    picks.situations.intern_slice(state, &scores.cleared(&situation, registers));
                 picks.options.extend(is_new.then_some(decision.pick as u32));
             }
         }
-        let number = picks.situations.find(state, &situation).ok_or_else(lost)?;
+        let number = picks.situations.find(state, &bare).ok_or_else(lost)?;
         Ok(Some(picks.options[number as usize] as usize))
     }
 }
