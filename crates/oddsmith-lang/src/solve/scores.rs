@@ -25,7 +25,7 @@ impl Scores {
         self.0[at as usize].iter().map(|(register, _)| *register)
     }
 
-    /// A `state` with 0 for each, which `registers` tells the places of.
+    /// A `state` with 0 in the place of each. `registers` gives those of a state at an address.
     pub(super) fn cleared<'a>(
         &self,
         state: &[Word],

@@ -5,8 +5,8 @@
 //! that the state at hand would, and holds for any other whose guard has the same value. So each
 //! `run` adds to one `graph`, which grows as guards take new values.
 //!
-//! `stop` says where a turn ends. A `walk` of the graph settles its guards, and gives a *template*: a
-//! stage for the solver, and its successors as terms. The machine
+//! `defer` says what becomes a term, and `stop` where a turn ends. A `walk` of the graph settles its
+//! guards, and gives a *template*: a stage for the solver, and its successors as terms. The machine
 //! then sees a roll of Yahtzee once for each box, and a turn of Pig once for each score of the player.
 
 mod account;

@@ -1,7 +1,7 @@
 //! Listing the play that was found: the likeliest situations of each choice, and what to do in them.
 //!
 //! A choice within a stage has no state of its own, and a few states may lead to the same one. They
-//! then agree on what was hidden from their traces. So states are taken in groups that agree on that,
+//! then agree on what their traces left unchanged. So states are taken in groups that agree on that,
 //! and a group is passed over if it is too rare to have any of the likeliest.
 
 use std::collections::BTreeMap;

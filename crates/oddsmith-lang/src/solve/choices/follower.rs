@@ -106,7 +106,7 @@ impl<'a> Follower<'a> {
         let next = if bare == situation {
             explorer.find(&situation).filter(|it| successors.contains(it))
         } else {
-            // A score that is still dice has the whole score in it here, but not in a state.
+            // Dice such as `SCORE + d6` hold the whole score here, and none of it in a state.
             successors
                 .iter()
                 .copied()

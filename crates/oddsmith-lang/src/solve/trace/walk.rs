@@ -1,6 +1,7 @@
 //! From the graph of runs to a template: the turn of all the states whose guards have the same values.
 
-mod openings;
+mod marks;
+mod start;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,7 +9,8 @@ use std::sync::Arc;
 use oddsmith_solve::{Mover, Moves, Ratio, Reward, Stage, Subgraph, Target, Word};
 use rustc_hash::FxHashMap;
 
-use self::openings::Start;
+use self::marks::Marks;
+use self::start::Start;
 use super::graph::{Node, Purpose};
 use super::{Tracing, untraceable};
 use crate::diagnostic::Result;
@@ -19,7 +21,8 @@ use crate::solve::precision::Precision;
 
 /// A turn with more questions or guards than this on one way through it may have no end.
 const MOST_DEPTH: usize = 4096;
-/// A turn that starts with an offer has no opening. If it has more nodes, those of its rolls do better.
+/// A turn that starts with an offer has no opening, so each template has all its nodes. With more than
+/// this it is better to start a turn after each option.
 const MOST_AFTER_AN_OFFER: usize = 256;
 /// What a template costs however small it is, in plain runs.
 const TEMPLATE_COST: usize = 48;
@@ -70,13 +73,6 @@ pub(super) struct Scratch<R> {
     words: Vec<Word>,
 }
 
-/// Something for each of a few keys, which are in the order of their arrival.
-#[derive(Default)]
-struct Marks<T> {
-    keys: Vec<u32>,
-    all: Vec<Option<T>>,
-}
-
 impl<R> Templates<R> {
     #[inline]
     pub(super) fn stage(&self, template: usize) -> &Arc<Stage<R>> {
@@ -97,27 +93,6 @@ impl<R: Ratio> Scratch<R> {
         self.guards.clear();
         self.values.clear();
         self.computed.clear();
-    }
-}
-
-impl<T> Marks<T> {
-    #[inline(always)]
-    fn get(&self, key: u32) -> Option<&T> {
-        self.all.get(key as usize)?.as_ref()
-    }
-
-    #[inline]
-    fn set(&mut self, key: u32, value: T) {
-        if self.all.len() <= key as usize {
-            self.all.resize_with(key as usize + 1, || None);
-        }
-        if self.all[key as usize].replace(value).is_none() {
-            self.keys.push(key);
-        }
-    }
-
-    fn clear(&mut self) {
-        self.keys.drain(..).for_each(|key| self.all[key as usize] = None);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The start of a turn, which many templates have in common.
 //!
-//! It ends at the first offer, or guard after the last roll. An earlier guard, such as one on whose turn
-//! it is, most often has few values, and each gets an opening of its own.
+//! It ends at an offer, or at a guard after the last roll. An earlier guard, such as one on whose turn
+//! it is, most often has few values, and each of those gets a start of its own.
 
 use std::sync::Arc;
 
@@ -12,13 +12,13 @@ use crate::diagnostic::Result;
 use crate::solve::precision::Precision;
 use crate::solve::trace::Tracing;
 
-/// One with fewer nodes isn't worth sharing.
+/// An opening with fewer nodes isn't worth sharing.
 const LEAST_NODES: usize = 16;
 /// Once a node has so many, the next ends at any guard, and so suits every state.
-const MOST_OPENINGS: usize = 16;
+const MOST_STARTS: usize = 16;
 
 pub(super) struct Start<R> {
-    /// It is for the states whose guards have these values, and who then need these terms.
+    /// It suits the states whose guards have these values. They have to work out these terms.
     guards: Vec<(Word, Word)>,
     computed: Vec<u32>,
     pub(super) opening: Option<Arc<Opening<R>>>,
@@ -46,7 +46,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
 
     /// Finds it, in a walk of its own.
     pub(super) fn add_start(&mut self, first: u32) -> Result<()> {
-        let has_room = self.trace.templates.starts[&first].len() < MOST_OPENINGS;
+        let has_room = self.trace.templates.starts[&first].len() < MOST_STARTS;
         let (until, mut ways_out) = (if has_room { self.trace.rolls_end } else { 0 }, Vec::new());
         self.scratch.clear();
         self.search(vec![first], Extent::Opening { until, ways_out: &mut ways_out })?;
