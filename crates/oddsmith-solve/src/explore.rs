@@ -97,7 +97,7 @@ impl<R: Ratio> Explorer<R> {
     pub fn nodes_within_stages(&self) -> u64 {
         let states = (0..self.graph.explored() as State).filter(|it| self.has_stage(*it));
         let steps = states.map(|state| self.graph.step(state));
-        steps.map(|step| (step.slots() - step.exits().len() - 1) as u64).sum()
+        steps.map(|step| step.forks() as u64 - 1).sum()
     }
 
     /// Explores a whole `game`, and gives the most moves that a run can make. There is no such number

@@ -113,6 +113,11 @@ impl<'a, R: Ratio> Step<'a, R> {
         self.rest.end() + self.opening().map_or(0, |(nodes, _)| nodes.end())
     }
 
+    /// How many chance and decision nodes it has, without its joints.
+    pub(crate) fn forks(&self) -> usize {
+        self.rest.heads.len() + self.opening().map_or(0, |(nodes, _)| nodes.heads.len())
+    }
+
     /// Roughly what a pass over it costs.
     #[inline]
     pub(crate) fn size(&self) -> usize {
