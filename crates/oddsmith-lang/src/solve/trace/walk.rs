@@ -46,6 +46,9 @@ enum Test<R> {
     Template { stage: Arc<Stage<R>>, computed: Box<[Word]>, successors: Box<[u32]> },
 }
 
+/// The start of a turn, and the targets of its ways out.
+type Walked<R> = (Arc<Start<R>>, Vec<Target>);
+
 /// How far a search goes.
 enum Extent<'a> {
     Turn,
@@ -151,8 +154,8 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
         Ok(())
     }
 
-    /// Finds the turn of the state at hand. Gives its start, and where that leads.
-    fn walk(&mut self) -> Result<(Arc<Start<W::Ratio>>, Vec<Target>)> {
+    /// Finds the turn of the state at hand.
+    fn walk(&mut self) -> Result<Walked<W::Ratio>> {
         self.scratch.clear();
         self.trace.terms.is_early = true;
         let first = self.first().and_then(|first| self.resolved(first, Address::MAX))?;
