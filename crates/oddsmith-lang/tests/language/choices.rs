@@ -6,7 +6,7 @@ use oddsmith_lang::{Method, Question};
 
 use crate::expect::{
     METHODS, Polls, SIMULATED, assert_near, chance, comes_to, explanation, failure, gives,
-    only_output, parse, solved,
+    only_output, parse, situations, solved,
 };
 
 fn with_choices(method: Method) -> Question {
@@ -241,8 +241,7 @@ fn a_turn_is_shared_however_its_scores_are_spelt() {
         assert_near(mean(source), mean(&sources[0]));
         // Two players and two scores, of which the winner's may pass the goal by 5.
         let said = explanation(source);
-        let count = said.split_once("best play in ").unwrap().1.split_once(' ').unwrap().0;
-        assert!(count.replace(',', "").parse::<u32>().unwrap() <= 2 * 30 * 36, "{said}");
+        assert!(situations(&said) <= 2 * 30 * 36, "{said}");
     }
 }
 

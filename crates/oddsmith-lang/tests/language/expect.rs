@@ -93,6 +93,13 @@ pub(crate) fn comes_to(source: &str, ways: &[(&str, u64)]) {
     }
 }
 
+/// How many a game had, by what is `said` of it.
+#[track_caller]
+pub(crate) fn situations(said: &str) -> u32 {
+    let count = said.split_once("best play in ").unwrap().1.split_once(' ').unwrap().0;
+    count.replace(',', "").parse().unwrap()
+}
+
 /// How each call and roll of the program was solved.
 #[track_caller]
 pub(crate) fn explanation(source: &str) -> String {

@@ -3,9 +3,9 @@
 use oddsmith_dice::Odds;
 use oddsmith_lang::Method;
 
-use crate::expect::{Polls, assert_near, chance, parse};
+use crate::expect::{self, Polls, assert_near, chance, parse};
 
-/// Yahtzee with four dice and nine boxes. `LIST`, `BETWEEN` and `CLOSE` stand for parts of its turn.
+/// Yahtzee with four dice and nine boxes. The words that `PLAIN` lists stand for parts of its turn.
 const GAME: &str = "
     function: drop X:n from S:s { R: {} loop Y over S { if Y != X { R: {R, Y} } } result: R }
     ALL: {1..9}
@@ -38,9 +38,8 @@ fn solved(parts: &[(&str, &str)]) -> (Odds, u32, u32) {
         (parts.iter().chain(&PLAIN).fold(GAME.to_owned(), fill), Polls::default());
     let mut answer = parse(&source).odds(Method::Rounded, &polls);
     assert_eq!(answer.failure, None, "{parts:?}");
-    let mut said = answer.explanations.iter().map(|it| it.message());
-    let count = said.find_map(|it| it.strip_prefix("found the best play in ")?.split_once(' '));
-    (answer.outputs.remove(0), count.unwrap().0.replace(',', "").parse().unwrap(), polls.made())
+    let said = String::from_iter(answer.explanations.iter().map(|it| it.message()));
+    (answer.outputs.remove(0), expect::situations(&said), polls.made())
 }
 
 #[test]

@@ -40,7 +40,8 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
             let at = self.driver.unpack(&self.trace.root);
             self.trace.graph.first = match self.driver.instruction(at) {
                 Instruction::Head { .. } => Some(self.reach(at + 1)?),
-                _ => self.question(at)?,
+                Instruction::Roll(_) if self.outcomes(at)?.is_none() => None,
+                _ => Some(self.question(at)),
             };
         }
         self.trace.graph.first.ok_or_else(untraceable)
@@ -168,8 +169,8 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
         Ok(computed.iter().rev().fold(node, compute))
     }
 
-    /// The node of a frame that is `at` a choice or a roll, unless that can fall in too many ways.
-    pub(super) fn question(&mut self, at: Address) -> Result<Option<u32>> {
+    /// The node of a frame that is `at` a choice, or a roll that has few `outcomes`.
+    pub(super) fn question(&mut self, at: Address) -> u32 {
         let mut node = Node::Question;
         if let Instruction::Choose(choice) = self.driver.instruction(at) {
             let operands = self.words(choice.operands());
@@ -182,11 +183,9 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
                     purpose: Purpose::Offer(choice.player),
                 };
             }
-        } else if self.outcomes(at)?.is_none() {
-            return Ok(None);
         }
         let words = self.driver.pack(at);
-        Ok(Some(self.add(Role::Question, &words, node)))
+        self.add(Role::Question, &words, node)
     }
 
     /// Those of the roll `at` an address, if they are few and its dice are as good as whole.

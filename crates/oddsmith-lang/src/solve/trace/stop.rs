@@ -6,6 +6,7 @@
 
 use oddsmith_solve::{Reward, Word};
 
+use super::graph::Registers;
 use super::{Scope, Tracing};
 use crate::diagnostic::Result;
 use crate::ir::{Address, Instruction, Register};
@@ -21,7 +22,8 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
     /// The node of a frame that is `at` a question or a loop's head. A turn may go on past a head.
     pub(super) fn stop(&mut self, at: Address) -> Result<Option<u32>> {
         let (is_wide, instruction) = (self.is_wide(at), self.driver.instruction(at));
-        let ends = self.ends(at, is_wide)?;
+        let changed = self.changed(at);
+        let ends = self.ends(at, &changed, is_wide)?;
         // A wide turn carries its scores along, but not round a loop that may add to them for ever.
         if ends || !is_wide || matches!(instruction, Instruction::Head { is_counted: false }) {
             if let Some(node) = self.settle_scores(at) {
@@ -32,8 +34,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
                 return Ok(Some(self.exit(at, reward)));
             }
         }
-        let changed = Vec::from_iter(self.changed(at).map(|register| register as usize));
-        self.trace.graph.changed.extend(changed);
+        self.trace.graph.changed.extend(changed.into_iter().map(|register| register as usize));
 
         // Runs with different terms never meet, though those may have the same value. But a sequence
         // has many values, so it is settled only where runs that have parted go on to roll.
@@ -48,7 +49,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
             return Ok(settled);
         }
         self.trace.graph.choices.extend(is_choice.then_some(at as usize));
-        self.question(at)
+        Ok(Some(self.question(at)))
     }
 
     fn is_wide(&self, at: Address) -> bool {
@@ -57,20 +58,20 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
     }
 
     /// The hidden registers that have changed, or that are no longer live.
-    fn changed(&self, at: Address) -> impl Iterator<Item = Register> {
-        let lasts = move |it: &(Register, Word)| {
+    fn changed(&self, at: Address) -> Registers {
+        let lasts = |it: &(Register, Word)| {
             self.is_unchanged(it) && self.driver.registers(at).contains(&it.0)
         };
-        self.trace.hidden.iter().filter(move |it| !lasts(it)).map(|(register, _)| *register)
+        self.trace.hidden.iter().filter(|it| !lasts(it)).map(|(register, _)| *register).collect()
     }
 
-    fn ends(&mut self, at: Address, is_wide: bool) -> Result<bool> {
+    fn ends(&mut self, at: Address, changed: &[Register], is_wide: bool) -> Result<bool> {
         // A sequence has too many values to go on with each.
         let is_sequence = |it: Register| {
             self.driver.registers(at).contains(&it)
                 && self.driver.frame[it].kind() != Some(Kind::Number)
         };
-        if self.changed(at).any(|it| !is_wide || is_sequence(it))
+        if changed.iter().any(|it| !is_wide || is_sequence(*it))
             || at == Place::of(&self.trace.root).at && self.driver.pack(at) == self.trace.root
         {
             return Ok(true);

@@ -49,16 +49,6 @@ enum Test<R> {
 /// The start of a turn, and the targets of its ways out.
 type Walked<R> = (Arc<Start<R>>, Vec<Target>);
 
-/// How far a search goes.
-enum Extent<'a> {
-    Turn,
-    /// It passes only the guards before an address, and notes where it stops.
-    Opening {
-        until: Address,
-        ways_out: &'a mut Vec<u32>,
-    },
-}
-
 /// What a walk has found. It is kept for the next, to save allocating.
 #[derive(Default)]
 pub(super) struct Scratch<R> {
@@ -163,7 +153,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
         let Some(start) = self.known_start(first)? else {
             return self.add_start(first).and_then(|()| self.walk());
         };
-        let entries = self.search(start.ways_out.clone(), Extent::Turn)?;
+        let entries = self.search(start.ways_out.clone(), Address::MAX, None)?;
         let is_offer = matches!(self.trace.graph.nodes[first as usize], Node::Guarded { .. });
         if is_offer && self.scratch.nodes.len() > MOST_AFTER_AN_OFFER {
             return Err(untraceable());
@@ -172,11 +162,13 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
     }
 
     /// Adds all that follows some `pending` nodes to the subgraph, depth first, and gives their targets.
-    fn search(&mut self, mut pending: Vec<u32>, extent: Extent) -> Result<Vec<Target>> {
-        let (until, mut ways_out) = match extent {
-            Extent::Turn => (Address::MAX, None),
-            Extent::Opening { until, ways_out } => (until, Some(ways_out)),
-        };
+    /// An opening passes guards only `until` an address, and notes its `ways_out`.
+    fn search(
+        &mut self,
+        mut pending: Vec<u32>,
+        until: Address,
+        mut ways_out: Option<&mut Vec<u32>>,
+    ) -> Result<Vec<Target>> {
         pending.reverse();
         // For each open node: how it was come to, where its children start, and where their targets do.
         let (mut path, mut targets) =

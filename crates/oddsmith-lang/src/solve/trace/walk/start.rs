@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use oddsmith_solve::{Opening, Word};
 
-use super::{Extent, Scratch, term};
+use super::{Scratch, term};
 use crate::diagnostic::Result;
 use crate::solve::precision::Precision;
 use crate::solve::trace::Tracing;
@@ -49,7 +49,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
         let has_room = self.trace.templates.starts[&first].len() < MOST_STARTS;
         let (until, mut ways_out) = (if has_room { self.trace.rolls_end } else { 0 }, Vec::new());
         self.scratch.clear();
-        self.search(vec![first], Extent::Opening { until, ways_out: &mut ways_out })?;
+        self.search(vec![first], until, Some(&mut ways_out))?;
         let Scratch { subgraph, nodes, guards, values, computed, .. } = &*self.scratch;
         let guard = |it: &u32| Some((term(*it), values[guards.get(*it)?.start].0));
         let (guards, computed) =
