@@ -1,12 +1,24 @@
 //! Ratios of big integers.
 
 use dashu_int::UBig;
-use dashu_int::ops::BitTest;
+use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_ratio::RBig;
 
 /// In lowest terms and always with a denominator: `1/216`, `-7/2`, `3/1`.
 pub(crate) fn written(fraction: &RBig) -> String {
     format!("{}/{}", fraction.numerator(), fraction.denominator())
+}
+
+/// With all its places, unless those never end.
+pub(crate) fn decimal(fraction: &RBig) -> Option<String> {
+    let mut rest = fraction.denominator().clone();
+    let places = [2u8, 5].map(|prime| rest.remove(&prime.into()).unwrap_or(0)).into_iter().max()?;
+    rest.is_one().then(|| {
+        let digits = fraction.numerator().unsigned_abs() * UBig::from(10u8).pow(places);
+        let digits = format!("{:0>1$}", (digits / fraction.denominator()).to_string(), places + 1);
+        let (whole, part) = digits.split_at(digits.len() - places);
+        format!("{}{whole}.{part}", if *fraction < RBig::ZERO { "-" } else { "" })
+    })
 }
 
 /// Divides numbers that may each be too large for floating point, to within two units in the last place.
@@ -38,6 +50,14 @@ mod tests {
         {
             assert_eq!(written(&RBig::from_parts(above.into(), below.into())), shown);
         }
+    }
+
+    #[test]
+    fn a_decimal_has_all_its_places_or_is_none() {
+        let shown = [(5, 2u32), (-1, 40), (7, 100), (1, 3), (1, 30)]
+            .map(|(above, below)| decimal(&RBig::from_parts(above.into(), below.into())));
+        let expected = [Some("2.5"), Some("-0.025"), Some("0.07"), None, None];
+        assert_eq!(shown.each_ref().map(Option::as_deref), expected);
     }
 
     #[test]

@@ -38,3 +38,6 @@ pub type Ways = dashu_int::UBig;
 
 /// An exact ratio. It isn't kept in lowest terms, because finding those is the costly part.
 pub type Fraction = dashu_ratio::Relaxed;
+
+/// An exact number in lowest terms, so that equal ones are the same.
+pub type Rational = dashu_ratio::RBig;

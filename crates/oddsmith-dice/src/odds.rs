@@ -4,6 +4,7 @@ mod chance;
 mod summary;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::origin::Origin;
 use crate::weight::{self, Weight, Weights};
@@ -21,8 +22,8 @@ pub struct Odds {
     pub values: Vec<i64>,
     /// One weight for each value.
     pub weights: Weights,
-    /// Unless all are numbers: the outcomes in order. Each value is then an index here.
-    outcomes: Option<Vec<Outcome>>,
+    /// Unless all are whole numbers: outcomes in order. Each value is then an index here.
+    pub legend: Option<Arc<[Outcome]>>,
     /// If every outcome is a record: the odds of each field, with its name as their label.
     pub fields: Vec<Odds>,
     /// A bound on the chance that a run was cut short, by the function depth or by a loop that has
@@ -35,7 +36,7 @@ pub struct Odds {
 impl Odds {
     /// The odds of these numbers, which are distinct and in order.
     pub fn new(label: String, values: Vec<i64>, weights: Weights) -> Self {
-        Self { label, values, weights, outcomes: None, fields: Vec::new(), cut: None, origin: None }
+        Self { label, values, weights, legend: None, fields: Vec::new(), cut: None, origin: None }
     }
 
     /// The odds of these `outcomes`, which may repeat and come in any order. All the records among
@@ -48,11 +49,11 @@ impl Odds {
     ) -> Result<Self, Stop> {
         let fields = fields(&outcomes, weights, meter)?;
         let (outcomes, weights) = weights.gathered(outcomes, meter)?;
-        let (values, outcomes) = match outcomes.iter().map(Outcome::number).collect() {
+        let (values, legend) = match outcomes.iter().map(Outcome::number).collect() {
             Some(numbers) => (numbers, None),
-            None => ((0..outcomes.len() as i64).collect(), Some(outcomes)),
+            None => ((0..outcomes.len() as i64).collect(), Some(outcomes.into())),
         };
-        Ok(Self { outcomes, fields, ..Self::new(label, values, weights) })
+        Ok(Self { legend, fields, ..Self::new(label, values, weights) })
     }
 
     /// The same odds and fields, with this [`cut`](Self::cut).
@@ -77,14 +78,26 @@ impl Odds {
         Self::new(self.label.clone(), values, weights)
     }
 
+    /// The same odds by another `legend`, which has every outcome that they have.
+    pub fn by_legend(&self, legend: &Arc<[Outcome]>) -> Self {
+        let place = |value| legend.partition_point(|it| *it < self.outcome(value)) as i64;
+        Self { legend: Some(legend.clone()), ..self.map(place) }
+    }
+
     /// Whether its values stand for themselves. If not, they only sort as its outcomes do.
+    pub fn is_whole(&self) -> bool {
+        self.legend.is_none()
+    }
+
+    /// Whether all its outcomes are numbers, whole or not. Other kinds sort before or after those.
     pub fn is_numbers(&self) -> bool {
-        self.outcomes.is_none()
+        let ends = self.legend.iter().flat_map(|all| [all.first(), all.last()]);
+        ends.flatten().all(|it| matches!(it, Outcome::Number(_) | Outcome::Fraction(_)))
     }
 
     /// The outcome that one of its values stands for.
     pub fn outcome(&self, value: i64) -> Outcome {
-        self.outcomes.as_ref().map_or(Outcome::Number(value), |all| all[value as usize].clone())
+        self.legend.as_ref().map_or(Outcome::Number(value), |all| all[value as usize].clone())
     }
 
     /// How many rolls an estimate rests on, or `None` if these odds were computed.

@@ -1,7 +1,10 @@
 //! Random numbers that a seed fixes for good.
 
+use dashu_int::ops::BitTest;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
+
+use crate::Ways;
 
 /// One of the 2^64 streams of xoshiro256++ that a seed names.
 #[derive(Clone, Debug)]
@@ -33,6 +36,21 @@ impl Stream {
             let low = product as u64;
             if low >= bound || low >= bound.wrapping_neg() % bound {
                 return (product >> 64) as u64;
+            }
+        }
+    }
+
+    /// The same for a `bound` of any size. As many bits as it has are drawn until they are under it.
+    pub fn below_any(&mut self, bound: &Ways) -> Ways {
+        if let Ok(bound) = u64::try_from(bound) {
+            return self.below(bound).into();
+        }
+        let draws = bound.bit_len().div_ceil(64);
+        loop {
+            let bits = (0..draws).fold(Ways::ZERO, |all, _| (all << 64) + self.bits());
+            let number = bits >> (64 * draws - bound.bit_len());
+            if number < *bound {
+                return number;
             }
         }
     }

@@ -20,6 +20,9 @@ pub trait Weight: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
     /// The weight of `count` equal things.
     fn of(count: u64) -> Self;
 
+    /// The weight of so many `ways`, among others of which the same `total` is given.
+    fn among(ways: &Ways, total: &Ways) -> Self;
+
     /// Adds `other`.
     fn add(&mut self, other: &Self);
 

@@ -14,13 +14,15 @@ mod pages;
 mod routine;
 mod scores;
 mod taint;
+mod traps;
 
 pub(crate) use self::definitions::Definitions;
 pub(crate) use self::demand::{Demand, demands};
 pub(crate) use self::instruction::{
-    Address, CallSite, Decision, Inlined, Instruction, Loop, Register,
+    Address, CallSite, Decision, Expected, Inlined, Instruction, Loop, Register,
 };
 pub(crate) use self::pages::{FunctionTable, PerFunction};
-pub(crate) use self::routine::{Calculation, Pitfall, Repetition, Routine};
+pub(crate) use self::routine::{Calculation, Pitfall, Repetition, Routine, Sides};
 pub(crate) use self::scores::{Worth, scores};
 pub(crate) use self::taint::Taint;
+pub(crate) use self::traps::traps;

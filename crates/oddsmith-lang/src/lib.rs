@@ -22,7 +22,7 @@
 mod limits;
 // Messages.
 mod diagnostic;
-// Names and records.
+// Names, records and fractions.
 mod outcome;
 // Each operator and built-in.
 mod ops;
@@ -30,6 +30,8 @@ mod ops;
 mod syntax;
 // Finds what in a tree is likely to be misread.
 mod misreadings;
+// Gives each member and field a variable of its own.
+mod pieces;
 // From the tree to instructions.
 mod ir;
 // Runs the instructions until it has to ask for a roll.

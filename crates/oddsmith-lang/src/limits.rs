@@ -10,6 +10,14 @@ pub(crate) const SHALLOW_NESTING: usize = 24;
 pub(crate) const MOST_OPEN_CALLS: u32 = 10_000;
 /// Members of a sequence.
 pub(crate) const MOST_MEMBERS: u64 = 10_000_000;
+/// Records within the fields of records.
+pub(crate) const MOST_RECORD_DEPTH: u32 = 32;
+/// Values in one field, with all that are within those.
+pub(crate) const MOST_IN_A_FIELD: u32 = 1_000_000;
+/// Digits above the line of a fraction, and below it.
+pub(crate) const MOST_FRACTION_DIGITS: usize = 2000;
+/// Statements and values of a program, with each step written out where it is called.
+pub(crate) const MOST_PARTS_WITH_STEPS: usize = 1_000_000;
 /// Groups of like dice in a mixed pool.
 pub(crate) const MOST_GROUPS: u32 = 10_000;
 /// Outputs of one program.

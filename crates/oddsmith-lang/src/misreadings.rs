@@ -5,6 +5,7 @@
 //! people to ignore them all, so a check is silent where it is unsure, or where the readings agree.
 
 mod braces;
+mod division;
 mod holding;
 mod holdings;
 mod logic;
@@ -36,6 +37,8 @@ const OF_STEPS: &[fn(&Site) -> Finding] = &[
     notation::dropped,
     notation::signed_sides,
     notation::double_zero,
+    division::rounds_to_zero,
+    division::rounds_a_decimal,
     logic::chained_comparison,
     logic::and_after_or,
     logic::bare_alternative,
@@ -118,7 +121,10 @@ impl<'a> Reading<'a> {
     fn expression(&mut self, expression: &'a Expression, is_condition: bool) {
         match OF_ATOMS.iter().find_map(|check| check(self.holdings, expression)) {
             Some(finding) => self.found.push(finding.at(expression.atom_span)),
-            None => expression.atom.parts().for_each(|part| self.expression(part, false)),
+            None => {
+                let test = expression.atom.test().map(|it| it.span);
+                expression.atom.parts().for_each(|it| self.expression(it, Some(it.span) == test))
+            }
         }
         for site in Site::all(self.holdings, expression) {
             for operand in site.step.operands.iter().filter(|_| !braces::is_listing(&site)) {

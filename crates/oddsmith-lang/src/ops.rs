@@ -12,25 +12,28 @@ mod context;
 mod cut;
 mod dice;
 mod dice_op;
-pub(crate) mod fraction;
 mod lifting;
 mod operators;
+pub(crate) mod piece;
 mod record;
+pub(crate) mod rounding;
 mod sequence;
 mod statistic;
 mod suffix;
 mod value;
+pub(crate) mod weights;
 
 use std::sync::Arc;
 
-use oddsmith_dice::Pattern;
+use oddsmith_dice::{Pattern, Rational};
 
-pub(crate) use self::arithmetic::{Arithmetic, Comparison, Test};
-pub(crate) use self::choice::Offer;
+pub(crate) use self::arithmetic::{Arithmetic, Comparison, Test, neither_true_nor_false};
+pub(crate) use self::choice::{OPTION, Offer};
 pub(crate) use self::context::{Backend, Context, Settings};
 pub(crate) use self::cut::Cut;
 pub(crate) use self::dice::{Dice, Faces, Form, Outline};
 pub(crate) use self::dice_op::{Change, DiceOp, Term};
+use self::piece::Path;
 pub(crate) use self::sequence::{Part, append, range};
 pub(crate) use self::statistic::{Score, Statistic, matches, member, pick};
 pub(crate) use self::suffix::Suffix;
@@ -51,6 +54,12 @@ pub(crate) enum Operation {
     Record(Arc<[Field]>),
     /// `.hits`
     Field(Field),
+    /// Its first operand with one piece changed. The positions on the way follow, and the new piece.
+    Put(Path),
+    /// The options of a choice, as members of a sequence.
+    Options(Offer<()>),
+    /// A number that is too long to be its own code.
+    Fraction(Arc<Rational>),
 }
 
 /// An operator or a built-in.
@@ -134,9 +143,11 @@ impl Operation {
         })
     }
 
-    /// The first operator with this symbol.
-    pub(crate) fn operator(symbol: &str) -> Option<Self> {
-        operators::ALL.iter().find(|it| it.name == symbol).map(Self::Defined)
+    /// The first operator with a symbol that some operator has.
+    pub(crate) fn of(symbol: &str) -> Self {
+        Self::Defined(
+            operators::ALL.iter().find(|it| it.name == symbol).expect("it is in the table"),
+        )
     }
 
     /// The built-in with this shape, such as `highest _ of _`.
@@ -161,8 +172,9 @@ impl Operation {
         match self {
             Self::Defined(it) if it.syntax == Syntax::Call => builtins::is_in_anydice(it),
             Self::Defined(it) => it.syntax != Syntax::Implied && it.name != "%",
-            Self::Sequence(_) => true,
+            Self::Sequence(parts) => !weights::are_chances(parts),
             Self::Suffix(_) | Self::Mix | Self::Record(_) | Self::Field(_) => false,
+            Self::Put(_) | Self::Options(_) | Self::Fraction(_) => false,
         }
     }
 
@@ -178,6 +190,11 @@ impl Operation {
         }
     }
 
+    /// Whether it can give a fraction where it is given none.
+    pub(crate) fn makes_fractions(&self) -> bool {
+        matches!(self.arithmetic(), Some(Arithmetic::Exact(_)))
+    }
+
     pub(crate) fn is_comparison(&self) -> bool {
         matches!(self.arithmetic(), Some(Arithmetic::Compare(_)))
     }
@@ -188,9 +205,20 @@ impl Operation {
             Self::Defined(definition) => &definition.rule,
             Self::Suffix(suffix) => return suffix.apply(cx, operands).map(Value::Dice),
             Self::Mix => return cx.join(operands).map(Value::Dice),
+            Self::Sequence(parts) if weights::are_among(parts) => {
+                return weights::build(cx, parts, operands);
+            }
             Self::Sequence(parts) => return sequence::build(cx, parts, operands),
             Self::Record(fields) => return record::build(cx, fields, operands),
             Self::Field(field) => return record::field(cx, operands[0], *field),
+            Self::Put(path) => {
+                let mut whole = operands[0].clone();
+                return piece::put(cx, &mut whole, path, &operands[1..]).and(Ok(whole));
+            }
+            Self::Options(offer) => return offer.map(|()| operands[1]).listed(cx, operands[0]),
+            Self::Fraction(it) => {
+                return cx.codebook.of_rational((**it).clone()).map(Value::Number);
+            }
         };
         match *rule {
             Rule::Arithmetic(rule) if self.is_call() => rule.call(cx, operands[0], operands[1]),
@@ -209,7 +237,8 @@ impl Operation {
     pub(crate) fn reads(&self, operand: Operand) -> Reads {
         let rule = match self {
             Self::Defined(definition) => &definition.rule,
-            Self::Suffix(_) | Self::Mix | Self::Record(_) => return Reads::Total,
+            Self::Suffix(_) | Self::Mix | Self::Fraction(_) => return Reads::Total,
+            Self::Record(_) | Self::Put(_) | Self::Options(_) => return Reads::Whole,
             Self::Field(field) => return Reads::Field(*field),
             Self::Sequence(parts) => return parts[operand.index].reads(),
         };
@@ -227,7 +256,18 @@ impl Operation {
     }
 }
 
+impl From<&'static Definition> for Operation {
+    fn from(definition: &'static Definition) -> Self {
+        Self::Defined(definition)
+    }
+}
+
 impl Definition {
+    /// One that the grammar has a rule of its own for.
+    const fn implied(name: &'static str, rule: Rule) -> Self {
+        Self { name, syntax: Syntax::Implied, rule }
+    }
+
     pub(crate) fn builtins() -> impl Iterator<Item = &'static Self> {
         builtins::all()
     }

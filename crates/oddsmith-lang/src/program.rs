@@ -9,13 +9,13 @@ use oddsmith_dice::choice::Choice;
 use oddsmith_dice::{Budget, Odds, StepBudget, Ways, on_deep_stack};
 
 use crate::diagnostic::{Diagnostic, Result, Retry, Severity, Source};
-use crate::ir::Definitions;
+use crate::ir::{self, Definitions};
 use crate::limits::{MOST_NESTING, SHALLOW_NESTING};
-use crate::misreadings;
 use crate::simulate::{Rolled, Sampled, Simulated, TakeRoll};
 use crate::solve::{Exact, Precision, Solved, Strategy};
-use crate::syntax::{self, Command, Constant, Statement, Translation, Tree};
+use crate::syntax::{self, Constant, Translation, Tree};
 use crate::vm::{Machine, Outputs, Solver};
+use crate::{misreadings, pieces};
 
 /// A program that is fit to run.
 #[derive(Clone, Debug)]
@@ -100,14 +100,15 @@ impl Program {
     }
 
     fn read_within(source: &Source, most_nesting: usize) -> Result<Self> {
-        let program = Self::new(syntax::parse(source, most_nesting)?);
-        let tree = &program.tree;
+        let tree = Arc::new(syntax::parse(source, most_nesting)?);
         if !tree.parameters.is_empty() {
-            Definitions::new(tree).admit_parameters()?;
+            Definitions::new(&tree).admit_parameters()?;
         }
-        let sets_depth = |it: &_| matches!(it, Statement::Command(Command::SetFunctionDepth(_)));
-        let is_deep = most_nesting > SHALLOW_NESTING || tree.all_statements().any(sets_depth);
-        Ok(Self { remarks: misreadings::check(tree)?, is_deep, ..program })
+        let is_deep = most_nesting > SHALLOW_NESTING || tree.sets_depth();
+        let remarks = [ir::traps(&tree)?, misreadings::check(&tree)?].concat();
+        let mut tree = Arc::into_inner(tree).expect("it is lent no more");
+        pieces::split(&mut tree);
+        Ok(Self { remarks, is_deep, ..Self::new(tree) })
     }
 
     pub(crate) fn new(tree: Tree) -> Self {
@@ -152,7 +153,8 @@ impl Program {
             Method::Exact => self.exact(strategy, budget),
             Method::Simulated { rolls, seed } => {
                 let solver = Simulated { lists_choices: strategy.lists_choices };
-                let sampled = Sampled { solver, outputs: Vec::new(), trials: rolls, seed };
+                let (outputs, shares_codes) = (Vec::new(), self.chooses());
+                let sampled = Sampled { solver, outputs, trials: rolls, seed, shares_codes };
                 let answer = self.run(&solver, sampled, |it| it.outputs, strategy, budget);
                 self.diagnosed(answer, budget)
             }

@@ -110,7 +110,7 @@ impl<W> Exact<W> {
 impl<W: Precision> Backend for Exact<W> {
     fn make(&self, op: &DiceOp, outline: Outline, cx: &Context) -> Result<Dice> {
         let pool = operations::work_out::<W>(op, cx)?;
-        let cut = operations::cut(op, self.negligible(), &cx.meter)?;
+        let cut = operations::cut(op, self.negligible(), cx)?;
         Ok(Distribution::dice(pool, outline, cut, &cx.codebook))
     }
 

@@ -87,6 +87,8 @@ pub(crate) struct Machine<'a> {
     /// Where a run was last left out.
     pub(crate) left_out_at: Span,
     memo: Memo,
+    /// How many codes had been made when it last gave its own back.
+    codes_made: usize,
 }
 
 impl<'a> Machine<'a> {
@@ -99,6 +101,16 @@ impl<'a> Machine<'a> {
             deepest: 0,
             left_out_at: Span::default(),
             memo: Memo::default(),
+            codes_made: 0,
+        }
+    }
+
+    /// Between two trials: lets go of its codes if they are many, and of all that may mention them.
+    #[inline]
+    pub(crate) fn give_back_codes(&mut self) {
+        if self.cx.codebook.give_back(&mut self.codes_made) {
+            self.memo = Memo::default();
+            self.cx.forget();
         }
     }
 

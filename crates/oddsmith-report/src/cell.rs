@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
 use oddsmith_dice::text::{Layout, Percent, printable, rounded};
-use oddsmith_dice::{Chance, Interval};
+use oddsmith_dice::{Chance, Interval, Outcome, Rational};
 use serde::{Serialize, Serializer};
 
 /// From here on, floating point can't vouch for every digit before the point and a few after.
@@ -21,6 +22,8 @@ pub enum Cell {
     Figure(String),
     /// A whole number.
     Integer(i64),
+    /// A number that isn't whole, which people see as it is.
+    Fraction(Arc<Rational>),
     /// A number, and its decimal places.
     Decimal(f64, usize),
     /// A probability from 0 to 1, and the decimal places of its percentage.
@@ -54,12 +57,22 @@ impl Cell {
         }
     }
 
+    /// The outcome that it was made from, if that is a number.
+    pub(crate) fn number(&self) -> Option<Outcome> {
+        match self {
+            Self::Integer(number) => Some(Outcome::Number(*number)),
+            Self::Fraction(number) => Some(Outcome::Fraction(number.clone())),
+            _ => None,
+        }
+    }
+
     /// The entry as people read it.
     pub(crate) fn shown(&self) -> Cow<'_, str> {
         match self {
             Self::Empty => "".into(),
             Self::Text(text) | Self::Figure(text) => printable(text, Layout::OneLine),
             Self::Integer(integer) => integer.to_string().into(),
+            Self::Fraction(number) => Outcome::Fraction(number.clone()).to_string().into(),
             Self::Decimal(number, places) => decimal(*number, *places).into(),
             Self::Percent(probability, places) => Percent(*probability, *places).to_string().into(),
         }
@@ -85,12 +98,23 @@ impl From<String> for Cell {
     }
 }
 
+impl From<&Outcome> for Cell {
+    fn from(outcome: &Outcome) -> Self {
+        match outcome {
+            Outcome::Number(number) => Self::Integer(*number),
+            Outcome::Fraction(number) => Self::Fraction(number.clone()),
+            _ => Self::Text(outcome.to_string()),
+        }
+    }
+}
+
 impl Serialize for Cell {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Empty => serializer.serialize_none(),
             Self::Text(text) | Self::Figure(text) => serializer.serialize_str(text),
             Self::Integer(integer) => serializer.serialize_i64(*integer),
+            Self::Fraction(number) => serializer.serialize_f64(number.to_f64().value()),
             Self::Decimal(number, _) | Self::Percent(number, _) => {
                 serializer.serialize_f64(*number)
             }

@@ -96,7 +96,7 @@ fn mean_places<'a>(options: impl IntoIterator<Item = &'a (Held, Option<f64>)>) -
 
 fn cell(held: &Held) -> Cell {
     match held {
-        Held::One(outcome) if let Some(number) = outcome.number() => Cell::Integer(number),
+        Held::One(outcome) => outcome.into(),
         _ => Cell::Text(held.to_string()),
     }
 }

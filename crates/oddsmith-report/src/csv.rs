@@ -36,14 +36,19 @@ pub(crate) fn sheet(
 
 /// A heading may be a negative value, which is no formula.
 fn heading(text: &str) -> String {
-    if text.parse::<i64>().is_ok() { text.to_owned() } else { disarmed(text) }
+    if text.parse().is_ok_and(f64::is_finite) && !text.starts_with('+') {
+        text.to_owned()
+    } else {
+        disarmed(text)
+    }
 }
 
-fn field(cell: &Cell) -> String {
+pub(crate) fn field(cell: &Cell) -> String {
     match cell {
         Cell::Text(text) => disarmed(text),
         // `Debug` is the shortest form that reads back the same, with an exponent where it helps.
         Cell::Decimal(number, _) | Cell::Percent(number, _) => format!("{number:?}"),
+        Cell::Fraction(number) => format!("{:?}", number.to_f64().value()),
         Cell::Empty | Cell::Figure(_) | Cell::Integer(_) => cell.shown().into_owned(),
     }
 }

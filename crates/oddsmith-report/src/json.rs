@@ -41,7 +41,7 @@ impl Formatter for Printable {
     }
 }
 
-/// An outcome as a number, a string or an object.
+/// An outcome as a number, a string, an object or an array.
 pub struct OutcomeJson(pub Outcome);
 
 impl Serialize for OutcomeJson {
@@ -50,7 +50,9 @@ impl Serialize for OutcomeJson {
             Outcome::Number(number) => serializer.serialize_i64(*number),
             Outcome::Record(fields) => serializer
                 .collect_map(fields.iter().map(|(name, it)| (name.as_str(), Self(it.clone())))),
-            name => serializer.collect_str(name),
+            Outcome::Fraction(number) => serializer.serialize_f64(number.to_f64().value()),
+            Outcome::Sequence(members) => serializer.collect_seq(members.iter().cloned().map(Self)),
+            Outcome::Name(name) => serializer.serialize_str(name.as_str()),
         }
     }
 }

@@ -7,7 +7,6 @@ mod details;
 mod item;
 mod joint;
 mod json;
-mod lineup;
 mod listing;
 mod means;
 mod named;
@@ -53,7 +52,7 @@ fn pictures(
         // Names have no summary, so that view draws their chances.
         None => named::pictures(&by_field(items), Event::Exactly, false),
     };
-    let numbers = &Vec::from_iter(rows(items).into_iter().filter(Item::is_numbers));
+    let numbers = &Vec::from_iter(rows(items).into_iter().filter(|item| item.is_numbers()));
     if pictures.is_empty() || !numbers.is_empty() {
         pictures.push(match view.event() {
             None => Picture::Spans(charts::summary(numbers)),

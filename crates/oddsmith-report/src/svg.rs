@@ -12,6 +12,7 @@ mod labels;
 mod lines;
 mod matrix;
 mod plot;
+mod ruler;
 mod spans;
 mod stack;
 
@@ -26,6 +27,7 @@ pub(crate) use grid::table;
 pub(crate) use lines::MOST_LINES;
 pub(crate) use matrix::Matrix;
 pub(crate) use plot::{Joining, Plot};
+pub(crate) use ruler::Ruler;
 pub(crate) use spans::spans;
 pub use stack::{stack_svgs, svg_size};
 

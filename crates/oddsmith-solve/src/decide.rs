@@ -11,14 +11,14 @@ mod horizon;
 mod induction;
 mod iteration;
 
-use oddsmith_dice::Meter;
+use oddsmith_dice::{Meter, Rational};
 use rustc_hash::FxHashSet;
 
 use crate::chain::{Absorption, Chain, visit};
 use crate::explore::Explorer;
 use crate::fault::{Error, Fault, Result};
 use crate::game::Game;
-use crate::graph::{Graph, Mover, State, Transition};
+use crate::graph::{Graph, Mover, Reward, State, Transition};
 use crate::policy::{Decision, InducedChain, Objective, Policy, Problem, Utilities};
 use crate::ratio::Ratio;
 use crate::value::{Signed, Value};
@@ -31,7 +31,7 @@ const RARE: f64 = 1e-3;
 
 /// An optimal policy. Its methods take the [`Explorer`] that it was found with.
 pub struct Solution<R> {
-    utilities: Utilities,
+    utilities: Utilities<R>,
     policy: Policy<R>,
     induced: InducedChain<R>,
     value: Signed<R>,
@@ -70,17 +70,18 @@ pub fn solve<G: Game>(
 fn utilities<G: Game>(
     Explorer { graph, starts, .. }: &Explorer<G::Chance>,
     game: &mut G,
-) -> Result<Utilities, Error<G::Error>> {
+) -> Result<Utilities<G::Chance>, Error<G::Error>> {
     let mut rewards = starts.iter().map(|start| start.reward).chain(graph.rewards());
-    if game.has_plain_rewards() {
+    let least = game.least_plain_reward();
+    if least == Reward::MIN {
         return Ok(Utilities { has_losses: rewards.any(|it| it < 0), ..Utilities::default() });
     }
     let mut seen = FxHashSet::default();
     let rewards = Vec::from_iter(rewards.filter(|reward| seen.insert(*reward)));
     let utilities = game.utilities(&rewards).map_err(Error::Game)?;
-    let has_losses = utilities.iter().any(|utility| *utility < 0);
-    let of_codes = rewards.into_iter().zip(utilities).filter(|(code, it)| code != it).collect();
-    Ok(Utilities { of_codes, has_losses })
+    let has_losses = utilities.iter().any(|utility| *utility < Rational::ZERO);
+    let of_codes = rewards.into_iter().zip(utilities).filter(|(reward, _)| *reward < least);
+    Ok(Utilities { of_codes: of_codes.map(|(code, it)| (code, it.into())).collect(), has_losses })
 }
 
 impl<R: Ratio> Solution<R> {
@@ -113,11 +114,11 @@ impl<R: Ratio> Solution<R> {
     pub fn occupancy(&self, explorer: &Explorer<R>, meter: &Meter) -> Result<Vec<Occupancy>> {
         let InducedChain { graph, components, states } = &self.induced;
         let (mut visits, mut gained) = (vec![0.0; states.len()], vec![0.0; states.len()]);
-        (visits[0], gained[0]) = (1.0, self.utilities.of(explorer.starts[0].reward) as f64);
+        (visits[0], gained[0]) = (1.0, self.utilities.to_f64(explorer.starts[0].reward));
         visit(graph, components, &mut visits, meter)?;
         for (state, visits) in (0..).zip(&visits) {
             for Transition { to, reward, chance } in graph.row(state) {
-                gained[to as usize] += visits * chance.to_f64() * self.utilities.of(reward) as f64;
+                gained[to as usize] += visits * chance.to_f64() * self.utilities.to_f64(reward);
             }
         }
         visit(graph, components, &mut gained, meter)?;
@@ -145,7 +146,7 @@ impl<R: Ratio> Solution<R> {
             let rewards = Vec::from_iter(absorption.endings.iter().map(|ending| ending.reward));
             let utilities = game.utilities(&rewards).map_err(Error::Game)?;
             let chances = absorption.endings.iter().map(|ending| ending.chance.to_f64());
-            if self.is_mean_of(utilities.into_iter().map(|it| it as f64).zip(chances))? {
+            if self.is_mean_of(utilities.into_iter().map(|it| it.to_f64().value()).zip(chances))? {
                 return Ok(absorption);
             }
         }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use oddsmith_dice::Rational;
+
 use crate::graph::{Player, Reward, Stage};
 use crate::ratio::Ratio;
 
@@ -25,19 +27,19 @@ pub trait Game {
         moves: &mut Moves<Self::Chance>,
     ) -> Result<Turn<Self::Chance>, Self::Error>;
 
-    /// Whether its rewards are plain numbers. If not, they are codes that only the next methods know.
-    fn has_plain_rewards(&self) -> bool {
-        true
+    /// Rewards from this up are plain numbers. Those below are codes that only the next methods know.
+    fn least_plain_reward(&self) -> Reward {
+        Reward::MIN
     }
 
-    /// `left + right`, or with the `sign` −1 `left − right`. It is asked only if rewards aren't plain.
+    /// `left + right`, or with the `sign` −1 `left − right`, where one of the three isn't plain.
     fn add(&mut self, left: Reward, sign: i64, right: Reward) -> Result<Reward, Self::Error> {
         Ok(left + sign * right)
     }
 
     /// What each of its `rewards` is worth to [`Player::Max`].
-    fn utilities(&mut self, rewards: &[Reward]) -> Result<Vec<i64>, Self::Error> {
-        Ok(rewards.to_vec())
+    fn utilities(&mut self, rewards: &[Reward]) -> Result<Vec<Rational>, Self::Error> {
+        Ok(rewards.iter().copied().map(Rational::from).collect())
     }
 
     /// Whether an error doesn't matter in a state that is rare enough to be truncated, as when a

@@ -18,16 +18,16 @@ const BLOCK: usize = 1 << 22;
 
 /// What rewards are worth.
 #[derive(Default)]
-pub(crate) struct Utilities {
+pub(crate) struct Utilities<R> {
     /// Those that aren't worth their own number.
-    pub(crate) of_codes: FxHashMap<Reward, i64>,
+    pub(crate) of_codes: FxHashMap<Reward, Signed<R>>,
     pub(crate) has_losses: bool,
 }
 
 /// What is played for.
-pub(crate) enum Objective<'a> {
+pub(crate) enum Objective<'a, R> {
     /// The sum of the rewards.
-    Utility(&'a Utilities),
+    Utility(&'a Utilities<R>),
     /// To get to this state or a later one, which both players then want.
     Reaching(State),
     /// To end in the fewest steps, without these options: each by its state, slot and index.
@@ -36,7 +36,7 @@ pub(crate) enum Objective<'a> {
 
 pub(crate) struct Problem<'a, R> {
     pub(crate) graph: &'a Graph<R>,
-    pub(crate) objective: Objective<'a>,
+    pub(crate) objective: Objective<'a, R>,
 }
 
 /// The best option of a decision is found again from the values when it is needed. Only where that
@@ -71,14 +71,14 @@ pub struct Decision {
     pub values: Vec<Option<f64>>,
 }
 
-impl Utilities {
+impl<R: Ratio> Utilities<R> {
     #[inline]
-    pub(crate) fn of(&self, reward: Reward) -> i64 {
-        if self.of_codes.is_empty() {
-            reward
-        } else {
-            *self.of_codes.get(&reward).unwrap_or(&reward)
-        }
+    fn of_code(&self, reward: Reward) -> Option<&Signed<R>> {
+        if self.of_codes.is_empty() { None } else { self.of_codes.get(&reward) }
+    }
+
+    pub(crate) fn to_f64(&self, reward: Reward) -> f64 {
+        self.of_code(reward).map_or(reward as f64, Signed::to_f64)
     }
 }
 
@@ -99,13 +99,16 @@ impl<'a, R: Ratio> Problem<'a, R> {
             || matches!(self.objective, Objective::Utility(utilities) if utilities.has_losses)
     }
 
-    /// What a transition with this `reward` is worth.
+    /// Adds what a transition with this `reward` is worth to a `value`.
     #[inline]
-    pub(crate) fn utility(&self, reward: Reward) -> i64 {
+    pub(crate) fn add_utility<V: Value<R>>(&self, value: &mut V, reward: Reward) {
         match self.objective {
-            Objective::Utility(utilities) => utilities.of(reward),
-            Objective::Reaching(_) => 0,
-            Objective::Soonest(_) => 1,
+            Objective::Utility(utilities) => match utilities.of_code(reward) {
+                Some(utility) => value.add_times(&V::from_signed(utility), &R::one()),
+                None => value.add_whole(reward),
+            },
+            Objective::Reaching(_) => {}
+            Objective::Soonest(_) => value.add_whole(1),
         }
     }
 
@@ -134,7 +137,7 @@ impl<R: Ratio> Policy<R> {
         (to, reward): (State, Reward),
     ) -> V {
         let mut value = V::from_signed(&self.values[to as usize]);
-        value.add_whole(problem.utility(reward));
+        problem.add_utility(&mut value, reward);
         value
     }
 

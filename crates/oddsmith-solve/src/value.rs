@@ -1,5 +1,7 @@
 //! Expected rewards.
 
+use oddsmith_dice::{Rational, Ways, Weight};
+
 use crate::fault::Result;
 use crate::graph::Player;
 use crate::linear::Linear;
@@ -43,6 +45,15 @@ pub(crate) trait Value<R>: Linear<R> + Clone + Send + Sync {
 
     /// Roughly what a sum costs, unless it has grown too long to go on with.
     fn sum_cost(&self) -> Result<usize>;
+}
+
+impl<R: Ratio> From<Rational> for Signed<R> {
+    fn from(number: Rational) -> Self {
+        let (is_lost, (above, below)) = (number < Rational::ZERO, number.into_parts());
+        let weight = |ways: &Ways| Weight::among(ways, &below);
+        let (size, none) = (R::new(&weight(&above.into_parts().1), &weight(&below)), R::default());
+        if is_lost { Self { won: none, lost: size } } else { Self { won: size, lost: none } }
+    }
 }
 
 impl<R: Ratio> Signed<R> {

@@ -120,11 +120,7 @@ fn row(roll: &oddsmith_lang::Roll) -> Vec<Cell> {
     });
     let unlisted = (roll.unlisted > 0).then(|| format!("and {} more", roll.unlisted));
     let dice = Vec::from_iter(kinds.chain(unlisted)).join("; ");
-    let result = match &roll.outcome {
-        Some(Outcome::Number(number)) => Cell::Integer(*number),
-        Some(outcome) => Cell::Text(outcome.to_string()),
-        None => Cell::Figure("none".to_owned()),
-    };
+    let result = roll.outcome.as_ref().map_or_else(|| Cell::Figure("none".to_owned()), Cell::from);
     vec![Cell::Text(roll.caption.clone()), result, Cell::Text(dice)]
 }
 
@@ -139,10 +135,15 @@ fn object(roll: &oddsmith_lang::Roll) -> serde_json::Value {
     let throw = |throw: &Throw| {
         let Throw { die, outcome, fate, exploded, counts_as, .. } = throw;
         let [face, counts_as] =
-            [None, *counts_as].map(|it| OutcomeJson(it.map_or(outcome.clone(), Outcome::Number)));
+            [outcome, counts_as.as_ref().unwrap_or(outcome)].map(|it| OutcomeJson(it.clone()));
         json!({"die": die, "face": face, "counts_as": counts_as, "fate": fate.name(), "exploded": exploded})
     };
     let (dice, value) =
         (Vec::from_iter(roll.throws.iter().map(throw)), roll.outcome.clone().map(OutcomeJson));
-    json!({"label": roll.label, "value": value, "dice": dice, "unlisted": roll.unlisted})
+    let mut object =
+        json!({"label": roll.label, "value": value, "dice": dice, "unlisted": roll.unlisted});
+    if let Some(fraction) = roll.outcome.as_ref().and_then(Outcome::fraction) {
+        object["value_fraction"] = fraction.into();
+    }
+    object
 }

@@ -23,8 +23,9 @@ export function Sliders({ program: { text, set, view }, onChange, onType }: Prop
   if (current && current !== sliders) setSliders(current);
   const [ended, setEnded] = useState<Partial<Record<string, string>>>({});
 
-  function slide({ place }: Slider, value: number) {
-    onChange({ text: `${text.slice(0, place.from)}${value}${text.slice(place.to)}` });
+  function slide(slider: Slider, value: number) {
+    const { from, to } = slider.place;
+    onChange({ text: `${text.slice(0, from)}${written(slider, value)}${text.slice(to)}` });
   }
 
   function startSweep({ name, sweep }: Slider) {
@@ -78,6 +79,10 @@ export function Sliders({ program: { text, set, view }, onChange, onType }: Prop
   );
 }
 
+function written({ places, unit }: Slider, value: number): string {
+  return `${(value / 10 ** places).toFixed(places)}${unit}`;
+}
+
 interface TrackProps {
   slider: Slider;
   isStale: boolean;
@@ -85,7 +90,8 @@ interface TrackProps {
 }
 
 function Track({ slider, isStale, onSlide }: TrackProps) {
-  const { name, value } = slider;
+  const { name, value, places, unit } = slider;
+  const shown = places > 0 || unit ? written(slider, value) : grouped(value);
   // The ends follow a number that is typed, but must not run away from one that is dragged.
   const [dragged, setDragged] = useState<Pick<Slider, "value" | "ends">>();
   const { ends } = dragged?.value === value ? dragged : slider;
@@ -94,6 +100,7 @@ function Track({ slider, isStale, onSlide }: TrackProps) {
       <input
         type="range"
         aria-label={name}
+        aria-valuetext={shown}
         disabled={isStale}
         min={ends[0]}
         max={ends[1]}
@@ -103,7 +110,7 @@ function Track({ slider, isStale, onSlide }: TrackProps) {
           onSlide(valueAsNumber);
         }}
       />
-      <b aria-hidden="true">{grouped(value)}</b>
+      <b aria-hidden="true">{shown}</b>
     </>
   );
 }

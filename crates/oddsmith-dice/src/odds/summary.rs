@@ -1,12 +1,12 @@
 //! A distribution in a few figures.
 
+use dashu_int::UBig;
 use dashu_int::ops::UnsignedAbs;
-use dashu_int::{IBig, UBig};
 use dashu_ratio::Relaxed;
 
 use super::{CompensatedSum, Odds, Weights};
-use crate::Interval;
 use crate::fraction::{ratio, written};
+use crate::{Interval, Outcome, Rational};
 
 /// The percentiles of a summary, lowest first.
 const PERCENTS: [u8; 3] = [5, 50, 95];
@@ -28,28 +28,39 @@ pub struct Summary {
     /// The standard deviation.
     pub stddev: f64,
     /// The lowest value.
-    pub min: i64,
+    pub min: Outcome,
     /// The 5th percentile.
-    pub p5: i64,
+    pub p5: Outcome,
     /// The 50th percentile.
-    pub median: i64,
+    pub median: Outcome,
     /// The 95th percentile.
-    pub p95: i64,
+    pub p95: Outcome,
     /// The highest value.
-    pub max: i64,
+    pub max: Outcome,
 }
 
 impl Odds {
     /// Its figures, which only numbers have. The empty die has none.
     pub fn summary(&self) -> Option<Summary> {
-        let values = &self.values;
-        (self.is_numbers() && !values.is_empty()).then(|| match &self.weights {
+        (self.is_numbers() && !self.values.is_empty()).then(|| match &self.weights {
             Weights::Rounded(probabilities) => {
-                Summary::new(values, probabilities, rounded_percentiles(probabilities))
+                Summary::new(self, probabilities, rounded_percentiles(probabilities))
             }
-            Weights::Exact(ways) => Summary::counted(values, ways),
-            Weights::Sampled(hits) => Summary::sampled(values, hits),
+            Weights::Exact(ways) => Summary::counted(self, ways),
+            Weights::Sampled(hits) => Summary::sampled(self, hits),
         })
+    }
+
+    fn rational(&self, value: i64) -> Rational {
+        self.outcome(value).rational().expect("only numbers have figures")
+    }
+
+    /// How far a `value` lies above another.
+    fn offset(&self, value: i64, centre: i64) -> f64 {
+        match self.is_whole() {
+            true => (i128::from(value) - i128::from(centre)) as f64,
+            false => (self.rational(value) - self.rational(centre)).to_f64().value(),
+        }
     }
 }
 
@@ -61,28 +72,30 @@ impl Summary {
 
     /// Moments are taken about the median, which is within a standard deviation of the mean, so
     /// values that are huge but close together lose nothing.
-    fn new(values: &[i64], probabilities: &[f64], percentile_indices: [usize; 3]) -> Self {
+    fn new(odds: &Odds, probabilities: &[f64], percentile_indices: [usize; 3]) -> Self {
+        let values = &odds.values;
         let [p5, median, p95] = percentile_indices.map(|index| values[index]);
-        let offset = |value: i64| (value.abs_diff(median) as f64).copysign(sign(value, median));
-        let terms = || values.iter().map(|&value| offset(value)).zip(probabilities);
+        let terms = || values.iter().map(|&value| odds.offset(value, median)).zip(probabilities);
         let shift = CompensatedSum::of(terms().map(|(offset, p)| offset * p));
         let variance = CompensatedSum::of(terms().map(|(offset, p)| (offset - shift).powi(2) * p));
         let cancelled: f64 = terms().map(|(offset, p)| offset.abs() * p).sum();
-        let mean = median as f64 + shift;
+        let mean = odds.rational(median).to_f64().value() + shift;
+        let [min, p5, median, p95, max] =
+            [values[0], p5, median, p95, values[values.len() - 1]].map(|it| odds.outcome(it));
         Self {
             mean: if mean.abs() < NOISE * cancelled { 0.0 } else { mean },
             exact_mean: None,
             mean_interval: None,
             stddev: variance.sqrt(),
-            min: values[0],
+            min,
             p5,
             median,
             p95,
-            max: values[values.len() - 1],
+            max,
         }
     }
 
-    fn counted(values: &[i64], ways: &[UBig]) -> Self {
+    fn counted(odds: &Odds, ways: &[UBig]) -> Self {
         let total = ways.iter().sum::<UBig>().max(UBig::ONE);
         let probabilities: Vec<f64> = ways.iter().map(|ways| ratio(ways, &total)).collect();
         let needed = PERCENTS.map(|percent| (&total * percent + 99u8) / 100u8);
@@ -91,9 +104,13 @@ impl Summary {
         // 1, so this takes only additions, and the same running sum finds the percentiles.
         let mut percentile_indices = [0; 3];
         let (mut at_most, mut shortfall) = (UBig::ZERO, UBig::ZERO);
-        for (pair, ways) in values.windows(2).zip(ways) {
+        let mut in_fractions = Rational::ZERO;
+        for (&[below, above], ways) in odds.values.array_windows().zip(ways) {
             at_most += ways;
-            match pair[1].abs_diff(pair[0]) {
+            match above.abs_diff(below) {
+                _ if !odds.is_whole() => {
+                    in_fractions += (odds.rational(above) - odds.rational(below)) * &at_most
+                }
                 1 => shortfall += &at_most,
                 gap => shortfall += &at_most * gap,
             }
@@ -101,24 +118,24 @@ impl Summary {
                 *index += usize::from(at_most < *needed);
             }
         }
-        let summary = Self::new(values, &probabilities, percentile_indices);
-        let sum = IBig::from(summary.max) * &total - shortfall;
-        let mean = sum.sign() * ratio(&(&sum).unsigned_abs(), &total);
-        Self { mean, exact_mean: Some(Relaxed::from_parts(sum, total)), ..summary }
+        let highest = odds.rational(odds.values[odds.values.len() - 1]).relax();
+        let sum = highest * &total - in_fractions.relax() - shortfall;
+        let (above, below) = (sum / total).into_parts();
+        Self {
+            mean: above.sign() * ratio(&(&above).unsigned_abs(), &below),
+            exact_mean: Some(Relaxed::from_parts(above, below)),
+            ..Self::new(odds, &probabilities, percentile_indices)
+        }
     }
 
-    fn sampled(values: &[i64], hits: &[u64]) -> Self {
+    fn sampled(odds: &Odds, hits: &[u64]) -> Self {
         let ways: Vec<UBig> = hits.iter().copied().map(UBig::from).collect();
-        let summary = Self::counted(values, &ways);
+        let summary = Self::counted(odds, &ways);
         let trials: u64 = hits.iter().sum();
         let mean_interval = (trials > 1)
             .then(|| Interval::around(summary.mean, summary.stddev / ((trials - 1) as f64).sqrt()));
         Self { exact_mean: None, mean_interval, ..summary }
     }
-}
-
-fn sign(value: i64, centre: i64) -> f64 {
-    if value < centre { -1.0 } else { 1.0 }
 }
 
 fn rounded_percentiles(probabilities: &[f64]) -> [usize; 3] {
@@ -154,7 +171,8 @@ mod tests {
     fn an_even_die_has_the_textbook_figures_even_where_a_percentile_ties() {
         for sides in 1..=200u32 {
             let values: Vec<i64> = (1..=sides.into()).collect();
-            let percentiles = [5, 50, 95].map(|percent| (sides * percent).div_ceil(100).into());
+            let percentiles =
+                [5, 50, 95].map(|percent| Outcome::Number((sides * percent).div_ceil(100).into()));
             let sides = f64::from(sides);
             for summary in even(&values) {
                 assert_eq!([summary.p5, summary.median, summary.p95], percentiles);

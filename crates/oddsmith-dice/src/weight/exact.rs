@@ -19,6 +19,10 @@ impl Weight for UBig {
         count.into()
     }
 
+    fn among(ways: &Self, _: &Self) -> Self {
+        ways.clone()
+    }
+
     #[inline]
     fn add(&mut self, other: &Self) {
         *self += other;

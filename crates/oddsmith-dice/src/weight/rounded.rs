@@ -6,7 +6,7 @@
 use multiversion::multiversion;
 
 use super::Weight;
-use crate::{DiceError, Meter, Weights};
+use crate::{DiceError, Meter, Ways, Weights};
 
 /// Probabilities below this become 0: subnormal numbers are slow, and imprecise anyway.
 const SMALLEST: f64 = 1e-306;
@@ -20,6 +20,10 @@ impl Weight for f64 {
 
     fn of(count: u64) -> Self {
         count as f64
+    }
+
+    fn among(ways: &Ways, total: &Ways) -> Self {
+        ways.share_of(total)
     }
 
     #[inline]

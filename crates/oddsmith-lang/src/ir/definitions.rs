@@ -71,21 +71,6 @@ impl Definitions {
             .with_help(help.as_deref().unwrap_or(otherwise)))
     }
 
-    /// A warning for each function that draws from a deck that isn't its own.
-    pub(crate) fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
-        self.uses.iter().flat_map(|uses| &uses.borrowed_decks).map(|(deck, span)| {
-            let deck = &self.tree.variables[deck.0];
-            Diagnostic::warning(format!(
-                "the caller's `{deck}` keeps the cards that are drawn here"
-            ))
-            .at(*span)
-            .with_help(format!(
-                "each call draws from a copy. If that is meant, start the function with \
-                     `{deck}: {deck}`; if not, draw in the caller and pass the cards in"
-            ))
-        })
-    }
-
     pub(super) fn uses(&self, function: FunctionId) -> &Uses {
         &self.uses[function.0]
     }

@@ -202,7 +202,9 @@ fn by_operation(operation: &Operation, operand: Operand, result: Demand) -> Dema
         (Some(Arithmetic::Compare(how)), Some(&Value::Number(number))) => {
             Demand::against(how.test(operand, number))
         }
-        (Some(Arithmetic::Add), Some(&Value::Number(addend))) => result.before_adding(addend),
+        (Some(Arithmetic::Add), Some(&Value::Number(addend @ FIRST_NUMBER..))) => {
+            result.before_adding(addend)
+        }
         (Some(Arithmetic::Highest | Arithmetic::Lowest), _) => passed_on,
         // Beside the empty die, `|` gives back its other side.
         (Some(Arithmetic::Or), _) => passed_on.and(Demand::TRUTH),

@@ -1,4 +1,4 @@
-//! Which of its caller's variables a function can read.
+//! Which of its caller's variables a function can read or change.
 
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
@@ -13,109 +13,60 @@ pub(super) struct Uses {
     /// Those that it may read before it assigns them.
     pub(super) free: FixedBitSet,
     pub(super) assigned: FixedBitSet,
-    /// The decks that it draws from, and where it first does so from one that may be its caller's.
-    pub(super) decks: FixedBitSet,
-    pub(super) borrowed_decks: IndexMap<Variable, Span, FxBuildHasher>,
+    /// Those that it draws from, or changes a piece of.
+    pub(super) in_part: FixedBitSet,
+    /// Where it first changes each of those that may be its caller's.
+    pub(super) changes: IndexMap<Variable, Change, FxBuildHasher>,
     /// For each function that it calls, those that are its own at every such call.
     calls: IndexMap<Shape, FixedBitSet, FxBuildHasher>,
+}
+
+/// A `draw`, or an update such as `HP: HP - 1`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Change {
+    pub(super) span: Span,
+    pub(super) is_draw: bool,
 }
 
 /// What a body needs from outside, through all the calls that it can make.
 #[derive(Debug)]
 pub(super) struct FreeVariables {
     pub(super) variables: Vec<Variable>,
+    /// Those of them whose copies it changes.
+    pub(super) changes: Vec<(Variable, Change)>,
     pub(super) recursive: bool,
+}
+
+/// Goes through a body in the order in which it runs.
+struct Walk<'a> {
+    uses: Uses,
+    source: &'a Source,
+    /// The variables that are surely the body's own, or `None` where nothing can arrive.
+    own: Option<FixedBitSet>,
+    /// The same after the innermost loop by way of a `break`, and after the step by way of a result.
+    broken: Option<FixedBitSet>,
+    returned: Option<FixedBitSet>,
 }
 
 impl Uses {
     pub(super) fn of(function: &Function, source: &Source) -> Self {
-        let mut uses = Self::default();
         let own = function.parameters.iter().map(|(variable, _)| variable.0).collect();
-        uses.block(&function.body, own, source);
-        uses
+        Self::in_block(&function.body, own, source)
+    }
+
+    fn in_block(block: &[Statement], own: FixedBitSet, source: &Source) -> Self {
+        let (uses, broken, returned) = Default::default();
+        let mut walk = Walk { uses, source, own: Some(own), broken, returned };
+        walk.block(block);
+        walk.uses
     }
 
     /// The variables whose value from outside the program may be read: by the top level before it gives
     /// them another, or by a function that it calls, if they are `free_in_functions`.
     pub(super) fn of_parameters(tree: &Tree, free_in_functions: &FixedBitSet) -> FixedBitSet {
-        let mut uses = Self::default();
-        uses.block(&tree.statements, FixedBitSet::new(), &tree.source);
+        let uses = Self::in_block(&tree.statements, FixedBitSet::new(), &tree.source);
         let in_calls = uses.calls.values().flat_map(|own| free_in_functions.difference(own));
         in_calls.chain(uses.free.ones()).collect()
-    }
-
-    /// Given the variables that are surely its `own`, gives those after the block, if that is reached.
-    fn block(
-        &mut self,
-        statements: &[Statement],
-        mut own: FixedBitSet,
-        source: &Source,
-    ) -> Option<FixedBitSet> {
-        let mut reached = true;
-        for statement in statements {
-            match statement {
-                Statement::Assign(variable, value) => {
-                    self.expression(value, &own);
-                    self.assigned.grow_and_insert(variable.0);
-                    own.grow(variable.0 + 1);
-                    // A value that is set from outside isn't the body's own.
-                    own.set(variable.0, !source.is_parameter(value.span));
-                }
-                Statement::If { arms, otherwise } => {
-                    let mut after = self.block(otherwise, own.clone(), source);
-                    for (condition, body) in arms {
-                        self.expression(condition, &own);
-                        after = common(after, self.block(body, own.clone(), source));
-                    }
-                    reached &= after.is_some();
-                    own = after.unwrap_or(own);
-                }
-                Statement::Loop { variable, over, body, .. } => {
-                    self.expression(over, &own);
-                    self.assigned.grow_and_insert(variable.0);
-                    let mut inside = own.clone();
-                    inside.grow_and_insert(variable.0);
-                    self.block(body, inside, source);
-                    let has_rounds = over.atom.written_members().is_some_and(|it| !it.is_empty());
-                    own.extend((has_rounds && over.steps.is_empty()).then_some(variable.0));
-                }
-                Statement::While { condition, body, .. } => {
-                    self.expression(condition, &own);
-                    self.block(body, own.clone(), source);
-                }
-                Statement::Given(condition) => self.expression(condition, &own),
-                Statement::Result(value) => {
-                    self.expression(value, &own);
-                    reached = false;
-                }
-                Statement::Command(command) => {
-                    command.operand().inspect(|operand| self.expression(operand, &own));
-                    let shown = command.shown().map(|(variable, _)| variable.0);
-                    self.free.extend(shown.filter(|it| !own.contains(*it)));
-                }
-            }
-        }
-        reached.then_some(own)
-    }
-
-    fn expression(&mut self, expression: &Expression, own: &FixedBitSet) {
-        expression.visit_atoms(&mut |atom| match atom {
-            Atom::Variable(variable) => {
-                self.free.extend((!own.contains(variable.0)).then_some(variable.0));
-            }
-            Atom::Draw { deck, deck_span, .. } => {
-                self.assigned.grow_and_insert(deck.0);
-                self.decks.grow_and_insert(deck.0);
-                if !own.contains(deck.0) {
-                    self.free.grow_and_insert(deck.0);
-                    self.borrowed_decks.entry(*deck).or_insert(*deck_span);
-                }
-            }
-            Atom::Call(shape, _) => {
-                self.calls.entry(*shape).or_insert_with(|| own.clone()).intersect_with(own)
-            }
-            _ => {}
-        });
     }
 
     /// Follows its calls, tracking for each function reached which variables are hidden from it on
@@ -125,11 +76,13 @@ impl Uses {
         itself: FunctionId,
         callee: impl Fn(Shape) -> Option<(FunctionId, &'a Self)>,
     ) -> FreeVariables {
-        let mut free = FixedBitSet::new();
+        let (mut free, mut changes) = (FixedBitSet::new(), Vec::new());
         let mut hidden_from = FxHashMap::<FunctionId, FixedBitSet>::default();
         let mut pending = vec![(self, FixedBitSet::new())];
         while let Some((uses, hidden)) = pending.pop() {
             free.extend(uses.free.difference(&hidden));
+            let shown = uses.changes.iter().filter(|(variable, _)| !hidden.contains(variable.0));
+            changes.extend(shown.map(|(variable, change)| (*variable, *change)));
             for (shape, own) in &uses.calls {
                 let Some((function, uses)) = callee(*shape) else { continue };
                 let mut hidden = &hidden | own;
@@ -143,8 +96,139 @@ impl Uses {
                 pending.push((uses, hidden));
             }
         }
+        changes.sort_by_key(|(variable, _)| *variable);
+        changes.dedup_by_key(|(variable, _)| *variable);
         let recursive = hidden_from.contains_key(&itself);
-        FreeVariables { variables: free.ones().map(Variable).collect(), recursive }
+        FreeVariables { variables: free.ones().map(Variable).collect(), changes, recursive }
+    }
+}
+
+impl Walk<'_> {
+    fn block(&mut self, block: &[Statement]) {
+        for statement in block {
+            if !matches!(statement, Statement::If { .. }) {
+                statement.expressions().into_iter().for_each(|it| self.expression(it));
+            }
+            if let Some((variable, span)) = statement.update() {
+                self.change(variable, Change { span, is_draw: false });
+            }
+            match statement {
+                // A value that is set from outside isn't the body's own.
+                Statement::Assign(variable, value) => {
+                    self.assign(*variable, !self.source.is_parameter(value.span))
+                }
+                Statement::Put(place, _) => {
+                    self.assign(place.variable, true);
+                    self.uses.in_part.grow_and_insert(place.variable.0);
+                }
+                Statement::If { arms, otherwise } => {
+                    let mut after = None;
+                    for (condition, body) in arms {
+                        self.expression(condition);
+                        let before = self.own.clone();
+                        self.block(body);
+                        after = common(after, std::mem::replace(&mut self.own, before));
+                    }
+                    self.block(otherwise);
+                    self.own = common(after, self.own.take());
+                }
+                Statement::Loop { variable, over, body } => {
+                    let before = self.own.clone();
+                    self.assign(*variable, true);
+                    let has_rounds = over.atom.written_members().is_some_and(|it| !it.is_empty());
+                    let after =
+                        if has_rounds && over.steps.is_empty() { self.own.clone() } else { before };
+                    self.repeat(body, after);
+                }
+                Statement::While { condition, body } => {
+                    self.repeat(body, self.own.clone().filter(|_| !condition.always_holds()))
+                }
+                Statement::Break(_) => self.broken = common(self.broken.take(), self.own.take()),
+                Statement::Result(_) => {
+                    self.returned = common(self.returned.take(), self.own.take())
+                }
+                Statement::Command(command) => command.shown().for_each(|it| self.read(it.0)),
+                Statement::Perform(_) | Statement::Given(_) => {}
+            }
+        }
+    }
+
+    /// `after` is what is its own where the loop ends of itself.
+    fn repeat(&mut self, body: &[Statement], after: Option<FixedBitSet>) {
+        let outer = self.broken.take();
+        self.block(body);
+        self.own = common(after, std::mem::replace(&mut self.broken, outer));
+    }
+
+    fn expression(&mut self, expression: &Expression) {
+        match &expression.atom {
+            Atom::Choose(choice) if let Some((variable, test)) = &choice.test => {
+                let others = choice.offer.size().into_iter().chain([&choice.from]);
+                others.for_each(|part| self.expression(part));
+                self.hiding(&[*variable], |walk| walk.expression(test));
+                choice.otherwise.iter().for_each(|part| self.expression(part));
+            }
+            atom => atom.parts().for_each(|part| self.expression(part)),
+        }
+        match (&expression.atom, &self.own) {
+            (Atom::Variable(variable), _) => self.read(*variable),
+            (Atom::Draw { deck, .. }, _) => {
+                self.change(deck.variable, Change { span: deck.span, is_draw: true });
+                self.uses.assigned.grow_and_insert(deck.variable.0);
+                self.uses.in_part.grow_and_insert(deck.variable.0);
+            }
+            (Atom::Call(shape, _), Some(own)) => {
+                self.uses.calls.entry(*shape).or_insert_with(|| own.clone()).intersect_with(own)
+            }
+            (Atom::Step(call), _) => self.hiding(&call.own, |walk| {
+                let outer = walk.returned.take();
+                walk.block(&call.body);
+                walk.own = common(walk.own.take(), std::mem::replace(&mut walk.returned, outer));
+            }),
+            _ => {}
+        }
+        expression.steps.iter().flat_map(|it| &it.operands).for_each(|it| self.expression(it));
+    }
+
+    /// Goes through something in which these `variables` are others than their namesakes.
+    fn hiding(&mut self, variables: &[Variable], walk: impl FnOnce(&mut Self)) {
+        let held = |it: &Variable| Vec::from_iter(self.sets().map(|set| set.contains(it.0)));
+        let before = Vec::from_iter(variables.iter().map(held));
+        self.own.iter_mut().for_each(|own| own.extend(variables.iter().map(|it| it.0)));
+        walk(self);
+        for (variable, before) in variables.iter().zip(before) {
+            for (set, was_in) in self.sets().zip(before) {
+                set.grow(variable.0 + 1);
+                set.set(variable.0, was_in);
+            }
+        }
+    }
+
+    fn sets(&mut self) -> impl Iterator<Item = &mut FixedBitSet> {
+        [&mut self.uses.assigned, &mut self.uses.in_part].into_iter().chain(&mut self.own)
+    }
+
+    fn is_free(&self, variable: Variable) -> bool {
+        self.own.as_ref().is_some_and(|own| !own.contains(variable.0))
+    }
+
+    fn read(&mut self, variable: Variable) {
+        self.uses.free.extend(self.is_free(variable).then_some(variable.0));
+    }
+
+    fn change(&mut self, variable: Variable, change: Change) {
+        self.read(variable);
+        if self.is_free(variable) {
+            self.uses.changes.entry(variable).or_insert(change);
+        }
+    }
+
+    fn assign(&mut self, variable: Variable, is_own: bool) {
+        self.uses.assigned.grow_and_insert(variable.0);
+        if let Some(own) = &mut self.own {
+            own.grow(variable.0 + 1);
+            own.set(variable.0, is_own);
+        }
     }
 }
 

@@ -6,7 +6,8 @@ use oddsmith_solve::Player;
 use smallvec::{SmallVec, smallvec};
 
 use crate::diagnostic::Diagnostic;
-use crate::ops::{Arithmetic, Kind, Offer, Operation, Part};
+use crate::ops::piece::Role;
+use crate::ops::{Arithmetic, Kind, Offer, Operation, Part, weights};
 use crate::syntax::{Command, FunctionId, Shape, Variable};
 
 /// An index into a frame, which holds variables, constants and intermediate results alike.
@@ -20,8 +21,8 @@ pub(crate) enum Instruction {
         to: Register,
         from: Register,
     },
-    /// Fails if the variable has no value.
-    Check(Register, Variable),
+    /// Fails unless a register holds what is expected of it.
+    Check(Register, Expected),
     Apply {
         operation: Operation,
         operands: Vec<Register>,
@@ -55,7 +56,7 @@ pub(crate) enum Instruction {
         is_counted: bool,
     },
     /// Stands where a run can no longer go round the loop with this `head`: after it, or on the
-    /// way to a result, which leaves it for good.
+    /// way to a `break` or a result. That of a function leaves it for good.
     Leave {
         head: Address,
         for_good: bool,
@@ -66,7 +67,7 @@ pub(crate) enum Instruction {
         shape: Shape,
         arguments: Vec<Register>,
         /// The variables that any function may read from its caller.
-        variables: Arc<[Register]>,
+        variables: Arc<[(Variable, Register)]>,
         to: Register,
     },
     /// The end of an inlined function, reached without a result.
@@ -79,6 +80,13 @@ pub(crate) enum Instruction {
     /// A call that fits no function.
     Undefined(Shape),
     Fail(Diagnostic),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Expected {
+    /// Any value, as it is this variable's.
+    Assigned(Variable),
+    Fit(Role),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -136,16 +144,17 @@ impl Instruction {
         matches!(self, Self::Command(..) | Self::Choose(_) | Self::Head { .. } | Self::Leave { .. })
     }
 
-    /// If it is like `S: {S, N}`: the parts that follow the first, and their operands.
-    pub(crate) fn appended(&self) -> Option<(&[Part], &[Register])> {
-        let Self::Apply { operation: Operation::Sequence(parts), operands, to } = self else {
-            return None;
-        };
-        let ([Part::Item, parts @ ..], [first, rest @ ..]) = (&parts[..], &operands[..]) else {
-            return None;
-        };
-        (first == to && !rest.contains(to) && parts.first() != Some(&Part::Times))
-            .then_some((parts, rest))
+    /// Whether it is like `S: {S, N}` or `2@S: N`, and so takes no time for what it leaves as it is.
+    pub(crate) fn works_in_place(&self) -> bool {
+        let Self::Apply { operation, operands, to } = self else { return false };
+        match (operation, &operands[..]) {
+            (Operation::Put(_), _) => true,
+            (Operation::Sequence(parts), [first, rest @ ..]) => {
+                let is_plain = parts[0] == Part::Item && parts.get(1) != Some(&Part::Times);
+                is_plain && !weights::are_among(parts) && first == to && !rest.contains(to)
+            }
+            _ => false,
+        }
     }
 
     /// If it adds to an operand that `is_hidden`, or subtracts from one: the rule, that operand, the
@@ -184,7 +193,7 @@ impl Instruction {
             }
             Self::EnterRange(lap, _) | Self::Next(lap, _) => smallvec![lap.counter, lap.bound],
             Self::CallByName { arguments, variables, .. } => {
-                arguments.iter().chain(variables.iter()).copied().collect()
+                arguments.iter().copied().chain(variables.iter().map(|it| it.1)).collect()
             }
             Self::Command(command, laps) => {
                 let shown = command.shown().map(|(variable, _)| variable.0 as Register);

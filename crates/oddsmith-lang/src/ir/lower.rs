@@ -2,21 +2,26 @@
 
 mod call;
 mod chance;
+mod choice;
 mod expression;
+mod loops;
+mod place;
 
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
+use self::loops::Open;
 use super::free_variables::common;
 use super::routine::Provenance;
 use super::{
     Address, CallSite, Definitions, FunctionTable, Inlined, Instruction, Loop, Register, Routine,
 };
 use crate::diagnostic::Span;
-use crate::ops::{Kind, Operation, Part, Value};
-use crate::syntax::{Atom, Command, Expression, FunctionId, Statement, Variable};
+use crate::ops::piece::Role;
+use crate::ops::{Kind, Value};
+use crate::syntax::{Command, Contents, Expression, FunctionId, Statement, Variable};
 
 struct Lowering<'a> {
     definitions: &'a Definitions,
@@ -30,13 +35,17 @@ struct Lowering<'a> {
     loops_open: usize,
     /// Those of them that are written with `loop`, outermost first.
     laps: Arc<[Loop]>,
-    /// The heads of the loops that chance decides, and that a run may still go round.
-    chains_open: Vec<Address>,
+    /// The loops that are written around here, outermost first.
+    open: Vec<Open>,
+    /// The jumps that leave them by `break`, each with the depth of its loop.
+    breaks: Vec<(usize, Address)>,
+    /// In a game that has `given`: whether a choice has been made.
+    has_chosen: Option<Register>,
     in_output: bool,
     /// Whether the operand of a `roll` is being emitted.
     in_roll: bool,
     /// At the top level, the variables that a call may read.
-    shared: Arc<[Register]>,
+    shared: Arc<[(Variable, Register)]>,
     /// At the top level, the temporaries that this statement has taken and those that are free.
     /// Reusing them frees the dice that they hold.
     taken: Vec<Register>,
@@ -49,8 +58,18 @@ struct Lowering<'a> {
 #[derive(Default)]
 struct Scope {
     variables: FxHashMap<Variable, Register>,
-    /// If it is inlined: where its result goes, and the jumps that leave it.
-    exits: Option<(Register, Vec<Address>)>,
+    /// Unless a result ends the routine.
+    exits: Option<Exits>,
+}
+
+/// The ways out of a step, or of a function that is inlined.
+struct Exits {
+    /// Where its result goes.
+    to: Register,
+    jumps: Vec<Address>,
+    /// How many loops are open around it.
+    depth: usize,
+    is_step: bool,
 }
 
 impl Routine {
@@ -62,7 +81,9 @@ impl Routine {
         let uses = definitions.uses(id);
         for variable in uses.assigned.ones() {
             let Some(&input) = lowering.scope.variables.get(&Variable(variable)) else { continue };
-            let is_carried = input as usize >= parameters.len() && !uses.decks.contains(variable);
+            let is_in_part = uses.in_part.contains(variable)
+                || definitions.tree.wholes.contains_key(&Variable(variable));
+            let is_carried = input as usize >= parameters.len() && !is_in_part;
             lowering.routine.carried.extend(is_carried.then_some(input));
             lowering.routine.overwritten.extend((!is_carried).then_some(input));
         }
@@ -75,6 +96,9 @@ impl Routine {
         if !rolls.is_empty() {
             lowering.emit(Instruction::Roll(rolls), function.name);
         }
+        if function.chooses && Contents::of(&function.body).givens {
+            lowering.has_chosen = Some(lowering.counter(function.name));
+        }
         lowering.block(&function.body);
         let (recursive, rolls, chooses) = (free.recursive, function.rolls, function.chooses);
         Self { recursive, rolls, chooses, ..lowering.finish(function.name) }
@@ -84,7 +108,7 @@ impl Routine {
     pub(crate) fn top_level(definitions: &Definitions) -> Self {
         let tree = &definitions.tree;
         let variables: Vec<_> = (0..tree.variables.len()).map(Variable).collect();
-        let shared = definitions.all_free_variables().map(|it| it.0 as Register).collect();
+        let shared = definitions.all_free_variables().map(|it| (it, it.0 as Register)).collect();
         let (settled, last) = settled_definitions(definitions).unzip();
         let (before, after) = tree.statements.split_at(settled.unwrap_or(0));
         let mut lowering =
@@ -121,7 +145,9 @@ impl<'a> Lowering<'a> {
             set: Some((0..parameters.len()).collect()),
             loops_open: 0,
             laps: Arc::default(),
-            chains_open: Vec::new(),
+            open: Vec::new(),
+            breaks: Vec::new(),
+            has_chosen: None,
             in_output: false,
             in_roll: false,
             shared: Arc::default(),
@@ -156,6 +182,25 @@ impl<'a> Lowering<'a> {
         register
     }
 
+    /// Has each variable stand for a register of its `own` while something is emitted.
+    fn hiding<T>(&mut self, own: &[(Variable, Register)], emit: impl FnOnce(&mut Self) -> T) -> T {
+        let (shared, mut hidden) = (self.shared.clone(), Vec::new());
+        for &(variable, register) in own {
+            hidden.push((variable, self.scope.variables.insert(variable, register)));
+            self.routine.variables.insert(register, variable);
+            if let Ok(index) = shared.binary_search_by_key(&variable, |it| it.0) {
+                Arc::make_mut(&mut self.shared)[index].1 = register;
+            }
+        }
+        let emitted = emit(self);
+        for (variable, register) in hidden {
+            self.scope.variables.remove(&variable);
+            self.scope.variables.extend(register.map(|it| (variable, it)));
+        }
+        self.shared = shared;
+        emitted
+    }
+
     fn mark_set(&mut self, register: Register) {
         if let Some(set) = &mut self.set {
             set.grow_and_insert(register as usize);
@@ -188,15 +233,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn block(&mut self, statements: &[Statement]) {
-        let chains_open = self.chains_open.clone();
-        if self.inlining.is_empty()
-            && let Some(Statement::Result(result)) =
-                statements.iter().find(|it| matches!(it, Statement::Result(_)))
-        {
-            while let Some(head) = self.chains_open.pop() {
-                self.emit(Instruction::Leave { head, for_good: true }, result.span);
-            }
-        }
+        let open = self.open.clone();
+        self.leave_early(statements);
         for statement in statements {
             let start = self.here();
             match statement {
@@ -205,13 +243,12 @@ impl<'a> Lowering<'a> {
                     self.compute_into(value, to);
                     self.mark_set(to);
                 }
+                Statement::Put(place, value) => self.put(place, value),
+                Statement::Perform(step) => _ = self.compute(step, None),
                 Statement::If { arms, otherwise } => self.conditional(arms, otherwise),
-                Statement::Loop { variable, over, body, is_chain } => {
-                    self.repeat(*variable, over, body, *is_chain)
-                }
-                Statement::While { condition, body, is_chain } => {
-                    self.repeat_while(condition, body, *is_chain)
-                }
+                Statement::Loop { variable, over, body } => self.repeat(*variable, over, body),
+                Statement::While { condition, body } => self.repeat_while(condition, body),
+                Statement::Break(span) => self.break_out(*span),
                 Statement::Given(condition) => self.given(condition),
                 Statement::Result(value) => self.result(value),
                 Statement::Command(command) => self.command(command),
@@ -225,20 +262,12 @@ impl<'a> Lowering<'a> {
                 self.free.append(&mut self.taken);
             }
         }
-        self.chains_open = chains_open;
+        self.open = open;
     }
 
     fn command(&mut self, command: &Command) {
         self.in_output = matches!(command, Command::Output { .. });
-        let lowered = match command {
-            Command::Output { value, label } => {
-                Command::Output { value: self.compute(value, None), label: label.clone() }
-            }
-            Command::Define(function) => Command::Define(*function),
-            Command::SetOrder(order) => Command::SetOrder(*order),
-            Command::SetFunctionDepth(it) => Command::SetFunctionDepth(self.compute(it, None)),
-            Command::SetExplodeDepth(it) => Command::SetExplodeDepth(self.compute(it, None)),
-        };
+        let lowered = command.map(|operand| self.compute(operand, None));
         command.shown().for_each(|(variable, span)| _ = self.read(variable, span));
         let span = command.operand().map(|operand| operand.span);
         self.emit(Instruction::Command(lowered, self.laps.clone()), span.unwrap_or_default());
@@ -246,12 +275,16 @@ impl<'a> Lowering<'a> {
     }
 
     fn result(&mut self, value: &Expression) {
-        if let Some((to, _)) = self.scope.exits {
-            if !self.tail_call(value, to) {
+        self.leave_for_result(value.span);
+        if let Some(Exits { to, is_step, .. }) = self.scope.exits {
+            if is_step || !self.tail_call(value, to) {
                 self.compute_into(value, to);
             }
+            if is_step {
+                self.check(value, to, Role::StepResult);
+            }
             let exit = self.emit(Instruction::Jump(0), value.span);
-            self.scope.exits.iter_mut().for_each(|(_, exits)| exits.push(exit));
+            self.scope.exits.iter_mut().for_each(|exits| exits.jumps.push(exit));
         } else {
             let result = self.compute(value, None);
             self.emit(Instruction::Return(Some(result)), value.span);
@@ -281,56 +314,15 @@ impl<'a> Lowering<'a> {
         self.emit(Instruction::Unless { condition, target: 0, mentions, keyword }, expression.span)
     }
 
-    fn mentions(&mut self, expression: &Expression) -> Vec<(Variable, Register)> {
-        let mut mentions = Vec::new();
-        expression.visit_atoms(&mut |atom| {
-            if let Atom::Variable(variable) = *atom {
-                mentions.push((variable, self.variable(variable)));
-            }
-        });
-        mentions
+    /// Jumps unless a `condition` that the program doesn't show is more than 0.
+    fn skip_if_zero(&mut self, condition: Register, span: Span) -> Address {
+        let (target, mentions, keyword) = Default::default();
+        self.emit(Instruction::Unless { condition, target, mentions, keyword }, span)
     }
 
-    fn repeat(
-        &mut self,
-        variable: Variable,
-        over: &Expression,
-        body: &[Statement],
-        is_chain: bool,
-    ) {
-        let (counter, bound) = (self.register(None), self.register(None));
-        let lap = Loop { variable: self.variable(variable), counter, bound };
-        let enter = match &over.atom {
-            Atom::List(Operation::Sequence(parts), ends)
-                if **parts == [Part::From, Part::To] && over.steps.is_empty() =>
-            {
-                self.compute_into(&ends[0], counter);
-                self.compute_into(&ends[1], bound);
-                Instruction::EnterRange(lap, 0)
-            }
-            _ => {
-                self.compute_into(over, bound);
-                Instruction::EnterSequence(lap, 0)
-            }
-        };
-        let entry = self.emit(enter, over.span);
-        let set_before = self.set.clone();
-        self.mark_set(lap.variable);
-        self.loops_open += 1;
-        if is_chain {
-            self.open_chain(true, over.span);
-        }
-        let within = self.laps.iter().copied().chain([lap]).collect();
-        let outer = std::mem::replace(&mut self.laps, within);
-        self.block(body);
-        self.laps = outer;
-        let end = self.emit(Instruction::Next(lap, entry + 1), over.span);
-        self.loops_open -= 1;
-        self.routine.loops.push((entry + 1..=end, counter));
-        self.set = set_before;
-        self.land(entry);
-        if is_chain {
-            self.close_chain(over.span);
-        }
+    fn mentions(&mut self, expression: &Expression) -> Vec<(Variable, Register)> {
+        let mut mentions = Vec::new();
+        expression.visit_reads(&mut |variable| mentions.push((variable, self.variable(variable))));
+        mentions
     }
 }

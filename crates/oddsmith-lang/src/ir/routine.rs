@@ -39,7 +39,7 @@ pub(crate) struct Routine {
     pub(crate) recursions: Vec<(RangeInclusive<Address>, Register)>,
     /// Each `while`, and each `loop` that chance decides, by its first instruction.
     pub(crate) repetitions: FxHashMap<Address, Repetition>,
-    /// Each `if`, loop and call, after any that lie within it.
+    /// Each `if`, loop, call and step, after any that lie within it.
     pub(super) compounds: Vec<Range<Address>>,
     /// Whether it has `roll`, `draw`, `given` or `choose`.
     pub(crate) rolls: bool,
@@ -70,8 +70,19 @@ pub(crate) struct Provenance {
 pub(crate) enum Pitfall {
     /// It takes what stands here after `roll`, which can't be a sequence.
     Rolled(Span),
-    /// It compares these sides after `roll`, which can't be dice and a sequence.
-    Compared([Span; 2], &'static str),
+    Compared(Sides),
+}
+
+/// Those of a comparison.
+#[derive(Debug)]
+pub(crate) struct Sides {
+    pub(crate) spans: [Span; 2],
+    pub(crate) sign: &'static str,
+    /// After `roll`, they can't be dice and a sequence.
+    pub(crate) are_rolled: bool,
+    /// The one that is set against a bare `d100`, and so can't be a fraction. If it is written as
+    /// one, as `100%` is, it can't be anything.
+    pub(crate) percentage: Option<(usize, bool)>,
 }
 
 impl Routine {
@@ -137,7 +148,7 @@ impl Routine {
     pub(crate) fn admit_rolls(&self) -> Result<()> {
         if self.code.len() > MOST_ROLLING_INSTRUCTIONS {
             let what = "the code around this `roll` is longer than";
-            return Err(Diagnostic::past_limit(what, MOST_ROLLING_INSTRUCTIONS, "steps")
+            return Err(Diagnostic::past_limit(what, MOST_ROLLING_INSTRUCTIONS, "operations")
                 .with_help("move the part that rolls into a function of its own"));
         }
         Ok(())

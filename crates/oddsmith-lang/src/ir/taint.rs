@@ -61,13 +61,15 @@ impl Taint {
         new_rolls: bool,
     ) -> Vec<Option<Address>> {
         let (mut deciders, mut changed) = (vec![None; routine.code.len()], true);
+        let mut branches = FixedBitSet::with_capacity(routine.code.len());
         while std::mem::take(&mut changed) {
             for at in stretch.clone() {
                 let instruction = &routine.code[at as usize];
                 let reads_roll = instruction.reads().iter().any(|it| self.is_rolled(at, *it));
-                if reads_roll && let Some(end) = end_of_branch(routine, at) {
-                    for decider in &mut deciders[at as usize + 1..end as usize] {
-                        decider.get_or_insert(at);
+                if reads_roll && !branches.put(at as usize) {
+                    for decided in decided_by(routine, at) {
+                        deciders[decided as usize].get_or_insert(at);
+                        changed |= decided < at;
                     }
                 }
                 let is_rolled = reads_roll || deciders[at as usize].is_some();
@@ -156,14 +158,21 @@ impl Taint {
     }
 }
 
-/// Where the ways from an instruction meet again, if it chooses between several.
-fn end_of_branch(routine: &Routine, at: Address) -> Option<Address> {
-    match routine.code[at as usize] {
-        Instruction::Unless { target, .. } => Some(match routine.code[target as usize - 1] {
-            Instruction::Jump(past_else) => target.max(past_else),
-            _ => target,
-        }),
-        Instruction::EnterRange(_, exit) | Instruction::EnterSequence(_, exit) => Some(exit),
-        _ => None,
+/// The instructions of which the one `at` an address decides whether they run, or how often. Where a
+/// branch leaves a loop or a step, the rest of that is among them.
+fn decided_by(routine: &Routine, at: Address) -> Range<Address> {
+    let (Instruction::Unless { target: end, .. }
+    | Instruction::EnterRange(_, end)
+    | Instruction::EnterSequence(_, end)) = routine.code[at as usize]
+    else {
+        return at..at;
+    };
+    let (mut decided, mut from) = (at + 1..end, at + 1);
+    while from < decided.end {
+        for (to, _) in routine.code[from as usize].edges(from) {
+            decided = decided.start.min(to)..decided.end.max(to);
+        }
+        from += 1;
     }
+    decided
 }

@@ -5,6 +5,7 @@ use super::holding::Form;
 use super::holdings::Holdings;
 use super::site::{Side, Site};
 use crate::diagnostic::Misreading;
+use crate::ops::weights::are_chances;
 use crate::ops::{Comparison, Operation, Part};
 use crate::syntax::{Atom, Expression};
 
@@ -49,7 +50,8 @@ pub(super) fn pools_before_a_suffix(holdings: &Holdings, braces: &Expression) ->
 pub(super) fn dash_for_range(holdings: &Holdings, braces: &Expression) -> Finding {
     let is_alone = braces.atom.parts().nth(1).is_none();
     items(braces).find_map(|item| {
-        let (from, to) = item.dash()?;
+        let (_, to) = item.dash()?;
+        let from = item.literal_after(item.steps.len() - 1)?;
         match to.atom {
             Atom::Number(to) if from < to => {}
             Atom::Variable(_) if is_alone && from < 2 => {}
@@ -82,7 +84,9 @@ pub(super) fn pair(holdings: &Holdings, braces: &Expression) -> Finding {
 /// `choose one of {d4, d12}`, `{KEPT, 2d6}`, `{GREEN:6, RED:3}` and `{(hp: 12, harm: d8)}`
 pub(super) fn dice_as_members(holdings: &Holdings, braces: &Expression) -> Finding {
     let is_dice = |it: &&Expression| holdings.value(it).is_dice();
-    let dice = items(braces).find(is_dice)?;
+    let are_rolled =
+        matches!(&braces.atom, Atom::List(Operation::Sequence(it), _) if are_chances(it));
+    let dice = items(braces).find(is_dice).filter(|_| !are_rolled)?;
     let written = holdings.quote(dice.span);
     let misreading =
         Misreading::new(format!("in braces, `{written}` stands for each of its outcomes once"));

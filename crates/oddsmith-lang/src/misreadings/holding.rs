@@ -1,6 +1,7 @@
 //! What can be told of a value without running the program, and what each operation makes of that.
 
 use crate::diagnostic::Span;
+use crate::ops::weights::are_chances;
 use crate::ops::{Arithmetic, Kind, Operation, Part, Suffix};
 use crate::syntax::{Atom, Expression, Step};
 
@@ -151,6 +152,31 @@ impl Holding {
         }
     }
 
+    /// A field of it, or of each of its members. The program gives that field what is `held`.
+    pub(super) fn field(self, held: Self) -> Self {
+        let form = match (self.kind(), held.kind()) {
+            // Records are sorted by their first field alone.
+            (Some(Kind::Sequence), _) | (Some(Kind::Number), Some(Kind::Sequence)) => {
+                Form::Sequence
+            }
+            (Some(Kind::Number), None) => Form::Unknown,
+            _ => self.form,
+        };
+        Self {
+            form,
+            faces: None,
+            is_mixed: false,
+            size: self.size.filter(|_| self.is_dice() || self.is_sequence()),
+            ..self
+        }
+    }
+
+    /// It with one `piece` changed.
+    pub(super) fn with(self, piece: Self) -> Self {
+        let form = if self.is_sequence() { Form::Sequence } else { self.form };
+        Self { form, faces: None, names: Names::of([&self, &piece]), is_mixed: false, ..self }
+    }
+
     /// The result of arithmetic on all these `parts`.
     fn computed(parts: &[Self]) -> Self {
         let form = match parts.iter().any(|it| it.is_dice()) {
@@ -168,11 +194,6 @@ impl Holding {
         let amount = step.operands.first().and_then(Expression::literal);
         match (&step.operation, right) {
             (Operation::Suffix(suffix), _) => self.suffixed(*suffix, amount),
-            (Operation::Field(_), _) => {
-                // Records are sorted by their first field alone.
-                let form = if self.is_sequence() { Form::Sequence } else { self.form };
-                Self { form, faces: None, is_mixed: false, ..self }
-            }
             _ if step.is_negation() && self.is_dice() => Self { faces: None, ..self },
             (operation, _) if operation.is_named("#") => Self::NUMBER,
             (operation, Some(die)) if operation.is_named("d") => die.thrown(count, amount),
@@ -229,6 +250,10 @@ impl Holding {
     pub(super) fn made(operation: &Operation, written: &[Expression], parts: &[Self]) -> Self {
         let (names, is_mixed) = (Names::of(parts), parts.iter().any(|it| it.is_mixed));
         match (operation, operation.name(), parts) {
+            (Operation::Sequence(roles), ..) if are_chances(roles) => {
+                Self { names, ..Self::plain(Form::Dice) }
+            }
+            (_, "chance", _) => Self { faces: Some((0, 1)), ..Self::plain(Form::Dice) },
             (Operation::Sequence(roles), ..) => Self::listed(roles, written, parts),
             (Operation::Mix, _, [only]) => *only,
             (Operation::Mix, ..) => {
@@ -253,7 +278,7 @@ impl Holding {
     fn listed(roles: &[Part], written: &[Expression], parts: &[Self]) -> Self {
         let members = || {
             let all = roles.iter().zip(written.iter().zip(parts));
-            all.filter(|(role, _)| **role != Part::Times).map(|(_, member)| member)
+            all.filter(|(role, _)| !role.is_count()).map(|(_, member)| member)
         };
         let faces = hull(members().map(|(it, part)| {
             it.literal().map(|it| (it, it)).or(part.faces.filter(|_| part.is_sequence()))

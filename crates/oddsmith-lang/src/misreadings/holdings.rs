@@ -11,8 +11,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::holding::{Form, Holding, Names};
 use crate::diagnostic::Span;
-use crate::ops::{Kind, Offer};
-use crate::syntax::{Atom, Command, Expression, Function, Shape, Statement, Tree, Variable};
+use crate::ops::{Kind, Offer, Operation};
+use crate::outcome::Field;
+use crate::syntax::{
+    Access, Atom, Choice, Command, Expression, Function, Place, Shape, Statement, StepCall, Tree,
+    Variable,
+};
 
 /// If so many passes don't settle it, nothing is taken from elsewhere.
 const MOST_PASSES: usize = 6;
@@ -35,6 +39,8 @@ enum Source {
     Variable(Variable),
     Argument(Shape, usize),
     Result(Shape),
+    /// All that any record has in it.
+    Field(Field),
 }
 
 type Table<K> = FxHashMap<K, Holding>;
@@ -125,7 +131,8 @@ struct Pass<'a> {
     found: Table<Source>,
     /// What each open block has assigned, innermost last.
     blocks: Vec<Table<Variable>>,
-    function: Option<Shape>,
+    /// The results of the function or the step that this is in.
+    results: Option<Holding>,
     values: Table<usize>,
 }
 
@@ -136,21 +143,28 @@ impl<'a> Pass<'a> {
         let (called, found, values) = Default::default();
         let blocks = vec![counters.collect()];
         let mut pass =
-            Self { tree, functions, called, earlier, found, blocks, function: None, values };
+            Self { tree, functions, called, earlier, found, blocks, results: None, values };
         pass.block(&tree.statements);
         for function in &tree.functions {
-            (pass.blocks, pass.function) = (vec![Table::default()], Some(function.shape));
+            pass.blocks = vec![Table::default()];
             for (index, (variable, kind)) in function.parameters.iter().enumerate().rev() {
                 let argument = pass.elsewhere(Source::Argument(function.shape, index));
                 pass.assign(*variable, kind.map_or(argument, |kind| argument.taken_as(kind)));
             }
             pass.block(&function.body);
+            if let Some(results) = pass.results.take() {
+                add(&mut pass.found, Source::Result(function.shape), results);
+            }
         }
         pass
     }
 
     fn elsewhere(&self, source: Source) -> Holding {
         self.earlier.get(&source).copied().unwrap_or(Holding::UNKNOWN)
+    }
+
+    fn in_field(&self, field: Field) -> Holding {
+        self.earlier.get(&Source::Field(field)).copied().unwrap_or(Holding::NUMBER)
     }
 
     fn own(&self, variable: Variable) -> Option<Holding> {
@@ -179,30 +193,50 @@ impl<'a> Pass<'a> {
                     holding.faces.take_if(|_| self.tree.source.is_parameter(value.span));
                     self.assign(*variable, holding);
                 }
+                Statement::Put(place, value) => {
+                    place.positions().for_each(|position| _ = self.expression(position));
+                    let piece = self.expression(value);
+                    self.assign(place.variable, self.read(place.variable).with(piece));
+                    if let Some(&Access::Field(field)) = place.path.last() {
+                        self.fill(field, piece);
+                    }
+                }
                 Statement::If { arms, otherwise } => {
                     arms.iter().for_each(|(condition, _)| _ = self.expression(condition));
                     self.one_of(arms.iter().map(|(_, body)| &body[..]).chain([&otherwise[..]]));
                 }
-                Statement::Loop { variable, over, body, .. } => {
+                Statement::Loop { variable, over, body } => {
                     let member = self.expression(over).member();
-                    self.carry_round(body);
+                    self.allow_for(body);
                     self.assign(*variable, member);
                     self.one_of([&body[..], &[]]);
                 }
-                Statement::While { condition, body, .. } => {
-                    self.carry_round(body);
+                Statement::While { condition, body } => {
+                    self.allow_for(std::slice::from_ref(statement));
                     self.expression(condition);
                     self.one_of([&body[..], &[]]);
                 }
                 Statement::Result(value) => {
-                    let (result, shape) = (self.expression(value), self.function);
-                    add(&mut self.found, Source::Result(shape.expect("it is in one")), result);
+                    let result = self.expression(value);
+                    self.results = Some(self.results.map_or(result, |others| others.or(result)));
                 }
-                Statement::Given(_) | Statement::Command(_) => {
+                Statement::Perform(_)
+                | Statement::Break(_)
+                | Statement::Given(_)
+                | Statement::Command(_) => {
                     statement.expressions().into_iter().for_each(|it| _ = self.expression(it))
                 }
             }
         }
+    }
+
+    /// Dice are rolled on their way into a field.
+    fn fill(&mut self, field: Field, held: Holding) {
+        add(
+            &mut self.found,
+            Source::Field(field),
+            if held.is_dice() { held.member() } else { held },
+        );
     }
 
     /// Goes through `blocks` of which one runs.
@@ -223,10 +257,10 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// Allows for what an earlier round of a loop's `body` has assigned.
-    fn carry_round(&mut self, body: &[Statement]) {
+    /// Allows for all that a `body` may have assigned: in an earlier round, or before it was left.
+    fn allow_for(&mut self, body: &[Statement]) {
         for statement in Statement::all_of(body) {
-            if let Statement::Assign(variable, _) | Statement::Loop { variable, .. } = *statement
+            if let Some(variable) = statement.target()
                 && let Some(anywhere) = self.earlier.get(&Source::Variable(variable))
             {
                 self.set(variable, self.read(variable).or(*anywhere));
@@ -242,8 +276,10 @@ impl<'a> Pass<'a> {
             if index == 0 && step.operation.is_comparison() {
                 self.tell_apart(&expression.atom, &step.operands[0].atom);
             }
-            holding =
-                holding.then(operands.first().copied(), step, expression.literal_after(index));
+            holding = match step.operation {
+                Operation::Field(field) => holding.field(self.in_field(field)),
+                _ => holding.then(operands.first().copied(), step, expression.literal_after(index)),
+            };
             self.values.insert(address(step), holding);
         }
         holding
@@ -262,19 +298,24 @@ impl<'a> Pass<'a> {
     }
 
     fn atom(&mut self, atom: &Atom) -> Holding {
+        if let Atom::Choose(choice) = atom {
+            return self.choice(choice);
+        }
         let parts = Vec::from_iter(atom.parts().map(|part| self.expression(part)));
         match atom {
-            Atom::Number(_) => Holding::NUMBER,
+            Atom::Number(_) | Atom::Fraction(_) => Holding::NUMBER,
             Atom::Name(name) => Holding { names: Names::only(*name), ..Holding::NUMBER },
             Atom::Variable(variable) => self.read(*variable),
             Atom::Roll(kind, _) => parts[0].taken_as(*kind),
-            Atom::Draw { count: None, deck, .. } => self.read(*deck).member(),
-            Atom::Draw { count: Some(count), deck, .. } => {
-                self.read(*deck).dealt(Form::Hand, count)
+            Atom::Draw { count: None, deck } => self.deck(deck).member(),
+            Atom::Draw { count: Some(count), deck } => self.deck(deck).dealt(Form::Hand, count),
+            Atom::Step(call) => self.step(call, &parts),
+            Atom::List(operation, written) => {
+                if let Operation::Record(fields) = operation {
+                    fields.iter().zip(&parts).for_each(|(field, held)| self.fill(*field, *held));
+                }
+                Holding::made(operation, written, &parts)
             }
-            Atom::Choose { offer: Offer::One, .. } => parts[0].member(),
-            Atom::Choose { .. } => parts[parts.len() - 1].part(),
-            Atom::List(operation, written) => Holding::made(operation, written, &parts),
             Atom::Call(shape, written) if let Some(builtin) = self.tree.builtin(*shape) => {
                 if let [one, other] = &written[..] {
                     self.tell_apart(&one.atom, &other.atom);
@@ -282,8 +323,46 @@ impl<'a> Pass<'a> {
                 Holding::made(&builtin, written, &parts)
             }
             Atom::Call(shape, _) => self.call(*shape, &parts),
-            Atom::Mistake(_) => Holding::UNKNOWN,
+            Atom::Choose(_) | Atom::Checked(..) | Atom::Mistake(_) => Holding::UNKNOWN,
         }
+    }
+
+    fn deck(&self, place: &Place) -> Holding {
+        let whole = self.read(place.variable);
+        if place.path.is_empty() {
+            whole
+        } else {
+            Holding { names: whole.names, ..Holding::UNKNOWN }
+        }
+    }
+
+    fn choice(&mut self, Choice { offer, from, test, otherwise, .. }: &Choice) -> Holding {
+        offer.size().inspect(|size| _ = self.expression(size));
+        let from = self.expression(from);
+        let option = if let Offer::One = offer { from.member() } else { from.part() };
+        if let Some((variable, test)) = test {
+            self.hiding(&[*variable], &[option], |pass| _ = pass.expression(test));
+        }
+        otherwise.as_ref().map_or(option, |value| option.or(self.expression(value)))
+    }
+
+    fn step(&mut self, StepCall { own, body, .. }: &StepCall, arguments: &[Holding]) -> Holding {
+        let outer = self.results.take();
+        self.hiding(own, arguments, |pass| {
+            pass.block(body);
+            pass.allow_for(body);
+        });
+        let results = std::mem::replace(&mut self.results, outer).unwrap_or(Holding::NUMBER);
+        let may_end = !matches!(body.last(), Some(Statement::Result(_)));
+        if may_end { results.or(Holding::NUMBER) } else { results }
+    }
+
+    /// Goes through something that has variables of its `own`, the first of which hold these `values`.
+    fn hiding(&mut self, own: &[Variable], values: &[Holding], go: impl FnOnce(&mut Self)) {
+        let hidden = Vec::from_iter(own.iter().map(|variable| self.read(*variable)));
+        own.iter().zip(values).for_each(|(variable, value)| self.assign(*variable, *value));
+        go(self);
+        own.iter().zip(hidden).for_each(|(variable, value)| self.set(*variable, value));
     }
 
     fn call(&mut self, shape: Shape, arguments: &[Holding]) -> Holding {

@@ -1,6 +1,7 @@
 //! Values from outside the program that aren't the sweep or the name that they look like.
 
 use fixedbitset::FixedBitSet;
+use oddsmith_dice::Outcome;
 
 use super::Finding;
 use super::holdings::Holdings;
@@ -32,15 +33,14 @@ pub(super) fn misread(&Holdings { tree, .. }: &Holdings) -> Vec<Misreading> {
 /// `N=1-5`
 fn dash_for_range(tree: &Tree, value: &Expression) -> Finding {
     let (from, to) = value.dash()?;
-    let to = to.literal().filter(|to| from < *to)?;
-    let misreading = Misreading::new(format!(
-        "`{}` is one number, {from} minus {to}",
-        value.span.quote(&tree.source)
-    ));
+    let difference = Outcome::from(&from - to.quantity().filter(|to| from < *to)?);
+    let [all, from, to] = [value.span, value.span_after(value.steps.len() - 1), to.span]
+        .map(|it| it.quote(&tree.source));
+    let misreading = Misreading::new(format!("`{all}` is one number, {from} minus {to}"));
     Some(
         misreading
             .offer("for a sweep", format!("{from}..{to}"))
-            .offer("for that number", from.checked_sub(to)?),
+            .offer("for that number", difference),
     )
 }
 
@@ -50,7 +50,8 @@ fn braces_for_sweep(tree: &Tree, parameter: &Parameter, value: &Expression) -> F
         return None;
     };
     let is_one_value = |it: &Expression| {
-        matches!(it.atom, Atom::Number(_) | Atom::Name(_)) || !it.steps.is_empty()
+        matches!(it.atom, Atom::Number(_) | Atom::Fraction(_) | Atom::Name(_))
+            || !it.steps.is_empty()
     };
     (parts.len() > 1 && parameter.replaced.iter().any(is_one_value)).then(|| {
         let (name, list) = (&tree.variables[parameter.variable.0], value.span.quote(&tree.source));

@@ -57,7 +57,7 @@ impl<'a> Site<'a> {
     }
 
     pub(super) fn left(&self) -> Side<'a> {
-        let span = self.previous().map_or(self.expression.atom_span, |it| it.step.span);
+        let span = self.expression.span_after(self.index);
         let holds = self.holdings.after(self.expression, self.index);
         Side { holds, span, expression: self.expression, steps: self.index }
     }

@@ -16,7 +16,7 @@ pub(super) fn misspelt(holdings: &Holdings, read: &FixedBitSet) -> Vec<Misreadin
     // One that is read and never given a value is the slip itself, and has an error of its own.
     let known = Vec::from_iter(read.ones().filter(|it| holdings.is_assigned(Variable(*it))));
     let misreading = |(name, span): (&str, Span)| {
-        // With no digits to number them by, people end variables in `A`, `B` and so on.
+        // People number variables by their last letter or digit.
         let is_sibling = |other: &str| {
             let stem = name.len().max(other.len()) - 1;
             name.get(..stem).is_some_and(|stem| other.starts_with(stem))
@@ -51,10 +51,7 @@ pub(super) fn idle(tree: &Tree, read: &FixedBitSet) -> Vec<Diagnostic> {
 pub(super) fn read(tree: &Tree) -> FixedBitSet {
     let mut read = FixedBitSet::with_capacity(tree.variables.len());
     for expression in tree.all_expressions() {
-        expression.visit_atoms(&mut |atom| match atom {
-            Atom::Variable(variable) | Atom::Draw { deck: variable, .. } => read.insert(variable.0),
-            _ => {}
-        });
+        expression.visit_reads(&mut |variable| read.insert(variable.0));
     }
     for statement in tree.all_statements() {
         if let Statement::Command(command) = statement {
@@ -82,10 +79,10 @@ fn unread<'a>(
     })
 }
 
-/// A choice is made for its own sake, a card may be burnt, and a list may just set the order of names.
+/// A choice or a step is made for its own sake, a card may be burnt, and a list may just set the order of names.
 fn has_another_use(value: &Expression) -> bool {
     match &value.atom {
-        Atom::Choose { .. } | Atom::Draw { .. } => true,
+        Atom::Choose(_) | Atom::Step(_) | Atom::Draw { .. } => true,
         Atom::List(Operation::Sequence(_), members) => {
             members.len() > 1 && members.iter().all(|it| matches!(it.atom, Atom::Name(_)))
         }

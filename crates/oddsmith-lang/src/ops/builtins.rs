@@ -133,7 +133,9 @@ fn explode(cx: &mut Context, value: &Value) -> Result<Value> {
     }
     let test = Test(Comparison::Equal, top(cx, &die)?);
     if chosen.is_none() {
-        let cut = die.form().groups(&cx.meter)?[0].chance(test).powi(EXPLODE_DEPTH as i32 + 1);
+        let cut = die.form().groups(&cx.meter)?[0]
+            .chance(test, &cx.codebook)
+            .powi(EXPLODE_DEPTH as i32 + 1);
         cx.diagnostics.remark_on_largest((cx.span, "explode"), cut, || {
             Diagnostic::note(format!(
                 "as in AnyDice, this stops after {EXPLODE_DEPTH} extra rolls, which cuts off {:#} of its rolls",

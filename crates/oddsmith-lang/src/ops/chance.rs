@@ -3,23 +3,26 @@
 use rustc_hash::FxHashMap;
 
 use super::Rule::{Binary, Unary};
-use super::{Context, Definition, DiceOp, Operand, Reads, Rule, Syntax, Value, operators};
+use super::{Context, Definition, DiceOp, Operand, Reads, Value, operators};
 use crate::diagnostic::{Diagnostic, Result};
 
 /// What `roll` is given, before it is rolled.
-pub(crate) static ROLL: Definition = implied("roll", Unary(rollable, Reads::Whole));
-pub(crate) static ROLL_EACH: Definition = implied("roll each", Unary(each_die, Reads::Whole));
+pub(crate) static ROLL: Definition = Definition::implied("roll", Unary(rollable, Reads::Whole));
+pub(crate) static ROLL_EACH: Definition =
+    Definition::implied("roll each", Unary(each_die, Reads::Whole));
 /// The operator `d` after `roll each`, where no dice are none.
-pub(crate) static DICE: Definition = implied("d", Binary(dice, operators::dice_reads));
-pub(crate) static HAND: Definition = implied("hand of", Binary(hand, hand_reads));
-pub(crate) static WITHOUT: Definition = implied("without", Binary(without, without_reads));
+pub(crate) static DICE: Definition = Definition::implied("d", Binary(dice, operators::dice_reads));
+pub(crate) static HAND: Definition = Definition::implied("hand of", Binary(hand, hand_reads));
+pub(crate) static WITHOUT: Definition =
+    Definition::implied("without", Binary(without, without_reads));
 
-const fn implied(name: &'static str, rule: Rule) -> Definition {
-    Definition { name, syntax: Syntax::Implied, rule }
-}
-
-fn rollable(_: &mut Context, value: &Value) -> Result<Value> {
+fn rollable(cx: &mut Context, value: &Value) -> Result<Value> {
     match value {
+        Value::Number(number) if cx.codebook.is_fraction(*number) => {
+            let number = cx.codebook.outcome(*number);
+            Err(Diagnostic::error(format!("`roll` takes dice, and this is the fraction {number}"))
+                .with_help("for 1 with that chance and otherwise 0, write `roll chance X`"))
+        }
         Value::Sequence(_) => Err(Diagnostic::error("`roll` takes dice, and this is a sequence")),
         Value::Number(_) | Value::Dice(_) => Ok(value.clone()),
     }

@@ -2,9 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Context, Value};
+use super::{Context, Definition, Reads, Rule, Value};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::MOST_OPTIONS;
+
+/// The option that a member of [`Offer::listed`] stands for.
+pub(crate) static OPTION: Definition = Definition::implied(
+    "option",
+    Rule::Unary(|cx, listed| cx.total(listed).map(|it| cx.unboxed(it)), Reads::Total),
+);
 
 /// What may be taken from a sequence. `T` is how a size is given.
 #[derive(Clone, Copy, Debug)]
@@ -13,11 +19,22 @@ pub(crate) enum Offer<T> {
     Some,
     Exactly(T),
     UpTo(T),
+    AtLeast(T),
 }
 
 impl<T> Offer<T> {
     pub(crate) fn size(&self) -> Option<&T> {
-        if let Self::Exactly(size) | Self::UpTo(size) = self { Some(size) } else { None }
+        match self {
+            Self::Exactly(size) | Self::UpTo(size) | Self::AtLeast(size) => Some(size),
+            Self::One | Self::Some => None,
+        }
+    }
+
+    pub(crate) fn size_mut(&mut self) -> Option<&mut T> {
+        match self {
+            Self::Exactly(size) | Self::UpTo(size) | Self::AtLeast(size) => Some(size),
+            Self::One | Self::Some => None,
+        }
     }
 
     pub(crate) fn map<'a, U>(&'a self, change: impl FnOnce(&'a T) -> U) -> Offer<U> {
@@ -26,6 +43,7 @@ impl<T> Offer<T> {
             Self::Some => Offer::Some,
             Self::Exactly(size) => Offer::Exactly(change(size)),
             Self::UpTo(size) => Offer::UpTo(change(size)),
+            Self::AtLeast(size) => Offer::AtLeast(change(size)),
         }
     }
 }
@@ -33,6 +51,20 @@ impl<T> Offer<T> {
 impl Offer<&Value> {
     /// The different options, as ties are broken: smaller parts first, then earlier members.
     pub(crate) fn options(self, cx: &Context, from: &Value) -> Result<Vec<Value>> {
+        let options = self.all(cx, from)?;
+        if options.is_empty() {
+            let size = self.size().map(|it| cx.total(it)).transpose()?;
+            return Err(no_options(size, from.members().map_or(0, <[_]>::len)));
+        }
+        Ok(options)
+    }
+
+    /// The same as one sequence, which may be empty. Choosing one of that is the same choice.
+    pub(super) fn listed(self, cx: &Context, from: &Value) -> Result<Value> {
+        Ok(Value::sequence(self.all(cx, from)?.iter().map(|it| cx.boxed(it)).collect()))
+    }
+
+    fn all(self, cx: &Context, from: &Value) -> Result<Vec<Value>> {
         let members = from.members().ok_or_else(|| {
             Diagnostic::error("the options of `choose` must be a sequence, not dice").with_help(
                 "to choose among the dice of one roll, write `DICE: roll each 5d6` first",
@@ -44,39 +76,33 @@ impl Offer<&Value> {
             Self::Some => (0, i64::MAX),
             Self::Exactly(it) => (size(it)?, size(it)?),
             Self::UpTo(it) => (0, size(it)?),
+            Self::AtLeast(it) => (size(it)?, i64::MAX),
         };
         let (mut options, held) = (Vec::new(), members.len() as i64);
         let mut parts = Subsequences::of(members);
         for size in fewest.max(0)..=most.min(held) {
             parts.each(size as usize, cx, |part| {
                 options.push(match self {
-                    Self::One => Value::Number(part[0]),
+                    Self::One => cx.unboxed(part[0]),
                     _ => Value::sequence(part.to_vec()),
                 })
             })?;
         }
-        if options.is_empty() {
-            return Err(self.no_options(fewest.min(most), held));
-        }
         Ok(options)
     }
+}
 
-    #[cold]
-    fn no_options(self, size: i64, held: i64) -> Diagnostic {
-        let (cause, help) = match self {
-            Self::One => {
-                ("the sequence is empty".to_owned(), "test for that first, as in `if #S > 0`")
-            }
-            _ if size < 0 => {
-                (format!("no part has {size} members"), "write `[highest of N and 0]`")
-            }
-            _ => (
-                format!("this takes {size} of {held}"),
-                "write `up to N`, or `[lowest of N and #S]`",
-            ),
-        };
-        Diagnostic::error(format!("there is nothing to choose from, as {cause}")).with_help(help)
-    }
+#[cold]
+fn no_options(size: Option<i64>, held: usize) -> Diagnostic {
+    let (cause, help) = match size {
+        None => ("the sequence is empty".to_owned(), "test for that first, as in `if #S > 0`"),
+        Some(size @ ..0) => (format!("no part has {size} members"), "write `[highest of N and 0]`"),
+        Some(size) => {
+            (format!("this takes {size} of {held}"), "write `up to N`, or `[lowest of N and #S]`")
+        }
+    };
+    Diagnostic::error(format!("there is nothing to choose from, as {cause}"))
+        .with_help(format!("{help}; or end the choice with `otherwise` and a value"))
 }
 
 /// The parts of a sequence, each of them once however often its members repeat.

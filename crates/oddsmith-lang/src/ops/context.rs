@@ -111,11 +111,16 @@ impl<'a> Context<'a> {
         self.meter.spend(words)?;
         self.made_words += words;
         if self.made_words > MOST_REMEMBERED_WORDS {
-            self.made.clear();
-            self.made_words = 0;
+            self.forget();
         }
         self.made.insert(op, dice.clone());
         Ok(dice)
+    }
+
+    /// Forgets the dice that it has made.
+    pub(crate) fn forget(&mut self) {
+        self.made.clear();
+        self.made_words = 0;
     }
 
     /// Whether a short cut that keeps no account of what was cut may roll these `dice`.
@@ -147,14 +152,35 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// A number, or the sum of a sequence of them. `role` names it if it is neither.
+    /// A whole number, or the sum of a sequence of them. `role` names it if it is neither.
     #[inline]
     pub(crate) fn number(&self, value: &Value, role: &str) -> Result<i64> {
+        self.codebook.number(self.quantity(value, role)?, role)
+    }
+
+    /// The same where a fraction will do.
+    #[inline]
+    pub(crate) fn quantity(&self, value: &Value, role: &str) -> Result<i64> {
         match self.term(value)? {
-            Term::Number(number) => self.codebook.number(number, role),
+            Term::Number(number) => self.codebook.quantity(number, role),
             Term::Dice(_) => Err(Diagnostic::error(format!("{role} must be a number, not dice"))
                 .with_help("`(roll d6)` is one outcome, and the program goes on once for each")),
         }
+    }
+
+    /// A `value` that isn't dice as one code, which is how a field holds a sequence.
+    #[inline]
+    pub(super) fn boxed(&self, value: &Value) -> i64 {
+        match value {
+            Value::Number(outcome) => *outcome,
+            Value::Sequence(members) => self.codebook.of_sequence(members),
+            Value::Dice(_) => unreachable!("dice are rolled or refused first"),
+        }
+    }
+
+    #[inline]
+    pub(super) fn unboxed(&self, value: i64) -> Value {
+        self.codebook.sequence(value).map_or(Value::Number(value), Value::Sequence)
     }
 
     /// One outcome or the sum of a sequence, for a value that isn't dice.

@@ -9,6 +9,7 @@ use oddsmith_dice::{Die, MOST_SORTED_DICE, Meter, Weight};
 
 use super::{Cut, Test};
 use crate::diagnostic::Result;
+use crate::outcome::Codebook;
 
 /// A die or a pool. It is cheap to copy and to compare.
 #[derive(Clone)]
@@ -62,11 +63,11 @@ pub(crate) trait Faces {
     fn values(&self) -> &[i64];
 
     /// The chance that it passes a `test`.
-    fn chance(&self, test: Test) -> f64;
+    fn chance(&self, test: Test, codebook: &Codebook) -> f64;
 
     /// How often it must explode before the chance of going further is `negligible`.
-    fn natural_depth(&self, test: Test, negligible: f64) -> u64 {
-        let chance = self.chance(test);
+    fn natural_depth(&self, test: Test, codebook: &Codebook, negligible: f64) -> u64 {
+        let chance = self.chance(test, codebook);
         let further = std::iter::successors(Some(chance), |further| Some(further * chance));
         // The margin keeps rounding from deciding a tie, such as a d10's 10⁻¹⁵ exactly.
         let likely = further.take_while(|further| *further > negligible * (1.0 - 1e-9));
@@ -79,14 +80,17 @@ impl<W: Weight> Faces for Die<W> {
         self.values()
     }
 
-    fn chance(&self, test: Test) -> f64 {
-        self.mass(|face| test.passes(face)).share_of(self.total())
+    fn chance(&self, test: Test, codebook: &Codebook) -> f64 {
+        self.mass(|face| test.passes_in(codebook, face)).share_of(self.total())
     }
 }
 
 impl Outline {
     pub(crate) const DIE: Self =
         Self { sizes: (1, 1), groups: 1, trims: 0, exploding: false, dealt: false, empty: false };
+
+    /// The size of the empty die that `given` makes, which no program gets to see.
+    pub(crate) const NOT_GIVEN: u64 = u64::MAX;
 
     pub(crate) fn empty(size: u64) -> Self {
         Self { sizes: (size, size), empty: true, ..Self::DIE }
@@ -125,6 +129,11 @@ impl Dice {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.0.outline.empty
+    }
+
+    /// Whether it is the result of a run that `given` has left out.
+    pub(crate) fn is_not_given(&self) -> bool {
+        *self.outline() == Outline::empty(Outline::NOT_GIVEN)
     }
 
     /// Whether it is empty because runs met the function depth.

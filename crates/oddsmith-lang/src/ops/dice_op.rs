@@ -1,6 +1,6 @@
 //! The ways to make dice from other dice. They are all that a backend has to know.
 
-use oddsmith_dice::{Keep, Order};
+use oddsmith_dice::{Keep, Order, Ways};
 use smallvec::{SmallVec, smallvec};
 
 use super::{Arithmetic, Dice, Outline, Sequence, Statistic, Test, Value};
@@ -38,16 +38,16 @@ pub(crate) enum DiceOp {
     Matches(Dice, Dice),
     /// The case for whatever the first shows. They are sorted.
     Switch(Dice, Vec<(i64, Dice)>),
+    /// One of these by its weight. Each has the sum of the weights up to and with its own.
+    Weighted(Vec<(Term, Ways)>),
 }
 
 /// What happens to each die of a pool.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Change {
     Negate,
-    Clamp {
-        low: i64,
-        high: i64,
-    },
+    /// The highest, or the lowest, of a face and this amount.
+    Clamp(Arithmetic, i64),
     Reroll {
         test: Test,
         once: bool,
@@ -72,14 +72,16 @@ impl Change {
         let admit = |Test(how, amount): Test| how.admit(codebook, &[face, amount]).map(|()| face);
         match *self {
             Self::Negate => Arithmetic::Subtract.of_any(codebook, 0, face),
-            Self::Clamp { low, high } => {
-                Ok(codebook.number(face, "a face under `min` or `max`")?.clamp(low, high))
-            }
+            Self::Clamp(rule, amount) => rule.of_any(
+                codebook,
+                codebook.quantity(face, "a face under `min` or `max`")?,
+                amount,
+            ),
             Self::Reroll { test, .. } => admit(test),
-            Self::Explode { compound: true, .. } => codebook.number(face, "a face under `!!`"),
+            Self::Explode { compound: true, .. } => codebook.quantity(face, "a face under `!!`"),
             Self::Explode { ref rules, .. } => rules.iter().try_fold(face, |_, it| admit(it.0)),
-            Self::Field(field) => codebook.field(face, field),
-            Self::Wrap(field) => Ok(codebook.code([(field, codebook.in_field(face)?)])),
+            Self::Field(field) => codebook.single_field(face, field),
+            Self::Wrap(field) => Ok(codebook.of_record([(field, codebook.in_field(face)?)])),
         }
     }
 }
@@ -123,6 +125,12 @@ macro_rules! parts {
             DiceOp::Join(pools) => pools.into_iter().collect(),
             DiceOp::Switch(selector, cases) => {
                 cases.into_iter().map(|(_, case)| case).chain([selector]).collect()
+            }
+            DiceOp::Weighted(cases) => {
+                let cases = cases.into_iter();
+                cases
+                    .filter_map(|(it, _)| if let Term::Dice(it) = it { Some(it) } else { None })
+                    .collect()
             }
         }
     };
@@ -181,7 +189,7 @@ impl DiceOp {
                     Outline { sizes: (outline.sizes.0, u64::MAX), exploding: true, ..outline }
                 }
                 (Change::Explode { compound: true, .. }, outline)
-                | (Change::Negate | Change::Clamp { .. } | Change::Reroll { .. }, outline)
+                | (Change::Negate | Change::Clamp(..) | Change::Reroll { .. }, outline)
                 | (Change::Field(_) | Change::Wrap(_), outline) => outline,
             },
             Self::Keep(pool, keep) => {
@@ -197,7 +205,8 @@ impl DiceOp {
             | Self::Arithmetic(..)
             | Self::Read(..)
             | Self::Matches(..)
-            | Self::Switch(..) => Outline::DIE,
+            | Self::Switch(..)
+            | Self::Weighted(_) => Outline::DIE,
         }
     }
 }

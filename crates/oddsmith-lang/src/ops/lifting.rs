@@ -5,6 +5,7 @@ use super::{
     Test, Value,
 };
 use crate::diagnostic::Result;
+use crate::outcome::Codebook;
 
 impl Arithmetic {
     /// As an operator.
@@ -29,7 +30,11 @@ impl Arithmetic {
         {
             let mut sides = [left, right].into_iter().filter_map(Value::members);
             sides.try_for_each(|side| comparison.admit(&cx.codebook, side))?;
-            return Ok(Value::Number(count));
+            let book = &cx.codebook;
+            return Ok(Value::Number(match book.has_fractions() && comparison.needs_order() {
+                true => comparison.of_fractions(book, left, right),
+                false => count,
+            }));
         }
         match (cx.term(left)?, cx.term(right)?) {
             (Term::Number(left), Term::Number(right)) => {
@@ -59,7 +64,7 @@ impl Arithmetic {
             }
             (Self::And, _) => Reads::Truth,
             (Self::Add | Self::Subtract | Self::Multiply | Self::Or | Self::Other(_), _)
-            | (Self::Highest | Self::Lowest, _)
+            | (Self::Highest | Self::Lowest | Self::Exact(_), _)
             | (Self::Compare(_), Some(Value::Dice(_))) => Reads::Total,
         }
     }
@@ -77,6 +82,17 @@ impl Comparison {
             (Sequence(left), Sequence(right)) => self.accepts(left.cmp(right)).into(),
             (Dice(_), _) | (_, Dice(_)) => return None,
         })
+    }
+
+    /// The same for quantities, whose codes don't sort as they do.
+    fn of_fractions(self, book: &Codebook, left: &Value, right: &Value) -> i64 {
+        let is_pair = left.kind() == right.kind();
+        let [left, right] = [left, right].map(|it| it.members().unwrap_or_default());
+        if is_pair {
+            return self.accepts(book.compare_members(left, right)).into();
+        }
+        let pairs = left.iter().flat_map(|a| right.iter().map(|b| book.compare(*a, *b)));
+        pairs.filter(|ordering| self.accepts(*ordering)).count() as i64
     }
 
     /// What it asks of an operand, when the other is this number.

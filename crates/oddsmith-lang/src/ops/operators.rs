@@ -1,11 +1,13 @@
 //! The operators.
 
+use dashu_int::ops::Abs;
 use oddsmith_dice::Order;
 
 use super::Arithmetic::{Add, And, Compare, Highest, Lowest, Multiply, Or, Other, Subtract};
 use super::Comparison::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
 use super::Rule::{Arithmetic, Binary, Unary};
-use super::arithmetic::fitting;
+use super::arithmetic::{Formula, fitting};
+use super::rounding::{DIVISION, POWER, REMAINDER};
 use super::{
     Change, Context, Definition, DiceOp, Operand, Reads, Rule, Statistic, Syntax, Term, Value,
 };
@@ -17,10 +19,10 @@ pub(super) static ALL: &[Definition] = &[
     prefix("#", Unary(length, Reads::Length)),
     infix("d", 7, Binary(dice, dice_reads)),
     infix("@", 6, Binary(select, select_reads)),
-    infix("^", 5, Arithmetic(Other(power))),
+    infix("^", 5, Arithmetic(Other(&POWER))),
     infix("*", 4, Arithmetic(Multiply)),
-    infix("/", 4, Arithmetic(Other(|a, b| if b == 0 { Ok(0) } else { fitting(a.checked_div(b)) }))),
-    infix("%", 4, Arithmetic(Other(|a, b| Ok(a.checked_rem(b).unwrap_or(0))))),
+    infix("/", 4, Arithmetic(Other(&DIVISION))),
+    infix("%", 4, Arithmetic(Other(&REMAINDER))),
     infix("+", 3, Arithmetic(Add)),
     infix("-", 3, Arithmetic(Subtract)),
     infix("=", 2, Arithmetic(Compare(Equal))),
@@ -31,17 +33,14 @@ pub(super) static ALL: &[Definition] = &[
     infix(">=", 2, Arithmetic(Compare(AtLeast))),
     infix("&", 1, Arithmetic(And)),
     infix("|", 1, Arithmetic(Or)),
-    function("abs", Arithmetic(ABSOLUTE)),
-    function("min", Arithmetic(Lowest)),
-    function("max", Arithmetic(Highest)),
+    Definition::implied("abs", Arithmetic(ABSOLUTE)),
+    Definition::implied("min", Arithmetic(Lowest)),
+    Definition::implied("max", Arithmetic(Highest)),
 ];
 
 /// It ignores its second operand.
-pub(super) const ABSOLUTE: super::Arithmetic = Other(|number, _| fitting(number.checked_abs()));
-
-const fn function(name: &'static str, rule: Rule) -> Definition {
-    Definition { name, syntax: Syntax::Implied, rule }
-}
+pub(super) const ABSOLUTE: super::Arithmetic =
+    Other(&Formula(|number, _| fitting(number.checked_abs()), |number, _| Ok(number.abs())));
 
 const fn prefix(name: &'static str, rule: Rule) -> Definition {
     Definition { name, syntax: Syntax::Prefix, rule }
@@ -96,6 +95,12 @@ pub(super) fn dice(cx: &mut Context, count: &Value, faces: &Value) -> Result<Val
         Value::Number(sides @ ..=-1) if !cx.codebook.is_code(sides) => {
             cx.make(DiceOp::Fair(sides, -1))?
         }
+        Value::Number(sides) if cx.codebook.is_fraction(sides) => {
+            let sides = cx.codebook.outcome(sides);
+            return Err(Diagnostic::error(format!("a die can't have {sides} sides")).with_help(
+                "for a die that is 1 with that chance, write `d(chance X)`; for that one face, `d{X}`",
+            ));
+        }
         _ => cx.faces(faces)?,
     };
     let op = match cx.term(count)? {
@@ -124,8 +129,9 @@ fn select(cx: &mut Context, positions: &Value, from: &Value) -> Result<Value> {
     };
     let picked = Statistic::at(positions);
     match from {
-        Value::Number(number) if !cx.codebook.is_code(*number) => {
-            picked.of_any(&cx.codebook, &digits(*number, cx.settings.order)).map(Value::Number)
+        Value::Number(number) if cx.codebook.is_quantity(*number) => {
+            let number = cx.codebook.number(*number, "what `@` takes a digit of")?;
+            picked.of_any(&cx.codebook, &digits(number, cx.settings.order)).map(Value::Number)
         }
         // A position that isn't there gives 0, even if the one die that is there is empty.
         Value::Dice(die)
@@ -142,17 +148,6 @@ fn select_reads(operand: Operand) -> Reads {
         (0, _) => Reads::Members,
         (_, Some(positions)) => Reads::Statistic(Statistic::at(positions)),
         (_, None) => Reads::Whole,
-    }
-}
-
-/// A power, cut toward zero.
-pub(super) fn power(base: i64, exponent: i64) -> Result<i64> {
-    match (base, exponent) {
-        (_, 0) | (1, _) => Ok(1),
-        (0, ..0) => Err(Diagnostic::error(format!("0 to the power {exponent} divides by zero"))),
-        (-1, _) => Ok(if exponent % 2 == 0 { 1 } else { -1 }),
-        (0, _) | (_, ..0) => Ok(0),
-        _ => fitting(exponent.try_into().ok().and_then(|exponent| base.checked_pow(exponent))),
     }
 }
 

@@ -8,13 +8,13 @@ use crate::outcome::Field;
 pub(super) fn build(cx: &mut Context, fields: &[Field], operands: &[&Value]) -> Result<Value> {
     let (mut fixed, mut rolled) = (Vec::new(), Vec::new());
     for (field, operand) in fields.iter().zip(operands) {
-        match cx.term(operand)? {
-            Term::Number(value) => fixed.push((*field, cx.codebook.in_field(value)?)),
-            Term::Dice(_) => rolled.push(DiceOp::EachDie(cx.die(operand)?, Change::Wrap(*field))),
+        match operand {
+            Value::Dice(_) => rolled.push(DiceOp::EachDie(cx.die(operand)?, Change::Wrap(*field))),
+            _ => fixed.push((*field, cx.codebook.in_field(cx.boxed(operand))?)),
         }
     }
     fixed.sort_unstable();
-    let mut sum = Term::Number(cx.codebook.code(fixed));
+    let mut sum = Term::Number(cx.codebook.of_record(fixed));
     for field in rolled {
         let field = Term::Dice(cx.make(field)?);
         sum = Term::Dice(cx.make(DiceOp::Arithmetic(Arithmetic::Add, sum, field))?);
@@ -25,11 +25,11 @@ pub(super) fn build(cx: &mut Context, fields: &[Field], operands: &[&Value]) -> 
 /// `R.hits`
 pub(super) fn field(cx: &mut Context, value: &Value, field: Field) -> Result<Value> {
     match value {
-        Value::Number(record) => cx.codebook.field(*record, field).map(Value::Number),
+        Value::Number(record) => cx.codebook.field(*record, field).map(|it| cx.unboxed(it)),
         Value::Sequence(records) => cx.sequence(|members, cx| {
             records
                 .iter()
-                .try_for_each(|it| cx.codebook.field(*it, field).map(|it| members.push(it)))
+                .try_for_each(|it| cx.codebook.single_field(*it, field).map(|it| members.push(it)))
         }),
         Value::Dice(pool) => {
             cx.make(DiceOp::EachDie(pool.clone(), Change::Field(field))).map(Value::Dice)

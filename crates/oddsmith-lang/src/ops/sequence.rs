@@ -18,14 +18,25 @@ pub(crate) enum Part {
     To,
     /// It says how often the item or range before it stands there.
     Times,
+    /// The same directly after `d`, where it may be any number.
+    Weight,
+    /// It is the chance of all of the item before it.
+    Chance,
+    /// The item before it has what the other chances leave.
+    Rest,
 }
 
 impl Part {
     pub(super) fn reads(self) -> Reads {
         match self {
             Self::Item => Reads::Spliced,
-            Self::From | Self::To | Self::Times => Reads::Total,
+            _ => Reads::Total,
         }
+    }
+
+    /// Whether it follows a `:`.
+    pub(crate) fn is_count(self) -> bool {
+        !matches!(self, Self::Item | Self::From | Self::To)
     }
 }
 
@@ -47,13 +58,13 @@ pub(crate) fn append(
             (Part::Item, Value::Sequence(inner)) => members.extend_from_slice(inner),
             (Part::Item, Value::Dice(dice)) => {
                 members.extend(dice.form().totals(&cx.meter)?);
-                if cx.codebook.has_records() {
+                if cx.codebook.has_amounts() {
                     cx.codebook.sort(&mut members[before..], Order::LowestFirst);
                 }
             }
             (Part::From, _) => {}
             (Part::To, _) => members.extend(range(cx, operands[index - 1], operand)?),
-            (Part::Times, _) => repeat(members, start, cx.number(operand, "the count after `:`")?)?,
+            (_, _) => repeat(members, start, cx.number(operand, "the count after `:`")?)?,
         }
         start = before;
         // An item may yet be repeated no times.

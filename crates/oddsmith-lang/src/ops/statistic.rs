@@ -37,9 +37,21 @@ impl Statistic {
         }
     }
 
-    /// Whether it adds faces up, which only numbers and records can be.
     pub(crate) fn is_sum(&self) -> bool {
         matches!(self, Self::Total | Self::Positions(_))
+    }
+
+    /// Whether its value for any roll of these `faces` takes no codebook.
+    pub(crate) fn is_plain(&self, codebook: &Codebook, faces: &[i64]) -> bool {
+        match self {
+            Self::Count(Score::Tests { success, failure }) => {
+                [success].into_iter().chain(failure).all(|Test(how, amount)| {
+                    !how.needs_order() || !codebook.any_code(faces) && !codebook.is_code(*amount)
+                })
+            }
+            _ if self.is_sum() && codebook.any_code(faces) => false,
+            _ => self.admit(codebook, faces).is_ok(),
+        }
     }
 
     /// Checks that it makes sense of these `faces`, short of adding them up.
@@ -80,6 +92,9 @@ impl Statistic {
             Self::Positions(positions) => {
                 let there = positions.iter().filter(|it| (1..=roll.len() as i64).contains(it));
                 total(&mut there.map(|position| member(roll, *position)))
+            }
+            Self::Count(score) if codebook.has_fractions() => {
+                Ok(roll.iter().map(|face| score.of_any(codebook, *face)).sum())
             }
             Self::Count(_) | Self::Position(_) | Self::Pattern(_) => Ok(self.of(roll)?),
         }
@@ -122,10 +137,15 @@ impl Score {
 
     #[inline]
     pub(crate) fn of(&self, face: i64) -> i64 {
+        self.of_any(&Codebook::UNUSED, face)
+    }
+
+    #[inline(always)]
+    pub(crate) fn of_any(&self, codebook: &Codebook, face: i64) -> i64 {
         match self {
             Self::Tests { success, failure } => {
-                i64::from(success.passes(face))
-                    - i64::from(failure.is_some_and(|test| test.passes(face)))
+                i64::from(success.passes_in(codebook, face))
+                    - i64::from(failure.is_some_and(|test| test.passes_in(codebook, face)))
             }
             Self::Members(members) => {
                 let from = members.partition_point(|member| *member < face);

@@ -6,7 +6,7 @@ use oddsmith_dice::text::grouped;
 use oddsmith_dice::{Keep, Order};
 use smallvec::SmallVec;
 
-use super::{Change, Comparison, Context, Dice, DiceOp, Score, Statistic, Test, Value};
+use super::{Arithmetic, Change, Comparison, Context, Dice, DiceOp, Score, Statistic, Test, Value};
 use crate::diagnostic::{Diagnostic, NEGLIGIBLE_CUT, Result};
 
 /// Table notation that follows a pool. Its numbers are further operands.
@@ -86,7 +86,8 @@ impl Suffix {
         let is_equality = |index: usize| self.tests()[index] == Some(Comparison::Equal);
         let amounts = operands[1..].iter().enumerate().map(|(index, operand)| match operand {
             Value::Number(outcome) if is_equality(index) => Ok(*outcome),
-            _ => cx.number(operand, "the amount in a suffix"),
+            _ if self.stage() == Stage::Keeping => cx.number(operand, "the amount in a suffix"),
+            _ => cx.quantity(operand, "the amount in a suffix"),
         });
         let amounts = amounts.collect::<Result<SmallVec<[_; 2]>>>()?;
         if self.stage() == Stage::EachDie && pool.outline().sizes.1 == 0 {
@@ -96,12 +97,8 @@ impl Suffix {
         let op = match self {
             Self::Keep(order) => DiceOp::Keep(pool, Keep::First(order, amounts[0].max(0) as u64)),
             Self::Drop(order) => DiceOp::Keep(pool, Keep::AllBut(order, amounts[0].max(0) as u64)),
-            Self::Minimum => {
-                DiceOp::EachDie(pool, Change::Clamp { low: amounts[0], high: i64::MAX })
-            }
-            Self::Maximum => {
-                DiceOp::EachDie(pool, Change::Clamp { low: i64::MIN, high: amounts[0] })
-            }
+            Self::Minimum => DiceOp::EachDie(pool, Change::Clamp(Arithmetic::Highest, amounts[0])),
+            Self::Maximum => DiceOp::EachDie(pool, Change::Clamp(Arithmetic::Lowest, amounts[0])),
             Self::Count { success, failure } => {
                 let success = test(success, 0)?;
                 let failure = failure.map(|failure| test(failure, 1)).transpose()?;
@@ -112,7 +109,9 @@ impl Suffix {
                 let test = test(comparison, 0)?;
                 if !once {
                     let groups = pool.form().groups(&cx.meter)?;
-                    groups.into_iter().try_for_each(|die| ends(die.values(), test, "reroll"))?;
+                    groups
+                        .into_iter()
+                        .try_for_each(|die| ends(cx, die.values(), test, "reroll"))?;
                 }
                 DiceOp::EachDie(pool, Change::Reroll { test, once })
             }
@@ -132,11 +131,12 @@ fn noted(cx: &mut Context, pool: &Dice, test @ Test(comparison, amount): Test) -
         Comparison::Greater => '>',
         _ => return Ok(test),
     };
-    let groups = pool.form().groups(&cx.meter)?;
+    let (groups, book) = (pool.form().groups(&cx.meter)?, &cx.codebook);
     cx.diagnostics.remark(cx.span, "strict", || {
         let faces = groups.into_iter().flat_map(|die| die.values()).copied();
-        let faces = BTreeSet::from_iter(faces.filter(|face| test.passes(*face)));
-        let covered = match Vec::from_iter(faces)[..] {
+        let faces = faces.filter(|face| test.passes_in(book, *face)).map(|face| book.outcome(face));
+        let amount = book.outcome(amount);
+        let covered = match &Vec::from_iter(BTreeSet::from_iter(faces))[..] {
             [] => "no face".to_owned(),
             [face] => format!("only the face {face}"),
             [low, high] => format!("the faces {low} and {high}"),
@@ -163,10 +163,11 @@ pub(super) fn explosion(
     for die in pool.form().groups(&cx.meter)? {
         let test =
             test.unwrap_or_else(|| Test(Comparison::Equal, cx.codebook.highest(die.values())));
-        ends(die.values(), test, "explode")?;
+        ends(cx, die.values(), test, "explode")?;
         rules.push((
             test,
-            chosen.unwrap_or_else(|| die.natural_depth(test, cx.backend.negligible())),
+            chosen
+                .unwrap_or_else(|| die.natural_depth(test, &cx.codebook, cx.backend.negligible())),
         ));
     }
     let depths = || rules.iter().map(|(_, depth)| *depth);
@@ -185,8 +186,8 @@ pub(super) fn explosion(
     Ok(DiceOp::EachDie(pool, Change::Explode { rules, compound, is_endless: chosen.is_none() }))
 }
 
-fn ends(faces: &[i64], test: Test, verb: &str) -> Result<()> {
-    if faces.iter().all(|face| test.passes(*face)) {
+fn ends(cx: &Context, faces: &[i64], test: Test, verb: &str) -> Result<()> {
+    if faces.iter().all(|face| test.passes_in(&cx.codebook, *face)) {
         return Err(Diagnostic::error(format!("every face would {verb}, for ever"))
             .with_help("change the test so that some face stands"));
     }

@@ -155,6 +155,7 @@ impl<'a> Course<'a> {
         while let Some(last) = wanted.iter().rposition(|times| *times > 0) {
             run.restart(&self.start);
             roller.start_afresh();
+            roller.machine.give_back_codes();
             tries += 1;
             while run.passed <= last && matches!(self.advance(&mut run, roller)?, Stop::Command) {
                 if let (Some(output), 1..) = (self.commands[run.passed], wanted[run.passed])

@@ -140,6 +140,13 @@ impl<'r, 'm> Roller<'r, 'm> {
                 self.read(Recipe::of(pool), statistic, *order)?
             }
             DiceOp::Matches(left, right) => matches(&self.faces(left)?, &self.faces(right)?),
+            DiceOp::Weighted(cases) => {
+                let drawn = self.stream.below_any(&cases[cases.len() - 1].1);
+                match &cases[cases.partition_point(|(_, bound)| *bound <= drawn)].0 {
+                    Term::Number(face) => self.thrown(op, *face),
+                    Term::Dice(dice) => self.total(Recipe::of(dice))?,
+                }
+            }
             DiceOp::Switch(selector, cases) => {
                 let shown = self.total(Recipe::of(selector))?;
                 self.total(Recipe::of(&cases[cases.partition_point(|(it, _)| *it < shown)].1))?

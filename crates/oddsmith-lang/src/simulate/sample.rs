@@ -1,5 +1,8 @@
 //! A program's outputs, estimated from many trials.
 
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
 use oddsmith_dice::{
     DiceError, Interval, MOST_OUTCOMES, Meter, Odds, StepBudget, Weights, run_blocks,
 };
@@ -11,6 +14,7 @@ use super::roller::Roller;
 use super::{Simulated, stream};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ops::{Context, Cut, Dice};
+use crate::outcome::Lease;
 use crate::vm::{Heading, Machine, Outputs, TopLevel};
 
 /// Trials in a block. Each block has its own stream, so threads don't change the counts.
@@ -21,6 +25,8 @@ pub(crate) struct Sampled {
     pub(crate) outputs: Vec<Odds>,
     pub(crate) trials: u64,
     pub(crate) seed: u64,
+    /// Whether the codes of a trial outlast it, as they do in the best play that it follows.
+    pub(crate) shares_codes: bool,
 }
 
 impl Outputs for Sampled {
@@ -41,6 +47,8 @@ impl Outputs for Sampled {
                 }
                 let Some(value) = value else { break };
                 counts.add(value, 1);
+                roller.machine.cx.codebook.keep(value);
+                roller.machine.give_back_codes();
             }
             Ok(())
         });
@@ -52,7 +60,8 @@ impl Outputs for Sampled {
         let course = Course::survey(machine, top);
         let (counts, status) =
             self.count(machine, course.number(), course.len(), |roller, trials, counts| {
-                course.run(roller, trials, |_, Sight { output, value, is_cut }| {
+                course.run(roller, trials, |roller, Sight { output, value, is_cut }| {
+                    roller.machine.cx.codebook.keep(value);
                     counts[output].add(value, 1);
                     counts[output].cut += u64::from(is_cut);
                     Ok(())
@@ -82,8 +91,13 @@ impl Sampled {
         let (blocks, mut done) = (self.trials.div_ceil(BLOCK), 0);
         let nothing = || Vec::from_iter((0..outputs).map(|_| Counts::default()));
         let (mut all, block) = (nothing(), &block);
+        let workers = AtomicU32::new(0);
         let worker = || {
-            let mut machine = Machine::new(&self.solver, codebook.clone(), budget);
+            let codebook = match self.shares_codes {
+                true => codebook.clone(),
+                false => codebook.leased(Lease::of_thread(workers.fetch_add(1, Relaxed))),
+            };
+            let mut machine = Machine::new(&self.solver, codebook, budget);
             machine.cx.span = span;
             move |index| {
                 let mut roller = Roller::new(&mut machine, stream(self.seed, number, index));

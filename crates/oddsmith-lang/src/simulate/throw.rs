@@ -42,7 +42,7 @@ pub struct Throw {
     /// Whether it earned another throw.
     pub exploded: bool,
     /// What it counted as, if `min` or `max` changed that.
-    pub counts_as: Option<i64>,
+    pub counts_as: Option<Outcome>,
 }
 
 /// What became of a throw.
@@ -60,7 +60,7 @@ impl Throw {
     /// What became of it, if it wasn't just counted: `exploded, dropped`, say.
     pub fn remark(&self) -> Option<String> {
         let remarks = [
-            self.counts_as.map(|face| format!("counts as {face}")),
+            self.counts_as.as_ref().map(|face| format!("counts as {face}")),
             self.exploded.then(|| "exploded".to_owned()),
             (self.fate != Fate::Kept).then(|| self.fate.name().to_owned()),
         ];
@@ -142,8 +142,10 @@ impl Transcript {
     }
 
     /// Notes a new face for the die that these `throws` made, on the last of them.
-    pub(super) fn change(&mut self, throws: Throws, face: i64) {
-        self.counting(throws).last().into_iter().for_each(|throw| throw.counts_as = Some(face));
+    pub(super) fn change(&mut self, throws: Throws, face: Outcome) {
+        if let Some(throw) = self.counting(throws).last() {
+            throw.counts_as = Some(face);
+        }
     }
 
     fn counting(&mut self, throws: Throws) -> impl Iterator<Item = &mut Throw> {

@@ -11,7 +11,7 @@ use crate::vm::{Slot, Wanted};
 pub(super) struct Axis<W> {
     pub(super) rolls: Rolls<W>,
     kind: Kind,
-    /// Records don't sort as their codes do, so their rolls are of ranks.
+    /// Records and fractions don't sort as their codes do, so their rolls are of ranks.
     ranking: Option<Ranking>,
 }
 
@@ -23,7 +23,7 @@ impl<W: Weight> Axis<W> {
     ) -> Result<Self> {
         let (dice, meter) = (Distribution::<W>::of(dice), &cx.meter);
         let (rolls, ranking) = match kind {
-            Kind::Sequence if dice.has_records() => {
+            Kind::Sequence if dice.has_amounts() => {
                 let (pool, ranking) = Ranking::of(&dice.pool, &cx.codebook)?;
                 (Rolls::new(&pool, order, meter)?, Some(ranking))
             }

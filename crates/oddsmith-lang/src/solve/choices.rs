@@ -12,7 +12,7 @@ mod rules;
 use oddsmith_dice::{Budget, Meter};
 use oddsmith_solve::chain::Absorption;
 use oddsmith_solve::decide::{self, Solution};
-use oddsmith_solve::{Error, Explorer, Game, Limits, Ratio};
+use oddsmith_solve::{Error, Explorer, Game, Limits, Ratio, Reward};
 
 pub(crate) use self::follower::{BestPlay, Follower};
 use self::rules::Rules;
@@ -44,7 +44,7 @@ pub(super) fn results<W: Precision>(
     let mut solved = Solved::find(&mut rules)?;
     let absorption = solved.play_out(&mut rules)?;
     if strategy.lists_choices && rules.driver.machine.cx.diagnostics.has_room_for_choices() {
-        let choices = advice::choices(&mut rules, &solved)?;
+        let choices = advice::choices(&mut rules, &solved, &absorption)?;
         rules.driver.machine.cx.diagnostics.list_choices(&choices);
     }
 
@@ -53,15 +53,16 @@ pub(super) fn results<W: Precision>(
     if solved.solution.is_truncated() {
         results.rolled = results.rolled.plus(Cut { loops: f64::MIN_POSITIVE, ..Cut::NONE });
     }
-    let is_plain = rules.has_plain_rewards();
+    let is_plain = rules.least_plain_reward() == Reward::MIN;
     let (routine, cx) = (rules.driver.frame.routine, &mut rules.driver.machine.cx);
     if let Some(head) = routine.repetitions.keys().min().filter(|_| results.rolled.loops > 0.0) {
         cx.diagnostics.cut_loop(routine.span(*head));
     }
     for (ending, weight) in absorption.weighted()? {
-        let is_cut = Place::of(solved.explorer.state(ending.to)).cut.is_so();
+        let Place { at, cut } = Place::of(solved.explorer.state(ending.to));
         let result = if is_plain { cx.codebook.admit(ending.reward)? } else { ending.reward };
-        results.add(Some(&Value::Number(result)), is_cut, &weight, cx)?;
+        let result = if at == Place::LEFT_OUT { cx.empty_die()? } else { Value::Number(result) };
+        results.add(Some(&result), cut.is_so(), &weight, cx)?;
     }
     Ok(results)
 }

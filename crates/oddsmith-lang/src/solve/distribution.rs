@@ -32,7 +32,7 @@ impl<W: Weight> Distribution<W> {
         dice.downcast()
     }
 
-    /// Codes are the lowest faces, and those of records the highest of them.
+    /// Codes are the lowest faces, and those of names the lowest of them.
     fn codes(&self) -> impl Iterator<Item = i64> {
         let dice = if self.codebook.is_used() { self.pool.dice() } else { Vec::new() };
         let last = |die: &Die<W>| {
@@ -46,8 +46,9 @@ impl<W: Weight> Distribution<W> {
         self.codes().next().is_some()
     }
 
-    pub(super) fn has_records(&self) -> bool {
-        self.codes().any(|code| self.codebook.is_record(code))
+    /// Whether it has records or fractions, which don't sort as their codes do.
+    pub(super) fn has_amounts(&self) -> bool {
+        self.codes().any(|code| !self.codebook.is_name(code))
     }
 
     pub(crate) fn total(&self, meter: &Meter) -> Result<&Arc<Die<W>>> {

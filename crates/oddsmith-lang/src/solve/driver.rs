@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use oddsmith_dice::{Die, Meter};
-use oddsmith_solve::{Ratio, Word};
+use oddsmith_solve::{Ratio, Reward, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Strategy;
@@ -106,6 +106,12 @@ impl<'r, 'm, 'f, W: Precision> Driver<'r, 'm, 'f, W> {
     #[inline]
     pub(super) fn registers(&self, at: Address) -> &'r [Register] {
         self.layout.registers(self.frame.routine, at)
+    }
+
+    /// No name is a reward, so a program that has no other codes has only plain ones.
+    pub(super) fn least_plain_reward(&self) -> Reward {
+        let codebook = &self.machine.cx.codebook;
+        if codebook.has_amounts() { codebook.first_number } else { Reward::MIN }
     }
 
     /// The state of the frame, which has stopped `at`.

@@ -36,9 +36,11 @@ impl<W: Precision> Exact<W> {
             return walk.block(machine, frame, 0);
         }
         // The outermost long walk has the threads and the progress bar. A recursive function lives
-        // on remembered calls, which threads don't share, and threads would number records by chance.
+        // on remembered calls, which threads don't share, and threads would number codes by chance.
         machine.nesting += 1;
-        let is_alone = in_order || frame.routine.recursive || machine.cx.codebook.has_records();
+        let has_lasting_codes =
+            machine.cx.codebook.has_records() || call.library.tree().keeps_fractions;
+        let is_alone = in_order || frame.routine.recursive || has_lasting_codes;
         let results = if machine.nesting == 1 && !is_alone {
             walk.in_parallel(machine, frame)
         } else {

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use oddsmith_dice::{DiceError, Die, Keep, Meter, Mixture, Order, Pattern, Pool, Rolls, Weight};
+use oddsmith_dice::{
+    DiceError, Die, Keep, Meter, Mixture, Order, Pattern, Pool, Rolls, Ways, Weight,
+};
 use rustc_hash::FxHashMap;
 
 use super::Distribution;
 use super::codes::{self, Packing, RECORD_STEPS, Ranking};
 use crate::diagnostic::Result;
-use crate::ops::{Arithmetic, Change, Context, Cut, DiceOp, Score, Statistic, Term};
+use crate::ops::{Arithmetic, Change, Context, Cut, DiceOp, Score, Statistic, Term, Test};
 use crate::outcome::Codebook;
 
 pub(super) fn work_out<W: Weight>(op: &DiceOp, cx: &Context) -> Result<Pool<W>> {
@@ -22,7 +24,7 @@ pub(super) fn work_out<W: Weight>(op: &DiceOp, cx: &Context) -> Result<Pool<W>> 
     let pool = of_numbers(op, codebook, meter)?;
     let is_plain = |dice: &&_| !Distribution::<W>::of(dice).has_codes();
     let parts = op.parts();
-    if !parts.is_empty() && parts.iter().all(is_plain) {
+    if !parts.is_empty() && parts.iter().all(is_plain) && !matches!(op, DiceOp::Weighted(_)) {
         for lowest in pool.dice().into_iter().filter_map(|die| die.values().first()) {
             codebook.admit(*lowest)?;
         }
@@ -32,7 +34,8 @@ pub(super) fn work_out<W: Weight>(op: &DiceOp, cx: &Context) -> Result<Pool<W>> 
 
 /// How much of an operation's result rests on runs that were cut short, if each die's explosions end
 /// where going further is this `negligible`.
-pub(super) fn cut(op: &DiceOp, negligible: f64, meter: &Meter) -> Result<Cut> {
+pub(super) fn cut(op: &DiceOp, negligible: f64, cx: &Context) -> Result<Cut> {
+    let Context { codebook, meter, .. } = cx;
     let once = op.parts().iter().fold(Cut::NONE, |cut, part| cut.or(part.cut()));
     let of_parts = once.repeated(match op {
         _ if once.is_none() => 0,
@@ -44,7 +47,10 @@ pub(super) fn cut(op: &DiceOp, negligible: f64, meter: &Meter) -> Result<Cut> {
         DiceOp::EachDie(_, Change::Reroll { once: true, .. }) => 2,
         DiceOp::EachDie(pool, Change::Reroll { test, .. }) => {
             let dice = pool.form().groups(meter)?;
-            1 + dice.iter().map(|it| it.natural_depth(*test, negligible)).fold(0, u64::max)
+            1 + dice
+                .iter()
+                .map(|it| it.natural_depth(*test, codebook, negligible))
+                .fold(0, u64::max)
         }
         DiceOp::EachDie(_, Change::Explode { rules, .. }) => {
             1 + rules.iter().map(|(_, depth)| *depth).fold(0, u64::max)
@@ -74,7 +80,7 @@ fn of_numbers<W: Weight>(op: &DiceOp, codebook: &Codebook, meter: &Meter) -> Res
             return Ok(Pool::varying(counts.clone(), [die.clone(), negated]));
         }
         DiceOp::Join(pools) => return Ok(Pool::join(pools.iter().map(pool))),
-        DiceOp::EachDie(dice, change) => return changed(pool(dice), change, meter),
+        DiceOp::EachDie(dice, change) => return changed(pool(dice), change, codebook, meter),
         DiceOp::Keep(dice, keep) => return Ok(pool(dice).keeping(*keep)),
         DiceOp::RepeatRandom(count, die) => random_sum(total(count)?, total(die)?, meter)?,
         DiceOp::Arithmetic(rule, left, right) => match (left, right) {
@@ -92,7 +98,7 @@ fn of_numbers<W: Weight>(op: &DiceOp, codebook: &Codebook, meter: &Meter) -> Res
         },
         DiceOp::Read(dice, Statistic::Total, _) => return Ok(Pool::of(1, total(dice)?.clone())),
         DiceOp::Read(dice, Statistic::Count(score), _) => {
-            pool(dice).score(&|face| score.of(face), meter)?
+            pool(dice).score(&|face| score.of_any(codebook, face), meter)?
         }
         DiceOp::Read(dice, Statistic::Position(at), order) => {
             pool(dice).pick(&[*at], *order, meter)?
@@ -114,15 +120,27 @@ fn of_numbers<W: Weight>(op: &DiceOp, codebook: &Codebook, meter: &Meter) -> Res
             }
             mixture.finish()?
         }
+        DiceOp::Weighted(cases) => {
+            let (mut mixture, mut before) = (Mixture::default(), &Ways::ZERO);
+            for (case, bound) in cases {
+                let weight = W::among(&(bound - before), &cases[cases.len() - 1].1);
+                match case {
+                    Term::Number(face) => mixture.add(*face, &weight)?,
+                    Term::Dice(dice) => mixture.add_die(total(dice)?, &weight)?,
+                }
+                before = bound;
+            }
+            mixture.finish()?
+        }
     };
     Ok(Pool::of(1, Arc::new(die)))
 }
 
-/// An operation in a program with names or records, unless the way for numbers is right for it.
+/// An operation in a program with codes, unless the way for numbers is right for it.
 fn of_codes<W: Weight>(op: &DiceOp, book: &Codebook, meter: &Meter) -> Result<Option<Pool<W>>> {
     let of = Distribution::<W>::of;
     let die = match op {
-        DiceOp::Keep(dice, keep) if of(dice).has_records() => {
+        DiceOp::Keep(dice, keep) if of(dice).has_amounts() => {
             let (pool, ranking) = Ranking::of(&of(dice).pool, book)?;
             return Ok(Some(pool.keeping(*keep).projected(&|rank| ranking.face(rank))?));
         }
@@ -134,9 +152,12 @@ fn of_codes<W: Weight>(op: &DiceOp, book: &Codebook, meter: &Meter) -> Result<Op
             });
             let faces = faces.collect::<Result<FxHashMap<_, _>>>()?;
             return Ok(match change {
-                Change::Negate if !of(dice).has_records() => None,
-                Change::Clamp { .. } | Change::Reroll { .. } | Change::Explode { .. } => None,
-                Change::Negate | Change::Field(_) | Change::Wrap(_) => {
+                Change::Explode { rules, compound: true, .. } if of(dice).has_amounts() => {
+                    Some(compounded(pool, rules, book, meter)?)
+                }
+                Change::Negate if !of(dice).has_amounts() => None,
+                Change::Reroll { .. } | Change::Explode { .. } => None,
+                Change::Negate | Change::Clamp(..) | Change::Field(_) | Change::Wrap(_) => {
                     Some(pool.projected(&|face| faces[&face])?)
                 }
             });
@@ -176,10 +197,13 @@ fn of_codes<W: Weight>(op: &DiceOp, book: &Codebook, meter: &Meter) -> Result<Op
                 Term::Dice(dice) => Distribution::<W>::of(dice).total(meter).cloned(),
             };
             let (left, right) = (die(left)?, die(right)?);
-            if !book.any_code(left.values()) && !book.any_code(right.values()) {
+            let is_exact = matches!(rule, Arithmetic::Exact(_));
+            if !is_exact && !book.any_code(left.values()) && !book.any_code(right.values()) {
                 return Ok(None);
             }
-            codes::combined(*rule, &left, &right, book, meter)?
+            let plainly =
+                |left: Die<W>, right: Die<W>| combined(*rule, &left.into(), &right.into(), meter);
+            codes::combined(*rule, [&left, &right], (book, meter), plainly)?
         }
         DiceOp::Empty(_)
         | DiceOp::Fair(..)
@@ -191,22 +215,47 @@ fn of_codes<W: Weight>(op: &DiceOp, book: &Codebook, meter: &Meter) -> Result<Op
         | DiceOp::Join(_)
         | DiceOp::Keep(..)
         | DiceOp::Matches(..)
-        | DiceOp::Switch(..) => return Ok(None),
+        | DiceOp::Switch(..)
+        | DiceOp::Weighted(_) => return Ok(None),
     };
     Ok(Some(Pool::of(1, Arc::new(die))))
 }
 
-fn changed<W: Weight>(pool: &Pool<W>, change: &Change, meter: &Meter) -> Result<Pool<W>> {
-    Ok(match change {
+fn changed<W: Weight>(
+    pool: &Pool<W>,
+    change: &Change,
+    book: &Codebook,
+    meter: &Meter,
+) -> Result<Pool<W>> {
+    Ok(match *change {
         Change::Negate => pool.negated(),
-        Change::Clamp { low, high } => pool.clamped(*low, *high),
-        Change::Reroll { test, once } => pool.rerolled(|face| test.passes(face), *once),
-        Change::Explode { rules, compound, .. } => {
-            let rules = rules.iter().map(|(test, depth)| (|face| test.passes(face), *depth));
-            pool.exploded(rules, *compound, meter)
+        Change::Clamp(Arithmetic::Highest, low) => pool.clamped(low, i64::MAX),
+        Change::Clamp(_, high) => pool.clamped(i64::MIN, high),
+        Change::Reroll { test, once } => pool.rerolled(|face| test.passes_in(book, face), once),
+        Change::Explode { ref rules, compound, .. } => {
+            let rules = rules.iter().map(|(test, depth)| (|it| test.passes_in(book, it), *depth));
+            pool.exploded(rules, compound, meter)
         }
         Change::Field(_) | Change::Wrap(_) => unreachable!("a program with fields has codes"),
     }?)
+}
+
+/// `!!` on dice with fractions among their faces.
+fn compounded<W: Weight>(
+    pool: &Pool<W>,
+    rules: &[(Test, u64)],
+    book: &Codebook,
+    meter: &Meter,
+) -> Result<Pool<W>> {
+    let (faces, throws) = (pool.faces(), rules.iter().map(|it| it.1 + 1).fold(0, u64::max));
+    let packing = Packing::new(book, meter, &[(&faces, throws.min(1 << 62) as i64)])
+        .ok_or(DiceError::TooManyOutcomes)?;
+    let real = &FxHashMap::from_iter(faces.iter().map(|face| (packing.pack(*face), *face)));
+    let rules = rules.iter().map(|(test, depth)| (|it| test.passes_in(book, real[&it]), *depth));
+    let pool = pool.relabelled(&|face| packing.pack(face))?.exploded(rules, true, meter)?;
+    let sums = pool.faces().into_iter().map(|sum| Ok((sum, packing.unpack(sum)?)));
+    let sums = sums.collect::<Result<FxHashMap<_, _>>>()?;
+    Ok(pool.relabelled(&|sum| sums[&sum])?)
 }
 
 /// Going through every pair of outcomes is always right. Some rules have a quicker way.

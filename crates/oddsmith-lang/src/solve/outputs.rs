@@ -169,8 +169,8 @@ fn rests_on_its_tail(odds: &Odds) -> bool {
         return false;
     }
     let chances = odds.chances(Event::Exactly);
-    let terms: Vec<_> =
-        odds.values.iter().map(|it| (chances.at(*it).probability(), *it as f64)).collect();
+    let term = |it: &i64| Some((chances.at(*it).probability(), odds.outcome(*it).quantity()?));
+    let terms: Vec<_> = odds.values.iter().filter_map(term).collect();
     let size = |(chance, value): &(f64, f64)| chance * value.abs();
     let tail = |terms: &mut dyn Iterator<Item = &(f64, f64)>| {
         let mut passed = 0.0;

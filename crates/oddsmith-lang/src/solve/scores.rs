@@ -1,6 +1,7 @@
 //! A game's rewards: what its scores, and at last its result, add to that result.
 
 use oddsmith_solve::{Reward, Word};
+use smallvec::smallvec;
 
 use super::driver::Driver;
 use super::packing::Words;
@@ -79,6 +80,9 @@ pub(super) fn ending<W: Precision>(
             "end it with a `result: …` that says what that is worth",
             frame.routine.name,
         ),
+        Some(Value::Dice(dice)) if dice.is_not_given() => {
+            return Ok((smallvec![Place { at: Place::LEFT_OUT, cut: frame.cut }.word()], 0));
+        }
         Some(Value::Dice(dice)) if dice.is_empty() && frame.cut.is_so() => (
             "a run is cut short at the maximum function depth here, so no play is best",
             "repeat with `while`, or raise it with `set \"maximum function depth\" to …`",
@@ -86,7 +90,7 @@ pub(super) fn ending<W: Precision>(
         ),
         Some(Value::Dice(dice)) if dice.is_empty() => (
             "this leaves a run out, which a function that chooses can't do",
-            "give that run a `result: …`; for dice that are rolled again, call a function that has the `given`",
+            "give that run a `result: …`; to start from only some runs, write `given` before the first choice",
             cx.span,
         ),
         Some(Value::Dice(_)) => return Ok((driver.pack_ending(result), 0)),

@@ -41,6 +41,8 @@ pub(super) struct Place {
 impl Place {
     /// The address of a run that has returned. Its one value is its result, if it has any.
     pub(super) const ENDED: Address = Address::MAX;
+    /// That of a run which `given` has left out of a game. It is the last that a word has room for.
+    pub(super) const LEFT_OUT: Address = (Address::MAX >> 2) - 1;
 }
 
 /// How far a run has come: each open loop's address and lap, then the instruction's address.

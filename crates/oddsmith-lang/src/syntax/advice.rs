@@ -5,12 +5,12 @@ mod unexpected;
 pub(super) use self::unexpected::Unexpected;
 use super::lexer::{Gap, Lexeme, Token};
 use super::survey::Survey;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::ops::Comparison::Equal;
 
-const KEYWORDS: [&str; 14] = [
+const KEYWORDS: [&str; 16] = [
     "output", "function", "result", "loop", "over", "if", "else", "named", "set", "while", "given",
-    "roll", "draw", "choose",
+    "roll", "draw", "choose", "step", "break",
 ];
 
 /// What may follow a bare expression.
@@ -30,7 +30,7 @@ pub(super) fn miswritten_keyword(source: &str, tokens: &[Token]) -> Option<Diagn
         (Lexeme::Word, Gap::None) => first.span.to(second.span),
         (Lexeme::Colon, _) | (_, Gap::LineEnd) => return None,
         // These make good names for variables.
-        _ if matches!(first.text, "ROLL" | "DRAW") => return None,
+        _ if matches!(first.text, "ROLL" | "DRAW" | "STEP" | "BREAK") => return None,
         (
             Lexeme::Word | Lexeme::Number | Lexeme::Variable | Lexeme::OpenBracket | Lexeme::Text,
             _,
@@ -73,6 +73,20 @@ pub(super) fn die_taken_away(tokens: &[Token], survey: &Survey) -> Option<Diagno
                 .with_help(format!("to drop the {which} die, write `{dice}{suffix}`"))
         },
     )
+}
+
+/// A `variable` and then `brackets`, as other languages pick a member.
+pub(super) fn index(source: &str, variable: Token, brackets: Span) -> Diagnostic {
+    let position = Span { start: brackets.start + 1, end: brackets.end - 1 }.quote(source);
+    let is_simple = position.chars().all(|it| it.is_alphanumeric() || it == '_');
+    let position = match &*position {
+        "" | "0" => "1".to_owned(),
+        _ if is_simple => position,
+        _ => format!("({position})"),
+    };
+    Diagnostic::error("square brackets call a function, and don't pick a member")
+        .at(variable.span.to(brackets))
+        .with_help(format!("write `{position}@{}`; positions count from 1", variable.text))
 }
 
 fn assignment_help(name: Token) -> String {

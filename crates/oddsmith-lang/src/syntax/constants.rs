@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use oddsmith_dice::Rational;
+
 use super::{Atom, Expression, Statement, Tree, Variable};
 
 /// A variable that the top level starts off with a plain number.
@@ -10,7 +12,7 @@ pub struct Constant {
     /// The variable.
     pub name: String,
     /// The number.
-    pub value: i64,
+    pub value: Rational,
     /// The bytes of the source in which the number is written.
     pub span: Range<usize>,
 }
@@ -37,8 +39,8 @@ pub(crate) fn constants(tree: &Tree) -> Vec<Constant> {
         let Statement::Assign(variable, value) = statement else { return None };
         // Taken, so that only a variable's first assignment counts.
         let Changes { assignments, is_spent } = std::mem::take(&mut changes[variable.0]);
-        let number = value.literal().filter(|_| assignments == 1 || is_spent)?;
-        let name = tree.variables[variable.0].clone();
+        let number = value.quantity().filter(|_| assignments == 1 || is_spent)?;
+        let name = tree.name(*variable).filter(|_| tree.whole(*variable) == *variable)?.to_owned();
         Some(Constant { name, value: number, span: value.span.range() })
     };
     tree.statements.iter().filter_map(constant).collect()
@@ -63,7 +65,8 @@ mod tests {
              output ROUNDS + MANA",
         );
         let constants = program.unwrap().constants();
-        let names = Vec::from_iter(constants.iter().map(|it| (&*it.name, it.value)));
-        assert_eq!(names, [("AC", 12), ("HP", 20), ("MANA", 5)]);
+        let names =
+            Vec::from_iter(constants.iter().map(|it| (&*it.name, it.value.to_f64().value())));
+        assert_eq!(names, [("AC", 12.0), ("HP", 20.0), ("MANA", 5.0)]);
     }
 }

@@ -34,7 +34,7 @@ pub(super) enum Lexeme {
     #[regex("[/÷]")]
     Slash,
     /// An operator that no hint has to tell from the others, in any sign that is still free.
-    #[regex("[#@^~$`]", |lexer| Operation::operator(lexer.slice()).is_some())]
+    #[regex("[#@^~$`]", |lexer| Operation::infix(lexer.slice()).is_some() || Operation::prefix(lexer.slice()).is_some())]
     Symbol,
     #[token("&")]
     Ampersand,
@@ -114,25 +114,31 @@ impl<'a> Token<'a> {
 
 /// The tokens of `source` from a `start` on, the last of which is [`Lexeme::End`].
 pub(super) fn tokens(source: &str, start: usize) -> Result<Vec<Token<'_>>, Diagnostic> {
-    let (mut tokens, mut end, mut lexer) = (Vec::new(), start, Lexeme::lexer(source));
+    let mut tokens = each_token(source, start).collect::<Result<Vec<_>, _>>()?;
+    let end = tokens.last().map_or(start, |last| last.span.end as usize);
+    let span = Span::new(end..end);
+    tokens.push(Token { lexeme: Lexeme::End, text: "", span, gap: Gap::LineEnd });
+    Ok(tokens)
+}
+
+/// Those of a text in mid-typing. What is no token is passed over.
+pub(super) fn sound_tokens(source: &str) -> Vec<Token<'_>> {
+    each_token(source, 0).filter_map(Result::ok).collect()
+}
+
+fn each_token(source: &str, start: usize) -> impl Iterator<Item = Result<Token<'_>, Diagnostic>> {
+    let (mut end, mut lexer) = (start, Lexeme::lexer(source));
     lexer.bump(start);
-    for (lexeme, range) in lexer.spanned() {
-        let lexeme = lexeme.map_err(|()| stray_character(source, range.start))?;
+    lexer.spanned().map(move |(lexeme, range)| {
         let gap = match &source[end..range.start] {
             "" if end > start => Gap::None,
             gap if gap.contains(['\n', '\r', '\u{2028}']) => Gap::LineEnd,
             _ => Gap::Space,
         };
         end = range.end;
-        tokens.push(Token { lexeme, text: &source[range.clone()], span: Span::new(range), gap });
-    }
-    tokens.push(Token {
-        lexeme: Lexeme::End,
-        text: "",
-        span: Span::new(end..end),
-        gap: Gap::LineEnd,
-    });
-    Ok(tokens)
+        let lexeme = lexeme.map_err(|()| stray_character(source, range.start))?;
+        Ok(Token { lexeme, text: &source[range.clone()], span: Span::new(range), gap })
+    })
 }
 
 /// A character at `offset` that starts no token.

@@ -4,41 +4,51 @@
 //! program    = statement*
 //! statement  = "output" expression ("named" TEXT)?
 //!            | VARIABLE ":" (expression | choice)
+//!            | place ":" expression
 //!            | "if" expression block ("else" "if" expression block)* ("else" block)?
 //!            | "loop" VARIABLE "over" expression block
 //!            | "while" expression block
+//!            | "break"
 //!            | "given" expression
 //!            | "function" ":" (WORD | VARIABLE (":" ("n" | "s" | "d" | "?"))?)* block
+//!            | "step" ":" (WORD | VARIABLE)* block
+//!            | call                                            of a step
 //!            | "result" ":" expression
 //!            | "set" TEXT "to" (TEXT | expression)
 //!            | expression ("named" TEXT)?                      in a program without "output"
-//! choice     = "choose" ("one" | "some" | ("up" "to")? expression) "of" expression
+//! place      = (VARIABLE | "(" place ")") ("." WORD)* | expression "@" place
+//! choice     = "choose" ("one" | "some" | ("up" "to" | "at" "least")? expression) "of" expression
+//!              ("where" expression)? ("otherwise" expression)?
 //!              ("to" ("minimise" | "minimize" | "maximise" | "maximize"))?
 //! block      = "{" statement* "}"
 //! expression = dice (OPERATOR dice)*                           @  ^  * / %  + -  comparisons  & |
 //! dice       = unary ("d" faces | suffix)*
 //! unary      = ("-" | "+" | "!" | "#") unary | "d" faces | atom ("." WORD)*
-//!            | "roll" expression | "roll" "each" dice | "draw" expression? "from" VARIABLE
-//! faces      = unary | "%" | "F"
-//! atom       = NUMBER | TEXT | VARIABLE | "(" expression ("," expression)* ")"
-//!            | ("floor" | "ceil" | "round" | "abs" | "min" | "max") "(" expression ("," expression)* ")"
-//!            | NUMBER? "." NUMBER                               inside the first three of those
+//!            | "roll" expression | "roll" "each" dice | "draw" expression? "from" place
+//!            | "chance" expression                              up to a comparison
+//! faces      = unary | "%" | "F" | "{" item (":" "rest")? ("," item (":" "rest")?)* "}"
+//! atom       = (NUMBER | NUMBER? "." NUMBER) "%"? | TEXT | VARIABLE
+//!            | ("floor" | "ceil" | "round" | "exact" | "abs" | "min" | "max")?
+//!              "(" expression ("," expression)* ")"
 //!            | "(" WORD ":" expression ("," WORD ":" expression)* ")"
-//!            | "{" (item ("," item)*)? "}" | "[" (WORD | expression)* "]"
+//!            | "{" (item ("," item)*)? "}" | call
+//! call       = "[" (WORD | expression)* "]"
 //! item       = expression (".." expression)? (":" expression)?
 //! suffix     = ("k" | "kh" | "kl" | "dh" | "dl") amount? | ("min" | "max") amount
 //!            | ("ro" | "rr") test | ("!" | "!!" | "x") test? | "cs" test ("df" test)?
 //! test       = ("=" | "<" | "<=" | ">" | ">=")? amount
 //! amount     = NUMBER | "(" expression ")"
 //! parameter  = VARIABLE "=" value ("," value)*                  apart from the program
-//! value      = expression (".." expression)? | WORD+
+//! value      = expression (".." expression ("by" expression)?)? | WORD+
 //! ```
 //!
 //! After an operator, `roll` stops at the first comparison, `&` or `|` that binds no tighter.
 
 mod arithmetic;
+mod braces;
 mod chance;
 mod choice;
+mod definition;
 mod expression;
 mod parameter;
 mod record;
@@ -49,8 +59,9 @@ use rustc_hash::FxHashMap;
 
 use super::advice::Unexpected;
 use super::lexer::{self, Lexeme, Token};
+use super::steps::{self, Steps};
 use super::survey::Survey;
-use super::{Shape, Tree, Variable, advice, dialect};
+use super::{Contents, Shape, Tree, Variable, advice, dialect, digits, exactness};
 use crate::diagnostic::{Diagnostic, Dialect, Result, Source, Span};
 use crate::limits::MOST_SOURCE_BYTES;
 use crate::ops::Operation;
@@ -75,6 +86,11 @@ pub(super) fn parse(source: &Source, most_nesting: usize) -> Result<Tree> {
     }
     let parameters = source.parameters().map(|part| lexer::tokens(&source[..part.end], part.start));
     let parameters = parameters.collect::<Result<Vec<_>>>()?;
+    let mut numbered = digits::names(source, &tokens);
+    numbered.extend(parameters.iter().map(|it| digits::joined(source, it, |_| true)[0].text));
+    let join = |tokens: &[_]| digits::joined(source, tokens, |it| numbered.contains(it));
+    let (tokens, parameters) =
+        (join(&tokens), Vec::from_iter(parameters.iter().map(|it| join(it))));
     let mut survey = Survey::of(&tokens);
     survey.variables.extend(parameters.iter().map(|tokens| tokens[0].text));
     let mut parser = Parser {
@@ -85,35 +101,31 @@ pub(super) fn parse(source: &Source, most_nesting: usize) -> Result<Tree> {
         nesting: 0,
         most_nesting,
         in_function: false,
+        in_loop: false,
         is_exact: false,
         has_own_sign: false,
-        seen: Seen::default(),
+        steps: Steps::default(),
         fields_read: Vec::new(),
         enclosure: Enclosure::Statement,
         grammars: FxHashMap::default(),
         tree: Tree { source: source.clone(), ..Tree::default() },
     };
     parser.tree.statements = parser.statements(Lexeme::End)?;
-    (parser.tree.rolls, parser.tree.is_bare) = (parser.seen.rolls, !parser.survey.has_output);
+    steps::write_out(&mut parser.tree, &parser.steps, most_nesting)?;
+    choice::admit(&parser.tree)?;
+    for function in &mut parser.tree.functions {
+        Contents { rolls: function.rolls, chooses: function.chooses, .. } =
+            Contents::of(&function.body);
+    }
+    parser.tree.rolls = Contents::of(&parser.tree.statements).rolls;
+    parser.tree.is_bare = !parser.survey.has_output;
     if !parser.has_own_sign && dialect::is_anydice(&parser.tree) {
         parser.tree.dialect = Dialect::AnyDice;
     }
     parameters.into_iter().try_for_each(|tokens| parser.parameter(tokens))?;
     parser.check_fields()?;
+    exactness::note_fractions(&mut parser.tree);
     Ok(parser.tree)
-}
-
-/// What has stood so far in a function, in a loop or at the top level.
-#[derive(Clone, Copy, Default)]
-struct Seen {
-    rolls: bool,
-    chooses: bool,
-    commands: bool,
-}
-
-/// An operator that the grammar has a rule of its own for.
-fn implied(symbol: &str) -> Operation {
-    Operation::operator(symbol).expect("it is in the table")
 }
 
 /// How tightly an infix operator binds.
@@ -128,12 +140,14 @@ struct Parser<'a> {
     survey: Survey<'a>,
     nesting: usize,
     most_nesting: usize,
+    /// Whether this is in a function or a step, and whether in a loop of that.
     in_function: bool,
-    /// Whether a rounding is open, inside which there may be decimals.
+    in_loop: bool,
+    /// Whether something is open inside which `/` doesn't round.
     is_exact: bool,
     /// Whether there was a sign that AnyDice lacks, and that leaves no trace in the tree.
     has_own_sign: bool,
-    seen: Seen,
+    steps: Steps,
     /// Each field after a dot, to be checked once all the records are known.
     fields_read: Vec<(Field, Span)>,
     enclosure: Enclosure,
@@ -236,6 +250,7 @@ impl<'a> Parser<'a> {
     }
 
     fn variable(&mut self, name: &str) -> Variable {
+        self.has_own_sign |= name.contains(|it: char| it.is_ascii_digit());
         let known = self.tree.variables.get_index_of(name);
         Variable(known.unwrap_or_else(|| self.tree.variables.insert_full(name.to_owned()).0))
     }

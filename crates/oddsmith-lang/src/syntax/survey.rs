@@ -12,8 +12,10 @@ pub(super) struct Survey<'a> {
     pub(super) has_output: bool,
     /// The variables that something gives a value.
     pub(super) variables: FxHashSet<&'a str>,
-    /// The shapes of the program's own functions.
+    /// The shapes of the program's own functions and steps.
     pub(super) shapes: FxHashSet<String>,
+    /// Those of them that are steps.
+    pub(super) steps: FxHashSet<String>,
     /// The words in those.
     pub(super) words: FxHashSet<&'a str>,
 }
@@ -21,7 +23,7 @@ pub(super) struct Survey<'a> {
 impl<'a> Survey<'a> {
     pub(super) fn of(tokens: &[Token<'a>]) -> Self {
         let mut survey = Self::default();
-        let mut calls_open = 0usize;
+        let (mut calls_open, mut is_step) = (0usize, false);
         let mut name: Option<Vec<&str>> = None;
         for (at, token) in tokens.iter().enumerate() {
             let before = &tokens[at.saturating_sub(1)];
@@ -29,6 +31,7 @@ impl<'a> Survey<'a> {
             match (token.lexeme, &mut name) {
                 (Lexeme::OpenBrace, Some(parts)) => {
                     survey.shapes.insert(parts.join(" "));
+                    survey.steps.extend(is_step.then(|| parts.join(" ")));
                     name = None;
                 }
                 (Lexeme::Variable, Some(parts)) => {
@@ -50,7 +53,11 @@ impl<'a> Survey<'a> {
                 (Lexeme::Word, _) if matches!(before.lexeme, Lexeme::OpenParen | Lexeme::Comma) => {
                 }
                 _ if token.is_word("output") => survey.has_output = true,
-                _ if token.is_word("function") && colon_follows => name = Some(Vec::new()),
+                (Lexeme::Word, _)
+                    if colon_follows && ["function", "step"].contains(&token.text) =>
+                {
+                    (name, is_step) = (Some(Vec::new()), token.text == "step")
+                }
                 (Lexeme::Variable, _)
                     if before.is_word("loop") || colon_follows && !before.is_word("d") =>
                 {

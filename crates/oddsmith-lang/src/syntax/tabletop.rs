@@ -27,11 +27,9 @@ mod value;
 
 use self::reader::Reader;
 use self::value::Value;
-use super::{Atom, Command, LabelPart, Statement, Tree, damage, parser, rulebook};
+use super::{Command, LabelPart, Statement, Tree, damage, parser, rulebook};
 use crate::diagnostic::{Diagnostic, Misreading, Notation, Result, Span};
 use crate::limits::MOST_NESTING;
-use crate::ops::Operation;
-use crate::ops::fraction::ROUNDINGS;
 
 /// Where each part of a translated program came from.
 #[derive(Debug, Default)]
@@ -44,8 +42,6 @@ pub(crate) struct Translation {
 struct Formula {
     theirs: Span,
     ours: Span,
-    /// Whether it has no way to come to a fraction.
-    is_whole: bool,
 }
 
 pub(crate) fn translate(source: &str, notation: Notation) -> Result<(Tree, Translation)> {
@@ -68,20 +64,12 @@ pub(crate) fn translate(source: &str, notation: Notation) -> Result<(Tree, Trans
             mistake
         })?;
     let outputs = tree.statements.iter_mut().filter_map(|statement| match statement {
-        Statement::Command(Command::Output { value, label }) => Some((value, label)),
+        Statement::Command(Command::Output { label, .. }) => Some(label),
         _ => None,
     });
-    for ((value, label), formula) in outputs.zip(&translation.formulas) {
+    for (label, formula) in outputs.zip(&translation.formulas) {
         let words = Vec::from_iter(source[formula.theirs.range()].split_whitespace());
         *label = Some(vec![LabelPart::Text(words.join(" "))]);
-        if let (false, Atom::List(Operation::Defined(rounding), _)) =
-            (formula.is_whole, &mut value.atom)
-        {
-            // The `floor` around it is ours, and mustn't have anything to round.
-            let [whole, floor, ..] = &ROUNDINGS;
-            let is_quotient = std::ptr::eq(*rounding, &floor.of_quotient);
-            *rounding = if is_quotient { &whole.of_quotient } else { &whole.of_fraction };
-        }
     }
     Ok((tree, translation))
 }
@@ -143,10 +131,10 @@ impl Translation {
         let Value { text, is_whole, .. } = read(reader)?;
         reader.program += &match is_whole {
             true => format!("output {text}\n"),
-            false => format!("output floor({text})\n"),
+            false => format!("output exact({text})\n"),
         };
         let (theirs, ours) = (reader.since(theirs), Span::new(ours..reader.program.len()));
-        self.formulas.push(Formula { theirs, ours, is_whole });
+        self.formulas.push(Formula { theirs, ours });
         Ok(())
     }
 

@@ -33,6 +33,9 @@ pub(super) fn run(
                 Some(next)
             }
             Opcode::Check(register) => slots[register as usize].kind().and(Some(next)),
+            Opcode::CheckFit(register, role) => {
+                slots[register as usize].kind().filter(|kind| role.takes(*kind)).and(Some(next))
+            }
             Opcode::Add(it) => it.arithmetic(slots, Arithmetic::Add).and(Some(next)),
             Opcode::Subtract(it) => it.arithmetic(slots, Arithmetic::Subtract).and(Some(next)),
             Opcode::Operator(it, rule) => it.arithmetic(slots, rule).and(Some(next)),

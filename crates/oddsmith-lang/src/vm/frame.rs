@@ -117,7 +117,7 @@ impl<'a> Frame<'a> {
     /// The name of the variable in a register, or of the one whose loop it counts.
     pub(crate) fn name(&self, register: Register) -> Option<&'a str> {
         let variable = self.routine.lap_counted_by(register).map_or(register, |lap| lap.variable);
-        Some(&self.call.library.tree().variables[self.routine.variables.get(&variable)?.0])
+        self.call.library.tree().name(*self.routine.variables.get(&variable)?)
     }
 
     /// Notes that the instruction `at` rests on a call that was cut short.

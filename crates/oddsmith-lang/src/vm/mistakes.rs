@@ -4,13 +4,15 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::diagnostic::{Diagnostic, Result, Retry, Span, nearest};
-use crate::ir::Pitfall;
+use crate::ir::{Pitfall, Sides};
 use crate::ops::{Definition, Value};
+use crate::outcome::Codebook;
 use crate::syntax::{Shape, Tree, Variable};
 
 pub(super) fn unset_variable(tree: &Tree, variable: Variable) -> Diagnostic {
-    let name = &tree.variables[variable.0];
-    let others = tree.variables.iter().map(String::as_str).filter(|other| other != name);
+    let name = &tree.variables[tree.whole(variable).0];
+    let others = (0..tree.variables.len()).filter_map(|it| tree.name(tree.whole(Variable(it))));
+    let others = others.filter(|other| other != name);
     Diagnostic::error(format!("`{name}` has no value")).with_help(match nearest(name, others) {
         Some(other) => format!("did you mean `{other}`?"),
         None => format!("give it one above, such as `{name}: 3`"),
@@ -87,8 +89,13 @@ pub(super) fn dice_in_condition(
 }
 
 /// Checks the operands of an instruction that has a pitfall.
-pub(super) fn avoid(tree: &Tree, pitfall: &Pitfall, operands: &[&Value]) -> Result<()> {
-    use Value::{Dice, Sequence};
+pub(super) fn avoid(
+    tree: &Tree,
+    book: &Codebook,
+    pitfall: &Pitfall,
+    operands: &[&Value],
+) -> Result<()> {
+    use Value::{Dice, Number, Sequence};
     let quote = |span: &Span| span.quote(&tree.source);
     let (message, help) = match (pitfall, operands) {
         (Pitfall::Rolled(span), [Sequence(_)]) => {
@@ -100,7 +107,22 @@ pub(super) fn avoid(tree: &Tree, pitfall: &Pitfall, operands: &[&Value]) -> Resu
                 format!("for one of its members, write `roll {die}`"),
             )
         }
-        (Pitfall::Compared(sides, sign), [Dice(_), Sequence(_)] | [Sequence(_), Dice(_)]) => {
+        (&Pitfall::Compared(Sides { spans, percentage: Some((side, is_written)), .. }), _)
+            if is_written || matches!(operands[side], Number(it) if book.is_fraction(*it)) =>
+        {
+            let written = quote(&spans[side]);
+            let percent = if is_written && !written.ends_with('%') { "%" } else { "" };
+            (
+                "a `d100` shows only whole numbers, and this sets it against a fraction",
+                format!(
+                    "for 1 with that chance, write `chance {written}{percent}`; to compare with the die, round with `floor(…)`"
+                ),
+            )
+        }
+        (
+            Pitfall::Compared(Sides { spans: sides, sign, are_rolled: true, .. }),
+            [Dice(_), Sequence(_)] | [Sequence(_), Dice(_)],
+        ) => {
             let side = |index: usize| match operands[index] {
                 Dice(_) => format!("(roll {})", quote(&sides[index])),
                 _ => quote(&sides[index]),

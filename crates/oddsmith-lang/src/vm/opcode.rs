@@ -1,6 +1,7 @@
 //! Instructions as the inner loop takes them: decoded ahead, so that one jump finds each.
 
-use crate::ir::{Address, Instruction, Loop, Register};
+use crate::ir::{Address, Expected, Instruction, Loop, Register};
+use crate::ops::piece::Role;
 use crate::ops::{Arithmetic, Comparison};
 
 /// `Apply` is any operation without an opcode of its own, and `General` any such instruction.
@@ -9,6 +10,7 @@ use crate::ops::{Arithmetic, Comparison};
 pub(super) enum Opcode {
     Copy { to: Register, from: Register },
     Check(Register),
+    CheckFit(Register, Role),
     Add(Operands),
     Subtract(Operands),
     Compare(Comparison, Operands),
@@ -41,7 +43,8 @@ impl Opcode {
     pub(super) fn of(code: &[Instruction]) -> Self {
         match code[0] {
             Instruction::Copy { to, from } => Self::Copy { to, from },
-            Instruction::Check(register, _) => Self::Check(register),
+            Instruction::Check(register, Expected::Assigned(_)) => Self::Check(register),
+            Instruction::Check(register, Expected::Fit(role)) => Self::CheckFit(register, role),
             Instruction::Apply { ref operation, ref operands, to } => {
                 let is_call = operation.is_call();
                 let (left, right) = match operands[..] {
@@ -51,6 +54,7 @@ impl Opcode {
                 };
                 let operands = Operands { to, left, right };
                 match operation.arithmetic() {
+                    Some(Arithmetic::Exact(_)) => Self::Apply { is_call },
                     Some(rule) if is_call => Self::Builtin(operands, rule),
                     Some(Arithmetic::Add) => Self::Add(operands),
                     Some(Arithmetic::Subtract) => Self::Subtract(operands),
@@ -91,6 +95,7 @@ impl Opcode {
             Self::Select(_) => Self::Apply { is_call: false },
             same @ (Self::Copy { .. }
             | Self::Check(_)
+            | Self::CheckFit(..)
             | Self::Compare(..)
             | Self::CompareUnless(..)
             | Self::Checked(..)

@@ -125,7 +125,7 @@ pub(crate) fn variable_in_words(
     qualify: Qualify,
 ) -> Option<String> {
     const MOST_MEMBERS_SHOWN: usize = 12;
-    let name = &frame.call.library.tree().variables[frame.routine.variables.get(&register)?.0];
+    let name = frame.call.library.tree().name(*frame.routine.variables.get(&register)?)?;
     let value = frame[register].value()?;
     let words = qualify(register, value)?;
     let value = match value {

@@ -8,8 +8,11 @@ use smallvec::SmallVec;
 use super::laps::{first_lap, next_lap};
 use super::{Exit, Frame, Machine, Question, Slot, Wanted, mistakes};
 use crate::diagnostic::{Diagnostic, Explanation, Result, Severity};
-use crate::ir::{Address, CallSite, Instruction, Register};
-use crate::ops::{Cut, Dice, Kind, Operation, Part, Value, append, range};
+use crate::ir::{Address, CallSite, Expected, Instruction, Register};
+use crate::ops::piece::put;
+use crate::ops::{
+    Cut, Dice, DiceOp, Kind, Operation, Outline, Value, append, neither_true_nor_false, range,
+};
 
 /// Where to go on, or why to stop.
 pub(super) type Flow = ControlFlow<Exit, Address>;
@@ -48,27 +51,31 @@ impl Machine<'_> {
                 frame[to] = frame[from].clone();
                 next
             }
-            Instruction::Check(register, variable) => match frame[register] {
+            Instruction::Check(register, Expected::Fit(role)) => {
+                frame[register].kind().map_or(Ok(()), |kind| role.admit(kind)).and(Ok(next))?
+            }
+            Instruction::Check(register, Expected::Assigned(variable)) => match frame[register] {
                 Slot::Value(_) | Slot::Symbol(..) => next,
                 Slot::Unset => return Err(mistakes::unset_variable(tree, variable)),
                 Slot::Stale => return Err(mistakes::stale_variable(tree, variable)),
             },
             ref it @ Instruction::Apply { ref operation, ref operands, to } => {
-                if let Some((parts, rest)) = it.appended()
-                    && self.append(frame, to, parts, rest)?
-                {
+                if it.works_in_place() && self.change_in_place(frame, it)? {
                     return Ok(Continue(next));
                 }
                 return self.apply(frame, at, operation, operands, to);
             }
             Instruction::Roll(ref registers) => return self.ask(frame, at, registers),
-            Instruction::LeaveOut => return self.leave_out(),
+            Instruction::LeaveOut => return self.leave_out(Outline::NOT_GIVEN),
             Instruction::Jump(target) => target,
             Instruction::Unless { condition, target, ref mentions, keyword } => {
                 let is_dice = |it: &&(_, Register)| frame[it.1].kind() == Some(Kind::Dice);
                 let dice = mentions.iter().filter(is_dice).map(|(variable, _)| *variable);
                 match frame[condition].value() {
                     Some(Value::Number(0)) => target,
+                    Some(Value::Number(it)) if self.cx.codebook.is_fraction(*it) => {
+                        return Err(neither_true_nor_false());
+                    }
                     Some(Value::Number(it)) => {
                         self.cx.codebook.number(*it, "a condition").and(Ok(next))?
                     }
@@ -101,9 +108,10 @@ impl Machine<'_> {
             }
             Instruction::Round(counter) => self.round(frame, at, counter).and(Ok(next))?,
             Instruction::Call(ref site) => return self.call(frame, at, site),
-            Instruction::CallByName { shape, ref arguments, to, .. } => {
+            Instruction::CallByName { shape, ref arguments, ref variables, to } => {
                 if let Some(function) = definitions.get(shape) {
-                    let site = definitions.call(function, arguments.clone(), to, |it| it.0 as _);
+                    let register = |free| variables[variables.partition_point(|it| it.0 < free)].1;
+                    let site = definitions.call(function, arguments.clone(), to, register);
                     return self.call(frame, at, &CallSite { after: next, ..site });
                 }
                 let builtin = Operation::builtin(&tree.shapes[shape.0]);
@@ -159,7 +167,7 @@ impl Machine<'_> {
         }
         self.cx.meter.spend(length)?;
         if let Some(pitfall) = &frame.routine.provenance[at as usize].pitfall {
-            mistakes::avoid(frame.call.library.tree(), pitfall, &values)?;
+            mistakes::avoid(frame.call.library.tree(), &self.cx.codebook, pitfall, &values)?;
         }
         let result = operation.apply(&mut self.cx, &values)?;
         drop(values);
@@ -174,23 +182,27 @@ impl Machine<'_> {
         Ok(Continue(at + 1))
     }
 
-    /// Adds `parts` to the sequence in a register without copying it, if they are plain. Says if so.
-    fn append(
-        &self,
-        frame: &mut Frame,
-        to: Register,
-        parts: &[Part],
-        operands: &[Register],
-    ) -> Result<bool> {
+    /// Carries out an `instruction` that works in place without a copy, if its other operands are
+    /// plain. Says if so.
+    fn change_in_place(&self, frame: &mut Frame, instruction: &Instruction) -> Result<bool> {
+        let Instruction::Apply { operation, operands, to } = instruction else { return Ok(false) };
         let plain = |it: &Register| frame[*it].value().filter(|it| it.dice().is_none()).cloned();
-        let values: Option<SmallVec<[_; 2]>> = operands.iter().map(plain).collect();
-        let (Some(values), Slot::Value(Value::Sequence(members))) = (values, &mut frame[to]) else {
+        let values: Option<SmallVec<[_; 2]>> = operands[1..].iter().map(plain).collect();
+        let (Some(values), Slot::Value(whole)) = (values, &mut frame[*to]) else {
             return Ok(false);
+        };
+        let values = SmallVec::<[_; 2]>::from_iter(&values);
+        let (parts, members) = match (operation, whole) {
+            (Operation::Put(path), whole) => {
+                return put(&self.cx, whole, path, &values).and(Ok(true));
+            }
+            (Operation::Sequence(parts), Value::Sequence(members)) => (&parts[1..], members),
+            _ => return Ok(false),
         };
         if Arc::strong_count(members) > 1 {
             self.cx.meter.spend(members.len())?;
         }
-        append(Arc::make_mut(members), parts, &Vec::from_iter(&values), &self.cx).and(Ok(true))
+        append(Arc::make_mut(members), parts, &values, &self.cx).and(Ok(true))
     }
 
     /// The options of the choice `at` which a frame has stopped. None is made from a symbol.
@@ -201,9 +213,10 @@ impl Machine<'_> {
         options.map_err(|fault| fault.at(frame.routine.span(at)))
     }
 
-    fn leave_out(&mut self) -> Result<Flow> {
+    /// Ends a run with the empty die of this `size`.
+    fn leave_out(&mut self, size: u64) -> Result<Flow> {
         self.left_out_at = self.cx.span;
-        Ok(Break(Exit::Return(Some(self.cx.empty_die()?))))
+        Ok(Break(Exit::Return(Some(Value::Dice(self.cx.make(DiceOp::Empty(size))?)))))
     }
 
     fn ask(
@@ -222,7 +235,7 @@ impl Machine<'_> {
         Ok(if rolls.is_empty() {
             Continue(at + 1)
         } else if rolls.iter().any(|roll: &Wanted| roll.dice.is_empty()) {
-            self.leave_out()?
+            self.leave_out(0)?
         } else {
             // Only now is it known that the call has other runs, which may have left something.
             if at == 0 && frame.routine.rolls {

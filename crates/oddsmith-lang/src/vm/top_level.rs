@@ -60,7 +60,7 @@ impl Machine<'_> {
         let code = Code::new(Routine::top_level(&libraries.start), tree);
         let taint = Taint::of_top_level(&code.routine, tree)?;
         let lasting = taint.lasting_given(&code.routine).map(|it| tree.dialect.judge(it));
-        for warning in libraries.start.warnings().chain(lasting.transpose()?) {
+        if let Some(warning) = lasting.transpose()? {
             self.cx.diagnostics.remark(warning.place().unwrap_or_default(), "rules", || warning);
         }
         let script = &Script { tree: tree.clone(), code, taint };

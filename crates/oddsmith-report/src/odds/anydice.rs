@@ -6,9 +6,8 @@ use std::io::Write;
 use oddsmith_dice::origin::captioned;
 use oddsmith_dice::{Event, Meter, Outcome, Summary};
 
-use super::item::{Item, cell};
-use crate::Cell;
-use crate::csv::quoted;
+use super::item::Item;
+use crate::csv::{field, quoted};
 use crate::stream::Written;
 
 /// Roughly the memory that a row of a transposed block takes.
@@ -19,17 +18,22 @@ pub(super) fn listing(items: &[Item], event: Event, meter: &Meter, out: &mut dyn
     for item in items {
         let figures = item.summary().map_or_else(
             || ",,,".to_owned(),
-            |it| format!("{},{},{},{}", figure(it.mean), figure(it.stddev), it.min, it.max),
+            |it| {
+                format!(
+                    "{},{},{},{}",
+                    figure(it.mean),
+                    figure(it.stddev),
+                    number(&it.min),
+                    number(&it.max)
+                )
+            },
         );
         writeln!(out, "{},{figures}\n#,%", label(item))?;
         let (chances, ends) = (item.chances(event), item.ends(event));
         for &value in &item.values {
             item.spend(meter)?;
-            let shown =
-                match ends.label(value).map_or_else(|| cell(&item.outcome(value)), Cell::Text) {
-                    Cell::Text(name) => quoted(&name),
-                    number => number.to_string(),
-                };
+            let outcome = item.outcome(value);
+            let shown = words(&outcome, ends.label(&outcome)).unwrap_or_else(|| number(&outcome));
             writeln!(out, "{shown},{}", figure(100.0 * chances.at(value).probability()))?;
         }
         writeln!(out)?;
@@ -50,17 +54,15 @@ pub(super) fn transposed(
         let (chances, ends) = (item.chances(event), item.ends(event));
         for &value in &item.values {
             item.spend(meter)?;
-            let rows = blocks.entry((item.outcome(value), ends.label(value))).or_default();
+            let rows =
+                blocks.entry((item.outcome(value), ends.label(&item.outcome(value)))).or_default();
             rows.push((index, chances.at(value).probability()));
         }
     }
     let labels = Vec::from_iter(items.iter().map(label));
     for ((outcome, fold), rows) in blocks {
-        let heading = match (outcome, fold) {
-            // A negative value is no formula.
-            (Outcome::Number(value), None) => format!("\"{value}\""),
-            (outcome, fold) => quoted(&fold.unwrap_or_else(|| outcome.to_string())),
-        };
+        // A negative value is no formula.
+        let heading = words(&outcome, fold).unwrap_or_else(|| format!("\"{}\"", number(&outcome)));
         writeln!(out, "{heading}\n\"output\",%")?;
         for (index, chance) in rows {
             items[index].spend(meter)?;
@@ -77,7 +79,7 @@ pub(super) fn summary(items: &[Item], meter: &Meter, out: &mut dyn Write) -> Wri
     for item in items {
         meter.spend(item.values.len())?;
         rows.extend(item.summary().map(|Summary { mean, stddev, max, min, .. }| {
-            (label(item), [figure(mean), figure(stddev), max.to_string(), min.to_string()])
+            (label(item), [figure(mean), figure(stddev), number(&max), number(&min)])
         }));
     }
     for (block, name) in ["mean", "deviation", "maximum", "minimum"].iter().enumerate() {
@@ -93,6 +95,15 @@ fn label(item: &Item) -> String {
     let swept = item.variables().iter().filter(|it| it.is_swept && it.is_captioned);
     let estimate = item.trials().map(|rolls| format!(", an estimate from {rolls} rolls"));
     quoted(&(captioned(item.name, swept) + &item.part + &estimate.unwrap_or_default()))
+}
+
+/// In quotes, what stands for an `outcome` that has a `fold` or is no number.
+fn words(outcome: &Outcome, fold: Option<String>) -> Option<String> {
+    fold.or_else(|| outcome.quantity().is_none().then(|| outcome.to_string())).map(|it| quoted(&it))
+}
+
+fn number(outcome: &Outcome) -> String {
+    field(&outcome.into())
 }
 
 /// Twelve significant digits, which leaves out what is only rounding error.

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use oddsmith_dice::{Event, Odds, Summary};
 
-use super::item::{Item, ends, style};
+use super::item::{Item, ends, lined_up, style};
 use super::rounding::Places;
 use super::{caption, notes};
 use crate::cell::visible_probability;
-use crate::svg::{Joining, Plot, Ticks};
+use crate::svg::{Joining, Plot, Ruler, Ticks};
 use crate::{Chart, Series, Span, SpanChart, Unit};
 
 /// Tails lower than this share of the peak would be drawn as nothing, and only squeeze the rest.
@@ -18,9 +18,19 @@ const LONG_TAIL: usize = 12;
 /// The most values at which a cumulative chance is drawn although they can't be rolled.
 const MOST_FILLED: u64 = 400;
 
-/// The chart of [`chances`], and how to draw it.
+/// The chart of some `outputs` that are numbers, and how to draw it.
 pub(super) fn plot(outputs: &[Item], event: Event) -> Plot {
-    let chart = chances(outputs, event);
+    let (ends, mut outputs) = (ends(outputs, event), lined_up(outputs));
+    let legend = outputs.first().and_then(|it| it.legend.clone());
+    let ruler = legend.map_or_else(Ruler::default, |legend| {
+        let (ruler, places) = Ruler::over(&legend);
+        outputs
+            .iter_mut()
+            .for_each(|it| it.change(|odds| odds.map(|value| places[value as usize])));
+        ruler
+    });
+    let (outputs, ticks) = (&outputs, Ticks::Numbers(ruler, ends));
+    let chart = chances(outputs, event, &ticks);
     let intervals = |(odds, series): (&Item, &Series)| match odds.exact {
         None => Vec::new(),
         Some(_) => {
@@ -33,7 +43,7 @@ pub(super) fn plot(outputs: &[Item], event: Event) -> Plot {
         }
     };
     Plot {
-        ticks: Ticks::Numbers(ends(outputs, event)),
+        ticks,
         joining: if event == Event::Exactly { Joining::Neighbours } else { Joining::All },
         intervals: outputs.iter().zip(&chart.series).map(intervals).collect(),
         places: Places::new(style(outputs), 2).count,
@@ -41,7 +51,7 @@ pub(super) fn plot(outputs: &[Item], event: Event) -> Plot {
     }
 }
 
-pub(super) fn chances(outputs: &[Item], event: Event) -> Chart {
+fn chances(outputs: &[Item], event: Event, ticks: &Ticks) -> Chart {
     let (drawn, cut) = visible_values(outputs);
     let series = outputs.iter().map(|odds| {
         let chances = odds.chances(event);
@@ -63,7 +73,7 @@ pub(super) fn chances(outputs: &[Item], event: Event) -> Chart {
         series: series.collect(),
     };
     if cut {
-        let [low, high] = drawn;
+        let [low, high] = drawn.map(|end| ticks.label(end));
         chart.notes.push(format!("Values outside {low} to {high} are too rare to draw."));
     }
     chart
@@ -73,11 +83,8 @@ pub(super) fn summary(outputs: &[Item]) -> SpanChart {
     let summaries: Vec<Option<Summary>> = outputs.iter().map(Item::summary).collect();
     let intervals = summaries.iter().flatten().filter_map(|summary| summary.mean_interval);
     let spans = summaries.iter().map(|summary| {
-        summary.as_ref().map(|summary| Span {
-            band: [summary.p5 as f64, summary.p95 as f64],
-            dot: summary.mean,
-            tick: summary.median as f64,
-        })
+        let Summary { mean, p5, median, p95, .. } = summary.as_ref()?;
+        Some(Span { band: [p5.quantity()?, p95.quantity()?], dot: *mean, tick: median.quantity()? })
     });
     SpanChart {
         title: "Summary".to_owned(),

@@ -1,6 +1,6 @@
 //! An estimate beside the exact odds.
 
-use std::borrow::Cow;
+use std::sync::Arc;
 
 use oddsmith_dice::{Event, Odds, Weights};
 
@@ -13,15 +13,12 @@ impl<'a> Item<'a> {
             exact.fields.iter().find(|it| it.label == field.name).inspect(|it| field.compare(it));
         }
         let exact = Item::from(exact);
-        if !exact.is_numbers() || !self.is_numbers() {
-            let all = Vec::from_iter(exact.outcomes());
-            let place = |value| all.binary_search(&self.outcome(value));
+        if !exact.is_whole() || !self.is_whole() {
             // A short run may never see a field, and then has other records than the exact ones.
-            if exact.is_numbers() || self.values.iter().any(|value| place(*value).is_err()) {
-                return;
-            }
-            self.odds = Cow::Owned(self.map(|value| place(value).unwrap_or_default() as i64));
-            self.outcomes = exact.outcomes;
+            let has_all =
+                |legend: &&Arc<[_]>| self.outcomes().all(|it| legend.binary_search(&it).is_ok());
+            let Some(legend) = exact.legend.as_ref().filter(has_all) else { return };
+            self.recount(legend);
         }
         let values = values([&*self, &exact]);
         let chances = self.odds.chances(Event::Exactly);

@@ -1,7 +1,9 @@
 //! One output, or one of its fields, as the views take it.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ops::Deref;
+use std::sync::Arc;
 use std::{iter, mem};
 
 use oddsmith_dice::origin::{Binding, Origin};
@@ -16,12 +18,10 @@ pub(super) struct Item<'a> {
     /// The output's label, and which part of that output this is, such as `: hits`.
     pub(super) name: &'a str,
     pub(super) part: String,
-    /// As they are listed, over numbers that sort as its outcomes do.
+    /// As they are listed.
     pub(super) odds: Cow<'a, Odds>,
-    /// The same as they were found, if they have been folded or padded since.
+    /// The same as they were found, if they have been folded or padded since. Both have one legend.
     pub(super) whole: Option<Cow<'a, Odds>>,
-    /// What those numbers stand for.
-    pub(super) outcomes: Option<&'a Odds>,
     pub(super) fields: Vec<Self>,
     pub(super) origin: Option<&'a Origin>,
     pub(super) cut: Option<f64>,
@@ -45,7 +45,6 @@ impl<'a> From<&'a Odds> for Item<'a> {
             part: String::new(),
             odds: Cow::Borrowed(odds),
             whole: None,
-            outcomes: (!odds.is_numbers()).then_some(odds),
             fields: odds.fields.iter().map(Self::from).collect(),
             origin: odds.origin.as_deref(),
             cut: odds.cut,
@@ -59,16 +58,37 @@ impl<'a> Item<'a> {
     /// Takes on a `style`, and folds what lies outside its range.
     pub(super) fn restyle(&mut self, style: &'a Style) {
         self.style = style;
-        if let (Some([low, high]), true) = (style.range, self.is_numbers()) {
+        if let (Some(range), true) = (style.range, self.is_numbers()) {
+            let [low, high] = match self.legend.as_deref() {
+                None => range,
+                Some(own) => {
+                    let legend = legend(own.iter().cloned().chain(range.map(Outcome::Number)));
+                    self.recount(&legend);
+                    range.map(|end| legend.partition_point(|it| *it < Outcome::Number(end)) as i64)
+                }
+            };
             self.relist(self.map(|value| value.clamp(low, high)));
         }
         self.fields.iter_mut().chain(self.exact.as_deref_mut()).for_each(|it| it.restyle(style));
     }
 
     /// Lists other `odds` in place of its own, whose figures it keeps.
-    pub(super) fn relist(&mut self, odds: Odds) {
+    pub(super) fn relist(&mut self, mut odds: Odds) {
+        odds.legend = self.legend.clone();
         let before = mem::replace(&mut self.odds, Cow::Owned(odds));
         self.whole.get_or_insert(before);
+    }
+
+    /// Counts by another `legend`, which has all its outcomes.
+    pub(super) fn recount(&mut self, legend: &Arc<[Outcome]>) {
+        self.change(|odds| odds.by_legend(legend));
+    }
+
+    /// Changes the odds that it lists, and those that were found, in the same way.
+    pub(super) fn change(&mut self, change: impl Fn(&Odds) -> Odds) {
+        iter::once(&mut self.odds)
+            .chain(&mut self.whole)
+            .for_each(|it| *it = Cow::Owned(change(it)));
     }
 
     pub(super) fn whole(&self) -> &Odds {
@@ -89,13 +109,9 @@ impl<'a> Item<'a> {
         self.origin.map_or(&[], |origin| &origin.variables)
     }
 
-    pub(super) fn is_numbers(&self) -> bool {
-        self.outcomes.is_none()
-    }
-
     /// Its figures, which only numbers have.
     pub(super) fn summary(&self) -> Option<Summary> {
-        self.is_numbers().then(|| self.whole().summary()).flatten()
+        self.whole().summary()
     }
 
     /// A cumulative chance takes in what lies beyond a value as it is, so it needs no folding.
@@ -105,12 +121,13 @@ impl<'a> Item<'a> {
 
     /// The values whose chance of this `event` includes that of others, which were folded into them.
     pub(super) fn ends(&self, event: Event) -> Ends {
-        let values = &self.exact.as_deref().unwrap_or(self).whole().values;
-        match (self.style.range, values.first(), values.last()) {
+        let odds = self.exact.as_deref().unwrap_or(self).whole();
+        match (self.style.range, odds.values.first(), odds.values.last()) {
             (Some([low, high]), Some(&min), Some(&max))
                 if self.is_numbers() && event == Event::Exactly =>
             {
-                Ends { low: (min < low).then_some(low), high: (max > high).then_some(high) }
+                let low = (odds.outcome(min) < Outcome::Number(low)).then_some(low);
+                Ends { low, high: (odds.outcome(max) > Outcome::Number(high)).then_some(high) }
             }
             _ => Ends::default(),
         }
@@ -132,12 +149,24 @@ impl<'a> Item<'a> {
             + self.exact.as_deref().map_or(0, Self::bytes)
     }
 
-    pub(super) fn outcome(&self, value: i64) -> Outcome {
-        self.outcomes.map_or(Outcome::Number(value), |output| output.outcome(value))
-    }
-
     pub(super) fn outcomes(&self) -> impl Iterator<Item = Outcome> {
         self.values.iter().map(|value| self.outcome(*value))
+    }
+
+    /// Those, and any that have been folded away.
+    pub(super) fn all_outcomes(&self) -> impl Iterator<Item = Outcome> {
+        let found = self.whole.iter().flat_map(|odds| &odds.values);
+        self.outcomes().chain(found.map(|value| self.outcome(*value)))
+    }
+
+    /// Names one value, or a folded run of them.
+    pub(super) fn run_label(&self, values: &[i64], ends: Ends) -> Cell {
+        match *values {
+            [first, .., last] => {
+                Cell::Figure(format!("{} to {}", self.outcome(first), self.outcome(last)))
+            }
+            _ => ends.cell(&self.outcome(values[0])),
+        }
     }
 
     /// Each of its fields, labelled to stand among other outputs.
@@ -178,6 +207,17 @@ pub(super) fn ends(items: &[Item], event: Event) -> Ends {
     items.iter().map(|item| item.ends(event)).fold(Ends::default(), Ends::or)
 }
 
-pub(super) fn cell(outcome: &Outcome) -> Cell {
-    outcome.number().map_or_else(|| Cell::Text(outcome.to_string()), Cell::Integer)
+/// Each of the `outcomes` once, in order.
+pub(super) fn legend(outcomes: impl Iterator<Item = Outcome>) -> Arc<[Outcome]> {
+    BTreeSet::from_iter(outcomes).into_iter().collect()
+}
+
+/// The `items`, once their values all stand for the same outcomes.
+pub(super) fn lined_up<'a>(items: &[Item<'a>]) -> Vec<Item<'a>> {
+    let mut items = items.to_vec();
+    if items.len() > 1 && !items.iter().all(|item| item.is_whole()) {
+        let legend = legend(items.iter().flat_map(Item::all_outcomes));
+        items.iter_mut().for_each(|item| item.recount(&legend));
+    }
+    items
 }

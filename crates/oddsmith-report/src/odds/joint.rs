@@ -133,12 +133,11 @@ impl<'a> Side<'a> {
     /// A value outside the range shares the band at that end, unless a cumulative chance leaves it out.
     fn band(&self, outcome: &Outcome, event: Event) -> i64 {
         let range = self.field.style.range.filter(|_| self.field.is_numbers());
-        let outcome = match (outcome.number().zip(range), event) {
-            (Some((value, [low, _])), Event::AtLeast) if value < low => return -1,
-            (Some((value, [_, high])), Event::AtMost) if value > high => {
-                return self.bands.len() as i64;
-            }
-            (Some((value, [low, high])), _) => &Outcome::Number(value.clamp(low, high)),
+        let range = range.map(|range| range.map(Outcome::Number));
+        let outcome = match (&range, event) {
+            (Some([low, _]), Event::AtLeast) if outcome < low => return -1,
+            (Some([_, high]), Event::AtMost) if outcome > high => return self.bands.len() as i64,
+            (Some([low, high]), _) => outcome.clamp(low, high),
             (None, _) => outcome,
         };
         let last = |band: &Range<usize>| self.field.outcome(self.field.values[band.end - 1]);
@@ -148,11 +147,10 @@ impl<'a> Side<'a> {
     /// A band's chance is the sum over its values, so a cumulative one is that of its outer end.
     fn labels(&self, event: Event) -> impl Iterator<Item = String> {
         let ends = self.field.ends(event);
-        self.bands.iter().map(move |band| match (&self.field.values[band.clone()], event) {
-            (&[value], _) | (&[value, ..], Event::AtLeast) | (&[.., value], Event::AtMost) => {
-                ends.label(value).unwrap_or_else(|| self.field.outcome(value).to_string())
-            }
-            (values, _) => rounding::run_label(values, ends),
-        })
+        let values = move |band: &Range<usize>| match (&self.field.values[band.clone()], event) {
+            ([value, ..], Event::AtLeast) | ([.., value], Event::AtMost) => slice::from_ref(value),
+            (values, _) => values,
+        };
+        self.bands.iter().map(move |band| self.field.run_label(values(band), ends).to_string())
     }
 }

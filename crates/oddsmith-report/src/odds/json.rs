@@ -10,10 +10,10 @@ use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 
 use super::item::{Item, style};
-use crate::OutcomeJson;
 use crate::choices::ChoiceJson;
 use crate::json::write_json;
 use crate::stream::Written;
+use crate::{Cell as Figure, OutcomeJson};
 
 pub(super) fn write(
     outputs: &[Item],
@@ -53,11 +53,11 @@ struct Output<'a> {
     variables: &'a [Binding],
     mean: Option<f64>,
     stddev: Option<f64>,
-    min: Option<i64>,
-    max: Option<i64>,
-    p5: Option<i64>,
-    median: Option<i64>,
-    p95: Option<i64>,
+    min: Option<Figure>,
+    max: Option<Figure>,
+    p5: Option<Figure>,
+    median: Option<Figure>,
+    p95: Option<Figure>,
     #[serde(skip_serializing_if = "Option::is_none")]
     mean_fraction: Option<String>,
     #[serde(flatten)]
@@ -93,11 +93,11 @@ impl<'a> Output<'a> {
             variables: odds.variables(),
             mean: summary.map(|summary| summary.mean),
             stddev: summary.map(|summary| summary.stddev),
-            min: summary.map(|summary| summary.min),
-            max: summary.map(|summary| summary.max),
-            p5: summary.map(|summary| summary.p5),
-            median: summary.map(|summary| summary.median),
-            p95: summary.map(|summary| summary.p95),
+            min: summary.map(|summary| Figure::from(&summary.min)),
+            max: summary.map(|summary| Figure::from(&summary.max)),
+            p5: summary.map(|summary| Figure::from(&summary.p5)),
+            median: summary.map(|summary| Figure::from(&summary.median)),
+            p95: summary.map(|summary| Figure::from(&summary.p95)),
             mean_fraction: summary.and_then(Summary::mean_fraction),
             estimate: odds.trials().map(|rolls| Estimate {
                 estimate: true,
@@ -126,12 +126,13 @@ impl Serialize for Distribution<'_> {
         for &value in &odds.values {
             odds.spend(meter).inspect_err(|why| stop.set(Some(*why))).map_err(Error::custom)?;
             let at = |all: &[Chances; 3]| all.each_ref().map(|chances| chances.at(value));
+            let outcome = odds.outcome(value);
             entries.serialize_element(&Entry {
-                value: OutcomeJson(odds.outcome(value)),
                 folded: [(ends.low, "or_less"), (ends.high, "or_more")]
                     .into_iter()
-                    .find(|it| it.0 == Some(value))
+                    .find(|it| it.0.is_some() && it.0 == outcome.number())
                     .map(|it| it.1),
+                value: OutcomeJson(outcome),
                 chances: at(&own),
                 exact: exact.as_ref().map(at),
             })?;
@@ -168,6 +169,9 @@ impl Serialize for Entry {
 
         let mut entry = serializer.serialize_map(None)?;
         entry.serialize_entry("value", &self.value)?;
+        if let Some(fraction) = self.value.0.fraction() {
+            entry.serialize_entry("value_fraction", &fraction)?;
+        }
         if let Some(key) = self.folded {
             entry.serialize_entry(key, &true)?;
         }

@@ -5,7 +5,7 @@ use std::slice;
 
 use oddsmith_dice::{Chance, Event, Meter, Outcome, Summary, Weights};
 
-use super::item::{Item, cell};
+use super::item::Item;
 use super::rounding::{self, Places};
 use super::{Style, notes};
 use crate::stream::{WriteError, Written};
@@ -89,7 +89,7 @@ fn each_row(
                 .extreme(&exact.at(value))
                 .filter(|_| chances.at(value).probability().fract() == 0.0),
         };
-        extreme.filter(|_| odds.is_numbers() && ends.label(value).is_none())
+        extreme.filter(|_| odds.is_numbers() && ends.label(&odds.outcome(value)).is_none())
     };
     let marks = Vec::from_iter(odds.values.iter().map(mark));
     for run in rounding::folds(&marks) {
@@ -97,12 +97,9 @@ fn each_row(
         let values = &odds.values[run];
         let mut cells = match (values, odds.outcome(values[0])) {
             ([_], Outcome::Record(all)) if !odds.fields.is_empty() => {
-                all.iter().map(|it| cell(&it.1)).collect()
+                all.iter().map(|it| Cell::from(&it.1)).collect()
             }
-            ([value], outcome) => {
-                vec![ends.label(*value).map_or_else(|| cell(&outcome), Cell::Figure)]
-            }
-            _ => vec![Cell::Figure(rounding::run_label(values, ends))],
+            _ => vec![odds.run_label(values, ends)],
         };
         let (chance, exact) = (chances.at(values[0]), exact.as_ref().map(|it| it.at(values[0])));
         for chance in [&chance].into_iter().chain(&exact) {

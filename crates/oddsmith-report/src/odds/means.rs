@@ -11,7 +11,7 @@ use oddsmith_dice::Meter;
 use self::grid::Grid;
 use self::statement::{Figure, Statement};
 use super::details::{Detail, unrounded};
-use super::item::{Item, cell, style};
+use super::item::{Item, style};
 use super::notes;
 use super::variables::VariableColumns;
 use crate::stream::{WriteError, Written};
@@ -53,7 +53,7 @@ pub(super) fn csv(items: &[Item], meter: &Meter, out: &mut dyn Write) -> Written
                 let mut cells = vec![statement.label.as_str().into()];
                 cells.extend(variables.cells(item.variables()));
                 match &measure.outcome {
-                    Some(outcome) => cells.extend([Cell::Empty, cell(outcome), quantity]),
+                    Some(outcome) => cells.extend([Cell::Empty, outcome.into(), quantity]),
                     None if has_names => cells.extend([quantity, Cell::Empty, Cell::Empty]),
                     None => cells.push(quantity),
                 }

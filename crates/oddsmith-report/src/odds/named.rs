@@ -6,9 +6,8 @@ use std::collections::BTreeSet;
 use oddsmith_dice::{Event, Outcome};
 
 use super::comparison::apart;
-use super::item::{Item, style, values};
+use super::item::{Item, ends, lined_up, style, values};
 use super::joint::Joint;
-use super::lineup::Lineup;
 use super::rounding::Places;
 use super::{caption, notes, rows, trend};
 use crate::Cell;
@@ -38,7 +37,7 @@ fn picture(items: &[Item], event: Event, transpose: bool) -> Picture {
         return Picture::Plot(plot);
     }
     let mut notes = notes::of_event(items, event);
-    let (lineup, items) = Lineup::shared(items, event);
+    let (ends, items) = (ends(items, event), lined_up(items));
     let mut values = values(&items);
     if values.len() > MOST_DRAWN {
         notes.push(format!("The likeliest {MOST_DRAWN} of {} outcomes.", values.len()));
@@ -64,7 +63,10 @@ fn picture(items: &[Item], event: Event, transpose: bool) -> Picture {
         notes,
         axes: [String::new(), style(&items).x_label_or("").to_owned()],
         rows: items.iter().map(row).collect(),
-        columns: values.iter().map(|value| lineup.label(&[*value])).collect(),
+        columns: values
+            .iter()
+            .map(|value| items[0].run_label(&[*value], ends).to_string())
+            .collect(),
         has_margins: false,
     };
     if is_grid { Picture::Matrix(matrix) } else { Picture::Bars(matrix) }

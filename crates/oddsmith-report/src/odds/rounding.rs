@@ -9,7 +9,6 @@ use super::Style;
 use super::item::{Item, style};
 use crate::Cell;
 use crate::cell::{places_for, visible_probability, widened};
-use crate::ends::Ends;
 
 /// Fewer values than this are listed rather than folded.
 pub(super) const LONG_TAIL: usize = 6;
@@ -82,12 +81,4 @@ pub(super) fn folds<Mark: PartialEq>(marks: &[Option<Mark>]) -> impl Iterator<It
         end += run.len();
         (end - run.len()..end).step_by(length).map(move |start| start..start + length)
     })
-}
-
-/// Names one value, or a folded run of them.
-pub(super) fn run_label(values: &[i64], ends: Ends) -> String {
-    match values {
-        [first, .., last] => format!("{first} to {last}"),
-        _ => values.iter().map(|it| ends.label(*it).unwrap_or_else(|| it.to_string())).collect(),
-    }
 }

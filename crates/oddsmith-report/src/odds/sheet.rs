@@ -6,7 +6,7 @@ use std::io::Write;
 use oddsmith_dice::{Chance, Event, Meter, Name, Outcome};
 
 use super::details::{Detail, unrounded};
-use super::item::{Item, cell};
+use super::item::Item;
 use super::variables::VariableColumns;
 use crate::stream::Written;
 use crate::{Cell, csv};
@@ -42,12 +42,12 @@ pub(super) fn write(outputs: &[Item], event: Event, meter: &Meter, out: &mut dyn
             odds.spend(meter)?;
             let chance = chances.at(value);
             let outcome = odds.outcome(value);
-            let shown = ends.label(value).map_or_else(|| cell(&outcome), Cell::Text);
+            let shown = ends.label(&outcome).map_or_else(|| Cell::from(&outcome), Cell::Text);
             let mut cells = vec![odds.label().into(), shown, unrounded(chance.probability())];
             cells.extend(details.iter().map(|detail| detail.cell(&chance)));
             let own = if let Outcome::Record(own) = &outcome { &own[..] } else { &[] };
             let field = |name: &Name| {
-                own.iter().find(|it| it.0 == *name).map_or(Cell::Empty, |it| cell(&it.1))
+                own.iter().find(|it| it.0 == *name).map_or(Cell::Empty, |it| Cell::from(&it.1))
             };
             cells.extend(fields.iter().map(field));
             let exact = exact.as_ref().map(|exact| exact.at(value));

@@ -88,7 +88,8 @@ pub(super) fn csv(outputs: &[Item], meter: &Meter, out: &mut dyn Write) -> Writt
 }
 
 fn positions(summary: &Summary) -> [Cell; 5] {
-    [summary.min, summary.p5, summary.median, summary.p95, summary.max].map(Cell::Integer)
+    let Summary { min, p5, median, p95, max, .. } = summary;
+    [min, p5, median, p95, max].map(Cell::from)
 }
 
 fn exact_mean(summary: &Summary) -> Cell {

@@ -5,8 +5,7 @@ use std::io::Write;
 use oddsmith_dice::{Chance, Chances, Event, Meter};
 
 use super::details::{Detail, unrounded};
-use super::item::{self, Item, style};
-use super::lineup::Lineup;
+use super::item::{self, Item, lined_up, style};
 use super::rounding::{self, Places};
 use super::variables::VariableColumns;
 use super::{caption, notes};
@@ -18,7 +17,7 @@ const COLUMN_BYTES: usize = 200;
 
 pub(super) fn table(outputs: &[Item], event: Event, meter: &Meter) -> Result<Table, WriteError> {
     let order = notes::order(outputs, event);
-    let (lineup, outputs) = &Lineup::shared(outputs, event);
+    let (ends, outputs) = (item::ends(outputs, event), &lined_up(outputs));
     let values = all_values(outputs, meter)?;
     let rows: Vec<Chances<'_>> = outputs.iter().map(|odds| odds.chances(event)).collect();
     let column = |value| rows.iter().map(move |chances| chances.at(value));
@@ -26,13 +25,14 @@ pub(super) fn table(outputs: &[Item], event: Event, meter: &Meter) -> Result<Tab
     let likeliest = all.map(|chance| chance.probability()).fold(0.0, f64::max);
     let places = Places::of_percents(outputs, likeliest);
     let mark = |&value| {
-        let ends = column(value).map(|chance| end_of_scale(&chance, places));
-        ends.collect::<Option<Vec<_>>>().filter(|_| lineup.is_plain(value))
+        let is_plain = outputs[0].is_numbers() && ends.label(&outputs[0].outcome(value)).is_none();
+        let marks = column(value).map(|chance| end_of_scale(&chance, places));
+        marks.collect::<Option<Vec<_>>>().filter(|_| is_plain)
     };
     let marks = Vec::from_iter(values.iter().map(mark));
     let runs: Vec<&[i64]> = rounding::folds(&marks).map(|run| &values[run]).collect();
 
-    let headings = runs.iter().map(|run| lineup.label(run));
+    let headings = runs.iter().map(|run| outputs[0].run_label(run, ends).to_string());
     let mut table = Table::new(caption(event), ["output".to_owned()].into_iter().chain(headings));
     table.notes.extend(style(outputs).x_label.as_ref().map(|label| format!("Across: {label}.")));
     table.notes.extend(order.into_iter().chain(notes::of_ranges(outputs)));
@@ -51,15 +51,17 @@ pub(super) fn table(outputs: &[Item], event: Event, meter: &Meter) -> Result<Tab
 }
 
 pub(super) fn csv(outputs: &[Item], event: Event, meter: &Meter, out: &mut dyn Write) -> Written {
-    let (lineup, outputs) = &Lineup::shared(outputs, event);
+    let (ends, outputs) = (item::ends(outputs, event), &lined_up(outputs));
     let values = all_values(outputs, meter)?;
+    let label = |value: &i64| match outputs[0].run_label(&[*value], ends) {
+        Cell::Text(name) => name,
+        number => csv::field(&number),
+    };
     let details = Detail::of(outputs);
     let mut headings = vec!["label".to_owned()];
-    headings.extend(values.iter().map(|value| lineup.label(&[*value])));
+    headings.extend(values.iter().map(label));
     for detail in &details {
-        headings.extend(
-            values.iter().map(|value| format!("{} {}", detail.key(), lineup.label(&[*value]))),
-        );
+        headings.extend(values.iter().map(|value| format!("{} {}", detail.key(), label(value))));
     }
     let variables = VariableColumns::of(outputs);
     headings.extend(variables.0.iter().map(|name| (*name).to_owned()));

@@ -2,7 +2,7 @@
 
 use oddsmith_dice::origin::Binding;
 
-use super::item::{Item, cell};
+use super::item::Item;
 use crate::Cell;
 
 pub(super) struct VariableColumns<'a>(pub(super) Vec<&'a str>);
@@ -18,6 +18,6 @@ impl<'a> VariableColumns<'a> {
 
     pub(super) fn cells(&self, variables: &[Binding]) -> impl Iterator<Item = Cell> {
         let binding = |name: &&str| variables.iter().find(|it| it.name == *name);
-        self.0.iter().map(move |name| binding(name).map_or(Cell::Empty, |it| cell(&it.value)))
+        self.0.iter().map(move |name| binding(name).map_or(Cell::Empty, |it| Cell::from(&it.value)))
     }
 }

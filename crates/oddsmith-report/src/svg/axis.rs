@@ -1,8 +1,12 @@
 //! Axes: where a number lies, and which numbers get a mark.
 
+use oddsmith_dice::Outcome;
+
+use super::Ruler;
 use super::canvas::LINE;
 use super::labels::{CHARACTER, fitted, text_width};
 use crate::Unit;
+use crate::cell::decimal;
 use crate::ends::Ends;
 
 const WIDEST_NAME: f64 = 170.0;
@@ -29,7 +33,7 @@ impl Mark {
 
 /// What the whole numbers along an axis stand for.
 pub(crate) enum Ticks {
-    Numbers(Ends),
+    Numbers(Ruler, Ends),
     /// One for each number from 0 up.
     Names(Vec<String>),
 }
@@ -41,10 +45,18 @@ impl Ticks {
         (Self::Names(names), numbers)
     }
 
+    /// The same for some `numbers`, which rise.
+    pub(crate) fn of_numbers(numbers: &[Outcome]) -> (Self, Vec<i64>) {
+        let (ruler, places) = Ruler::over(numbers);
+        (Self::Numbers(ruler, Ends::default()), places)
+    }
+
     /// What a `value` stands for, in full.
-    pub(super) fn label(&self, value: i64) -> String {
+    pub(crate) fn label(&self, value: i64) -> String {
         match self {
-            Self::Numbers(ends) => ends.label(value).unwrap_or_else(|| value.to_string()),
+            Self::Numbers(ruler, ends) => {
+                ends.label(&ruler.number(value)).unwrap_or_else(|| ruler.label(value))
+            }
             Self::Names(names) => names[value as usize].clone(),
         }
     }
@@ -52,7 +64,7 @@ impl Ticks {
 
 impl Default for Ticks {
     fn default() -> Self {
-        Self::Numbers(Ends::default())
+        Self::Numbers(Ruler::default(), Ends::default())
     }
 }
 
@@ -88,10 +100,16 @@ impl Slots {
                 let names = names.filter(|(value, _)| (self.low..=self.high).contains(value));
                 names.step_by(step).map(|(value, name)| mark(value, name)).collect()
             }
-            Ticks::Numbers(Ends { low, high }) => {
-                let low = low.filter(|it| *it == self.low).map(|it| mark(it, format!("≤{it}")));
-                let high = high.filter(|it| *it == self.high).map(|it| mark(it, format!("≥{it}")));
-                let mut marks = self.round_marks(length);
+            Ticks::Numbers(ruler, Ends { low, high }) => {
+                let end = |end: &Option<i64>, at, sign| {
+                    let end = end.filter(|it| ruler.place(&(*it).into()) == at)?;
+                    Some(mark(at, format!("{sign}{end}")))
+                };
+                let (low, high) = (end(low, self.low, '≤'), end(high, self.high, '≥'));
+                let mut marks = match ruler.is_plain() {
+                    true => self.round_marks(length),
+                    false => self.ruled_marks(ruler, length),
+                };
                 marks.retain(|mark| low.iter().chain(&high).all(|end| !end.overlaps(mark, length)));
                 low.into_iter().chain(marks).chain(high).collect()
             }
@@ -107,6 +125,27 @@ impl Slots {
             .map_while(|n| i64::try_from(n * step).ok().filter(|&value| value <= self.high))
             .map(|value| Mark { share: self.share(value), label: value.to_string() })
             .collect()
+    }
+
+    /// One for each slot if there is room, and otherwise round decimals.
+    fn ruled_marks(&self, ruler: &Ruler, length: f64) -> Vec<Mark> {
+        let room = |label: &str| length / (text_width(label) + 14.0);
+        let each = |place| {
+            let label = Some(ruler.label(place)).filter(|label| self.count() <= room(label))?;
+            Some(Mark { share: self.share(place), label })
+        };
+        (self.low..=self.high).map(each).collect::<Option<_>>().unwrap_or_else(|| {
+            let [origin, slot] = ruler.roughly();
+            let (low, span) = (origin + (self.low as f64 - 0.5) * slot, self.count() * slot);
+            let largest = low.abs().max((low + span).abs());
+            let widest = decimal(-largest, places_of(round_step(span / 10.0)));
+            let step = round_step((span / room(&widest)).max(largest * 1e-12));
+            let mark = |steps| {
+                let number = steps as f64 * step;
+                Mark { share: (number - low) / span, label: decimal(number, places_of(step)) }
+            };
+            ((low / step).ceil() as i64..=((low + span) / step).floor() as i64).map(mark).collect()
+        })
     }
 }
 
@@ -143,14 +182,19 @@ impl Scale {
             Unit::Number => (1.0, ""),
             Unit::Probability => (100.0, "%"),
         };
-        let places = (-(self.step * factor).log10() - 1e-9).ceil().max(0.0) as usize;
+        let places = places_of(self.step * factor);
         let mark = |steps| {
             let quantity = steps as f64 * self.step;
-            let label = crate::cell::decimal(quantity * factor, places) + suffix;
+            let label = decimal(quantity * factor, places) + suffix;
             Mark { share: self.share(quantity), label }
         };
         (self.first as i64..=self.last as i64).map(mark).collect()
     }
+}
+
+/// The decimal places of a round `step`.
+fn places_of(step: f64) -> usize {
+    (-step.log10() - 1e-9).ceil().max(0.0) as usize
 }
 
 /// The least of 1, 2, 5, 10, 20 and so on, up or down, that is at least `rough`.

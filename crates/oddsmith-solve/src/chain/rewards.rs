@@ -16,11 +16,12 @@ pub(super) fn sum<G: Game>(
     sign: i64,
     right: Reward,
 ) -> Result<Reward, Error<G::Error>> {
+    let least = game.least_plain_reward();
     match (left, sign, right) {
         (same, _, 0) | (0, 1, same) => Ok(same),
-        _ if game.has_plain_rewards() => {
+        _ if left.min(right) >= least => {
             let sum = if sign < 0 { left.checked_sub(right) } else { left.checked_add(right) };
-            Ok(sum.ok_or(DiceError::Overflow)?)
+            Ok(sum.filter(|sum| *sum >= least).ok_or(DiceError::Overflow)?)
         }
         _ => game.add(left, sign, right).map_err(Error::Game),
     }
@@ -66,7 +67,12 @@ impl<R: Ratio> Rewards<R> {
         (reward, chance): (Reward, &R),
         game: &mut G,
     ) -> Result<(), Error<G::Error>> {
-        if reward == 0 || game.has_plain_rewards() {
+        let least = game.least_plain_reward();
+        let stays_plain = |(lowest, _): (Reward, R)| lowest.saturating_add(reward.min(0)) >= least;
+        if reward == 0
+            || least == Reward::MIN
+            || reward >= least && other.iter().next().is_none_or(stays_plain)
+        {
             return Ok(self.add_shifted(other, reward, chance)?);
         }
         other.iter().try_for_each(|(gained, it)| {
@@ -84,6 +90,7 @@ impl<R: Ratio> Rewards<R> {
         Ok(mixture)
     }
 
+    /// Lowest first.
     pub(super) fn iter(&self) -> impl Iterator<Item = (Reward, R)> {
         let (one, many) = match self {
             Self::None => (None, None),

@@ -8,7 +8,7 @@
 use oddsmith_dice::Meter;
 
 use crate::fault::{Fault, Result};
-use crate::graph::{Flows, Mover, Node, Player, State, Step};
+use crate::graph::{Flows, Mover, Node, Player, Reward, State, Step};
 use crate::linear::{Factors, Matrix};
 use crate::policy::{Objective, Policy, Problem};
 use crate::ratio::Ratio;
@@ -48,7 +48,7 @@ struct Link {
     slot: usize,
     /// The index of a member.
     to: u32,
-    utility: i64,
+    reward: Reward,
 }
 
 impl<'a, R: Ratio, V: Value<R>> Iteration<'a, R, V> {
@@ -112,7 +112,7 @@ impl<'a, R: Ratio, V: Value<R>> Iteration<'a, R, V> {
             let first_link = links.len();
             for (slot, exit @ (to, reward)) in (first..).zip(step.exits()) {
                 match index(to) {
-                    Some(to) => links.push(Link { slot, to, utility: problem.utility(reward) }),
+                    Some(to) => links.push(Link { slot, to, reward }),
                     None if policy.is_endless(to) => can_end[slot] = false,
                     None => (values[slot], is_way_out[slot]) = (policy.along(problem, exit), true),
                 }
@@ -256,7 +256,7 @@ impl<'a, R: Ratio, V: Value<R>> Iteration<'a, R, V> {
             }
             let stays = self.links[links.clone()].iter().filter_map(|link| {
                 let (chance, mut utility) = (self.flows.at(link.slot - first, 0)?, V::default());
-                utility.add_whole(link.utility);
+                self.problem.add_utility(&mut utility, link.reward);
                 value.add_times(&utility, chance);
                 Some((link.to, chance.clone()))
             });
@@ -275,9 +275,9 @@ impl<'a, R: Ratio, V: Value<R>> Iteration<'a, R, V> {
         let (mut changed, mut values) = (false, std::mem::take(&mut self.values));
         let mut picks = std::mem::take(&mut self.picks);
         for member in self.members.iter().filter(|member| self.can_end[member.last]) {
-            for Link { slot, to, utility } in &self.links[member.links.clone()] {
+            for Link { slot, to, reward } in &self.links[member.links.clone()] {
                 values[*slot] = values[self.members[*to as usize].last].clone();
-                values[*slot].add_whole(*utility);
+                self.problem.add_utility(&mut values[*slot], *reward);
             }
             // Until something has changed, that would only be the same value less simply.
             let own = values[member.last].clone();

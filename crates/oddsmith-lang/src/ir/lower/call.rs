@@ -1,10 +1,12 @@
-//! Emitting calls. Small functions are inlined, so that a plan can see into them.
+//! Emitting calls. Small functions are inlined, so that a plan can see into them, and so is every step.
 
-use super::{Lowering, Scope};
+use std::mem::{replace, take};
+
+use super::{Exits, Lowering, Scope};
 use crate::diagnostic::Span;
 use crate::ir::{CallSite, Inlined, Instruction, Register};
 use crate::ops::{Kind, Operation};
-use crate::syntax::{Atom, Expression, Function, FunctionId, Shape, Statement};
+use crate::syntax::{Atom, Expression, Function, FunctionId, Shape, Statement, StepCall};
 
 /// Functions are inlined while the routine is shorter than this, and no deeper than that.
 const INLINE_LENGTH: usize = 2000;
@@ -66,7 +68,8 @@ impl Lowering<'_> {
     fn inline(&mut self, id: FunctionId, parameters: Vec<Register>, to: Register) {
         let (definitions, set_before) = (self.definitions, self.set.clone());
         let function = &definitions.tree.functions[id.0];
-        let mut scope = Scope { exits: Some((to, Vec::new())), ..Scope::default() };
+        let exits = Some(Exits { to, jumps: Vec::new(), depth: self.open.len(), is_step: false });
+        let mut scope = Scope { exits, ..Scope::default() };
         for ((variable, _), register) in function.parameters.iter().zip(&parameters) {
             scope.variables.entry(*variable).or_insert(*register);
             self.routine.variables.insert(*register, *variable);
@@ -79,16 +82,13 @@ impl Lowering<'_> {
             scope.variables.insert(*variable, own);
             self.routine.variables.insert(own, *variable);
         }
-        let counter = walks(function).then(|| {
-            let zero = self.number(0);
-            self.copy(zero, function.name)
-        });
+        let counter = walks(function).then(|| self.counter(function.name));
 
-        let (outer, body) = (std::mem::replace(&mut self.scope, scope), self.here());
+        let (outer, body) = (replace(&mut self.scope, scope), self.here());
         self.inlining
             .push((id, counter.is_some().then_some(Inlined { parameters, body, counter })));
         self.loops_open += usize::from(counter.is_some());
-        let in_roll = std::mem::take(&mut self.in_roll);
+        let in_roll = take(&mut self.in_roll);
         self.block(&function.body);
         self.in_roll = in_roll;
         let end = self.emit(Instruction::NoResult { to }, function.name);
@@ -98,9 +98,34 @@ impl Lowering<'_> {
             self.loops_open -= 1;
         }
         self.inlining.pop();
-        let scope = std::mem::replace(&mut self.scope, outer);
-        scope.exits.into_iter().flat_map(|(_, exits)| exits).for_each(|exit| self.land(exit));
+        let scope = replace(&mut self.scope, outer);
+        scope.exits.into_iter().flat_map(|exits| exits.jumps).for_each(|exit| self.land(exit));
         self.set = set_before;
+    }
+
+    /// Emits a step's body as part of its caller's, with its result going `to` a register.
+    pub(super) fn step(&mut self, call: &StepCall, to: Register, span: Span) {
+        let own = Vec::from_iter(call.own.iter().map(|variable| (*variable, self.register(None))));
+        for (argument, &(_, parameter)) in call.arguments.iter().zip(&own) {
+            self.compute_into(argument, parameter);
+            self.mark_set(parameter);
+        }
+        let (start, set_before) = (self.here(), self.set.clone());
+        let exits = Exits { to, jumps: Vec::new(), depth: self.open.len(), is_step: true };
+        let outer = self.scope.exits.replace(exits);
+        let statement = (take(&mut self.taken), take(&mut self.in_roll), take(&mut self.in_output));
+        self.hiding(&own, |it| it.block(&call.body));
+        (self.taken, self.in_roll, self.in_output) = statement;
+        if self.set.is_some() {
+            let from = self.number(0);
+            self.emit(Instruction::Copy { to, from }, span);
+        }
+        let jumps = replace(&mut self.scope.exits, outer).map_or(Vec::new(), |it| it.jumps);
+        if !jumps.is_empty() {
+            self.set = set_before;
+        }
+        jumps.into_iter().for_each(|exit| self.land(exit));
+        self.routine.compounds.push(start..self.here());
     }
 
     pub(super) fn copy(&mut self, from: Register, span: Span) -> Register {

@@ -1,11 +1,16 @@
 //! Emitting expressions.
 
+use std::ops::Range;
+
+use fixedbitset::FixedBitSet;
+
 use super::Lowering;
 use crate::diagnostic::Span;
-use crate::ir::{Instruction, Pitfall, Register};
-use crate::ops::{Operation, Value};
-use crate::outcome::{FIRST_NUMBER, name_code};
-use crate::syntax::{Atom, Expression, Step, Variable};
+use crate::ir::{Expected, Instruction, Pitfall, Register, Sides};
+use crate::ops::piece::Role;
+use crate::ops::{Kind, Operation, Value};
+use crate::outcome::{FIRST_NUMBER, name_code, short_code};
+use crate::syntax::{Atom, Expression, Variable};
 
 impl Lowering<'_> {
     pub(super) fn compute_into(&mut self, expression: &Expression, to: Register) {
@@ -22,35 +27,83 @@ impl Lowering<'_> {
         }
         let Expression { atom, atom_span, steps, .. } = expression;
         let first = self.atom(atom, *atom_span, wish.filter(|_| steps.is_empty()));
-        self.steps(first, *atom_span, steps, wish)
+        self.steps(first, expression, 0..steps.len(), wish)
     }
 
-    /// Applies each step in turn to the value `so_far`, which has this `span`.
+    /// Applies `some` of an expression's steps in turn to the value `so_far`.
     pub(super) fn steps(
         &mut self,
         mut so_far: Register,
-        mut span: Span,
-        steps: &[Step],
+        expression: &Expression,
+        some: Range<usize>,
         wish: Option<Register>,
     ) -> Register {
-        for (done, step) in (1..).zip(steps) {
-            let operands = [so_far].into_iter().chain(self.compute_each(&step.operands)).collect();
-            let (operation, to) =
-                (step.operation.clone(), self.destination(wish.filter(|_| done == steps.len())));
-            self.emit(Instruction::Apply { operation, operands, to }, step.span);
-            if let Operation::Defined(sign) = step.operation
-                && self.in_roll
-                && step.operation.is_comparison()
-            {
-                self.beware(Pitfall::Compared([span, step.operands[0].span], sign.name));
+        for index in some.clone() {
+            let step = &expression.steps[index];
+            if index == 0 {
+                so_far = self.kept(so_far, &changed_by(&step.operands), expression.atom_span);
             }
-            (so_far, span) = (to, step.span);
+            let operands = [so_far].into_iter().chain(self.compute_each(&step.operands)).collect();
+            so_far = self.destination(wish.filter(|_| index + 1 == some.end));
+            self.apply(step.operation.clone(), operands, so_far, step.span);
+            if step.operation.is_comparison() {
+                self.watch_comparison(expression, index);
+            }
         }
         so_far
     }
 
-    pub(super) fn compute_each(&mut self, expressions: &[Expression]) -> Vec<Register> {
-        expressions.iter().map(|expression| self.compute(expression, None)).collect()
+    fn watch_comparison(&mut self, left: &Expression, index: usize) {
+        let (step, right) = (&left.steps[index], &left.steps[index].operands[0]);
+        let sides = [(left, index), (right, right.steps.len())];
+        let other =
+            sides.iter().position(|(it, steps)| it.is_percentile_after(*steps)).map(|it| 1 - it);
+        let is_written =
+            |(it, steps): (&Expression, _)| steps == 0 && matches!(it.atom, Atom::Fraction(_));
+        let percentage = other.map(|other| (other, is_written(sides[other])));
+        let percentage = percentage.filter(|it| it.1 || self.definitions.tree.keeps_fractions);
+        if self.in_roll || percentage.is_some() {
+            let (spans, sign) =
+                (sides.map(|(it, steps)| it.span_after(steps)), step.operation.name());
+            self.beware(Pitfall::Compared(Sides {
+                spans,
+                sign,
+                are_rolled: self.in_roll,
+                percentage,
+            }));
+        }
+    }
+
+    pub(super) fn compute_each<'e>(
+        &mut self,
+        expressions: impl IntoIterator<Item = &'e Expression, IntoIter: Clone>,
+    ) -> Vec<Register> {
+        self.in_turn(expressions, |it, expression| it.compute(expression, None))
+    }
+
+    /// Has each of some `expressions` emitted, from left to right.
+    pub(super) fn in_turn<'e>(
+        &mut self,
+        expressions: impl IntoIterator<Item = &'e Expression, IntoIter: Clone>,
+        emit: fn(&mut Self, &Expression) -> Register,
+    ) -> Vec<Register> {
+        let expressions = expressions.into_iter();
+        let changed = changed_by(expressions.clone().skip(1));
+        let each = |expression| {
+            let value = emit(self, expression);
+            self.kept(value, &changed, expression.span)
+        };
+        expressions.map(each).collect()
+    }
+
+    /// A `value` that has been read, in a register of its own if its variable is about to be `changed`.
+    fn kept(&mut self, value: Register, changed: &FixedBitSet, span: Span) -> Register {
+        if !self.routine.variables.get(&value).is_some_and(|it| changed.contains(it.0)) {
+            return value;
+        }
+        let to = self.destination(None);
+        self.emit(Instruction::Copy { to, from: value }, span);
+        to
     }
 
     pub(super) fn destination(&mut self, wish: Option<Register>) -> Register {
@@ -61,13 +114,37 @@ impl Lowering<'_> {
         })
     }
 
+    pub(super) fn apply(
+        &mut self,
+        operation: impl Into<Operation>,
+        operands: Vec<Register>,
+        to: Register,
+        span: Span,
+    ) {
+        self.emit(Instruction::Apply { operation: operation.into(), operands, to }, span);
+    }
+
+    /// Marks the instruction that was emitted last.
+    pub(super) fn beware(&mut self, pitfall: Pitfall) {
+        self.routine.provenance.last_mut().expect("there is one").pitfall = Some(pitfall.into());
+    }
+
     pub(super) fn read(&mut self, variable: Variable, span: Span) -> Register {
         let register = self.variable(variable);
         if self.set.as_ref().is_some_and(|set| !set.contains(register as usize)) {
-            self.emit(Instruction::Check(register, variable), span);
+            self.emit(Instruction::Check(register, Expected::Assigned(variable)), span);
             self.mark_set(register);
         }
         register
+    }
+
+    /// Checks that a `value`, which is in this `register`, suits its `role`.
+    pub(super) fn check(&mut self, value: &Expression, register: Register, role: Role) {
+        let is_rolled =
+            matches!((&value.atom, &value.steps[..]), (Atom::Roll(Kind::Number, _), []));
+        if !is_rolled && value.literal().is_none() {
+            self.emit(Instruction::Check(register, Expected::Fit(role)), value.span);
+        }
     }
 
     pub(super) fn number(&mut self, number: i64) -> Register {
@@ -80,21 +157,19 @@ impl Lowering<'_> {
     pub(super) fn atom(&mut self, atom: &Atom, span: Span, wish: Option<Register>) -> Register {
         match atom {
             Atom::Number(number) => self.number(*number),
-            Atom::Name(place) => self.number(name_code(*place)),
-            // A `draw` further on in the expression must not change what has been read.
-            Atom::Variable(deck) if self.definitions.tree.decks.contains(deck.0) => {
-                let (from, to) = (self.read(*deck, span), self.destination(None));
-                self.emit(Instruction::Copy { to, from }, span);
+            Atom::Fraction(number) if let Some(code) = short_code(number) => self.number(code),
+            Atom::Fraction(number) => {
+                let to = self.destination(wish);
+                self.apply(Operation::Fraction(number.clone()), Vec::new(), to, span);
                 to
             }
+            Atom::Name(place) => self.number(name_code(*place)),
             Atom::Variable(variable) => self.read(*variable, span),
             Atom::Roll(kind, dice) => self.roll(*kind, dice, wish, span),
-            Atom::Draw { count, deck, deck_span } => {
-                self.draw(count.as_deref(), (*deck, *deck_span), span)
-            }
-            Atom::Choose { offer, from, player } => {
+            Atom::Draw { count, deck } => self.draw(count.as_deref(), deck, span),
+            Atom::Choose(choice) => {
                 let to = self.destination(wish);
-                self.choose((offer, from), *player, to, span);
+                self.choose(choice, to, span);
                 to
             }
             _ if let Some(members) = atom.written_members() => {
@@ -102,7 +177,7 @@ impl Lowering<'_> {
             }
             Atom::List(operation, operands) => {
                 let (operands, to) = (self.compute_each(operands), self.destination(wish));
-                self.emit(Instruction::Apply { operation: operation.clone(), operands, to }, span);
+                self.apply(operation.clone(), operands, to, span);
                 to
             }
             Atom::Call(shape, arguments) => {
@@ -110,10 +185,28 @@ impl Lowering<'_> {
                 self.call(*shape, arguments, to, span);
                 to
             }
+            Atom::Step(call) => {
+                let to = self.destination(wish);
+                self.step(call, to, span);
+                to
+            }
+            Atom::Checked(role, value) => {
+                let register = self.compute(value, wish);
+                self.check(value, register, *role);
+                register
+            }
             Atom::Mistake(mistake) => {
                 self.emit(Instruction::Fail(mistake.clone()), span);
                 self.destination(wish)
             }
         }
     }
+}
+
+fn changed_by<'e>(expressions: impl IntoIterator<Item = &'e Expression>) -> FixedBitSet {
+    let mut changed = FixedBitSet::new();
+    for expression in expressions {
+        expression.visit_changes(&mut |variable| changed.grow_and_insert(variable.0));
+    }
+    changed
 }

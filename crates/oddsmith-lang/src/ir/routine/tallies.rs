@@ -24,7 +24,7 @@ pub(crate) struct Registers {
     pub(crate) passive: FixedBitSet,
     /// The other variables that it reads.
     pub(crate) steering: Vec<Register>,
-    /// All that it writes anew, and doesn't only append to.
+    /// All that it writes anew, and doesn't only change in place.
     pub(crate) written: FixedBitSet,
 }
 
@@ -115,7 +115,7 @@ impl Repetition {
             steps.flat_map(|at| routine.code[*at as usize].edges(*at)).flat_map(|it| it.1);
         let (steering, tallies) =
             read.ones().map(|it| it as Register).partition(|it| steering.contains(*it as usize));
-        written.retain(|(_, at)| routine.code[*at as usize].appended().is_none());
+        written.retain(|(_, at)| !routine.code[*at as usize].works_in_place());
         let written = written.into_iter().map(|(register, _)| register as usize).collect();
         Registers { tallies, written, passive: passive.map(|it| it as usize).collect(), steering }
     }

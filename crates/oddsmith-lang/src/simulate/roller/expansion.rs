@@ -35,6 +35,7 @@ impl Roller<'_, '_> {
 
     fn testify(&self, recipe: &Recipe, outcome: Option<i64>) -> Witness {
         let empty = Witness::Empty { is_cut: self.is_cut };
+        outcome.inspect(|outcome| self.machine.cx.codebook.keep(*outcome));
         *recipe.witness.get_or_init(|| outcome.map_or(empty, Witness::Outcome))
     }
 

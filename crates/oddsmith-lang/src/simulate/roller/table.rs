@@ -51,7 +51,7 @@ impl Roller<'_, '_> {
     #[inline]
     fn sort(&mut self, start: usize) {
         let (dice, codebook) = (&mut self.table[start..], &self.machine.cx.codebook);
-        match codebook.has_records() {
+        match codebook.has_amounts() {
             true => dice.sort_by(|a, b| codebook.compare(b.face, a.face)),
             false => dice.sort_by_key(|die| Reverse(die.face)),
         }
@@ -175,14 +175,16 @@ impl Roller<'_, '_> {
         };
         match *change {
             Change::Negate | Change::Field(_) | Change::Wrap(_) => die.face = face,
-            Change::Clamp { .. } if face == die.face => {}
-            Change::Clamp { .. } => {
+            Change::Clamp(..) if face == die.face => {}
+            Change::Clamp(..) => {
                 die.face = face;
-                self.note(|record| record.change(die.throws.clone(), die.face));
+                if let Some(record) = &mut self.record {
+                    record.change(die.throws.clone(), codebook.outcome(face));
+                }
             }
             Change::Reroll { test, once } => {
                 let mut tries = 0;
-                while test.passes(die.face) && !(once && tries > 0) {
+                while test.passes_in(&self.machine.cx.codebook, die.face) && !(once && tries > 0) {
                     tries += 1;
                     if tries > MOST_TRIES {
                         return Err(too_many_tries("a face that stands"));
@@ -194,7 +196,7 @@ impl Roller<'_, '_> {
             Change::Explode { ref rules, compound, .. } => {
                 let ((test, depth), mut last) = (rules[die.group as usize], die.clone());
                 for _ in 0..depth {
-                    if !test.passes(last.face) {
+                    if !test.passes_in(&self.machine.cx.codebook, last.face) {
                         break;
                     }
                     self.note(|record| record.explode(last.throws));
@@ -274,7 +276,8 @@ impl<'a> Makeup<'a> {
             | DiceOp::Arithmetic(..)
             | DiceOp::Read(..)
             | DiceOp::Matches(..)
-            | DiceOp::Switch(..) => Self::Alike(1, pool),
+            | DiceOp::Switch(..)
+            | DiceOp::Weighted(_) => Self::Alike(1, pool),
         }
     }
 }

@@ -9,8 +9,9 @@ use std::collections::BTreeMap;
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 use oddsmith_dice::choice::Choice;
+use oddsmith_solve::chain::Absorption;
 use oddsmith_solve::decide::Occupancy;
-use oddsmith_solve::{Decision, State};
+use oddsmith_solve::{Decision, Ratio, State, Transition};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::listing::{self, Meeting};
@@ -52,18 +53,26 @@ impl Likeliest {
 pub(super) fn choices<W: Precision>(
     rules: &mut Rules<W>,
     solved: &Solved<W::Ratio>,
+    Absorption { endings, .. }: &Absorption<W::Ratio>,
 ) -> Result<Vec<Choice>> {
+    // The game starts from the runs that `given` passes.
+    let passes =
+        |it: &&Transition<_>| Place::of(solved.explorer.state(it.to)).at != Place::LEFT_OUT;
+    let share = match endings.iter().all(|it| passes(&it)) {
+        true => 1.0,
+        false => endings.iter().filter(passes).map(|it| it.chance.to_f64()).sum(),
+    };
     let mut lists = BTreeMap::<Address, Likeliest>::new();
     for Group { visits, states, choices } in groups(rules, solved)? {
         let threshold = |at: usize| lists.get(&(at as Address))?.threshold;
-        if choices.ones().all(|at| threshold(at).is_some_and(|it| visits <= it)) {
+        if choices.ones().all(|at| threshold(at).is_some_and(|it| visits / share <= it)) {
             continue;
         }
         let mut meetings = IndexMap::<Words, Meeting, FxBuildHasher>::default();
         for Occupancy { state, visits, gained } in states {
             for (situation, decision) in decisions(rules, solved, state)? {
                 let value = decision.values[decision.pick].unwrap_or_default();
-                let chance = decision.chance;
+                let chance = decision.chance / share;
                 let meeting = meetings.entry(situation).or_insert(Meeting {
                     decision,
                     visits: 0.0,

@@ -67,11 +67,11 @@ impl BestPlay {
         let mut rules = Rules::new(Driver::<f64>::new(machine, frame, &layout, Strategy::QUICKEST));
         let mut solved = Solved::find(&mut rules)?;
         // Only past a horizon can any value go missing, and ties have to be broken anew.
-        if solved.solution.is_truncated() {
-            solved.play_out(&mut rules)?;
-        }
-        let choices =
-            if lists_choices { advice::choices(&mut rules, &solved)? } else { Vec::new() };
+        let must_play = solved.solution.is_truncated() || lists_choices;
+        let choices = match must_play.then(|| solved.play_out(&mut rules)).transpose()? {
+            Some(absorption) if lists_choices => advice::choices(&mut rules, &solved, &absorption)?,
+            _ => Vec::new(),
+        };
         let Rules { driver: Driver { packer, .. }, scores, tracer, .. } = rules;
         let lookups = Lookups { layout, packer, scores, tracer, picks: Picks::default() }.into();
         Ok(Self { solved, choices, lookups })

@@ -83,7 +83,7 @@ fn shown<W: Precision>(Rules { driver, scores, .. }: &Rules<W>, at: Address) -> 
     let (routine, registers) = (driver.frame.routine, driver.registers(at));
     let is_shown = |it: &Register| match routine.lap_counted_by(*it) {
         Some(lap) => !registers.contains(&lap.variable),
-        None => routine.variables.contains_key(it) && scores.at(at).all(|score| score != *it),
+        None => driver.frame.name(*it).is_some() && scores.at(at).all(|score| score != *it),
     };
     registers.iter().copied().filter(is_shown).collect()
 }

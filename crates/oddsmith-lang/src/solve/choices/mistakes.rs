@@ -21,7 +21,7 @@ pub(super) fn blame<W: Precision>(
     let mut mistake = |state: State, mistake: &str, new: fn(String) -> Diagnostic| {
         let mut under_way = explorer.states().take(state as usize + 1);
         let state =
-            under_way.rfind(|it| Place::of(it).at != Place::ENDED).unwrap_or(explorer.state(0));
+            under_way.rfind(|it| Place::of(it).at < Place::LEFT_OUT).unwrap_or(explorer.state(0));
         let (Rules { driver, scores, .. }, at) = (&mut *rules, Place::of(state).at);
         driver.unpack(state);
         let qualify = |it, value: &Value| driver.layout.demands[it as usize].qualify(value);

@@ -1,6 +1,7 @@
 //! A function that chooses, as a game. Its states are its situations at rolls, choices and the heads
 //! of loops, and a score is no part of one.
 
+use oddsmith_dice::Rational;
 use oddsmith_solve::{Game, Moves, Ratio, Reward, Turn, Word};
 
 use crate::diagnostic::{Diagnostic, Misreading, Result, Retry};
@@ -161,7 +162,7 @@ impl<W: Precision> Game for Rules<'_, '_, '_, W> {
 
     #[inline]
     fn is_end(&self, state: &[Word]) -> bool {
-        state.len() == 1 && Place::of(state).at == Place::ENDED
+        state.len() == 1 && Place::of(state).at >= Place::LEFT_OUT
     }
 
     fn moves(&mut self, state: &[Word], moves: &mut Moves<W::Ratio>) -> Result<Turn<W::Ratio>> {
@@ -176,8 +177,8 @@ impl<W: Precision> Game for Rules<'_, '_, '_, W> {
         turn.map_err(|fault| fault.at(self.driver.frame.routine.name))
     }
 
-    fn has_plain_rewards(&self) -> bool {
-        !self.driver.machine.cx.codebook.has_records()
+    fn least_plain_reward(&self) -> Reward {
+        self.driver.least_plain_reward()
     }
 
     fn add(&mut self, left: Reward, sign: i64, right: Reward) -> Result<Reward> {
@@ -186,7 +187,7 @@ impl<W: Precision> Game for Rules<'_, '_, '_, W> {
     }
 
     /// Of a record, the first field counts.
-    fn utilities(&mut self, rewards: &[Reward]) -> Result<Vec<i64>> {
+    fn utilities(&mut self, rewards: &[Reward]) -> Result<Vec<Rational>> {
         let (frame, codebook) = (&*self.driver.frame, &self.driver.machine.cx.codebook);
         let (routine, tree) = (frame.routine, frame.call.library.tree());
         let returned = |(at, pair): (usize, &[Instruction; 2])| match pair {
@@ -200,7 +201,7 @@ impl<W: Precision> Game for Rules<'_, '_, '_, W> {
             Vec::from_iter(routine.code.array_windows().enumerate().filter_map(returned));
         let written =
             Vec::from_iter(returned.iter().flat_map(|(_, fields)| fields.iter().copied()));
-        let found = || tree.fields_of(rewards.iter().copied(), &written, codebook).first().copied();
+        let found = || tree.fields_of(rewards, &written, codebook).first().copied();
         let first = *self.counted.get_or_insert_with(found);
         if let Some(first) = first
             && let Some((at, fields)) = returned.iter().find(|(_, it)| it[1..].contains(&first))
@@ -211,7 +212,9 @@ impl<W: Precision> Game for Rules<'_, '_, '_, W> {
         let utility = |&reward: &Reward| {
             let field = first.filter(|_| codebook.is_record(reward));
             let utility = field.map_or(Ok(reward), |field| codebook.field(reward, field))?;
-            admit_result(utility, frame, codebook).and(Ok(utility))
+            admit_result(utility, frame, codebook).and(codebook.admit_size(utility))?;
+            let utility = codebook.quantity(utility, "the first field of what is played for");
+            Ok(codebook.rational(utility.map_err(|it| it.at(routine.name))?))
         };
         rewards.iter().map(utility).collect()
     }

@@ -101,7 +101,7 @@ impl Symbols {
         if let Slot::Symbol(_, number) = *slot { Some(self.symbols[number as usize]) } else { None }
     }
 
-    /// Its number, unless it adds up records or may be a mistake. Those are left to enumeration.
+    /// Its number, unless it takes the codebook or may be a mistake. Those are left to enumeration.
     pub(super) fn query(&mut self, query: Query) -> Option<QueryId> {
         if let Some(known) = self.queries.get_index_of(&query) {
             return Some(known as QueryId);
@@ -113,14 +113,14 @@ impl Symbols {
                 let is_foldable = match statistic {
                     Statistic::Pattern(Pattern::Contains(_)) => false,
                     Statistic::Pattern(pattern) => Sets::new(*pattern, &values, *size).is_some(),
-                    _ => !(statistic.is_sum() && self.codebook.any_code(&values)),
+                    _ => true,
                 };
                 Some(is_foldable.then_some(values)?)
             }
             None => field.map_or(Some(None), |_| None)?,
         };
-        statistic.admit(&self.codebook, values.as_deref().unwrap_or_default()).ok()?;
-        Some(self.queries.insert_full(query, values).0 as QueryId)
+        let is_plain = statistic.is_plain(&self.codebook, values.as_deref().unwrap_or_default());
+        is_plain.then(|| self.queries.insert_full(query, values).0 as QueryId)
     }
 
     /// Whether every face of an unknown has this field.
@@ -130,7 +130,8 @@ impl Symbols {
     }
 
     fn values_of(&self, ranking: &Ranking, field: Option<Field>) -> Option<Vec<i64>> {
-        let value = |&face: &i64| field.map_or(Some(face), |it| self.codebook.field(face, it).ok());
+        let value =
+            |&face: &i64| field.map_or(Some(face), |it| self.codebook.single_field(face, it).ok());
         ranking.faces().iter().map(value).collect()
     }
 

@@ -170,7 +170,7 @@ impl<'a, 'r, 'm, 'f, W: Precision> Loop<'a, 'r, 'm, 'f, W> {
             }
         };
         diagnostics.explain(span, explanation);
-        let is_plain = self.has_plain_rewards();
+        let is_plain = self.least_plain_reward() == Reward::MIN;
         for ending in absorption.endings {
             let (state, amounts) = (explorer.state(ending.to), self.tallies.amounts(ending.reward));
             let driver = &mut self.runner.driver;
@@ -297,8 +297,11 @@ impl<W: Precision> Game for Loop<'_, '_, '_, '_, W> {
         Ok(Turn::Chance)
     }
 
-    fn has_plain_rewards(&self) -> bool {
-        self.tallies.read.len() <= 1 && !self.runner.driver.machine.cx.codebook.has_records()
+    fn least_plain_reward(&self) -> Reward {
+        match self.tallies.read.len() {
+            ..=1 => self.runner.driver.least_plain_reward(),
+            _ => Reward::MAX,
+        }
     }
 
     fn add(&mut self, left: Reward, sign: i64, right: Reward) -> Result<Reward, LoopError> {

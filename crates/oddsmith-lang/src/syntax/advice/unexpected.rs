@@ -110,7 +110,7 @@ impl<'a> Unexpected<'a> {
             _ if token.lexeme == End => return None,
             "`over`" => format!("write `loop {} over {{1..9}} {{ … }}`", before.text),
             "a label in double quotes" => format!("write `named \"{}\"`", self.rest_of_line()),
-            "`:` after `function`" | "`:` after `result`" => {
+            "`:` after `function`" | "`:` after `step`" | "`:` after `result`" => {
                 format!("write it with a colon: `{}:`", before.text)
             }
             "a variable" if token.lexeme == Word && !token.is_word("over") => capitals(token.text),
@@ -124,6 +124,12 @@ impl<'a> Unexpected<'a> {
             _ if !self.starts_a_statement() => return None,
             _ if matches!(token.lexeme, Variable | Word) && next.lexeme == Compare(Equal) => {
                 assignment_help(token)
+            }
+            "a statement" if token.lexeme == OpenBracket => {
+                let keyword = if self.in_function { "result:" } else { "output" };
+                format!(
+                    "only a step's call stands alone: define this with `step:`, or write `{keyword}` before it"
+                )
             }
             "a statement" if is_value && self.in_function => {
                 "to give this value, write `result:` before it".to_owned()
@@ -179,9 +185,7 @@ impl<'a> Unexpected<'a> {
             && matches!(before.lexeme, Number | CloseParen | CloseBracket);
         let is_in_number = is_glued && next.lexeme == Number && next.gap == Gap::None;
         let help = match token.lexeme {
-            Dot if is_in_number && before.lexeme == Number => {
-                "a decimal goes inside `floor`, `ceil` or `round`, as in `floor(d6 * 1.5)`"
-            }
+            Dot if is_in_number && before.lexeme == Number => "a number has only one point",
             Dot if next.lexeme == Word && before.lexeme != Dot => {
                 "to take a field of all that, put it in parentheses: `(4dSKILLkh2).hits`"
             }
@@ -201,20 +205,21 @@ impl<'a> Unexpected<'a> {
                 "each roll has an `output` of its own, and one pool of several is `(2d6, d8)`"
             }
             _ if before.lexeme == Percent && self.wanted.starts_with("a number") => {
-                "`%` gives a remainder; for half of X, write `floor(X * 50 / 100)`"
+                "a percentage touches its number, as in `50%`; for X percent, write `X * 1%`"
+            }
+            _ if before.lexeme == Percent && token.gap == Gap::Space => {
+                "that `%` is a percentage. For a remainder, write `10 % 3`; for a share, `50% * X`"
             }
             Text if follows_a_value => r#"a label follows `named`: `output 3d6 named "damage"`"#,
             CloseParen | CloseBracket | CloseBrace if self.wanted == "a statement" => {
                 "it closes nothing: remove it, or add the opening bracket"
             }
-            Number if is_glued && before.lexeme == Variable && next.lexeme == Colon => {
-                "a variable's name has no digits"
+            Number if is_glued && before.lexeme == Variable => {
+                let name = [before.text, token.text].concat();
+                return Some(format!("nothing gives `{name}` a value: write `{name}: …` above"));
             }
             Variable if next.gap == Gap::None && self.tokens.get(self.at + 2)?.lexeme == Colon => {
-                match next.lexeme {
-                    Number => "a variable's name has no digits",
-                    _ => return Some(capitals(&[token.text, next.text].concat())),
-                }
+                return Some(capitals(&[token.text, next.text].concat()));
             }
             OpenParen if follows_a_value => "to multiply, write `*` before it",
             Number if follows_a_value && self.dice_follow(0) => {
@@ -241,7 +246,7 @@ impl<'a> Unexpected<'a> {
         let keyword = nearest(&word, KEYWORDS).filter(|it| *it != word);
         let help = match word.as_str() {
             _ if next.lexeme == Colon && !KEYWORDS.contains(&word.as_str()) => match keyword {
-                Some(keyword @ ("function" | "result")) => {
+                Some(keyword @ ("function" | "step" | "result")) => {
                     return Some(format!("did you mean `{keyword}`?"));
                 }
                 _ if word == "return" => "a function gives its value with `result: …`",
@@ -255,7 +260,11 @@ impl<'a> Unexpected<'a> {
             "return" => "a function gives its value with `result: …`",
             "for" if is_first => "repeat with `loop N over {1..6} { … }`",
             "until" | "repeat" | "do" if is_first => "repeat with `while CONDITION { … }`",
-            "break" => "leave a loop by its condition, or in a function with `result: …`",
+            "continue" => "put the rest of the round in an `if`",
+            "where" | "otherwise" => {
+                "a choice goes `X: choose one of S where TEST otherwise VALUE to minimise`, in that order"
+            }
+            "rest" => "`rest` is a chance in a die's braces, as in `d{1: 30%, 0: rest}`",
             "import" | "include" | "require" | "load" | "use" if is_first => {
                 "put that file's text here in its place;\nor run both as one, with `--file A --file B`"
             }
@@ -267,13 +276,15 @@ impl<'a> Unexpected<'a> {
                 "to show the rolls side by side, put `;` between them; for a contest, `>`"
             }
             "vs" | "versus" | "against" => "compare with `>=`, as in `d20 + 5 >= 15`",
-            "max" | "min" | "floor" | "ceil" | "round" | "abs" if next.lexeme != OpenParen => {
+            "max" | "min" | "floor" | "ceil" | "round" | "abs" | "exact"
+                if next.lexeme != OpenParen =>
+            {
                 "its values go in parentheses, as in `max(2d6, d12)` and `floor(d6 / 2)`"
             }
             "max" | "min" | "floor" | "ceil" | "round" | "abs" | "ceiling"
                 if start.text != word || word == "ceiling" =>
             {
-                "the functions are `floor`, `ceil`, `round`, `abs`, `min` and `max`, in lower case"
+                "the functions are `floor`, `ceil`, `round`, `exact`, `abs`, `min` and `max`, in lower case"
             }
             "adv" | "advantage" | "disadvantage" => {
                 "write `2d20kh1` for advantage, and `2d20kl1` for disadvantage"

@@ -1,10 +1,11 @@
-//! `roll`, `draw`, `given` and `while`.
+//! `roll`, `draw` and `chance`.
 
-use super::{Parser, Seen, level};
-use crate::diagnostic::{Misreading, Result, Span};
-use crate::ops::Kind;
+use super::{Parser, level};
+use crate::diagnostic::{Diagnostic, Misreading, Result, Span};
+use crate::ops::weights::CHANCE;
+use crate::ops::{Kind, Operation};
 use crate::syntax::lexer::{Lexeme, Token};
-use crate::syntax::{Atom, Expression, Statement, Step};
+use crate::syntax::{Atom, Expression, Place, Step, exactness};
 
 impl Parser<'_> {
     /// A `roll` that follows an operator of the level `outer`.
@@ -14,12 +15,14 @@ impl Parser<'_> {
             true => Atom::Roll(Kind::Sequence, self.deeper(|it| it.dice(outer))?.into()),
             false => Atom::Roll(Kind::Number, self.deeper(|it| it.rolled(before, outer))?.into()),
         };
-        self.seen.rolls = true;
         Ok(Expression::new(atom, self.since(first.span)))
     }
 
     /// What `roll` takes after a `sign`. That is all arithmetic, even where the sign binds as tightly.
     fn rolled(&mut self, sign: Token, outer: u8) -> Result<Expression> {
+        if self.peek().is_word("chance") {
+            return self.chance();
+        }
         let near = self.tighter_than(outer)?;
         let (near_span, near_steps) = (near.span, near.steps.len());
         let all = self.operators(near, outer.min(level("=")))?;
@@ -44,7 +47,20 @@ impl Parser<'_> {
             .offer(format!("for `{rest}` to come afterwards"), format!("(roll {near}) {rest}"));
             self.tree.misreading.get_or_insert(misreading.at(sign.span.to(all.span)));
         }
-        Ok(all)
+        // In `floor(roll HARM / 2)` the harm may be a number, and then so is its half.
+        let span = all.span;
+        Ok(match self.is_exact && !all.steps.is_empty() {
+            true => Expression::new(Atom::List(Operation::Mix, vec![all]), span),
+            false => all,
+        })
+    }
+
+    pub(super) fn chance(&mut self) -> Result<Expression> {
+        let first = self.advance();
+        let mut chance = self.exact_if(true, |it| it.deeper(|it| it.tighter_than(level("="))))?;
+        exactness::make_exact(&mut chance);
+        let atom = Atom::List(Operation::Defined(&CHANCE), vec![chance]);
+        Ok(Expression::new(atom, self.since(first.span)))
     }
 
     pub(super) fn draw(&mut self) -> Result<Expression> {
@@ -57,43 +73,13 @@ impl Parser<'_> {
             let mistake = self.unexpected("`from`");
             return Err(mistake.with_help("write `draw 5 from DECK`, or `draw from DECK` for one"));
         }
-        let token =
-            self.expect(Lexeme::Variable, "the variable that holds the deck").map_err(|it| {
-                it.with_help("the deck loses the cards, so give it a name first: `DECK: {1..13:4}`")
-            })?;
-        let deck = self.variable(token.text);
-        self.tree.decks.grow_and_insert(deck.0);
-        self.seen.rolls = true;
-        Ok(Expression::new(
-            Atom::Draw { count, deck, deck_span: token.span },
-            self.since(first.span),
-        ))
-    }
-
-    pub(super) fn given(&mut self) -> Result<Statement> {
-        self.advance();
-        self.seen.rolls = true;
-        self.expression().map(Statement::Given)
-    }
-
-    pub(super) fn repetition(&mut self) -> Result<Statement> {
-        self.advance();
-        let ((condition, body), is_chain) = self.round(|it| Ok((it.expression()?, it.block()?)))?;
-        Ok(Statement::While { condition, body, is_chain })
-    }
-
-    /// Parses what a loop repeats, and says whether chance decides where that leads.
-    pub(super) fn round<T>(
-        &mut self,
-        parse: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<(T, bool)> {
-        let outer = std::mem::take(&mut self.seen);
-        let (round, Seen { rolls, chooses, commands }) = (parse(self)?, self.seen);
-        self.seen = Seen {
-            rolls: outer.rolls || rolls,
-            chooses: outer.chooses || chooses,
-            commands: outer.commands || commands,
-        };
-        Ok((round, rolls && !commands))
+        let help = "the deck loses the cards, so give it a name first: `DECK: {1..13:4}`";
+        if !matches!(self.peek().lexeme, Lexeme::Variable | Lexeme::OpenParen) {
+            return Err(self.unexpected("the variable that holds the deck").with_help(help));
+        }
+        let deck = self.atom().and_then(|atom| self.fields(atom))?;
+        let mistake = Diagnostic::error("this is no variable, nor a piece of one").at(deck.span);
+        let deck = Place::of(deck).ok_or_else(|| mistake.with_help(help))?.into();
+        Ok(Expression::new(Atom::Draw { count, deck }, self.since(first.span)))
     }
 }

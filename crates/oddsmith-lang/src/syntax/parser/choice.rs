@@ -3,16 +3,50 @@
 use oddsmith_solve::Player;
 
 use super::Parser;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ops::Offer;
 use crate::syntax::lexer::Lexeme;
-use crate::syntax::{Atom, Expression};
+use crate::syntax::{Atom, Choice, Expression, Statement, Tree, Variable};
 
 const FORMS: &str =
-    "write `choose one of S`, `choose some of S`, `choose 2 of S` or `choose up to 2 of S`";
+    "write `choose one of S` or `choose some of S`; or give a size: `2`, `up to 2` or `at least 2`";
+
+/// Checks what shows only once the steps are written out.
+pub(super) fn admit(tree: &Tree) -> Result<()> {
+    let choice = |statement| match statement {
+        &Statement::Assign(_, ref it @ Expression { atom: Atom::Choose(ref choice), .. }) => {
+            Some((it.span, choice))
+        }
+        _ => None,
+    };
+    if let Some((span, _)) = Statement::all_of(&tree.statements).into_iter().find_map(choice) {
+        return Err(outside_a_function(span));
+    }
+    let mut mistake = None;
+    for (_, test) in tree.all_statements().filter_map(|it| choice(it)?.1.test.as_ref()) {
+        test.visit(&mut |part| match part.atom {
+            Atom::Roll(..) | Atom::Draw { .. } | Atom::Step(_) => {
+                _ = mistake.get_or_insert(part.atom_span)
+            }
+            _ => {}
+        });
+    }
+    mistake.map_or(Ok(()), |span| {
+        Err(Diagnostic::error("the test after `where` can't roll, or call a step")
+            .at(span)
+            .with_help("do that before the choice, and keep what comes of it in a variable"))
+    })
+}
+
+fn outside_a_function(span: Span) -> Diagnostic {
+    Diagnostic::error("`choose` is only allowed in a function, whose result says what to play for")
+        .at(span)
+        .with_help("write `function: game { … result: SCORE }`, and then `output [game]`")
+}
 
 impl Parser<'_> {
-    pub(super) fn choice(&mut self) -> Result<Expression> {
+    /// A choice whose option goes to this `variable`.
+    pub(super) fn choice(&mut self, variable: Variable) -> Result<Expression> {
         if !self.in_function {
             return Err(self.misplaced_choice());
         }
@@ -21,13 +55,17 @@ impl Parser<'_> {
         if !self.eat_word("of") {
             return Err(self.unexpected("`of`").with_help(FORMS));
         }
-        let from = self.expression()?.into();
-        let player = if self.eat_word("to") { self.player()? } else { Player::Max };
-        (self.seen.rolls, self.seen.chooses) = (true, true);
-        Ok(Expression::new(Atom::Choose { offer, from, player }, self.since(first.span)))
+        let from = self.expression()?;
+        let test = self.eat_word("where").then(|| self.expression()).transpose()?;
+        let otherwise = self.eat_word("otherwise").then(|| self.expression()).transpose()?;
+        let player = self.eat_word("to").then(|| self.player()).transpose()?;
+        self.tree.lists_parts |=
+            !matches!(offer, Offer::One) && (test.is_some() || otherwise.is_some());
+        let choice = Choice { offer, from, test: test.map(|it| (variable, it)), otherwise, player };
+        Ok(Expression::new(Atom::Choose(choice.into()), self.since(first.span)))
     }
 
-    fn offer(&mut self) -> Result<Offer<Box<Expression>>> {
+    fn offer(&mut self) -> Result<Offer<Expression>> {
         let next = self.peek();
         Ok(if self.eat_word("one") {
             Offer::One
@@ -35,14 +73,17 @@ impl Parser<'_> {
             Offer::Some
         } else if self.eat_word("up") {
             self.expect_word("to")?;
-            Offer::UpTo(self.expression()?.into())
+            Offer::UpTo(self.expression()?)
+        } else if next.is_word("at") && self.ahead(1).is_word("least") {
+            self.next += 2;
+            Offer::AtLeast(self.expression()?)
         } else if next.lexeme == Lexeme::Word
             && !["d", "roll"].contains(&next.text)
             && !self.function_follows()
         {
             return Err(self.unexpected("how many to choose").with_help(FORMS));
         } else {
-            Offer::Exactly(self.expression()?.into())
+            Offer::Exactly(self.expression()?)
         })
     }
 
@@ -61,16 +102,11 @@ impl Parser<'_> {
 
     /// For a `choose` that is next, where none may stand.
     pub(super) fn misplaced_choice(&self) -> Diagnostic {
-        let (message, help) = match self.in_function {
-            true => (
-                "a choice must be all that is assigned to a variable",
-                "write `X: choose …` on a line of its own, and then use `X`",
-            ),
-            false => (
-                "`choose` is only allowed in a function, whose result says what to play for",
-                "write `function: game { … result: SCORE }`, and then `output [game]`",
-            ),
-        };
-        Diagnostic::error(message).at(self.peek().span).with_help(help)
+        match self.in_function {
+            true => Diagnostic::error("a choice must be all that is assigned to a variable")
+                .at(self.peek().span)
+                .with_help("write `X: choose …` on a line of its own, and then use `X`"),
+            false => outside_a_function(self.peek().span),
+        }
     }
 }

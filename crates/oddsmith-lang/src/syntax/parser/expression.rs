@@ -1,6 +1,7 @@
 //! Operators, atoms and calls.
 
-use super::{Enclosure, Parser, implied, level};
+use super::braces::sequence;
+use super::{Enclosure, Parser, level};
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::ops::{Operation, Part};
 use crate::syntax::lexer::{Gap, Lexeme, Token};
@@ -100,11 +101,13 @@ impl Parser<'_> {
         } else if self.is_free(token, "F") {
             self.advance();
             Expression::new(sequence([(Part::From, number(-1)), (Part::To, number(1))]), token.span)
+        } else if token.lexeme == Lexeme::OpenBrace {
+            self.deeper(Self::weighted_faces)?
         } else {
             self.deeper(|it| it.unary(level("d")))?
         };
         let span = count.span.to(faces.span);
-        Ok(count.then(implied("d"), vec![faces], span))
+        Ok(count.then(Operation::of("d"), vec![faces], span))
     }
 
     fn unary(&mut self, outer: u8) -> Result<Expression> {
@@ -116,6 +119,7 @@ impl Parser<'_> {
         match (first.lexeme, first.text) {
             (Lexeme::Word, "roll") => return self.roll(outer),
             (Lexeme::Word, "draw") => return self.draw(),
+            (Lexeme::Word, "chance") => return self.chance(),
             (Lexeme::Word, "choose") => return Err(self.misplaced_choice()),
             (Lexeme::Plus, _) => {}
             _ if operation.is_some() => {}
@@ -145,6 +149,7 @@ impl Parser<'_> {
             Lexeme::Variable => {
                 let mistake = advice::die_taken_away(&self.tokens[..=self.next], &self.survey);
                 self.advance();
+                self.refuse_index(first)?;
                 mistake.map_or_else(|| Atom::Variable(self.variable(first.text)), Atom::Mistake)
             }
             Lexeme::Text => {
@@ -164,15 +169,7 @@ impl Parser<'_> {
                 }
                 Atom::List(Operation::Mix, parts)
             }
-            Lexeme::OpenBrace => {
-                self.advance();
-                let items = match self.peek().lexeme {
-                    Lexeme::CloseBrace => Vec::new(),
-                    _ => self.nested(Enclosure::Brackets, |parser| parser.list(Self::item))?,
-                };
-                self.close(first, Lexeme::CloseBrace, '}')?;
-                sequence(items.into_iter().flatten())
-            }
+            Lexeme::OpenBrace => self.braces()?,
             Lexeme::OpenBracket => {
                 let inner = self.ahead(2);
                 let is_double = self.ahead(1).lexeme == Lexeme::OpenBracket
@@ -202,17 +199,21 @@ impl Parser<'_> {
         Ok(members)
     }
 
-    fn item(&mut self) -> Result<Vec<(Part, Expression)>> {
-        let first = self.expression()?;
-        let mut item = if self.eat_two_dots() {
-            vec![(Part::From, first), (Part::To, self.expression()?)]
-        } else {
-            vec![(Part::Item, first)]
+    /// `TOKENS[I]`, unless those brackets may be the call of a function whose name starts with a value.
+    fn refuse_index(&self, variable: Token) -> Result<()> {
+        let rest = &self.tokens[self.next..];
+        let inside = rest.iter().skip(1).take_while(|it| {
+            !matches!(it.lexeme, Lexeme::OpenBracket | Lexeme::CloseBracket | Lexeme::Word)
+        });
+        let [open @ Token { lexeme: Lexeme::OpenBracket, gap: Gap::None, .. }, ..] = rest else {
+            return Ok(());
         };
-        if self.eat(Lexeme::Colon) {
-            item.push((Part::Times, self.expression()?));
+        let close = rest.get(1 + inside.count()).filter(|it| it.lexeme == Lexeme::CloseBracket);
+        match close.filter(|_| self.survey.shapes.iter().all(|it| it.contains(char::is_alphabetic)))
+        {
+            Some(close) => Err(advice::index(self.source, variable, open.span.to(close.span))),
+            None => Ok(()),
         }
-        Ok(item)
     }
 
     /// Reads a call as AnyDice would if a function fits that, and otherwise with suffixes.
@@ -287,9 +288,4 @@ impl Parser<'_> {
         });
         (call, std::mem::replace(&mut self.enclosure, outer))
     }
-}
-
-fn sequence(parts: impl IntoIterator<Item = (Part, Expression)>) -> Atom {
-    let (parts, operands): (Vec<_>, _) = parts.into_iter().unzip();
-    Atom::List(Operation::Sequence(parts.into()), operands)
 }

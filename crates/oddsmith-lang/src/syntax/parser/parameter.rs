@@ -2,9 +2,9 @@
 //!
 //! Several values become the arms of an `if` on the sweep's counter, so no later step knows of them.
 
-use oddsmith_dice::{Name, Outcome};
+use oddsmith_dice::{Name, Outcome, Rational};
 
-use super::{Parser, Seen};
+use super::Parser;
 use crate::diagnostic::{Diagnostic, Misreading, Result, Slip, Span, nearest};
 use crate::limits::MOST_OUTPUTS;
 use crate::ops::{Comparison, Operation};
@@ -13,16 +13,17 @@ use crate::syntax::{Atom, Command, Expression, Parameter, Statement, Sweep, Vari
 
 const EXAMPLES: &str = "write it like `BONUS=5`, `AC=10..22` or `WEAPON=d8,2d6`";
 
-/// One value or, if it has a `last`, the first of a range.
+/// One value, or the first of a range.
 struct Item {
     value: Expression,
-    last: Option<i64>,
+    /// Where a range ends, and how far apart its values are.
+    range: Option<(Rational, Rational)>,
     span: Span,
 }
 
 impl<'a> Parser<'a> {
     pub(super) fn parameter(&mut self, tokens: Vec<Token<'a>>) -> Result<()> {
-        (self.tokens, self.next, self.seen) = (tokens, 0, Seen::default());
+        (self.tokens, self.next) = (tokens, 0);
         self.grammars.clear();
         let name = self.advance();
         let variable = self.settable(name)?;
@@ -32,7 +33,7 @@ impl<'a> Parser<'a> {
         }
         let mut items = self.list(Self::parameter_item)?;
         self.expect(Lexeme::End, "`,` or `..`").map_err(|it| it.with_help(EXAMPLES))?;
-        if self.seen.rolls {
+        if items.iter().any(|it| it.value.rolls()) {
             return Err(Diagnostic::error("a parameter can't be rolled here")
                 .at(self.since(name.span))
                 .with_help("give it dice, and roll those in the program"));
@@ -41,7 +42,9 @@ impl<'a> Parser<'a> {
         let (values, mut replaced) =
             (items.iter().map(|it| it.value.clone()).collect(), Vec::new());
         let (assignment, sweep) = match items[..] {
-            [Item { last: None, .. }] => (Statement::Assign(variable, items.remove(0).value), None),
+            [Item { range: None, .. }] => {
+                (Statement::Assign(variable, items.remove(0).value), None)
+            }
             _ => self.sweep(variable, items).map(|(arms, sweep)| (arms, Some(sweep)))?,
         };
         match replace_first(&mut self.tree.statements, variable, &assignment, &mut replaced) {
@@ -92,9 +95,8 @@ impl<'a> Parser<'a> {
                 && texts[at].len() == 3
                 && items[at].value.literal().is_some()
         };
-        let lead = items[0]
-            .last
-            .or(items[0].value.literal())
+        let lead = (items[0].range.as_ref())
+            .map_or(items[0].value.literal(), |(last, _)| Outcome::from(last.clone()).number())
             .map(i64::abs)
             .filter(|it| (1..1000).contains(it));
         // `50,100` is as good a sweep as `4,6`, but nobody lists `000`, and few leap from 1 to 500.
@@ -117,16 +119,26 @@ impl<'a> Parser<'a> {
     fn parameter_item(&mut self) -> Result<Item> {
         let value = self.unquoted_name().unwrap_or_else(|| self.expression())?;
         if !self.eat_two_dots() {
-            return Ok(Item { span: value.span, value, last: None });
+            return Ok(Item { span: value.span, value, range: None });
         }
-        match (value.literal(), self.expression()?.literal()) {
-            (Some(first), Some(last)) if first <= last => {
-                Ok(Item { span: self.since(value.span), value, last: Some(last) })
-            }
-            _ => Err(Diagnostic::error("a sweep goes from one whole number up to another")
-                .at(self.since(value.span))
-                .with_help(EXAMPLES)),
-        }
+        let last = self.expression()?.quantity();
+        let by = self.eat_word("by").then(|| self.expression()).transpose()?;
+        let (span, ends) = (self.since(value.span), value.quantity().zip(last));
+        let (message, help) =
+            match (ends.filter(|(first, last)| first <= last), by.map(|it| it.quantity())) {
+                (None, _) => ("a sweep goes from one number up to another", EXAMPLES),
+                (Some((_, last)), Some(Some(by))) if by > Rational::ZERO => {
+                    return Ok(Item { span, value, range: Some((last, by)) });
+                }
+                (Some((_, last)), None) if last.is_int() && value.literal().is_some() => {
+                    return Ok(Item { span, value, range: Some((last, Rational::ONE)) });
+                }
+                _ => (
+                    "this sweep has to say how far apart its values are, as a number above 0",
+                    "write it like `P=10%..50% by 10%` or `X=0.5..3 by 0.5`",
+                ),
+            };
+        Err(Diagnostic::error(message).at(span).with_help(help))
     }
 
     /// A shell takes the quotes away, so one of the program's names may come without them.
@@ -146,21 +158,26 @@ impl<'a> Parser<'a> {
     /// The statement that gives the `variable` this lap's value, and the laps.
     fn sweep(&mut self, variable: Variable, items: Vec<Item>) -> Result<(Statement, Sweep)> {
         let room = self.tree.sweeps().fold(MOST_OUTPUTS, |room, (_, it)| room / it.values.len());
-        // No program's own variable has a name in lower case.
-        let counter = self.variable(&format!("sweep {}", self.tree.parameters.len()));
+        let counter = self.tree.unnamed();
         let (mut arms, mut values) = (Vec::new(), Vec::new());
-        for Item { mut value, last, .. } in items {
+        for Item { mut value, range, .. } in items {
             let span = value.span;
             let lap = || Expression::new(Atom::Variable(counter), span);
-            let step = |left: Expression, sign, right| {
-                let (operation, _) = Operation::infix(sign).expect("it is in the table");
-                left.then(operation, vec![Expression::number(right, span)], span)
+            let step = |left: Expression, sign, right: Rational| {
+                let right = match Outcome::from(right) {
+                    Outcome::Fraction(fraction) => Expression::new(Atom::Fraction(fraction), span),
+                    whole => Expression::number(whole.number().unwrap_or(0), span),
+                };
+                left.then(Operation::of(sign), vec![right], span)
             };
-            match (value.literal(), &value.atom) {
+            match (value.quantity(), &value.atom) {
                 (Some(first), _) => {
-                    value = step(step(lap(), "-", values.len() as i64), "+", first);
-                    let range = first..=last.unwrap_or(first);
-                    values.extend(range.take(room + 1).map(Outcome::Number));
+                    let (last, by) = range.unwrap_or((first.clone(), Rational::ONE));
+                    let laps = step(lap(), "+", -Rational::from(values.len()));
+                    value = step(step(laps, "*", by.clone()), "+", first.clone());
+                    let all = std::iter::successors(Some(first), |it| Some(it + &by));
+                    values
+                        .extend(all.take_while(|it| *it <= last).take(room + 1).map(Outcome::from));
                 }
                 (None, Atom::Name(name)) => values.push(shown(&self.tree.names[*name])),
                 (None, _) => values.push(shown(&span.quote(self.source))),
@@ -170,7 +187,7 @@ impl<'a> Parser<'a> {
                 return Err(Diagnostic::past_limit(what, MOST_OUTPUTS, "outputs").at(span));
             }
             let assignment = vec![Statement::Assign(variable, value)];
-            arms.push((step(lap(), "<", values.len() as i64), assignment));
+            arms.push((step(lap(), "<", values.len().into()), assignment));
         }
         Ok((Statement::If { arms, otherwise: Vec::new() }, Sweep { counter, values }))
     }
@@ -201,6 +218,7 @@ fn replace_first(
         Statement::Assign(it, value) if *it == variable && value.reads(variable) => {
             Some(First::Update)
         }
+        Statement::Put(place, _) if place.variable == variable => Some(First::Update),
         Statement::Assign(it, value) if *it == variable => {
             replaced.push(value.take());
             *statement = assignment.clone();
@@ -217,9 +235,6 @@ fn replace_first(
             arms.map(|arm| replace_first(arm, variable, assignment, replaced))
                 .fold(None, Option::or)
         }
-        Statement::Assign(..)
-        | Statement::Given(_)
-        | Statement::Result(_)
-        | Statement::Command(_) => None,
+        _ => None,
     })
 }

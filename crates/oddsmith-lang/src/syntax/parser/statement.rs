@@ -1,12 +1,12 @@
-//! Statements, function definitions and labels.
+//! Statements and labels.
 
 use oddsmith_dice::Order;
 
-use super::{Enclosure, Parser, Seen};
+use super::{Enclosure, Parser};
 use crate::diagnostic::{Diagnostic, Result, Span, nearest};
-use crate::ops::Kind;
+use crate::ops::Operation;
 use crate::syntax::lexer::{Gap, Lexeme, Token};
-use crate::syntax::{Command, Function, FunctionId, LabelPart, Statement, advice};
+use crate::syntax::{Atom, Command, Expression, LabelPart, Place, Statement, advice};
 
 const SETTINGS: [&str; 3] = ["position order", "maximum function depth", "explode depth"];
 
@@ -16,10 +16,10 @@ impl Parser<'_> {
         while ![end, Lexeme::End].contains(&self.peek().lexeme) {
             if self.eat(Lexeme::Semicolon) {
                 self.has_own_sign = true;
+            } else if self.peek().is_word("step") && !self.in_function {
+                self.step()?;
             } else {
-                let statement = self.statement()?;
-                self.seen.commands |= matches!(statement, Statement::Command(_));
-                statements.push(statement);
+                statements.push(self.statement()?);
             }
         }
         Ok(statements)
@@ -31,6 +31,11 @@ impl Parser<'_> {
             self.nested(Enclosure::Statement, |parser| parser.statements(Lexeme::CloseBrace))?;
         self.close(open, Lexeme::CloseBrace, '}')?;
         Ok(statements)
+    }
+
+    fn loop_body(&mut self) -> Result<Vec<Statement>> {
+        let outer = std::mem::replace(&mut self.in_loop, true);
+        self.block().inspect(|_| self.in_loop = outer)
     }
 
     fn statement(&mut self) -> Result<Statement> {
@@ -46,19 +51,30 @@ impl Parser<'_> {
                 self.next += 2;
                 let variable = self.variable(name);
                 let is_choice = self.peek().is_word("choose");
-                let value = if is_choice { self.choice() } else { self.expression() };
+                let value = if is_choice { self.choice(variable) } else { self.expression() };
                 Ok(Statement::Assign(variable, value?))
             }
             (Lexeme::Word, "if") => self.conditional(),
-            (Lexeme::Word, "while") => self.repetition(),
-            (Lexeme::Word, "given") => self.given(),
+            (Lexeme::Word, "while") => {
+                self.advance();
+                Ok(Statement::While { condition: self.expression()?, body: self.loop_body()? })
+            }
+            (Lexeme::Word, "break") if self.in_loop => Ok(Statement::Break(self.advance().span)),
+            (Lexeme::Word, "break") => Err(Diagnostic::error("`break` is only allowed in a loop")
+                .at(first.span)
+                .with_help(
+                    "to leave a function or a step, write `result: 0`, and test that in its caller",
+                )),
+            (Lexeme::Word, "given") => {
+                self.advance();
+                self.expression().map(Statement::Given)
+            }
             (Lexeme::Word, "loop") => {
                 self.advance();
                 let name = self.expect(Lexeme::Variable, "a variable")?.text;
                 self.expect_word("over")?;
                 let (variable, over) = (self.variable(name), self.expression()?);
-                let (body, is_chain) = self.round(Self::block)?;
-                Ok(Statement::Loop { variable, over, body, is_chain })
+                Ok(Statement::Loop { variable, over, body: self.loop_body()? })
             }
             (Lexeme::Word, "result") if self.in_function => {
                 self.advance();
@@ -66,25 +82,70 @@ impl Parser<'_> {
                 Ok(Statement::Result(self.expression()?))
             }
             (Lexeme::Word, "result") => {
-                Err(Diagnostic::error("`result` is only allowed in a function")
+                Err(Diagnostic::error("`result` is only allowed in a function or a step")
                     .at(first.span)
                     .with_help("to show a value, write `output` before it"))
             }
-            (Lexeme::Word, "output" | "function" | "set") if self.in_function => {
-                Err(Diagnostic::error(format!("`{}` isn't allowed in a function", first.text))
-                    .at(first.span)
-                    .with_help(
-                        "is a `}` missing above? A function gives its value with `result: …`",
-                    ))
+            (Lexeme::Word, "output" | "function" | "step" | "set") if self.in_function => {
+                Err(Diagnostic::error(format!(
+                    "`{}` isn't allowed in a function or a step",
+                    first.text
+                ))
+                .at(first.span)
+                .with_help("is a `}` missing above? A function gives its value with `result: …`"))
             }
             (Lexeme::Word, "output") => self.output().map(Statement::Command),
             (Lexeme::Word, "function") => self.function().map(Statement::Command),
             (Lexeme::Word, "set") => self.setting().map(Statement::Command),
-            _ if !self.survey.has_output && !self.in_function => {
-                self.bare_expression().map(Statement::Command)
-            }
-            _ => Err(self.unexpected("a statement")),
+            _ => self.value_first(),
         }
+    }
+
+    /// A statement that starts with a value: a piece that is assigned to, a step's call, or a bare
+    /// expression.
+    fn value_first(&mut self) -> Result<Statement> {
+        let (first, is_bare) = (self.next, !self.survey.has_output && !self.in_function);
+        if self.peek().lexeme == Lexeme::OpenBracket
+            && let Ok(call @ Expression { atom: Atom::Call(shape, _), .. }) = self.atom()
+            && self.survey.steps.contains(&self.tree.shapes[shape.0])
+            && self.stands_alone(is_bare)
+        {
+            return Ok(Statement::Perform(call));
+        }
+        self.next = first;
+        match self.expression() {
+            Ok(target)
+                if self.peek().lexeme == Lexeme::Colon
+                    && let Some(place) = Place::of(target.clone()) =>
+            {
+                self.advance();
+                Ok(match (place.path.is_empty(), self.expression()?) {
+                    (true, value) => Statement::Assign(place.variable, value),
+                    (false, value) => Statement::Put(place, value),
+                })
+            }
+            value if is_bare => self.bare_expression(first, value?).map(Statement::Command),
+            Err(index)
+                if self.tokens[first + 1..]
+                    .first()
+                    .is_some_and(|it| it.text == "[" && it.gap == Gap::None) =>
+            {
+                Err(index)
+            }
+            _ => {
+                self.next = first;
+                Err(self.unexpected("a statement"))
+            }
+        }
+    }
+
+    /// Whether the call of a step that has just been read is a whole statement. A program that
+    /// `is_bare` shows the value of one that ends it.
+    fn stands_alone(&self, is_bare: bool) -> bool {
+        let (next, mut rest) = (self.peek(), self.tokens[self.next..].iter());
+        let goes_on = Operation::infix(next.symbol()).is_some() || next.lexeme == Lexeme::Dot;
+        let is_last = rest.all(|it| matches!(it.lexeme, Lexeme::Semicolon | Lexeme::End));
+        !(goes_on && next.gap != Gap::LineEnd || is_bare && (is_last || next.is_word("named")))
     }
 
     fn conditional(&mut self) -> Result<Statement> {
@@ -106,9 +167,8 @@ impl Parser<'_> {
         Ok(Command::Output { value: self.expression()?, label: self.label()? })
     }
 
-    fn bare_expression(&mut self) -> Result<Command> {
-        let first = self.next;
-        let value = self.expression()?;
+    /// One whose `value` has been read, from the `first` token on.
+    fn bare_expression(&mut self, first: usize, value: Expression) -> Result<Command> {
         let tokens = &self.tokens[first..self.next];
         if let Some(mistake) = advice::assignment_with_equals(tokens, &self.survey) {
             return Err(mistake);
@@ -133,9 +193,10 @@ impl Parser<'_> {
         let (mut parts, mut taken) = (Vec::new(), 0);
         for (open, _) in text.match_indices('[') {
             let after = &text[open + 1..];
-            let name =
-                &after[..after.find(|c: char| !c.is_ascii_uppercase() && c != '_').unwrap_or(0)];
-            if !name.is_empty() && after[name.len()..].starts_with(']') {
+            let is_letter = |c: char| c.is_ascii_uppercase() || c == '_';
+            let name = &after[..after.find(|c| !is_letter(c) && !c.is_ascii_digit()).unwrap_or(0)];
+            let is_variable = name.chars().all(is_letter) || self.survey.variables.contains(name);
+            if !name.is_empty() && is_variable && after[name.len()..].starts_with(']') {
                 parts.push(literal(&text[taken..open]));
                 taken = open + name.len() + 2;
                 parts.push(LabelPart::Value(
@@ -146,56 +207,6 @@ impl Parser<'_> {
         }
         parts.push(literal(&text[taken..]));
         Ok(Some(parts))
-    }
-
-    fn function(&mut self) -> Result<Command> {
-        self.advance();
-        let colon = self.expect(Lexeme::Colon, "`:` after `function`")?;
-        let start = if self.peek().lexeme == Lexeme::OpenBrace { colon } else { self.peek() };
-        let (mut parts, mut parameters) = (Vec::new(), Vec::new());
-        while self.peek().lexeme != Lexeme::OpenBrace {
-            if self.peek().lexeme == Lexeme::Word {
-                parts.push(self.advance().text);
-            } else {
-                let name =
-                    self.expect(Lexeme::Variable, "a lower-case word, a PARAMETER or `{`")?.text;
-                parameters.push((self.variable(name), self.kind()?));
-                parts.push("_");
-            }
-        }
-        let (name, shape) = (self.since(start.span), self.shape(parts.join(" ")));
-        self.tree.defined.grow_and_insert(shape.0);
-        self.in_function = true;
-        let outer = std::mem::take(&mut self.seen);
-        let body = self.block()?;
-        let Seen { rolls, chooses, .. } = std::mem::replace(&mut self.seen, outer);
-        self.in_function = false;
-        self.tree.functions.push(Function {
-            shape,
-            parameters,
-            body,
-            name,
-            end: self.since(name).end,
-            rolls,
-            chooses,
-        });
-        Ok(Command::Define(FunctionId(self.tree.functions.len() - 1)))
-    }
-
-    fn kind(&mut self) -> Result<Option<Kind>> {
-        if !self.eat(Lexeme::Colon) {
-            return Ok(None);
-        }
-        let token = self.advance();
-        match token.text {
-            "?" => Ok(None),
-            "n" => Ok(Some(Kind::Number)),
-            "s" => Ok(Some(Kind::Sequence)),
-            "d" => Ok(Some(Kind::Dice)),
-            _ => Err(Diagnostic::error("expected a parameter's type")
-                .at(token.span)
-                .with_help("write `n` for a number, `s` for a sequence or `d` for dice")),
-        }
     }
 
     fn setting(&mut self) -> Result<Command> {

@@ -2,7 +2,7 @@
 
 use oddsmith_dice::Order::{HighestFirst, LowestFirst};
 
-use super::{Enclosure, Parser, implied};
+use super::{Enclosure, Parser};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ops::{Comparison, Operation, Part, Suffix};
 use crate::syntax::lexer::{Gap, Lexeme};
@@ -184,7 +184,7 @@ impl Parser<'_> {
             _ => return Err(self.unexpected("a number, or an expression in parentheses")),
         };
         Ok(if negative {
-            amount.then(implied("-"), Vec::new(), self.since(first.span))
+            amount.then(Operation::of("-"), Vec::new(), self.since(first.span))
         } else {
             amount
         })

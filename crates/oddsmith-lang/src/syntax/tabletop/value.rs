@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Reader;
 use crate::diagnostic::{Diagnostic, Misreading, Result};
-use crate::ops::fraction::HOW_TO_ROUND;
+use crate::outcome::HOW_TO_ROUND;
 
 pub(super) struct Value {
     pub(super) text: String,

@@ -87,12 +87,15 @@ impl Heading {
         values: &[i64],
         meter: &Meter,
     ) -> Result<Vec<Outcome>> {
-        let fields = self.tree.fields_of(values.iter().copied(), &self.fields, codebook);
-        let bytes = size_of::<Outcome>() + fields.len() * size_of::<(Name, Outcome)>();
-        meter.budget().reserve((bytes * values.len()) as u64)?;
+        let columns = self.tree.columns_of(values, &self.fields, codebook);
+        let parts = |value: &i64| codebook.size_of(*value).max(columns.0.len());
+        let bytes =
+            |value: &i64| size_of::<Outcome>() + parts(value) * size_of::<(Name, Outcome)>();
+        meter.budget().reserve(values.iter().map(|value| bytes(value) as u64).sum())?;
         let outcome = |value: &i64| {
-            meter.spend(bytes)?;
-            Ok(codebook.outcome_with(*value, &fields))
+            meter.spend(bytes(value))?;
+            codebook.admit_size(*value)?;
+            Ok(codebook.outcome_with(*value, &columns))
         };
         values.iter().map(outcome).collect()
     }

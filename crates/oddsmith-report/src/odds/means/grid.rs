@@ -11,7 +11,6 @@ use oddsmith_dice::origin::{Binding, captioned};
 
 use super::statement::{Figure, Measure, Statement};
 use crate::odds::Style;
-use crate::odds::item::cell;
 use crate::stream::{MOST_CELLS, WriteError};
 use crate::svg::Matrix;
 use crate::{Cell, Table, Unit};
@@ -172,7 +171,10 @@ impl<'a> Grid<'a> {
 
 impl Side {
     fn of_variable(name: &str, values: &IndexSet<&Outcome>) -> Self {
-        Self { variable: Some(name.to_owned()), labels: values.iter().copied().map(cell).collect() }
+        Self {
+            variable: Some(name.to_owned()),
+            labels: values.iter().copied().map(Cell::from).collect(),
+        }
     }
 
     fn of_measures(columns: &[Column]) -> Self {
@@ -188,7 +190,7 @@ fn laps<'a>((statement, measure): Column<'a>) -> impl Iterator<Item = (&'a [Bind
 /// Numbers rise, and anything else stays as it first came.
 fn in_order<'a>(values: impl Iterator<Item = &'a Outcome>) -> IndexSet<&'a Outcome> {
     let mut values = IndexSet::from_iter(values);
-    if values.iter().all(|it| it.number().is_some()) {
+    if values.iter().all(|it| it.quantity().is_some()) {
         values.sort();
     }
     values

@@ -49,9 +49,8 @@ pub(super) fn all(
 
 fn lines(grid: &Grid, unit: Unit, notes: Vec<String>) -> Plot {
     let [down, across] = &grid.sides;
-    let number = |label: &Cell| if let Cell::Integer(it) = label { Some(*it) } else { None };
-    let (ticks, xs) = match down.labels.iter().map(number).collect() {
-        Some(numbers) => (Ticks::default(), numbers),
+    let (ticks, xs) = match down.labels.iter().map(Cell::number).collect::<Option<Vec<_>>>() {
+        Some(numbers) => Ticks::of_numbers(&numbers),
         None => Ticks::of_names(down.labels.iter().map(Cell::to_string).collect()),
     };
     let figures = |column| {

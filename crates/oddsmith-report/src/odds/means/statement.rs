@@ -67,7 +67,9 @@ impl<'a> Statement<'a> {
         let settings = first.origin.iter().flat_map(|it| &it.settings).filter(|it| it.is_captioned);
         let (label, name) =
             ([label, &first.part].concat(), captioned(name, settings) + &first.part);
-        let is_test = |item: &&Item| item.whole().values.iter().all(|value| matches!(value, 0 | 1));
+        let is_test = |item: &&Item| {
+            item.whole().values.iter().all(|it| matches!(item.outcome(*it), Outcome::Number(0 | 1)))
+        };
         let measures = if !laps.iter().all(|item| item.is_numbers()) {
             let outcomes =
                 laps.iter().flat_map(|item| item.whole().values.iter().map(|it| item.outcome(*it)));
