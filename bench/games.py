@@ -20,13 +20,17 @@ CHOICES = {
     "pig": ("pig", 40, 100),
     "pig_scores": ("pig", 60, 100),
     "pig_list": ("pig", 60, 100),
+    "pig_steps": ("pig", 60, 100),
+    "skirmish": ("solitaire", 10, 300),
     "solitaire_short": ("solitaire_short", 30, 400),
     "solitaire_bits": ("solitaire_short", 60, 400),
     "solitaire_greedy": ("solitaire_short", 60, 400),
     "solitaire": ("solitaire", 20, 400),
     "stone": ("solitaire", 10, 500),
 }
-LOOPS = [name for name in EXPECTED if name not in CHOICES]
+# For each: another of our games, and the most times that it may take as long as that.
+TWINS = {"pig_turns": ("pig", 1.0), "pig_steps": ("pig_list", 1.5)}
+LOOPS = [name for name in EXPECTED if name not in CHOICES and name not in TWINS]
 # Our runs stop repeating once they have taken this long.
 OWN_SECONDS = 10
 
@@ -67,11 +71,16 @@ class Games:
         with tempfile.TemporaryDirectory() as folder:
             native, source = Path(folder) / "native_peer", BENCH / "peers" / "native_peer.rs"
             subprocess.run(["rustc", "--edition=2024", "-O", source, "-o", native], check=True)
-            for name in names:
+            for name in (it for it in names if it in CHOICES):
                 peer = CHOICES[name][0]
                 reports = [json.loads(run([native, peer]).stdout) for _ in range(self.repeats)]
                 check_mean(f"by hand, {peer}", reports[0]["mean"], EXPECTED[peer][0]["mean"])
                 self.race(name, min(report["seconds"] for report in reports))
+        for name in (it for it in names if it in TWINS):
+            twin, most_times = TWINS[name]
+            ours, theirs = (self.best_run(it).cpu_seconds for it in (name, twin))
+            detail = f"{ours * 1e3:.0f} and {theirs * 1e3:.0f} ms"
+            self.scorecard.at_most(f"{name}, times {twin}", ours / theirs, most_times, detail)
 
     def race(self, name: str, theirs: float) -> None:
         one, (peer, most_times, most_megabytes) = self.best_run(name), CHOICES[name]

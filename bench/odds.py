@@ -155,8 +155,8 @@ def main() -> int:
         bench.race(arithmetics)
     if "loops" in parts and asked(games.LOOPS):
         whole_games.loops(asked(games.LOOPS))
-    if "choices" in parts and asked(games.CHOICES):
-        whole_games.choices(asked(games.CHOICES))
+    if "choices" in parts and asked(games.CHOICES | games.TWINS):
+        whole_games.choices(asked(games.CHOICES | games.TWINS))
     if "scaling" in parts:
         scaling.time_kinds(oddsmith, args.repeats)
     # After the races, as reading large answers raises this process's peak, and so its children's.

@@ -91,6 +91,28 @@ fn the_best_play_is_what_a_search_of_every_option_finds() {
     }
 }
 
+#[test]
+fn pieces_and_steps_agree_with_the_reference_whether_or_not_they_are_split() {
+    let notes = check_programs(author::PIECES, 250);
+    for (topic, fewest) in [("split", 200), ("Markov", 50)] {
+        assert!(notes.iter().filter(|it| it.contains(topic)).count() >= fewest, "{topic}");
+    }
+}
+
+#[test]
+fn fractions_and_chances_agree_with_the_reference() {
+    let notes = check_programs(author::FRACTIONS, 250);
+    assert!(notes.iter().filter(|it| it.contains("Markov")).count() >= 30);
+}
+
+#[test]
+fn legal_moves_within_steps_are_what_a_search_of_every_option_finds() {
+    let notes = check_programs(author::LEGAL_MOVES, 200);
+    for (topic, fewest) in [("found the best play", 160), ("split", 100)] {
+        assert!(notes.iter().filter(|it| it.contains(topic)).count() >= fewest, "{topic}");
+    }
+}
+
 /// A stage has choices of its own, and several may have the same one.
 #[test]
 fn the_play_is_listed_the_same_whether_or_not_turns_are_traced() {
@@ -135,51 +157,63 @@ fn check_programs(template: &str, count: u64) -> Vec<String> {
     let (mut notes, mut failures) = (Vec::new(), 0);
     for seed in 0..count {
         let source = &author::program(template, seed);
-        let (program, tree) = (Program::new(as_written(source)), as_written(source));
-        let Expected { outputs: expected, fails, is_rough } = reference::run(&tree);
-        let planned = program.work_out::<Ways>(PLANNED, BUDGET);
-        let check = |way: &str, answer: &Answer| {
-            let (outputs, failure) = (&answer.outputs, &answer.failure);
-            let context = format!("{way}, seed {seed}, {failure:?}: {source}");
-            assert_eq!((outputs.len(), failure.is_some()), (expected.len(), fails), "{context}");
-            for ((output, expected), twin) in outputs.iter().zip(&expected).zip(&planned.outputs) {
-                let odds = &output.map(|it| reference::encoded(&output.outcome(it), &tree));
-                let agrees = if is_rough { nearly_agree } else { agree };
-                assert!(agrees(odds, expected), "{odds:?}, not {expected:?}, {context}");
-                assert_eq!(odds.label, twin.label, "{context}");
-                if let (None, [Some(cut), Some(other)]) = (odds.trials(), [output.cut, twin.cut]) {
-                    assert!((cut - other).abs() < 1e-12, "cut {cut}, not {other}, {context}");
-                } else if odds.trials().is_none() {
-                    assert_eq!(output.cut, twin.cut, "{context}");
-                }
-            }
-        };
-        check("planned", &planned);
-        check("enumerated", &program.work_out::<Ways>(ENUMERATED, BUDGET));
-        if source.contains("roll ") || source.contains("choose ") {
-            check("traced", &program.work_out::<Ways>(TRACED, BUDGET));
+        let (tree, mut split) = (as_written(source), as_written(source));
+        let expected = reference::run(&tree);
+        let mut said = check_program((source, seed), as_written(source), &expected);
+        crate::pieces::split(&mut split);
+        if !split.wholes.is_empty() {
+            said = check_program((source, seed), split, &expected) + "split";
         }
-        check("threaded", &program.work_out::<Ways>(THREADED, BUDGET));
-        check("planned in floating point", &program.work_out::<f64>(PLANNED, BUDGET));
-        check("rounded", &program.odds(Method::Rounded, BUDGET));
-        let said = planned.remarks.iter().chain(&planned.explanations).map(Diagnostic::message);
-        let said: String = said.collect();
-        // A simulation may miss a rare mistake. It refuses runs that depend on their order, and can't
-        // tell that no run ever has an outcome.
-        let simulated = program.odds(Method::Simulated { rolls: TRIALS, seed }, BUDGET);
-        let is_refused = match simulated.failure.as_ref().and_then(Diagnostic::retry) {
-            Some(Retry::InOrder) => said.contains("an earlier run"),
-            Some(Retry::Diagnose) => expected.iter().any(|it| it.0.is_empty()),
-            _ => false,
-        };
-        if !(fails || is_refused) {
-            check("simulated", &simulated);
-        }
-        failures += u64::from(fails);
+        failures += u64::from(expected.fails);
         notes.push(said);
     }
     assert!(failures < count / 5, "{failures} of {count} programs are mistakes");
     notes
+}
+
+fn check_program((source, seed): (&str, u64), tree: Tree, expected: &Expected) -> String {
+    let (is_split, program, tree) =
+        (!tree.wholes.is_empty(), Program::new(tree), as_written(source));
+    let &Expected { outputs: ref expected, fails, is_rough } = expected;
+    let planned = program.work_out::<Ways>(PLANNED, BUDGET);
+    let check = |way: &str, answer: &Answer| {
+        let (outputs, failure) = (&answer.outputs, &answer.failure);
+        let context = format!("{way}, split: {is_split}, seed {seed}, {failure:?}: {source}");
+        assert_eq!((outputs.len(), failure.is_some()), (expected.len(), fails), "{context}");
+        for ((output, expected), twin) in outputs.iter().zip(expected).zip(&planned.outputs) {
+            let odds = &output.map(|it| reference::encoded(&output.outcome(it), &tree));
+            let agrees = if is_rough { nearly_agree } else { agree };
+            assert!(agrees(odds, expected), "{odds:?}, not {expected:?}, {context}");
+            assert_eq!(odds.label, twin.label, "{context}");
+            if let (None, [Some(cut), Some(other)]) = (odds.trials(), [output.cut, twin.cut]) {
+                assert!((cut - other).abs() < 1e-12, "cut {cut}, not {other}, {context}");
+            } else if odds.trials().is_none() {
+                assert_eq!(output.cut, twin.cut, "{context}");
+            }
+        }
+    };
+    check("planned", &planned);
+    check("enumerated", &program.work_out::<Ways>(ENUMERATED, BUDGET));
+    if source.contains("roll ") || source.contains("choose ") {
+        check("traced", &program.work_out::<Ways>(TRACED, BUDGET));
+    }
+    check("threaded", &program.work_out::<Ways>(THREADED, BUDGET));
+    check("planned in floating point", &program.work_out::<f64>(PLANNED, BUDGET));
+    check("rounded", &program.odds(Method::Rounded, BUDGET));
+    let said = planned.remarks.iter().chain(&planned.explanations).map(Diagnostic::message);
+    let said: String = said.collect();
+    // A simulation may miss a rare mistake. It refuses runs that depend on their order, and can't
+    // tell that no run ever has an outcome.
+    let simulated = program.odds(Method::Simulated { rolls: TRIALS, seed }, BUDGET);
+    let is_refused = match simulated.failure.as_ref().and_then(Diagnostic::retry) {
+        Some(Retry::InOrder) => said.contains("an earlier run"),
+        Some(Retry::Diagnose) => expected.iter().any(|it| it.0.is_empty()),
+        _ => false,
+    };
+    if !(fails || is_refused) {
+        check("simulated", &simulated);
+    }
+    said
 }
 
 fn agree(odds: &Odds, expected: &Chances<i64>) -> bool {

@@ -43,7 +43,7 @@ impl<R: Ratio> Absorption<R> {
 pub struct Truncation {
     /// Their chance, which is above 0.
     pub mass: f64,
-    /// How many moves were made until then.
+    /// How many rounds were made until then.
     pub rounds: u64,
 }
 
@@ -67,7 +67,13 @@ pub fn solve<G: Game>(
         let is_whole = matches!(pause, Pause::Whole) && skipped.is_none();
         let Explorer { graph, starts, limits, .. } = &*explorer;
         if (is_whole || may_truncate)
-            && let chain = (Chain { graph, components: &graph.components(), starts, limits })
+            && let chain = (Chain {
+                graph,
+                components: &graph.components(),
+                starts,
+                limits,
+                has_long_rounds: false,
+            })
             && let Some(absorption) = chain.absorption(is_whole, game, meter)?
         {
             return Ok(absorption);
@@ -84,6 +90,8 @@ pub(crate) struct Chain<'a, R> {
     pub(crate) components: &'a Components,
     pub(crate) starts: &'a [Transition<R>],
     pub(crate) limits: &'a Limits,
+    /// Whether a move is only a part of a round, which goes on up to a reward or the end of a cycle.
+    pub(crate) has_long_rounds: bool,
 }
 
 impl<R: Ratio> Chain<'_, R> {

@@ -166,7 +166,8 @@ impl<R: Ratio> Solution<R> {
     ) -> Result<Absorption<R>, Error<G::Error>> {
         let InducedChain { graph, components, states } = &self.induced;
         let starts = &[Transition { to: 0, ..explorer.starts[0].clone() }];
-        let chain = Chain { graph, components, starts, limits: &explorer.limits };
+        let chain =
+            Chain { graph, components, starts, limits: &explorer.limits, has_long_rounds: true };
         let is_whole = (0..graph.len()).all(|it| graph.is_end[it] || graph.row(it as _).len() > 0);
         let found = chain.absorption(is_whole, game, meter)?;
         let mut found = found.ok_or(Fault::TooManyStates)?;

@@ -3,6 +3,8 @@ export const PAGES: Record<string, string> = {
   tutorial: "Tutorial",
   language: "The dice language",
   rules: "Rules of games",
+  pieces: "Pieces and steps",
+  fractions: "Chances and fractions",
   choices: "Choices",
   sweeps: "Sweeps",
   tabletops: "Tabletops",

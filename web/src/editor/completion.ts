@@ -31,7 +31,9 @@ function complete(context: CompletionContext): CompletionResult | null {
   if (isProse(context.state, context.pos)) return null;
   const call = context.matchBefore(/\[[a-z ]*/);
   // One letter is more likely a die than the start of a word.
-  const word = context.matchBefore(context.explicit ? /[A-Z_]+|\b[a-z]*/ : /[A-Z_]+|\b[a-z]{2,}/);
+  const word = context.matchBefore(
+    context.explicit ? /[A-Z_][A-Z_\d]*|\b[a-z]*/ : /[A-Z_][A-Z_\d]*|\b[a-z]{2,}/,
+  );
   const typed = call ? call.text.slice(1).trimStart() : word?.text;
   if (typed === undefined && !context.explicit) return null;
 
@@ -47,6 +49,7 @@ function words(known: Vocabulary): Completion[] {
   return [
     ...known.variables.map((label) => ({ label })),
     ...KEYWORDS.map((label) => ({ label })),
+    ...["at least", "up to"].map((label) => ({ label })),
     ...ARITHMETIC.map((label) => snippetCompletion(`${label}(\${})`, { label })),
     ...calls(known, "[", "]"),
   ];
@@ -55,6 +58,6 @@ function words(known: Vocabulary): Completion[] {
 /** Tab moves from one parameter to the next. */
 function calls({ functions, builtins }: Vocabulary, before: string, after: string): Completion[] {
   const call = (detail: string) => (label: string) =>
-    snippetCompletion(before + label.replace(/[A-Z_]+/g, "${$&}") + after, { label, detail });
+    snippetCompletion(before + label.replace(/[A-Z_][A-Z_\d]*/g, "${$&}") + after, { label, detail });
   return [...functions.map(call("yours")), ...builtins.map(call("built in"))];
 }

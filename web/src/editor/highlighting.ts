@@ -9,19 +9,22 @@ import {
 import type { EditorState } from "@codemirror/state";
 import { classHighlighter } from "@lezer/highlight";
 
-export const KEYWORDS =
-  "output named function result if else loop over set to roll each given while draw from choose".split(
-    " ",
-  );
-export const ARITHMETIC = ["floor", "ceil", "round", "abs", "min", "max"];
+export const KEYWORDS = [
+  "output named function step result if else loop over while break set to",
+  "roll each given draw from chance rest choose where otherwise minimise maximise",
+].flatMap((line) => line.split(" "));
+export const ARITHMETIC = ["floor", "ceil", "round", "exact", "abs", "min", "max"];
 
 const TOKENS: [RegExp, string | null][] = [
   [new RegExp(`^(${KEYWORDS.join("|")})(?![a-z])`), "keyword"],
   [new RegExp(`^(${ARITHMETIC.join("|")})(?=\\s*\\()`), "keyword"],
   // A die with its suffixes, such as 4d6kh3 or d10!!.
   [/^\d*(d|D(?=\d))(?![a-z])(\d+|%)?((kh|kl|k|dh|dl|ro|rr|cs|df|min|max|x|!(?!=))\d*)*/, "atom"],
-  [/^\d+/, "number"],
-  [/^[A-Z_]+/, "variableName"],
+  [/^(minimize|maximize|at least|up to)(?![a-z])/, "keyword"],
+  [/^\d+(\.\d+)?(%(?![\w({[]))?/, "number"],
+  [/^[A-Z_][A-Z_\d]*/, "variableName"],
+  // A field may be any word.
+  [/^\.\.|^\.[a-z]+/, null],
   [/^[a-z]+/, null],
 ];
 

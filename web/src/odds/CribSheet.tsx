@@ -12,6 +12,8 @@ const CRIBS: [meaning: string, oddsmith: string, roll20?: string, foundry?: stri
   ["mix unlike dice", "(d8, d10, d12)kh2", "{d8, d10, d12}kh2", "{d8, d10, d12}kh2"],
   ["1 on a success, else 0", "d20 + 5 >= 15", "{d20 + 5}>15", "{d20 + 5}cs>=15"],
   ["roll once, and use it again", "X: roll d6; X * X"],
+  ["something that is 2.5% likely", "chance 2.5%"],
+  ["a table of chances", 'd{"gem": 5%, "ore": rest}'],
   ["faces with names", 'd{"miss":3, "hit"}'],
   ["several values at once", "(hits: d4, banes: d2)"],
   ["cards from a deck", "[hand of 5 from {1..13:4}]"],

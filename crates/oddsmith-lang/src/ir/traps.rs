@@ -139,14 +139,13 @@ impl Traps<'_> {
                 let register =
                     site.inputs[site.kinds.len() + free.variables.binary_search(&variable).ok()?];
                 let is_assigned = caller.writes(site.after..roll).any(|it| it == register);
-                let read = read_of(caller, register, roll + 1)
+                let read = read_of(caller, register, roll + 1, caller.span(at))
                     .filter(|_| !is_assigned && site.to != register)?;
                 let (name, source) = (&self.tree.variables[variable.0], &self.tree.source);
                 let (call, read) = (caller.span(at).quote(source), source.place(caller.span(read)));
                 let what = if change.is_draw { "draws from" } else { "changes" };
-                let found = format!(
-                    "`{call}` {what} only its own copy of `{name}`, so on {read} that is as it was"
-                );
+                let found =
+                    format!("`{call}` {what} a copy of `{name}`, so {read} finds that unchanged");
                 Some(ways_out(found, name, change))
             })
         })
@@ -191,12 +190,14 @@ fn roll_of(routine: &Routine, register: Register, from: Address) -> Option<Addre
     })
 }
 
-/// Where a run may read what a `register` holds `from` an address on.
-fn read_of(routine: &Routine, register: Register, from: Address) -> Option<Address> {
+/// Where a run may read what a `register` holds `from` an address on. What stands to the left of the
+/// `call` in its expression is as good as read before it.
+fn read_of(routine: &Routine, register: Register, from: Address, call: Span) -> Option<Address> {
     let (mut seen, mut pending) = (FixedBitSet::with_capacity(routine.code.len()), vec![from]);
     while let Some(at) = pending.pop() {
         let instruction = &routine.code[at as usize];
-        if instruction.reads().contains(&register) {
+        let is_around = routine.span(at).start < call.start && call.end <= routine.span(at).end;
+        if instruction.reads().iter().skip(is_around.into()).any(|it| *it == register) {
             return Some(at);
         }
         let lasting = instruction.edges(at).into_iter().filter(|it| !it.1.contains(&register));

@@ -34,7 +34,7 @@ use super::precision::Precision;
 use super::scores::Scores;
 use super::situation::Place;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Address, Register, Repetition, Routine};
+use crate::ir::{Address, Instruction, Register, Repetition, Routine};
 
 /// What a turn is part of.
 #[derive(Clone, Copy)]
@@ -81,7 +81,13 @@ impl<W: Precision> Trace<W> {
     fn new(driver: &Driver<W>, root: Words, scope: Scope) -> Self {
         let (routine, at) = (driver.frame.routine, Place::of(&root).at);
         let hidden = driver.registers(at).iter().copied().zip(root[1..].iter().copied());
-        let hidden = hidden.filter(|(_, word)| as_symbol(*word).is_some()).collect();
+        // Options that have been worked out say nothing that the variables don't.
+        let is_options = |it: Register| {
+            matches!(driver.instruction(at), Instruction::Choose(choice) if choice.from == it)
+                && !routine.variables.contains_key(&it)
+        };
+        let hidden =
+            hidden.filter(|(it, word)| as_symbol(*word).is_some() && !is_options(*it)).collect();
         let around = scope.loop_around(routine, at);
         let (round, rolls_end) =
             around.map_or((0..0, 0), |it| (it.head + 1..it.exit, it.rolls_end(routine)));

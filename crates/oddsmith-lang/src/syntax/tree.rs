@@ -1,6 +1,7 @@
 //! The syntax tree.
 
 mod expression;
+mod nodes;
 mod place;
 mod statement;
 
@@ -11,9 +12,10 @@ use indexmap::IndexSet;
 use oddsmith_dice::Outcome;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-pub(crate) use self::expression::{Atom, Choice, Expression, Step, StepCall};
-pub(crate) use self::place::{Access, Place};
-pub(crate) use self::statement::{Command, Contents, LabelPart, Statement};
+pub(crate) use self::nodes::{
+    Access, Atom, Choice, Command, Expression, LabelPart, Place, Statement, Step, StepCall,
+};
+pub(crate) use self::statement::Contents;
 use crate::diagnostic::{Dialect, Misreading, Source, Span};
 use crate::ops::{Kind, Operation};
 use crate::outcome::{Codebook, Columns, Field};

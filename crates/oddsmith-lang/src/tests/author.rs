@@ -58,6 +58,38 @@ pub(super) const ROUNDS: &str = r#"
     A: 3 B: 3 T: 0 H: {1} ª output º
 "#;
 
+/// Members and fields that change, in steps and in loops that are left early.
+pub(super) const PIECES: &str = r#"
+    step: hurt I by N { I@PARTY.hp: max(0, I@PARTY.hp - N) result: I@PARTY.hp }
+    step: blow of HERO { X: 3 - X if roll d3 <= HERO.hp { result: roll d2 } HERO.hp: 0 Y: Y + 1 }
+    step: seek N { loop I over {1..3} { if I@S > N | roll d3 = 1 { result: I } 1@S: 1@S + I } result: 3 }
+    step: swap { S: {2@S, 1@S, 3@S} [hurt X by 1] }
+    step: try D { while 1 { Y: Y + 1 if roll D = 1 | Y > 2 { break } given roll d4 > 1 } }
+    function: peek { result: X@S + HERO.hp }
+    function: game N:n with HERO { α β γ β result: δ }
+    output [game £ with (hp: 2, bag: {1, 2, 2})]
+    N: 2 HERO: (hp: 1, bag: {3, 1}, mate: (hp: 2)) α β output δ γ output δ
+"#;
+
+/// Decimals, percentages and weights, in dice, in loops and in what is read of a roll.
+pub(super) const FRACTIONS: &str = r#"
+    © function: f A:s with N:n { X: 0.5 Y: 1 ζ result: η }
+    output [f 3dε with d{1, 1.5}] output θ
+    N: 2 X: 25‰ Y: 0 A: roll each 2dε ζ output η ζ output η
+"#;
+
+/// Games whose turns are steps, in which not every move is allowed.
+pub(super) const LEGAL_MOVES: &str = r#"
+    function: fits M:n { result: M + X != 4 }
+    step: turn of I { ι ι result: I@S }
+    function: game N:n {
+      S: {0, 1} X: roll d3 C: 0 UP: {1..3} HERO: (hp: 2, bag: {1, 2}) κ
+      λ
+      result: ν
+    }
+    output [game £]
+"#;
+
 const HELPERS: &str = r#"
     set "explode depth" to 1 © LEFT: 1
     function: first of R:s over M:n { loop D over R { if D > M { result: D } } result: 0 }
@@ -275,6 +307,63 @@ const BLOWS: &[&str] = &[
     "R: roll d3 C: 0 loop K over {1..3} { if A + B > K + R { C: C + K } } T: T + C", "R: roll d2 if B > R { H: {B, R} } else { H: {A} }",
 ];
 
+const BOARD: &str =
+    "X: 1 Y: 0 I: 2 S: {0, 2, 1} PARTY: {(hp: 2, bag: {1, 2}), (hp: 3, bag: {2:2}, mate: (hp: 1))}";
+#[rustfmt::skip]
+const CHANGES: &[&str] = &[
+    "X@S: X@S + roll d2", "(roll d3)@S: Y", "2@S: [seek 1]", "[seek X]@S: 1@S + X", "(3 - X)@S: (3 - X)@S - [blow of HERO] + N",
+    "X@S: X@S + [seek 2]", "X@S: [blow of X@PARTY] + X", "[swap]", "[try d2]", "Y: X + [blow of 2@PARTY] + X", "Y: [hurt (roll d2) by X]",
+    "HERO.hp: HERO.hp + 1", "HERO.mate.hp: X", "HERO.bag: {HERO.bag, X}", "1@HERO.bag: 2", "HERO.mate: (hp: X, bag: {})",
+    "if #HERO.bag > 0 { Y: Y + draw from HERO.bag }", "if #(X@PARTY).bag > 0 { I: draw from (X@PARTY).bag }",
+    "(X@PARTY).mate.hp: (X@PARTY).mate.hp + 1", "X@PARTY: HERO", "HERO: X@PARTY", "X@(X@PARTY).bag: 3", "PARTY: {2@PARTY, 1@PARTY}",
+    "S: [sort S]", "S: {S, 1}", "X: roll d2", "(X + Y + 1)@S: 1", "HERO: (hp: roll d2, bag: HERO.bag, mate: (hp: HERO.hp))", "Y: [peek]",
+    "X@PARTY.hp: roll d2",
+];
+#[rustfmt::skip]
+const REPEATS: &[&str] = &[
+    "β", "loop J over {1..2} { β if roll d2 = 1 { break } }", "loop J over S { if J > 1 { β break } }",
+    "while 1 { X@S: X@S + 1 Y: Y + roll d2 if Y > 2 { β break } X: 3 - X }", "while Y < 2 { Y: Y + roll d2 HERO.hp: HERO.hp + 1 } β",
+    "loop J over {1, 2} { J: 0 while J < 2 { J: J + roll d2 if J = X { break } 3@S: 3@S + J } β }",
+    "while [hurt 2 by (roll d2)] > 0 { 1@S: 1@S + 1 if Y > 0 { break } }",
+];
+#[rustfmt::skip]
+const STANDINGS: &[&str] = &[
+    "1@S + 5 * 2@S + 25 * 3@S", "X@S + Y", "HERO", "X@PARTY", "PARTY.hp + 10 * I", "(hp: Y, bag: S)", "HERO.mate.hp + #HERO.bag",
+    "(I@PARTY).bag + X", "(X + Y)@PARTY.hp", "[peek] + [seek 1] + 1@S", "{1, X}@S + (S = 1)",
+];
+
+#[rustfmt::skip]
+const WEIGHTED_FACES: &[&str] = &[
+    "{0.5, 1, 2.25}", "{-1.5: 2.5, 0, 0.1: 0.5}", "{1: 25‰, 0.5: 50‰, 3: rest}", "{d2: 30‰, 1.5: rest}", "{1..2: 1/3, 0.25: 1000000007}",
+    "(chance 2/7)", "{exact(1/3), exact(2/3), 1}", "{{1, 1, 2}: 40‰, 2.5: 60‰}",
+];
+#[rustfmt::skip]
+const FRACTIONAL_DICE: &[&str] = &[
+    "3dε", "dε + d4", "dε * dε", "dε - 2dε", "dε ? dε", "(3dε)kh2", "(3dε)cs>=0.5", "2@3dε", "max(dε, 0.75)", "abs(dε - 1) ^ 2", "(d2)dε",
+    "floor(2dε)", "round(dε / d3)", "ceil(-dε * 1.5)", "exact(d4 / d3)", "chance d3 / 3", "2d(chance 12.5‰) + 0.5", "(2dε)ro<0.6", "3d4 > 7.5",
+];
+#[rustfmt::skip]
+const FRACTIONAL_MOVES: &[&str] = &[
+    "X: X + roll dε", "X: X * 1.5 - 1@A", "Y: Y + (A ? 0.5)", "if roll chance min(1, abs(X)) { Y: Y + N }", "X: exact(X / 3) + A",
+    "loop I over A { if I > X { X: I } }", "while roll chance 2‰ { X: X + 0.25 }", "while Y < 1.5 { Y: Y + roll d{0.5, 1} X: X + N }",
+    "Y: roll d{1: abs(X), 2: 0.5}", "given X + roll d2 > 1.3", "X: min(X + 2@A, 1.2)", "loop I over {1..3} { X: X + roll d{0.1, 0} }",
+];
+
+#[rustfmt::skip]
+const LEGAL_TURNS: &[&str] = &[
+    "M: choose one of {1..3} where M != X µ I@S: I@S + roll d M - 1", "M: choose one of UP where [fits M] otherwise 0 µ UP: [UP without M] I@S: I@S + M",
+    "F: roll d4 H: choose some of UP where H + 0 = F otherwise {} µ UP: [UP without H] if #H = 0 { result: 0 } C: C + 0.5",
+    "H: roll each 2d2 H: choose at least 1 of H µ (3 - I)@S: H - X", "X: choose one of S where X > 1@S otherwise X µ",
+    "loop J over {1, 2} { M: choose one of {0, 1} where M | J > 1 µ if M = 0 { break } if roll chance 30‰ { result: J } I@S: I@S + 1 }",
+    "H: choose up to X of HERO.bag where #H != 1 µ HERO.hp: HERO.hp + #H - roll d2", "C: C + roll d{1.5: 20‰, 0: rest}",
+    "if #HERO.bag > 0 { X: draw from HERO.bag }",
+];
+#[rustfmt::skip]
+const LEGAL_LOOPS: &[&str] = &[
+    "[turn of 1] X: [turn of 2]", "loop P over {2, 1} { Y: [turn of P] if Y > 1 { break } }",
+    "Y: 0 while 1 { Y: Y + 1 [turn of Y] if Y = 2 | roll d2 = 1 { break } }", "[turn of (roll d2)] given X > 0 | N > 1",
+];
+
 /// Fills the holes of a `template`.
 pub(super) fn program(template: &str, seed: u64) -> String {
     fill(template, 2, &mut Stream::new(seed, 0))
@@ -326,6 +415,20 @@ fn fill(template: &str, depth: u64, stream: &mut Stream) -> String {
             ('ª', _) => (WARS, 0),
             ('«', _) => (BLOWS, 0),
             ('º', _) => (&["A - B", "T", "T + 10 * A + H", "B > 0"], 0),
+            ('α', _) => (&[BOARD], 0),
+            ('β', _) => (CHANGES, 0),
+            ('γ', _) => (REPEATS, 0),
+            ('δ', _) => (STANDINGS, 0),
+            ('ε', _) => (WEIGHTED_FACES, 0),
+            ('ζ', _) => (FRACTIONAL_MOVES, 0),
+            ('η', _) => {
+                (&["X", "X + Y", "X ? Y", "floor(X * 4) + Y", "X + dε", "(a: X, b: Y)"], 0)
+            }
+            ('θ', _) => (FRACTIONAL_DICE, 0),
+            ('ι', _) => (LEGAL_TURNS, 0),
+            ('κ', _) => (&["", "given X != 2", "given X + roll d2 > N"], 0),
+            ('λ', _) => (LEGAL_LOOPS, 0),
+            ('ν', _) => (&["1@S - 2@S", "S + C", "C - HERO.hp", "1@S > 2@S", "X * 0.1 - #UP"], 0),
             _ => {
                 text.push(hole);
                 continue;

@@ -8,6 +8,7 @@ mod chances;
 mod notation;
 mod operators;
 mod outcomes;
+mod pieces;
 mod search;
 mod statements;
 mod value;
@@ -19,11 +20,12 @@ use dashu_ratio::RBig;
 use self::chance::Path;
 pub(super) use self::chances::Chances;
 pub(super) use self::outcomes::encoded;
-use self::statements::Runs;
+use self::statements::{End, Runs};
 use self::value::Value::{self, Empty, Number, Pool, Sequence};
 use crate::ops::Kind;
 use crate::syntax::{Atom, Expression, Function, Shape, Step, Tree, Variable};
 
+#[derive(Debug)]
 pub(super) struct Mistake;
 type Result<T> = std::result::Result<T, Mistake>;
 type Scope = BTreeMap<Variable, Value>;
@@ -38,6 +40,7 @@ pub(super) struct Expected {
 }
 
 pub(super) fn run(tree: &Tree) -> Expected {
+    outcomes::start_a_program();
     let mut interpreter = Interpreter {
         tree,
         functions: HashMap::new(),
@@ -74,11 +77,13 @@ impl Interpreter<'_> {
     fn evaluate_steps(&mut self, atom: &Atom, steps: &[Step], scope: &mut Scope) -> Result<Value> {
         let mut value = match atom {
             Atom::Number(number) => Number(*number),
+            Atom::Fraction(number) => Number(outcomes::of_rational((**number).clone())),
+            Atom::Step(call) => self.step(call, scope)?,
             Atom::Name(place) => Number(outcomes::name(*place)),
             Atom::Variable(variable) => scope.get(variable).ok_or(Mistake)?.clone(),
             Atom::Roll(Kind::Sequence, pool) => self.roll_each(pool, scope)?,
             Atom::Roll(_, dice) => self.evaluate(dice, scope).and_then(|it| self.roll(&it))?,
-            Atom::Draw { count, deck, .. } => self.draw(count.as_deref(), *deck, scope)?,
+            Atom::Draw { count, deck } => self.draw(count.as_deref(), deck, scope)?,
             Atom::List(operation, parts) => {
                 let parts = self.evaluate_each(parts, scope)?;
                 self.operate(operation, &parts)?
@@ -87,7 +92,7 @@ impl Interpreter<'_> {
                 let arguments = self.evaluate_each(arguments, scope)?;
                 self.call(*shape, arguments, scope.clone())?
             }
-            Atom::Choose { .. } | Atom::Mistake(_) => return Err(Mistake),
+            Atom::Choose(_) | Atom::Checked(..) | Atom::Mistake(_) => return Err(Mistake),
         };
         for step in steps {
             let operands = [vec![value], self.evaluate_each(&step.operands, scope)?].concat();
@@ -124,15 +129,15 @@ impl Interpreter<'_> {
             if function.chooses {
                 let results = it.best_play(&function.body, scope.clone());
                 it.open -= 1;
-                return Ok(vec![(Value::die(results?), RBig::ONE)]);
+                return Ok(vec![results?]);
             }
             let runs = it.block(&function.body, Runs::one(scope.clone()));
             it.open -= 1;
-            let result = |((left, result), chance): ((Scope, Option<Value>), RBig)| {
+            let result = |((left, end), chance): ((Scope, Option<End>), RBig)| {
                 if !function.rolls {
                     scope = left;
                 }
-                (result.unwrap_or(Empty(0)), chance)
+                (if let Some(End::Result(result)) = end { result } else { Empty(0) }, chance)
             };
             Ok(runs?.0.into_iter().map(result).collect())
         })

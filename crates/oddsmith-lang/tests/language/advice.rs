@@ -54,7 +54,6 @@ fn following_the_hint_for_a_mistake_gives_a_program_that_runs() {
             ["[[lowest 1 of 2d6] + 1]", "([lowest 1 of 2d6] + 1)"],
         ),
         ("Floor(d6 / 2)", "lower case", ["F", "f"]),
-        ("d6 * 1.5", "`floor(d6 * 1.5)`", ["d6 * 1.5", "floor(d6 * 1.5)"]),
         ("max(3d6)", "`3d6kh1`", ["max(3d6)", "3d6kh1"]),
         ("Dice: d20 DICE", "`DICE`", ["Dice", "DICE"]),
         ("BONUS: 2; d6 + bonus", "`BONUS`", ["bonus", "BONUS"]),

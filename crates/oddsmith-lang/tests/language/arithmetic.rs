@@ -50,19 +50,13 @@ fn only_the_inside_of_a_rounding_is_exact() {
 
 #[test]
 fn a_fraction_is_refused_where_only_a_whole_number_will_do() {
-    for source in [
-        "floor((3 / 2)d6)",
-        "floor(d2.5)",
-        "floor([absolute 1 / 2])",
-        "floor(4d6kh(3 / 2))",
-        "floor(4^0.5)",
-        "floor(!0.5)",
-    ] {
+    for source in
+        ["floor((3 / 2)d6)", "floor(d2.5)", "floor(4d6kh(3 / 2))", "floor(4^0.5)", "floor(!0.5)"]
+    {
         for method in METHODS {
-            assert!(
-                failure(source, method).unwrap().message().contains("whole number"),
-                "{source}"
-            );
+            let mistake = failure(source, method).unwrap_or_else(|| panic!("{source} runs"));
+            let causes = ["whole number", "2.5 sides", "neither true nor false"];
+            assert!(causes.iter().any(|it| mistake.message().contains(it)), "{source}: {mistake}");
         }
     }
 }

@@ -53,7 +53,7 @@ fn a_player_knows_what_has_been_rolled_and_nothing_else() {
 
 #[test]
 fn a_choice_is_for_the_result_of_its_own_function() {
-    let source = "function: pick { X: choose one of {1, 2} result: X }
+    let source = "function: pick { X: choose one of {1, 2} to maximise result: X }
         function: f { Y: choose one of {10, 20} to minimize result: Y - roll [pick] } [f]";
     gives(source, &[8]);
 }

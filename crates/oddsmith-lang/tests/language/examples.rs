@@ -20,7 +20,7 @@ fn every_example_has_a_title_and_the_odds_of_its_game() {
         assert!(title.starts_with("\\ ") && title.ends_with(" \\"), "{name}");
 
         // These have more ways than can be counted, and tests of their own.
-        if ["guess", "hold_or_roll", "risk"].contains(&name) {
+        if ["guess", "hold_or_roll", "loot", "risk", "shut_the_box"].contains(&name) {
             continue;
         }
         let expected = expected(name);
@@ -178,4 +178,30 @@ fn raises(trait_die: i64) -> Expected {
         wild.iter().map(move |&(wild, wild_ways)| (own.max(wild) / 4, ways * wild_ways))
     };
     own.into_iter().flat_map(against_wild).collect()
+}
+
+fn means(example: &str) -> Vec<f64> {
+    let source = fs::read_to_string(format!("{FOLDER}/{example}.dice")).unwrap();
+    solved(&source, Method::Rounded).outputs.iter().map(|it| it.summary().unwrap().mean).collect()
+}
+
+#[test]
+fn the_loot_example_has_the_means_of_its_table() {
+    let [gold, prize] = means("loot")[..] else { panic!("it has two outputs") };
+    assert_near(gold, 3.0 * (100.0 * 0.005 + 12.5 * 0.045 + 1.25 * 0.35));
+    assert_near(prize, 1.0 - 0.995f64.powi(10));
+}
+
+#[test]
+fn the_box_is_shut_as_often_as_a_search_of_every_set_of_tiles_finds() {
+    let pips = |tiles: usize| (0..9).map(|it| (tiles >> it & 1) as i64 * (it + 1)).sum::<i64>();
+    let mut shut = vec![1.0];
+    for up in 1..512 {
+        let best = |roll: &Vec<i64>| {
+            let downs = (1..=up).filter(|down| down & !up == 0 && pips(*down) == total(roll));
+            downs.map(|down| shut[up - down]).fold(0.0, f64::max)
+        };
+        shut.push(rolls(&dice(2, 6)).iter().map(best).sum::<f64>() / 36.0);
+    }
+    assert_near(means("shut_the_box")[0], shut[511]);
 }

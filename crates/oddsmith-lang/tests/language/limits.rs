@@ -178,7 +178,7 @@ fn the_best_of_a_huge_pool_has_fractions_or_else_falls_back_to_floating_point() 
             (summary.mean_fraction().is_some(), answer.remarks.is_empty()),
             (has_fractions, has_fractions)
         );
-        assert_near(summary.mean, summary.max as f64);
+        assert_near(summary.mean, summary.max.quantity().unwrap());
     }
 }
 

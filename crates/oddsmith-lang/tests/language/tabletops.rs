@@ -94,6 +94,7 @@ fn roll20_rerolls_as_the_dice_roll_and_tests_each_die() {
             ("2D6sd + 4DF &{tracker} - 2**2 % 3", 6.0),
             ("(1d6*2)/2", 3.5),
             ("floor(1d6/2) - -1", 2.5),
+            ("1d6/2", 1.75),
         ],
     );
 }
@@ -158,8 +159,6 @@ fn text_with_numbers_is_passed_over_with_a_warning_unless_it_is_marked() {
 #[test]
 fn what_cannot_be_read_is_refused_by_name_and_on_its_own_line() {
     for (notation, formula, blamed, cause) in [
-        (Roll20, "1d6/2", "1d6/2", "floor("),
-        (Foundry, "1d6 * 1.5 + 1", "1d6 * 1.5 + 1", "floor("),
         (Foundry, "(1d6/2)d6", "(1d6/2)", "floor("),
         (Roll20, "6d6mt", "mt", "matches"),
         (Roll20, "1t[loot]", "t", "rollable table"),

@@ -1,6 +1,8 @@
 //! Where the runs of a chain without a last round end, all but for a few.
 //!
-//! Every run makes one move at a time. The result has no fractions, so this is in floating point.
+//! Every run makes one round at a time. The result has no fractions, so this is in floating point.
+
+use std::collections::BinaryHeap;
 
 use indexmap::{IndexMap, IndexSet};
 use oddsmith_dice::Meter;
@@ -11,7 +13,7 @@ use super::{Absorption, Chain, Truncation};
 use crate::explore::Limits;
 use crate::fault::{Error, Fault, Result};
 use crate::game::Game;
-use crate::graph::{Graph, Reward, State, Transition};
+use crate::graph::{Components, Reward, State, Transition};
 use crate::ratio::Ratio;
 
 /// The moves to make where nothing says that the runs ever end.
@@ -25,7 +27,7 @@ type Round = IndexMap<Reward, Vec<(State, f64)>, FxBuildHasher>;
 /// There is none if too many runs reach an unexplored state, or if they take long and aren't `sure`
 /// to end.
 pub(super) fn absorption<G: Game>(
-    &Chain { graph, components, starts, limits }: &Chain<G::Chance>,
+    chain @ &Chain { graph, components, starts, limits, .. }: &Chain<G::Chance>,
     is_sure: bool,
     game: &mut G,
     meter: &Meter,
@@ -37,9 +39,9 @@ pub(super) fn absorption<G: Game>(
     for it in starts {
         round.entry(it.reward).or_default().push((it.to, it.chance.times(&share).to_f64()));
     }
-    let mut stepper = Stepper::new(graph);
+    let mut stepper = Stepper::new(chain);
     let mut ended = IndexMap::<(State, Reward), f64, FxBuildHasher>::default();
-    let (mut lost, mut sums, mut visits) = (0.0, vec![0.0; graph.len()], vec![0.0; graph.len()]);
+    let (mut lost, mut sums) = (0.0, vec![0.0; graph.len()]);
     for rounds in 0.. {
         let mut going = 0.0;
         for (reward, runs) in &mut round {
@@ -55,7 +57,6 @@ pub(super) fn absorption<G: Game>(
                     chance if graph.successors(state).is_empty() => lost += chance,
                     chance => {
                         going += chance;
-                        visits[state as usize] += chance * scale;
                         return true;
                     }
                 }
@@ -70,6 +71,7 @@ pub(super) fn absorption<G: Game>(
                 chance: G::Chance::of(share).times(&whole),
             };
             let endings = ended.into_iter().map(ending).collect();
+            let visits = stepper.visits.iter().map(|visits| visits * scale).collect();
             let (has_cycles, truncation) =
                 (components.has_cycles(), Some(Truncation { mass, rounds }));
             return Ok(Some(Absorption { endings, visits, has_cycles, truncation }));
@@ -87,22 +89,49 @@ pub(super) fn absorption<G: Game>(
 
 /// Makes the moves of a round. Runs that have gained the same, and go to the same state with the same
 /// reward, take one *way*, and are added up first.
-struct Stepper {
-    /// For each state, its transitions: the index of the way, and the chance.
-    rows: Vec<Box<[(usize, f64)]>>,
+struct Stepper<'a> {
+    components: &'a Components,
+    rows: Vec<Row>,
     ways: IndexSet<(State, Reward), FxBuildHasher>,
     sums: Vec<f64>,
+    /// For each state, the runs that have come to it within the round, and have yet to go on.
+    waiting: Vec<f64>,
+    visits: Vec<f64>,
     moves_made: usize,
 }
 
-impl Stepper {
-    fn new<R: Ratio>(graph: &Graph<R>) -> Self {
+/// A state's transitions, each with its chance.
+struct Row {
+    /// Those that end a round, by the index of their way.
+    ways: Box<[(usize, f64)]>,
+    /// The others, by their states. Without them, runs that have gained the same would drift apart.
+    onward: Box<[(State, f64)]>,
+}
+
+impl<'a> Stepper<'a> {
+    fn new<R: Ratio>(&Chain { graph, components, has_long_rounds, .. }: &Chain<'a, R>) -> Self {
         let mut ways = IndexSet::default();
-        let mut way =
-            |it: Transition<&R>| (ways.insert_full((it.to, it.reward)).0, it.chance.to_f64());
-        let rows =
-            (0..graph.len() as State).map(|it| graph.row(it).map(&mut way).collect()).collect();
-        Self { rows, sums: vec![0.0; ways.len()], ways, moves_made: 0 }
+        let mut row = |from: State| {
+            let goes_on = |it: &Transition<&R>| {
+                has_long_rounds
+                    && it.reward == 0
+                    && components.place(it.to) < components.place(from)
+                    && !graph.successors(it.to).is_empty()
+            };
+            let way =
+                |it: Transition<&R>| (ways.insert_full((it.to, it.reward)).0, it.chance.to_f64());
+            Row {
+                ways: graph.row(from).filter(|it| !goes_on(it)).map(way).collect(),
+                onward: graph
+                    .row(from)
+                    .filter(goes_on)
+                    .map(|it| (it.to, it.chance.to_f64()))
+                    .collect(),
+            }
+        };
+        let rows = (0..graph.len() as State).map(&mut row).collect();
+        let (sums, waiting) = (vec![0.0; ways.len()], vec![0.0; graph.len()]);
+        Self { components, rows, ways, sums, visits: waiting.clone(), waiting, moves_made: 0 }
     }
 
     fn next<G: Game>(
@@ -111,16 +140,28 @@ impl Stepper {
         game: &mut G,
         meter: &Meter,
     ) -> Result<Round, Error<G::Error>> {
-        let (mut next, mut taken) = (Round::default(), Vec::new());
+        let (mut next, mut taken, mut open) = (Round::default(), Vec::new(), BinaryHeap::new());
         for (gained, runs) in round {
-            for &(state, chance) in runs {
-                let row = &self.rows[state as usize];
-                for &(way, step) in row {
+            let mut runs = runs.iter().copied();
+            while let Some((state, chance)) = runs.next().or_else(|| {
+                open.pop().map(|(_, it)| (it, std::mem::take(&mut self.waiting[it as usize])))
+            }) {
+                let Row { ways, onward } = &self.rows[state as usize];
+                for &(way, step) in ways {
                     taken.extend((self.sums[way] == 0.0).then_some(way));
                     self.sums[way] += chance * step;
                 }
-                self.moves_made += row.len();
-                meter.spend(2 * row.len())?;
+                for &(to, step) in onward {
+                    let waiting = &mut self.waiting[to as usize];
+                    open.extend(
+                        (*waiting == 0.0 && chance * step > 0.0)
+                            .then(|| (self.components.place(to), to)),
+                    );
+                    *waiting += chance * step;
+                }
+                self.visits[state as usize] += chance;
+                self.moves_made += ways.len() + onward.len();
+                meter.spend(2 * (ways.len() + onward.len()))?;
             }
             for alike in taken.chunk_by(|left, right| self.ways[*left].1 == self.ways[*right].1) {
                 let runs = alike

@@ -97,6 +97,12 @@ impl Components {
         &self.states[places.start as usize..places.end as usize]
     }
 
+    /// Where a `state` is among all. An edge leads to a lower place, unless it closes a cycle.
+    #[inline]
+    pub(crate) fn place(&self, state: u32) -> u32 {
+        self.places[state as usize]
+    }
+
     /// Whether a `successor` of one of its states is in a component too.
     #[inline]
     pub(crate) fn holds(&self, component: &Component, successor: u32) -> bool {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 
 use super::{Enclosure, Parser};
-use crate::diagnostic::{Diagnostic, Result, Span, nearest};
+use crate::diagnostic::{Diagnostic, Result, Slip, Span, nearest};
 use crate::ops::Operation;
 use crate::outcome::Field;
 use crate::syntax::lexer::Lexeme;
-use crate::syntax::{Atom, Expression};
+use crate::syntax::{Atom, Expression, Statement};
 
 impl Parser<'_> {
     /// Whether a parenthesis opens a record, even one whose first field is miswritten.
@@ -61,11 +61,22 @@ impl Parser<'_> {
         Ok((self.tree.fields.insert_full(word.text.to_owned()).0 as Field, word.span))
     }
 
-    /// A field that no record has would always be 0, and so is a slip.
+    /// A field that no record has would always be 0, and so is a slip. One that is assigned to is new,
+    /// unless it is nearly another.
     pub(super) fn check_fields(&self) -> Result<()> {
         let written = self.tree.records.iter().flat_map(|fields| fields.iter());
         let written: FixedBitSet = written.map(|field| *field as usize).collect();
-        let is_unknown = |(field, _): &&(Field, Span)| !written.contains(*field as usize);
+        let (fields, mut known) = (&self.tree.fields, written.clone());
+        for statement in
+            self.tree.all_statements().filter(|_| written.count_ones(..) < fields.len())
+        {
+            let Statement::Put(place, _) = statement else { continue };
+            let is_new = |new: &usize| {
+                written.ones().all(|it| Slip::between(&fields[*new], &fields[it]).is_none())
+            };
+            known.extend(place.fields().iter().flatten().map(|it| *it as usize).filter(is_new));
+        }
+        let is_unknown = |(field, _): &&(Field, Span)| !known.contains(*field as usize);
         let Some(&(field, span)) = self.fields_read.iter().find(is_unknown) else { return Ok(()) };
         let name = &self.tree.fields[field as usize];
         let help = match nearest(name, written.ones().map(|it| self.tree.fields[it].as_str())) {

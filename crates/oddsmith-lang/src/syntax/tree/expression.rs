@@ -1,73 +1,12 @@
-//! Expressions.
-
-use std::sync::Arc;
+//! Making expressions, and what can be read off them.
 
 use oddsmith_dice::Rational;
-use oddsmith_solve::Player;
 use smallvec::SmallVec;
 
-use super::{Place, Shape, Statement, Variable};
-use crate::diagnostic::{Diagnostic, Span};
-use crate::ops::piece::Role;
-use crate::ops::{Kind, Offer, Operation, Part};
+use super::{Atom, Choice, Expression, Statement, Step, Variable};
+use crate::diagnostic::Span;
+use crate::ops::{Kind, Operation, Part};
 use crate::outcome::{FIRST_NUMBER, name_code};
-
-/// An atom and the steps applied to it in turn. Every operator groups from the left, so
-/// `1 + 2 + … + 1000` is a list and not a deep tree.
-#[derive(Clone, Debug)]
-pub(crate) struct Expression {
-    pub(crate) atom: Atom,
-    pub(crate) atom_span: Span,
-    pub(crate) steps: Vec<Step>,
-    pub(crate) span: Span,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Atom {
-    Number(i64),
-    /// A number that is written with a point or as a percentage, though it may be whole.
-    Fraction(Arc<Rational>),
-    /// An index into the tree's names.
-    Name(usize),
-    Variable(Variable),
-    /// One outcome as a number, or each die as a sequence.
-    Roll(Kind, Box<Expression>),
-    /// So many cards, or one as a value.
-    Draw {
-        count: Option<Box<Expression>>,
-        deck: Box<Place>,
-    },
-    /// Only as all of an assignment's value.
-    Choose(Box<Choice>),
-    /// A sequence in braces, a mixed pool, a record, a rounding or a chance.
-    List(Operation, Vec<Expression>),
-    Call(Shape, Vec<Expression>),
-    Step(Box<StepCall>),
-    /// A value that has to be of a kind that suits its role.
-    Checked(Role, Box<Expression>),
-    /// A mistake that only counts if the program gets this far.
-    Mistake(Diagnostic),
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Choice {
-    pub(crate) offer: Offer<Expression>,
-    pub(crate) from: Expression,
-    /// What follows `where`, and the variable that stands for each option in it.
-    pub(crate) test: Option<(Variable, Expression)>,
-    pub(crate) otherwise: Option<Expression>,
-    /// If it says whose it is.
-    pub(crate) player: Option<Player>,
-}
-
-/// A step, written out where it is called.
-#[derive(Clone, Debug)]
-pub(crate) struct StepCall {
-    pub(crate) arguments: Vec<Expression>,
-    /// The variables that hide their namesakes in its body. The first take the arguments.
-    pub(crate) own: Vec<Variable>,
-    pub(crate) body: Vec<Statement>,
-}
 
 /// The expressions directly within an atom, by shared or by mutable reference.
 macro_rules! parts {
@@ -142,14 +81,6 @@ impl Atom {
         }
         Some(members)
     }
-}
-
-/// An operation whose first operand is the value so far.
-#[derive(Clone, Debug)]
-pub(crate) struct Step {
-    pub(crate) operation: Operation,
-    pub(crate) operands: Vec<Expression>,
-    pub(crate) span: Span,
 }
 
 impl Step {

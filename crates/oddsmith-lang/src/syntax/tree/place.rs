@@ -1,24 +1,8 @@
-//! What can be assigned to or drawn from: a variable, or a piece of one.
+//! From an expression to the place that it reads, and back.
 
-use super::{Atom, Expression, Variable};
-use crate::diagnostic::Span;
+use super::{Access, Atom, Expression, Place};
 use crate::ops::Operation;
 use crate::ops::piece::Path;
-use crate::outcome::Field;
-
-#[derive(Clone, Debug)]
-pub(crate) struct Place {
-    pub(crate) variable: Variable,
-    /// As it is read, so `I@PARTY.hp` has its field first.
-    pub(crate) path: Vec<Access>,
-    pub(crate) span: Span,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Access {
-    Field(Field),
-    Position(Expression),
-}
 
 impl Place {
     /// The one that an `expression` reads, if that is all it does.

@@ -1,49 +1,9 @@
-//! Statements.
+//! What can be read off statements.
 
-use oddsmith_dice::Order;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Atom, Expression, FunctionId, Place, Variable};
+use super::{Atom, Command, Expression, LabelPart, Place, Statement, Variable};
 use crate::diagnostic::Span;
-
-#[derive(Clone, Debug)]
-pub(crate) enum Statement {
-    Assign(Variable, Expression),
-    /// Assigns to a member or a field.
-    Put(Place, Expression),
-    /// The call of a step, whose value isn't wanted.
-    Perform(Expression),
-    If {
-        arms: Vec<(Expression, Vec<Statement>)>,
-        otherwise: Vec<Statement>,
-    },
-    Loop {
-        variable: Variable,
-        over: Expression,
-        body: Vec<Statement>,
-    },
-    While {
-        condition: Expression,
-        body: Vec<Statement>,
-    },
-    /// Only in a loop.
-    Break(Span),
-    Given(Expression),
-    /// Only in a function or a step.
-    Result(Expression),
-    /// Only outside functions.
-    Command(Command),
-}
-
-/// A statement that acts on more than variables. `T` is how its operand is given.
-#[derive(Clone, Debug)]
-pub(crate) enum Command<T = Expression> {
-    Output { value: T, label: Option<Vec<LabelPart>> },
-    Define(FunctionId),
-    SetOrder(Order),
-    SetFunctionDepth(T),
-    SetExplodeDepth(T),
-}
 
 /// What there is among some statements, and in the steps that they call.
 #[derive(Clone, Copy, Default)]
@@ -231,12 +191,4 @@ impl<T> Command<T> {
             LabelPart::Text(_) | LabelPart::Bare(_) => None,
         })
     }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum LabelPart {
-    Text(String),
-    Value(Variable, Span),
-    /// The text of a bare expression that has no label of its own.
-    Bare(String),
 }

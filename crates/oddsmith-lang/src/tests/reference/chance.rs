@@ -1,11 +1,12 @@
-//! Rolling and drawing. An expression is evaluated again for each way that its rolls can fall.
+//! Rolling, drawing and steps. An expression is evaluated again for each way that its rolls can fall.
 
 use dashu_ratio::RBig;
 
+use super::statements::{End, Runs};
 use super::value::Value::{self, Number, Pool, Sequence};
 use super::value::{Heap, sorted};
 use super::{Chances, Interpreter, Mistake, Result, Scope};
-use crate::syntax::{Expression, Variable};
+use crate::syntax::{Expression, Place, StepCall};
 
 /// One way through the rolls of an expression.
 #[derive(Default)]
@@ -24,11 +25,19 @@ impl Interpreter<'_> {
         expression: &Expression,
         scope: &Scope,
     ) -> Result<Vec<(Value, Scope, RBig)>> {
+        self.every_way_to(scope, |it, scope| it.evaluate(expression, scope))
+    }
+
+    pub(super) fn every_way_to<T>(
+        &mut self,
+        scope: &Scope,
+        work: impl Fn(&mut Self, &mut Scope) -> Result<T>,
+    ) -> Result<Vec<(T, Scope, RBig)>> {
         let (mut ways, mut pending) = (Vec::new(), vec![Vec::new()]);
         while let Some(picks) = pending.pop() {
             let outer = std::mem::replace(&mut self.path, Path { picks, ..Path::default() });
             let mut scope = scope.clone();
-            let value = self.evaluate(expression, &mut scope);
+            let value = work(self, &mut scope);
             let path = std::mem::replace(&mut self.path, outer);
             pending.extend(path.branches);
             if !path.is_left_out {
@@ -51,7 +60,11 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn roll(&mut self, dice: &Value) -> Result<Value> {
-        if let Sequence(_) = dice { Err(Mistake) } else { self.pick(dice.total()?).map(Number) }
+        match dice {
+            Sequence(_) => Err(Mistake),
+            Number(it) if super::outcomes::is_fraction(*it) => Err(Mistake),
+            _ => self.pick(dice.total()?).map(Number),
+        }
     }
 
     pub(super) fn roll_each(&mut self, pool: &Expression, scope: &mut Scope) -> Result<Value> {
@@ -65,16 +78,53 @@ impl Interpreter<'_> {
     pub(super) fn draw(
         &mut self,
         count: Option<&Expression>,
-        deck: Variable,
+        deck: &Place,
         scope: &mut Scope,
     ) -> Result<Value> {
         let size = count.map_or(Ok(Number(1)), |count| self.evaluate(count, scope))?;
-        let (size, cards) =
-            (self.pick(size.total()?)?, scope.get(&deck).ok_or(Mistake)?.members()?);
+        let (size, keys) = (self.pick(size.total()?)?, self.keys(deck, scope)?);
+        let whole = scope.get_mut(&deck.variable).ok_or(Mistake)?;
+        let cards = self.piece(whole, &keys)?.members()?;
         let hand = self.pick(hand(size, &cards)?.rolls(self.highest_first))?;
-        scope.insert(deck, Sequence(without(cards, &hand)));
+        *whole = self.with_piece(whole, &keys, Sequence(without(cards, &hand)))?;
         Ok(if count.is_some() { Sequence(hand) } else { Number(hand[0]) })
     }
+
+    /// All that a step does is like one roll, though `given` may leave some of its runs out.
+    pub(super) fn step(&mut self, call: &StepCall, scope: &mut Scope) -> Result<Value> {
+        let hidden = self.enter(call, scope)?;
+        let runs = self.block(&call.body, Runs::one(scope.clone()))?;
+        let share = runs.0.values().fold(RBig::ZERO, |sum, chance| sum + chance);
+        let end;
+        (*scope, end) = self.pick(runs.0.into_iter().collect())?;
+        *self.path.chances.last_mut().unwrap() *= share;
+        leave(
+            call,
+            hidden,
+            scope,
+            if let Some(End::Result(result)) = end { result } else { Number(0) },
+        )
+    }
+
+    /// Gives a step its own variables, and gives back those that they hide.
+    pub(super) fn enter(&mut self, call: &StepCall, scope: &mut Scope) -> Result<Scope> {
+        let arguments = self.evaluate_each(&call.arguments, scope)?;
+        let hidden = scope.extract_if(.., |it, _| call.own.contains(it)).collect();
+        scope.extend(call.own.iter().copied().zip(arguments));
+        Ok(hidden)
+    }
+}
+
+/// Ends a step with a `result`.
+pub(super) fn leave(
+    call: &StepCall,
+    hidden: Scope,
+    scope: &mut Scope,
+    result: Value,
+) -> Result<Value> {
+    scope.retain(|it, _| !call.own.contains(it));
+    scope.extend(hidden);
+    if result.is_dice() { Err(Mistake) } else { Ok(result) }
 }
 
 /// Deals card after card.

@@ -4,7 +4,7 @@ use oddsmith_dice::Order::HighestFirst;
 
 use super::value::Heap;
 use super::value::Value::{self, Empty, Pool};
-use super::{Chances, Interpreter, Mistake, Result};
+use super::{Chances, Interpreter, Mistake, Result, outcomes};
 use crate::ops::{Comparison, Suffix};
 
 impl Interpreter<'_> {
@@ -80,6 +80,7 @@ pub(super) fn explosion(
 }
 
 fn passes(comparison: Comparison, face: i64, amount: i64) -> bool {
+    let (face, amount) = (outcomes::compare(&face, &amount) as i8, 0);
     match comparison {
         Comparison::Less => face < amount,
         Comparison::AtMost => face <= amount,

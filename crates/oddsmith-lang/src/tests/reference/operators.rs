@@ -1,5 +1,8 @@
 //! The operators, and what goes in braces and parentheses.
 
+use dashu_ratio::RBig;
+
+use super::outcomes::{is_fraction, of_rational, rational};
 use super::value::Heap;
 use super::value::Value::{self, Empty, Number, Pool, Sequence};
 use super::{Chances, Interpreter, Mistake, Result, outcomes};
@@ -11,9 +14,12 @@ impl Interpreter<'_> {
             Operation::Defined(definition) => definition.name,
             Operation::Suffix(suffix) => return self.suffix(*suffix, &operands[0], &operands[1..]),
             Operation::Mix => return joined(operands),
-            Operation::Sequence(parts) => return sequence(parts, operands),
+            Operation::Sequence(parts) => return braces(parts, operands),
             Operation::Record(fields) => return outcomes::record(fields, operands),
-            Operation::Field(field) => return Ok(outcomes::field(&operands[0], *field)),
+            Operation::Field(field) => return outcomes::field(&operands[0], *field),
+            Operation::Put(_) | Operation::Options(_) | Operation::Fraction(_) => {
+                unreachable!("no tree has it")
+            }
         };
         Ok(match (sign, operands) {
             ("-", [Pool(heaps)]) => negated(heaps),
@@ -26,12 +32,19 @@ impl Interpreter<'_> {
                 let sizes = Vec::from_iter(pool.rolls(true).map(Vec::len).0.into_keys());
                 if let [size] = sizes[..] { Number(size as i64) } else { return Err(Mistake) }
             }
+            ("chance", [chance]) => {
+                let chances = chance.total()?.map(|it| rational(*it));
+                if chances.0.keys().any(|it| *it < RBig::ZERO || *it > RBig::ONE) {
+                    return Err(Mistake);
+                }
+                Value::die(chances.then(|it| weighted([(0, RBig::ONE - it), (1, it.clone())])))
+            }
             ("d", [count, faces]) => self.dice(count, faces)?,
             ("@", [positions, from]) => {
                 let positions = positions.members()?;
                 let pick = |roll: &Vec<i64>| {
                     let at = |position| (1..).zip(roll).find(|(at, _)| at == position);
-                    positions.iter().filter_map(at).map(|(_, face)| face).sum::<i64>()
+                    outcomes::sum(positions.iter().filter_map(at).map(|(_, face)| *face)).unwrap()
                 };
                 match from {
                     Number(n) => {
@@ -61,7 +74,10 @@ impl Interpreter<'_> {
         };
         let die = one.total()?;
         let many = |count: i64| {
-            vec![Heap::of(die.map(|face| face * count.signum())); count.unsigned_abs() as usize]
+            vec![
+                Heap::of(die.map(|face| arithmetic("*", *face, count.signum()).unwrap()));
+                count.unsigned_abs() as usize
+            ]
         };
         let as_one_die = |counts: Chances<i64>| {
             let cases = counts.map(|count| many(*count));
@@ -89,19 +105,46 @@ pub(super) fn joined(parts: &[Value]) -> Result<Value> {
     Ok(if all.is_empty() { Empty(0) } else { Pool(all) })
 }
 
-fn sequence(parts: &[Part], operands: &[Value]) -> Result<Value> {
-    let mut items: Vec<Vec<i64>> = Vec::new();
+fn braces(parts: &[Part], operands: &[Value]) -> Result<Value> {
+    let mut items: Vec<(Value, RBig)> = Vec::new();
     for (part, operand) in parts.iter().zip(operands) {
         let item = match part {
-            Part::Item if operand.is_dice() => operand.total()?.0.into_keys().collect(),
-            Part::Item => operand.members()?,
-            Part::From => vec![operand.number()?],
-            Part::To => (items.pop().unwrap()[0]..=operand.number()?).collect(),
-            Part::Times => items.pop().unwrap().repeat(operand.number()?.max(0) as usize),
+            Part::Item | Part::From => (operand.clone(), RBig::ONE),
+            Part::To => (
+                Sequence((items.pop().unwrap().0.number()?..=operand.number()?).collect()),
+                RBig::ONE,
+            ),
+            Part::Rest => (items.pop().unwrap().0, RBig::NEG_ONE),
+            _ => (items.pop().unwrap().0, rational(operand.number()?).max(RBig::ZERO)),
         };
         items.push(item);
     }
-    Ok(Sequence(items.concat()))
+    let mut faces = Vec::new();
+    if parts.contains(&Part::Chance) || parts.contains(&Part::Rest) {
+        let rest = items.iter().fold(RBig::ONE, |rest, it| rest - it.1.clone().max(RBig::ZERO));
+        if rest < RBig::ZERO || rest > RBig::ZERO && !parts.contains(&Part::Rest) {
+            return Err(Mistake);
+        }
+        for (item, chance) in items {
+            let chance = if chance < RBig::ZERO { &rest } else { &chance };
+            faces.extend(item.faces()?.into_iter().map(|(face, p)| (face, p * chance)));
+        }
+        return Ok(Value::die(weighted(faces)));
+    }
+    for (item, weight) in items {
+        let members =
+            if item.is_dice() { item.total()?.0.into_keys().collect() } else { item.members()? };
+        let times = if parts.contains(&Part::Weight) { 1 } else { of_rational(weight.clone()) };
+        faces.extend(members.repeat(times as usize).into_iter().map(|face| (face, weight.clone())));
+    }
+    Ok(match parts.contains(&Part::Weight) {
+        true => Value::die(weighted(faces)),
+        false => Sequence(faces.into_iter().map(|(face, _)| face).collect()),
+    })
+}
+
+fn weighted(faces: impl IntoIterator<Item = (i64, RBig)>) -> Chances<i64> {
+    faces.into_iter().filter(|(_, weight)| !weight.is_zero()).collect()
 }
 
 fn infix(sign: &str, left: &Value, right: &Value) -> Result<Value> {
@@ -130,11 +173,22 @@ fn infix(sign: &str, left: &Value, right: &Value) -> Result<Value> {
 }
 
 fn negated(heaps: &[Heap]) -> Value {
-    Pool(heaps.iter().map(|heap| heap.each_die(&|face| Chances::even([-face]))).collect())
+    Pool(
+        heaps
+            .iter()
+            .map(|heap| heap.each_die(&|face| Chances::even(arithmetic("-", 0, *face))))
+            .collect(),
+    )
 }
 
 fn arithmetic(sign: &str, a: i64, b: i64) -> Option<i64> {
+    let quotient = || if b == 0 { RBig::ZERO } else { rational(a) / rational(b) };
     Some(match sign {
+        "exact /" => of_rational(quotient()),
+        "floor" => of_rational(quotient().floor().into()),
+        "ceil" => of_rational(quotient().ceil().into()),
+        "round" => of_rational((quotient() + RBig::ONE / RBig::from(2)).floor().into()),
+        _ if is_fraction(a) || is_fraction(b) => in_fractions(sign, rational(a), rational(b))?,
         "+" => a.checked_add(b)?,
         "-" => a.checked_sub(b)?,
         "*" => a.checked_mul(b)?,
@@ -143,7 +197,6 @@ fn arithmetic(sign: &str, a: i64, b: i64) -> Option<i64> {
         "min" => a.min(b),
         "max" => a.max(b),
         "abs" => a.checked_abs()?,
-        "floor" => (a as f64 / b as f64).floor() as i64 * i64::from(b != 0),
         "^" if b < 0 => 1i64.checked_div(a.saturating_pow(b.unsigned_abs() as u32))?,
         "^" => a.checked_pow(b as u32)?,
         "=" => (a == b).into(),
@@ -156,4 +209,18 @@ fn arithmetic(sign: &str, a: i64, b: i64) -> Option<i64> {
         "|" => (a != 0 || b != 0).into(),
         _ => panic!("the reference has no rule for `{sign}`"),
     })
+}
+
+fn in_fractions(sign: &str, a: RBig, b: RBig) -> Option<i64> {
+    Some(of_rational(match sign {
+        "+" => a + b,
+        "-" => a - b,
+        "*" => a * b,
+        "^" => (0..of_rational(b)).fold(RBig::ONE, |power, _| power * &a),
+        "min" => a.min(b),
+        "max" => a.max(b),
+        "abs" => a.clone().max(-a),
+        "/" | "&" | "|" => return None,
+        comparison => return arithmetic(comparison, a.cmp(&b) as i64, 0),
+    }))
 }

@@ -8,16 +8,22 @@ use super::value::Value::{self, Number, Sequence};
 use super::{Interpreter, Mistake, Result, Scope};
 use crate::syntax::{Command, Expression, Statement, Variable};
 
-/// Each run's variables and its result, if it has one yet, with its chance.
+/// Each run's variables and how it has ended, if it has, with its chance.
 #[derive(Default)]
-pub(super) struct Runs(pub(super) BTreeMap<(Scope, Option<Value>), RBig>);
+pub(super) struct Runs(pub(super) BTreeMap<(Scope, Option<End>), RBig>);
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum End {
+    Result(Value),
+    Break,
+}
 
 impl Runs {
     pub(super) fn one(scope: Scope) -> Self {
         Self([((scope, None), RBig::ONE)].into())
     }
 
-    fn add(&mut self, scope: Scope, result: Option<Value>, chance: RBig) {
+    fn add(&mut self, scope: Scope, result: Option<End>, chance: RBig) {
         *self.0.entry((scope, result)).or_default() += chance;
     }
 
@@ -27,6 +33,15 @@ impl Runs {
 
     fn take_ended(&mut self) -> Self {
         Self(self.0.extract_if(.., |(_, result), _| result.is_some()).collect())
+    }
+
+    /// At the end of a loop's round.
+    fn take_leaving(&mut self) -> Self {
+        let mut leaving = Self::default();
+        for ((scope, end), chance) in self.take_ended().0 {
+            leaving.add(scope, end.filter(|it| *it != End::Break), chance);
+        }
+        leaving
     }
 
     fn assign(self, variable: Variable, value: &Value) -> Self {
@@ -64,6 +79,24 @@ impl Interpreter<'_> {
                     after.merge(runs.assign(*variable, &value));
                 }
             }
+            Statement::Put(place, value) => {
+                let put = |it: &mut Self, scope: &mut Scope| {
+                    let (keys, piece) = (it.keys(place, scope)?, it.evaluate(value, scope)?);
+                    it.with_piece(scope.get(&place.variable).ok_or(Mistake)?, &keys, piece)
+                };
+                for ((scope, _), p) in runs.0 {
+                    for (whole, mut scope, q) in self.every_way_to(&scope, put)? {
+                        scope.insert(place.variable, whole);
+                        after.add(scope, None, &p * q);
+                    }
+                }
+            }
+            Statement::Perform(step) => {
+                self.split(step, runs)?.into_values().for_each(|it| after.merge(it))
+            }
+            Statement::Break(_) => {
+                runs.0.into_iter().for_each(|((scope, _), p)| after.add(scope, Some(End::Break), p))
+            }
             Statement::If { arms, otherwise } => {
                 for (condition, body) in arms {
                     let passing;
@@ -77,7 +110,7 @@ impl Interpreter<'_> {
                     let Sequence(members) = members else { return Err(Mistake) };
                     for member in members {
                         runs = self.block(body, runs.assign(*variable, &Number(member)))?;
-                        after.merge(runs.take_ended());
+                        after.merge(runs.take_leaving());
                     }
                     after.merge(runs);
                 }
@@ -88,16 +121,16 @@ impl Interpreter<'_> {
                     let (passing, failing) = self.test(condition, runs)?;
                     after.merge(failing);
                     runs = self.block(body, passing)?;
-                    after.merge(runs.take_ended());
+                    after.merge(runs.take_leaving());
                 }
                 self.is_rough |= !runs.0.is_empty();
             }
             Statement::Given(condition) => after = self.test(condition, runs)?.0,
             Statement::Result(value) => {
                 for (value, runs) in self.split(value, runs)? {
-                    runs.0
-                        .into_iter()
-                        .for_each(|((scope, _), p)| after.add(scope, Some(value.clone()), p));
+                    runs.0.into_iter().for_each(|((scope, _), p)| {
+                        after.add(scope, Some(End::Result(value.clone())), p)
+                    });
                 }
             }
             Statement::Command(Command::Output { value, .. }) => {

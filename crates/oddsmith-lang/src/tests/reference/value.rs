@@ -1,6 +1,7 @@
 //! Values, with a pool as the chance of each of its rolls.
 
 use self::Value::{Empty, Number, Pool, Sequence};
+use super::outcomes::{compare, sum};
 use super::{Chances, Mistake, Result};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,7 +61,7 @@ fn together(heaps: impl Iterator<Item = Heap>) -> Chances<Vec<i64>> {
 }
 
 pub(super) fn sorted(mut roll: Vec<i64>, highest_first: bool) -> Vec<i64> {
-    roll.sort_by_key(|face| if highest_first { -face } else { *face });
+    roll.sort_by(|a, b| if highest_first { compare(b, a) } else { compare(a, b) });
     roll
 }
 
@@ -82,14 +83,16 @@ impl Value {
     }
 
     pub(super) fn number(&self) -> Result<i64> {
-        self.members()?.into_iter().try_fold(0, i64::checked_add).ok_or(Mistake)
+        sum(self.members()?)
     }
 
     pub(super) fn total(&self) -> Result<Chances<i64>> {
         Ok(match self {
             Number(_) | Sequence(_) => Chances::even([self.number()?]),
             Pool(heaps) => heaps.iter().fold(Chances::even([0]), |all, heap| {
-                all.then(|total| heap.rolls.map(|roll| total + roll.iter().sum::<i64>()))
+                all.then(|total| {
+                    heap.rolls.map(|roll| sum(roll.iter().chain([total]).copied()).unwrap())
+                })
             }),
             Empty(_) => Chances::even([]),
         })
