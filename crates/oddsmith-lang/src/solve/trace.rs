@@ -57,7 +57,7 @@ pub(super) struct Tracer<W: Precision> {
 #[derive(Default)]
 struct Trace<W: Precision> {
     root: Words,
-    /// Each register that it hides, with its symbol.
+    /// Each register that it hides and that tells states apart, with its symbol.
     hidden: Vec<(Register, Word)>,
     /// In a game: the body of the loop that it starts in, and where a round of that is past all its rolls.
     round: Range<Address>,
@@ -81,13 +81,8 @@ impl<W: Precision> Trace<W> {
     fn new(driver: &Driver<W>, root: Words, scope: Scope) -> Self {
         let (routine, at) = (driver.frame.routine, Place::of(&root).at);
         let hidden = driver.registers(at).iter().copied().zip(root[1..].iter().copied());
-        // Options that have been worked out say nothing that the variables don't.
-        let is_options = |it: Register| {
-            matches!(driver.instruction(at), Instruction::Choose(choice) if choice.from == it)
-                && !routine.variables.contains_key(&it)
-        };
-        let hidden =
-            hidden.filter(|(it, word)| as_symbol(*word).is_some() && !is_options(*it)).collect();
+        let tells = |it: Register| !is_implied(routine, at, it);
+        let hidden = hidden.filter(|(it, word)| as_symbol(*word).is_some() && tells(*it)).collect();
         let around = scope.loop_around(routine, at);
         let (round, rolls_end) =
             around.map_or((0..0, 0), |it| (it.head + 1..it.exit, it.rolls_end(routine)));
@@ -100,6 +95,17 @@ impl<W: Precision> Trace<W> {
             ..Self::default()
         }
     }
+}
+
+/// Whether a `register` follows from others `at` an address, as a loop's variable does from its counter,
+/// and options that have been worked out from the variables. A turn needn't end where it dies.
+fn is_implied(routine: &Routine, at: Address, register: Register) -> bool {
+    let open = routine.loops.iter().filter(|(body, _)| body.contains(&at));
+    let mut laps = open.filter_map(|(_, counter)| routine.lap_counted_by(*counter));
+    let is_options =
+        matches!(&routine.code[at as usize], Instruction::Choose(it) if it.from == register);
+    laps.any(|lap| lap.variable == register)
+        || is_options && !routine.variables.contains_key(&register)
 }
 
 impl Scope<'_> {
