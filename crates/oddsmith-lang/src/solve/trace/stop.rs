@@ -7,10 +7,11 @@
 use oddsmith_solve::{Reward, Word};
 
 use super::graph::Registers;
-use super::{Scope, Tracing};
+use super::{Scope, Tracing, is_implied};
 use crate::diagnostic::Result;
 use crate::ir::{Address, Instruction, Register};
 use crate::ops::Kind;
+use crate::solve::driver::Driver;
 use crate::solve::precision::Precision;
 use crate::solve::situation::Place;
 use crate::vm::Slot;
@@ -53,7 +54,10 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
     }
 
     fn is_wide(&self, at: Address) -> bool {
-        let is_roll = |it: &Register| self.driver.layout.roll(self.driver.frame, at, *it).is_some();
+        let Driver { layout, frame, .. } = &self.driver;
+        let is_roll = |&it: &Register| {
+            layout.roll(frame, at, it).is_some() && !is_implied(frame.routine, at, it)
+        };
         self.trace.round.contains(&at) && self.driver.registers(at).iter().any(is_roll)
     }
 
