@@ -42,6 +42,8 @@ pub(crate) struct Codebook {
     pub(crate) first_number: i64,
     /// Who holds the codes that are made through it.
     lease: Lease,
+    /// Its own lease, while it has the one for scratch.
+    after_scratch: Option<Lease>,
 }
 
 #[derive(Debug)]
@@ -58,7 +60,7 @@ pub(crate) fn name_code(place: usize) -> i64 {
 
 impl Codebook {
     pub(crate) const UNUSED: Self =
-        Self { book: None, first_number: i64::MIN, lease: Lease::FOR_GOOD };
+        Self { book: None, first_number: i64::MIN, lease: Lease::FOR_GOOD, after_scratch: None };
 
     pub(crate) fn new<'a, Texts: Iterator<Item = &'a String>>(
         names: Texts,
@@ -70,7 +72,7 @@ impl Codebook {
         Self {
             book: Some(Arc::new(Book { names, fields, table: Table::default() })),
             first_number: if has_fractions { FIRST_NUMBER } else { FIRST_FRACTION },
-            lease: Lease::FOR_GOOD,
+            ..Self::UNUSED
         }
     }
 

@@ -16,7 +16,7 @@ mod slot;
 mod step;
 mod top_level;
 
-use std::ops::ControlFlow;
+use std::ops::ControlFlow::{Break, Continue};
 
 use oddsmith_dice::Budget;
 use smallvec::SmallVec;
@@ -31,6 +31,7 @@ pub(crate) use self::rounds::{
     variable_in_words,
 };
 pub(crate) use self::slot::Slot;
+use self::step::Flow;
 pub(crate) use self::top_level::{Heading, Outputs, Script, TopLevel, describe};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ir::{Address, CallSite, Instruction, Register};
@@ -116,8 +117,38 @@ impl<'a> Machine<'a> {
 
     /// Runs a frame from the instruction `at` until it stops.
     #[inline]
-    pub(crate) fn run(&mut self, frame: &mut Frame, mut at: Address) -> Result<Exit> {
+    pub(crate) fn run(&mut self, frame: &mut Frame, at: Address) -> Result<Exit> {
+        match self.run_a_while(frame, at)? {
+            Break(exit) => Ok(exit),
+            Continue(at) => {
+                let exit = self.run_long(frame, at);
+                self.cx.codebook.end_scratch();
+                exit
+            }
+        }
+    }
+
+    /// Only its own registers can hold what a run has made by itself, so it gives the rest back.
+    #[cold]
+    fn run_long(&mut self, frame: &mut Frame, mut at: Address) -> Result<Exit> {
+        let mut due = 0;
         loop {
+            self.cx.codebook.start_scratch();
+            at = match self.run_a_while(frame, at)? {
+                Break(exit) => return Ok(exit),
+                Continue(at) => at,
+            };
+            let slots =
+                frame.earlier_rounds.iter().flat_map(|(_, slots)| slots).chain(&frame.slots);
+            let roots = slots.filter_map(|slot| slot.value()?.members()).flatten();
+            self.cx.codebook.collect(roots.copied(), &mut due);
+        }
+    }
+
+    #[inline(always)]
+    fn run_a_while(&mut self, frame: &mut Frame, mut at: Address) -> Result<Flow> {
+        const GENERAL_STEPS: usize = 1024;
+        for _ in 0..GENERAL_STEPS {
             let deepest = frame.deepest_from(at);
             self.deepest = self.deepest.max(deepest);
             self.cx.settings = frame.call.library.settings;
@@ -125,18 +156,19 @@ impl<'a> Machine<'a> {
             at = fast_path::run(frame, at, has_room, &mut self.cx)
                 .map_err(|stop| Diagnostic::from(stop).at(self.cx.span))?;
             if at as usize == frame.opcodes.len() {
-                return Ok(Exit::Yield(at));
+                return Ok(Break(Exit::Yield(at)));
             }
             if let Instruction::Return(Some(result)) = frame.routine.code[at as usize]
                 && let Slot::Value(result) = &frame[result]
             {
-                return Ok(Exit::Return(Some(result.clone())));
+                return Ok(Break(Exit::Return(Some(result.clone()))));
             }
             match self.step(frame, at)? {
-                ControlFlow::Continue(next) => at = next,
-                ControlFlow::Break(exit) => return Ok(exit),
+                Continue(next) => at = next,
+                exit => return Ok(exit),
             }
         }
+        Ok(Continue(at))
     }
 
     /// Runs a function's frame to its result, and leaves any question to the solver.

@@ -93,6 +93,8 @@ impl<'a> Context<'a> {
         if let Some(dice) = self.made.get(&op) {
             return Ok(dice.clone());
         }
+        // No collection can see into dice.
+        self.codebook.end_scratch();
         let outline = op.outline();
         if outline.groups > MOST_GROUPS {
             return Err(Diagnostic::past_limit("this pool has more than", MOST_GROUPS, "parts"));

@@ -1,7 +1,7 @@
 //! The outcomes that are too large to be their own codes, each kept once.
 //!
 //! A solver keeps nearly all that it makes, so its codes are for good. A simulation keeps next to
-//! nothing, so each of its threads takes a [`Lease`], and gives its codes back now and then.
+//! nothing, and nor does a long loop. So those take a [`Lease`], and give their codes back now and then.
 
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -9,7 +9,7 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use hashbrown::HashTable;
 use oddsmith_dice::Rational;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Codebook, FIRST_FRACTION, FIRST_RECORD, FIRST_SEQUENCE, FIRST_SHORT_FRACTION, Record};
 use crate::diagnostic::{Diagnostic, Result};
@@ -34,7 +34,7 @@ struct Bulk {
 }
 
 /// One bit among the holders of an entry.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Lease(u64);
 
 #[derive(Debug, Default)]
@@ -47,6 +47,8 @@ struct Places {
     index: HashTable<u32>,
     vacant: Vec<u32>,
     made: usize,
+    /// Those that are on the scratch lease, if some run has that.
+    scratch: Option<FxHashSet<u32>>,
 }
 
 impl Entry {
@@ -63,9 +65,11 @@ impl Entry {
 impl Lease {
     pub(super) const FOR_GOOD: Self = Self(1);
 
+    const SCRATCH: Self = Self(2);
+
     /// That of the thread with this `number`, while there are bits enough.
     pub(crate) fn of_thread(number: u32) -> Self {
-        1u64.checked_shl(number + 1).map_or(Self::FOR_GOOD, Self)
+        1u64.checked_shl(number + 2).map_or(Self::FOR_GOOD, Self)
     }
 }
 
@@ -82,7 +86,11 @@ impl Table {
         };
         let hash = FxBuildHasher.hash_one(&entry);
         let known = self.read().hold(hash, &entry, book.lease);
-        first + i64::from(known.unwrap_or_else(|| self.write().add(hash, entry, book)))
+        let place = known.unwrap_or_else(|| self.write().add(hash, entry, book));
+        if book.lease == Lease::SCRATCH {
+            self.write().scratch.get_or_insert_default().insert(place);
+        }
+        first + i64::from(place)
     }
 
     fn read(&self) -> RwLockReadGuard<'_, Places> {
@@ -119,7 +127,7 @@ impl Places {
             let values = all.values.saturating_add(one.values.max(1));
             Bulk { depth: all.depth.max(one.depth + 1), values }
         });
-        let Self { entries, index, vacant, made } = self;
+        let Self { entries, index, vacant, made, .. } = self;
         let place = vacant.pop().unwrap_or(entries.len() as u32);
         match entries.get_mut(place as usize) {
             Some(vacancy) => *vacancy = (entry, book.lease.0.into(), bulk),
@@ -128,6 +136,16 @@ impl Places {
         index.insert_unique(hash, place, |it| FxBuildHasher.hash_one(&entries[*it as usize].0));
         *made += 1;
         place
+    }
+
+    fn release(&mut self, place: u32, lease: Lease) {
+        let (entry, holders, _) = &mut self.entries[place as usize];
+        if holders.fetch_and(!lease.0, Relaxed) == lease.0 {
+            let hash =
+                FxBuildHasher.hash_one(std::mem::replace(entry, Entry::Record(Record::new())));
+            self.index.find_entry(hash, |it| *it == place).expect("it was held").remove();
+            self.vacant.push(place);
+        }
     }
 
     fn keep(&self, value: i64, codebook: &Codebook) {
@@ -192,7 +210,7 @@ impl Codebook {
     /// Gives back the codes of its lease, if many have been `made` since it last did. Says if so.
     #[inline]
     pub(crate) fn give_back(&self, made: &mut usize) -> bool {
-        let Some(book) = self.book.as_ref().filter(|_| self.lease.0 != Lease::FOR_GOOD.0) else {
+        let Some(book) = self.book.as_ref().filter(|_| self.lease != Lease::FOR_GOOD) else {
             return false;
         };
         let is_due = |it: &Places| it.made - *made > FEWEST_TO_RETURN.max(it.entries.len() / 2);
@@ -200,16 +218,67 @@ impl Codebook {
             return false;
         }
         let places = &mut *book.table.write();
-        places.index.retain(|place| {
-            let (entry, holders, _) = &mut places.entries[*place as usize];
-            *holders.get_mut() &= !self.lease.0;
-            if *holders.get_mut() == 0 {
-                *entry = Entry::Record(Record::new());
-                places.vacant.push(*place);
-            }
-            *holders.get_mut() != 0
-        });
+        (0..places.entries.len() as u32).for_each(|place| places.release(place, self.lease));
         *made = places.made;
         true
+    }
+
+    /// Puts its new codes on the scratch lease, unless some run has that already.
+    pub(crate) fn start_scratch(&mut self) {
+        let Some(mut places) = self.book.as_ref().map(|book| book.table.write()) else { return };
+        if places.scratch.is_none() {
+            places.scratch = Some(FxHashSet::default());
+            self.after_scratch = Some(std::mem::replace(&mut self.lease, Lease::SCRATCH));
+        }
+    }
+
+    /// Goes back to its own lease, with what is left on that one.
+    #[inline]
+    pub(crate) fn end_scratch(&mut self) {
+        let Some(own) = self.after_scratch.take() else { return };
+        self.lease = own;
+        let places = &mut *self.book().table.write();
+        for place in places.scratch.take().into_iter().flatten() {
+            *places.entries[place as usize].1.get_mut() |= own.0;
+            places.release(place, Lease::SCRATCH);
+        }
+    }
+
+    /// Gives back all on the scratch lease that no `roots` lead to, once that has as many codes as are
+    /// `due`. The next is due when it has made up for this one's work.
+    pub(crate) fn collect(&self, roots: impl Iterator<Item = i64>, due: &mut usize) {
+        let Some(mut places) = self.after_scratch.map(|_| self.book().table.write()) else {
+            return;
+        };
+        let Some(mut unused) = places.scratch.take_if(|it| it.len() >= *due) else { return };
+        let (mut pending, mut used, mut work) = (Vec::from_iter(roots), FxHashSet::default(), 0);
+        while let Some(value) = pending.pop() {
+            if self.is_in_table(value) && unused.remove(&(place(value) as u32)) {
+                used.insert(place(value) as u32);
+                pending.extend(places.entries[place(value)].0.parts());
+            }
+            work += 1;
+        }
+        unused.into_iter().for_each(|place| places.release(place, Lease::SCRATCH));
+        (*due, places.scratch) = (used.len() + work / 2, Some(used));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_table_grows_with_what_is_kept_and_not_with_what_is_made() {
+        let fields = ["a".to_owned()];
+        let mut book = Codebook::new([].iter(), fields.iter(), false);
+        book.start_scratch();
+        let (kept, mut due) = (book.of_record([(0, book.of_record([(0, -1)]))]), 0);
+        for number in 1..10_000 {
+            book.collect([kept, book.of_record([(0, number)])].into_iter(), &mut due);
+        }
+        book.end_scratch();
+        assert_eq!(book.outcome(kept).to_string(), "(a: (a: -1))");
+        assert!(book.book().table.read().entries.len() < 10);
     }
 }

@@ -141,6 +141,8 @@ impl Machine<'_> {
             )
             .with_help(r#"give the recursion a way to end, or lower "maximum function depth""#));
         }
+        // No collection can see into the memo.
+        self.cx.codebook.end_scratch();
         let ticket = self.memo.find(call);
         let recalled = self.memo.recall(ticket, call);
         if purpose == Purpose::Run {

@@ -2,7 +2,7 @@
 
 use crate::ir::{Address, Expected, Instruction, Loop, Register};
 use crate::ops::piece::Role;
-use crate::ops::{Arithmetic, Comparison};
+use crate::ops::{Arithmetic, Comparison, Operation};
 
 /// `Apply` is any operation without an opcode of its own, and `General` any such instruction.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +45,7 @@ impl Opcode {
             Instruction::Copy { to, from } => Self::Copy { to, from },
             Instruction::Check(register, Expected::Assigned(_)) => Self::Check(register),
             Instruction::Check(register, Expected::Fit(role)) => Self::CheckFit(register, role),
+            Instruction::Apply { operation: Operation::Put(_), .. } => Self::General,
             Instruction::Apply { ref operation, ref operands, to } => {
                 let is_call = operation.is_call();
                 let (left, right) = match operands[..] {

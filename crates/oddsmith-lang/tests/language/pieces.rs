@@ -39,6 +39,19 @@ fn a_long_sequence_changes_as_a_short_one_does() {
 }
 
 #[test]
+fn what_a_long_loop_has_kept_outlives_what_it_has_let_go() {
+    // Dice, a call and a copy each hold an old record, while thousands of others come and go.
+    let source = "function: sum R { if R.n < 0 { result: [sum R] } result: R.n + R.bag }
+        P: {(n: 0, bag: {1, 2}):20}
+        loop I over {1..30000} {
+          (I % 20 + 1)@P.n: I  1@(1@P).bag: I
+          if I = 10000 { DIE: d{1@P} } if I = 15000 { SUM: [sum 1@P] } if I = 20000 { OLD: 1@P }
+        }
+        output DIE.n output SUM output OLD.n + OLD.bag output P.n + (1@P).bag";
+    gives(source, &[10_000, 30_002, 40_002, (29_981..=30_000).sum::<i64>() + 30_002]);
+}
+
+#[test]
 fn all_of_a_new_value_is_worked_out_before_any_is_assigned() {
     gives("T: {1, 2} 1@T: 3 T: {2@T, 1@T} output 10 * 1@T + 2@T", &[23]);
     gives("R: (a: 1, b: 2) R.a: 3 R: (b: R.a, a: R.b) output 10 * R.a + R.b", &[23]);
