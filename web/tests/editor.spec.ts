@@ -7,6 +7,26 @@ test("the program is coloured", async ({ page }) => {
   await expect(page.locator(".tok-atom")).toHaveText(["4d6kh3"]);
 });
 
+test("steps, chances and names with digits are coloured and completed", async ({ page }) => {
+  await run(page, "step: hit HP2 { while roll chance 2.5% { break } } P1: (step: 1) output P1.step");
+  await expect(page.locator(".tok-keyword")).toContainText(["step", "chance", "break", "output"]);
+  await expect(page.locator(".tok-number")).toHaveText(["2.5%", "1"]);
+  await expect(page.locator(".tok-variableName")).toHaveText(["HP2", "P1", "P1"]);
+  const offers = page.getByRole("listbox").getByRole("option");
+  await page.keyboard.type(" + [hi");
+  await expect(offers.first()).toContainText("hit HP2");
+  await page.keyboard.type("t 1] oth");
+  await expect(offers).toHaveText(["otherwise"]);
+});
+
+test("the slider of a percentage moves its last digit", async ({ page }) => {
+  await run(page, 'P: 2.5% output chance P named "drop"');
+  await page.getByRole("slider", { name: "P" }).fill("40");
+  await expect(editor(page)).toContainText("P: 4.0% output");
+  await settle(page);
+  expect(await rows(page, "drop")).toContainEqual(["1", "4.00%"]);
+});
+
 test("an error is underlined where it is, until it is mended", async ({ page }) => {
   await run(page, "\\ 🎲 é \\\noutput d6 + BONUS + 1");
   await expect(page.locator(".cm-lintRange-error")).toHaveText("BONUS");

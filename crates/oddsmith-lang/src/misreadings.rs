@@ -95,7 +95,8 @@ pub(crate) fn check(tree: &Tree) -> Result<Vec<Diagnostic>> {
     found.dedup_by_key(|it| it.place());
     let judge = |it| if is_outside(&it) { Dialect::Oddsmith } else { tree.dialect }.judge(it);
     let mut remarks = found.into_iter().map(judge).collect::<Result<Vec<_>>>()?;
-    remarks.extend(variables::idle(tree, read).into_iter().chain(notes));
+    remarks
+        .extend([variables::idle(tree, read), variables::changed_copies(holdings), notes].concat());
     Ok(remarks)
 }
 

@@ -18,7 +18,7 @@ use self::structure::{Key, Pieces, Sort, Structure};
 use self::value::Value;
 use crate::diagnostic::Span;
 use crate::ops::Kind;
-use crate::syntax::{Atom, Command, Expression, Function, Names, Statement, Tree, Variable};
+use crate::syntax::{Atom, Expression, Function, Names, Shape, Statement, Tree, Variable};
 
 /// If so many don't settle it, every variable stays whole.
 const MOST_PASSES: usize = 16;
@@ -29,8 +29,10 @@ pub(crate) fn split(tree: &mut Tree) {
     }
     let counters = tree.sweeps().map(|(_, sweep)| (sweep.counter, Pieces::Whole(Sort::NUMBER)));
     let (structures, variables) = (counters.collect(), tree.variables.clone());
-    let (wholes, results, has_widened) = Default::default();
-    let mut pass = Pass { tree, structures, variables, wholes, results, has_widened };
+    let (mut functions, wholes, results, has_widened): (FxHashMap<_, Vec<_>>, _, _, _) =
+        Default::default();
+    tree.functions.iter().for_each(|it| functions.entry(it.shape).or_default().push(it));
+    let mut pass = Pass { tree, functions, structures, variables, wholes, results, has_widened };
     let settled = (0..MOST_PASSES).find_map(|_| {
         pass.has_widened = false;
         let statements = pass.block(&tree.statements);
@@ -45,6 +47,7 @@ pub(crate) fn split(tree: &mut Tree) {
 
 struct Pass<'a> {
     tree: &'a Tree,
+    functions: FxHashMap<Shape, Vec<&'a Function>>,
     /// All that each variable is given anywhere.
     structures: FxHashMap<Variable, Structure>,
     /// The program's own, and those that are added.
@@ -111,7 +114,7 @@ impl Pass<'_> {
             Statement::Break(_) => statement.clone(),
             Statement::Command(command) => {
                 command.shown().for_each(|(variable, _)| self.keep_whole((variable, &[])));
-                Statement::Command(Command::map(command, |operand| self.whole(operand)))
+                Statement::Command(command.map(|operand| self.whole(operand)))
             }
         };
         block.push(rewritten);
@@ -213,7 +216,7 @@ impl Pass<'_> {
     /// Notes what the functions that a `call` may go to are given.
     fn pass_on(&mut self, call: &Atom, arguments: &[Value]) {
         let Atom::Call(shape, _) = call else { return };
-        let functions = self.tree.functions.iter().filter(|it| it.shape == *shape);
+        let functions = self.functions.get(shape).cloned().into_iter().flatten();
         for (&(parameter, kind), argument) in
             functions.flat_map(|it| it.parameters.iter().zip(arguments))
         {

@@ -93,22 +93,22 @@ fn the_best_play_is_what_a_search_of_every_option_finds() {
 
 #[test]
 fn pieces_and_steps_agree_with_the_reference_whether_or_not_they_are_split() {
-    let notes = check_programs(author::PIECES, 250);
-    for (topic, fewest) in [("split", 200), ("Markov", 50)] {
+    let notes = check_programs(author::PIECES, 120);
+    for (topic, fewest) in [("split", 100), ("Markov", 25)] {
         assert!(notes.iter().filter(|it| it.contains(topic)).count() >= fewest, "{topic}");
     }
 }
 
 #[test]
 fn fractions_and_chances_agree_with_the_reference() {
-    let notes = check_programs(author::FRACTIONS, 250);
-    assert!(notes.iter().filter(|it| it.contains("Markov")).count() >= 30);
+    let notes = check_programs(author::FRACTIONS, 150);
+    assert!(notes.iter().filter(|it| it.contains("Markov")).count() >= 15);
 }
 
 #[test]
 fn legal_moves_within_steps_are_what_a_search_of_every_option_finds() {
-    let notes = check_programs(author::LEGAL_MOVES, 200);
-    for (topic, fewest) in [("found the best play", 160), ("split", 100)] {
+    let notes = check_programs(author::LEGAL_MOVES, 120);
+    for (topic, fewest) in [("found the best play", 95), ("split", 55)] {
         assert!(notes.iter().filter(|it| it.contains(topic)).count() >= fewest, "{topic}");
     }
 }

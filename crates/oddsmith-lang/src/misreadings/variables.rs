@@ -1,11 +1,13 @@
-//! Variables that are given a value and never read.
+//! Variables and pieces that are given a value and never read.
+
+use std::collections::BTreeMap;
 
 use fixedbitset::FixedBitSet;
 
 use super::holdings::Holdings;
 use crate::diagnostic::{Diagnostic, Dialect, Misreading, Slip, Span};
 use crate::ops::Operation;
-use crate::syntax::{Atom, Expression, Statement, Tree, Variable};
+use crate::syntax::{Atom, Expression, Place, Statement, Tree, Variable};
 
 /// Only so many are each held against all the others.
 const MOST_SUSPECTS: usize = 200;
@@ -45,6 +47,61 @@ pub(super) fn idle(tree: &Tree, read: &FixedBitSet) -> Vec<Diagnostic> {
             .with_help("use it, or take it away")
     };
     unread(tree, statements, read).map(warning).collect()
+}
+
+/// `loop HERO over PARTY { HERO.hp: 0 }`, and the same of a parameter
+pub(super) fn changed_copies(holdings: &Holdings) -> Vec<Diagnostic> {
+    let (tree, mut scopes) = (holdings.tree, Vec::<(Vec<Variable>, &[Statement])>::new());
+    if !holdings.statements().any(|it| matches!(it, Statement::Put(..))) {
+        return Vec::new();
+    }
+    scopes.extend(
+        tree.functions
+            .iter()
+            .map(|it| (it.parameters.iter().map(|it| it.0).collect(), &it.body[..])),
+    );
+    for statement in holdings.statements() {
+        if let Statement::Loop { variable, body, .. } = statement {
+            scopes.push((vec![*variable], body));
+        }
+        for expression in statement.expressions() {
+            expression.visit(&mut |part| {
+                if let Atom::Step(call) = &part.atom {
+                    scopes.push((call.own[..call.arguments.len()].to_vec(), &call.body));
+                }
+            });
+        }
+    }
+    let mut lost = BTreeMap::new();
+    for (copies, body) in scopes {
+        // What is read in a loop may come after any change.
+        let (mut unseen, all) = (copies, Statement::all_of(body));
+        let first_loop = all
+            .iter()
+            .position(|it| matches!(it, Statement::Loop { .. } | Statement::While { .. }));
+        let sees =
+            |it: &Statement, copy| it.expressions().iter().any(|it| it.reads(copy) || it.calls());
+        unseen.retain(|copy| {
+            !all[first_loop.unwrap_or(all.len())..].iter().any(|it| sees(it, *copy))
+        });
+        for statement in all.into_iter().rev() {
+            if let Statement::Put(place, _) = statement
+                && unseen.contains(&place.variable)
+            {
+                lost.insert(place.span.start, place);
+            }
+            unseen.retain(|copy| !sees(statement, *copy));
+        }
+    }
+    let warning = |place: &Place| {
+        let name = &tree.variables[place.variable.0];
+        Diagnostic::warning(format!(
+            "`{name}` is a copy that is read no more, so this changes nothing"
+        ))
+        .at(place.span)
+        .with_help("to change the original, go by its position, as in `I@PARTY.hp: …`")
+    };
+    lost.into_values().map(warning).collect()
 }
 
 /// Those that are read anywhere.

@@ -3,8 +3,7 @@
 //! ```text
 //! program    = statement*
 //! statement  = "output" expression ("named" TEXT)?
-//!            | VARIABLE ":" (expression | choice)
-//!            | place ":" expression
+//!            | place ":" (expression | choice)
 //!            | "if" expression block ("else" "if" expression block)* ("else" block)?
 //!            | "loop" VARIABLE "over" expression block
 //!            | "while" expression block

@@ -74,6 +74,7 @@ pub(super) fn dice_in_condition(
     let once =
         Vec::from_iter(dice.iter().map(|name| format!("`{name}: roll {name}`"))).join(" and ");
     bad_condition(keyword, "a die").with_help(match dice[..] {
+        _ if keyword == "where" => "roll it before the choice, and test what came up".to_owned(),
         [] => {
             format!("a die has all its outcomes at once, so roll it: `{keyword} roll {condition}`")
         }

@@ -76,6 +76,17 @@ fn only_legal_moves_are_offered() {
 }
 
 #[test]
+fn an_option_may_go_straight_to_a_piece() {
+    let game =
+        "function: game { S: {0, 0} I: roll d2 I@S: choose one of {1, 2} result: 1@S - 2@S }";
+    rolls_like(&format!("{game} output [game]"), [2, -1]);
+    gives(
+        "function: game { H: (hp: 4) H.hp: choose one of {H.hp, 2} result: H.hp } output [game]",
+        &[4],
+    );
+}
+
+#[test]
 fn a_game_starts_from_the_runs_that_given_passes() {
     let game = "function: game { X: roll d4 given X > 2 M: choose one of {0, 1} if M { result: 3.5 } result: X } output [game]";
     comes_to(game, &[("3.5", 1), ("4", 1)]);

@@ -3,6 +3,7 @@
 mod choices;
 mod comparison;
 mod docs;
+mod fractions;
 mod guess;
 mod header;
 mod layers;

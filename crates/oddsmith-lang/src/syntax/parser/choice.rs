@@ -6,7 +6,7 @@ use super::Parser;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ops::Offer;
 use crate::syntax::lexer::Lexeme;
-use crate::syntax::{Atom, Choice, Expression, Statement, Tree, Variable};
+use crate::syntax::{Atom, Choice, Expression, Statement, StepCall, Tree, Variable};
 
 const FORMS: &str =
     "write `choose one of S` or `choose some of S`; or give a size: `2`, `up to 2` or `at least 2`";
@@ -65,6 +65,28 @@ impl Parser<'_> {
         Ok(Expression::new(Atom::Choose(choice.into()), self.since(first.span)))
     }
 
+    /// One whose option goes to the piece at a `place`, by way of a variable that is named after it.
+    pub(super) fn choice_for(&mut self, place: Span) -> Result<Expression> {
+        let variable = self.variable(&place.quote(self.source));
+        let choice = self.choice(variable)?;
+        if choice.atom.test().is_some() {
+            return Err(Diagnostic::error(
+                "the test after `where` needs a variable to stand for each option",
+            )
+            .at(choice.span)
+            .with_help(format!(
+                "write `X: choose …`, and then `{}: X`",
+                place.quote(self.source)
+            )));
+        }
+        let (option, span) = (Expression::new(Atom::Variable(variable), choice.span), choice.span);
+        let body = vec![Statement::Assign(variable, choice), Statement::Result(option)];
+        Ok(Expression::new(
+            Atom::Step(StepCall { arguments: Vec::new(), own: Vec::new(), body }.into()),
+            span,
+        ))
+    }
+
     fn offer(&mut self) -> Result<Offer<Expression>> {
         let next = self.peek();
         Ok(if self.eat_word("one") {
@@ -103,7 +125,7 @@ impl Parser<'_> {
     /// For a `choose` that is next, where none may stand.
     pub(super) fn misplaced_choice(&self) -> Diagnostic {
         match self.in_function {
-            true => Diagnostic::error("a choice must be all that is assigned to a variable")
+            true => Diagnostic::error("a choice must be all that is assigned")
                 .at(self.peek().span)
                 .with_help("write `X: choose …` on a line of its own, and then use `X`"),
             false => outside_a_function(self.peek().span),

@@ -119,7 +119,9 @@ impl Parser<'_> {
                     && let Some(place) = Place::of(target.clone()) =>
             {
                 self.advance();
-                Ok(match (place.path.is_empty(), self.expression()?) {
+                let is_choice = self.peek().is_word("choose");
+                let value = if is_choice { self.choice_for(place.span) } else { self.expression() };
+                Ok(match (place.path.is_empty(), value?) {
                     (true, value) => Statement::Assign(place.variable, value),
                     (false, value) => Statement::Put(place, value),
                 })
