@@ -8,7 +8,10 @@ test("the program is coloured", async ({ page }) => {
 });
 
 test("steps, chances and names with digits are coloured and completed", async ({ page }) => {
-  await run(page, "step: hit HP2 { while roll chance 2.5% { break } } P1: (step: 1) output P1.step");
+  await run(
+    page,
+    "step: hit HP2 { while roll chance 2.5% { break } } P1: (step: 1) output P1.step",
+  );
   await expect(page.locator(".tok-keyword")).toContainText(["step", "chance", "break", "output"]);
   await expect(page.locator(".tok-number")).toHaveText(["2.5%", "1"]);
   await expect(page.locator(".tok-variableName")).toHaveText(["HP2", "P1", "P1"]);

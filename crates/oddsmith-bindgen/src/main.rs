@@ -12,5 +12,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [module, folder] = &arguments[..] else {
         return Err("usage: oddsmith-bindgen MODULE FOLDER".into());
     };
-    Ok(Bindgen::new().input_path(module).web(true)?.typescript(true).generate(folder)?)
+    // The names of functions serve only a debugger, and would be a tenth of the download.
+    let mut bindgen = Bindgen::new();
+    Ok(bindgen
+        .input_path(module)
+        .web(true)?
+        .typescript(true)
+        .remove_name_section(true)
+        .generate(folder)?)
 }

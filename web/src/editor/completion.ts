@@ -58,6 +58,9 @@ function words(known: Vocabulary): Completion[] {
 /** Tab moves from one parameter to the next. */
 function calls({ functions, builtins }: Vocabulary, before: string, after: string): Completion[] {
   const call = (detail: string) => (label: string) =>
-    snippetCompletion(before + label.replace(/[A-Z_][A-Z_\d]*/g, "${$&}") + after, { label, detail });
+    snippetCompletion(before + label.replace(/[A-Z_][A-Z_\d]*/g, "${$&}") + after, {
+      label,
+      detail,
+    });
   return [...functions.map(call("yours")), ...builtins.map(call("built in"))];
 }
