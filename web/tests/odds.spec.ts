@@ -169,7 +169,7 @@ test("each line of the crib sheet gives the same odds in every notation", async 
   await run(page, "d6");
   await choose(page, "Summary");
   await setOptions(page, {});
-  for (const [notation, count] of Object.entries({ oddsmith: 12, roll20: 8, foundry: 8 })) {
+  for (const [notation, count] of Object.entries({ oddsmith: 14, roll20: 8, foundry: 8 })) {
     await page.getByLabel("Notation").selectOption(notation);
     await expect(page.locator(".crib dt")).toHaveCount(count);
     for (const line of await page.locator(".crib dl > div").all()) {
