@@ -18,6 +18,7 @@ mod traps;
 
 pub(crate) use self::definitions::Definitions;
 pub(crate) use self::demand::{Demand, demands};
+pub(crate) use self::free_variables::maybe_unassigned;
 pub(crate) use self::instruction::{
     Address, CallSite, Decision, Expected, Inlined, Instruction, Loop, Register,
 };

@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 use self::structure::{Key, Pieces, Sort, Structure};
 use self::value::Value;
 use crate::diagnostic::Span;
+use crate::ir::maybe_unassigned;
 use crate::ops::Kind;
 use crate::syntax::{Atom, Expression, Function, Names, Shape, Statement, Tree, Variable};
 
@@ -27,8 +28,9 @@ pub(crate) fn split(tree: &mut Tree) {
     if !tree.all_statements().any(Statement::changes_a_piece) {
         return;
     }
-    let counters = tree.sweeps().map(|(_, sweep)| (sweep.counter, Pieces::Whole(Sort::NUMBER)));
-    let (structures, variables) = (counters.collect(), tree.variables.clone());
+    // Only the machine can tell whether these have a value, so they stay whole. A sweep's counter is one.
+    let unsure = maybe_unassigned(tree).into_iter().map(|it| (it, Pieces::Whole(Sort::NUMBER)));
+    let (structures, variables) = (unsure.collect(), tree.variables.clone());
     let (mut functions, wholes, results, has_widened): (FxHashMap<_, Vec<_>>, _, _, _) =
         Default::default();
     tree.functions.iter().for_each(|it| functions.entry(it.shape).or_default().push(it));

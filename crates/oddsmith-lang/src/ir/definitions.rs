@@ -21,7 +21,7 @@ impl Definitions {
     /// Those at the start of a program, which are none.
     pub(crate) fn new(tree: &Arc<Tree>) -> Self {
         let table = FunctionTable::new(tree.shapes.len());
-        let uses = tree.functions.iter().map(|it| Uses::of(it, &tree.source));
+        let uses = tree.functions.iter().map(Uses::of);
         Self {
             tree: tree.clone(),
             table,
@@ -78,7 +78,7 @@ impl Definitions {
     pub(super) fn free_variables(&self, function: FunctionId) -> &FreeVariables {
         let callee = |shape| self.get(shape).map(|function| (function, self.uses(function)));
         self.free_variables
-            .get_or_init(function, || self.uses(function).free_variables(function, callee))
+            .get_or_init(function, || self.uses(function).free_variables(Some(function), callee))
     }
 
     /// A call with these arguments, from a caller that keeps each variable in this `register`.

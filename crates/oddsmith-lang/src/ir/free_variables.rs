@@ -1,10 +1,12 @@
 //! Which of its caller's variables a function can read or change.
 
+use std::iter::{repeat, zip};
+
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::diagnostic::{Source, Span};
+use crate::diagnostic::Span;
 use crate::syntax::{Atom, Expression, Function, FunctionId, Shape, Statement, Tree, Variable};
 
 /// How one body uses variables, whichever functions are defined. Each set is of variables.
@@ -40,7 +42,8 @@ pub(super) struct FreeVariables {
 /// Goes through a body in the order in which it runs.
 struct Walk<'a> {
     uses: Uses,
-    source: &'a Source,
+    /// Whether the value at a place is set from outside, and so isn't the body's own.
+    is_outside: &'a dyn Fn(Span) -> bool,
     /// The variables that are surely the body's own, or `None` where nothing can arrive.
     own: Option<FixedBitSet>,
     /// The same after the innermost loop by way of a `break`, and after the step by way of a result.
@@ -49,14 +52,14 @@ struct Walk<'a> {
 }
 
 impl Uses {
-    pub(super) fn of(function: &Function, source: &Source) -> Self {
+    pub(super) fn of(function: &Function) -> Self {
         let own = function.parameters.iter().map(|(variable, _)| variable.0).collect();
-        Self::in_block(&function.body, own, source)
+        Self::in_block(&function.body, own, &|_| false)
     }
 
-    fn in_block(block: &[Statement], own: FixedBitSet, source: &Source) -> Self {
+    fn in_block(block: &[Statement], own: FixedBitSet, is_outside: &dyn Fn(Span) -> bool) -> Self {
         let (uses, broken, returned) = Default::default();
-        let mut walk = Walk { uses, source, own: Some(own), broken, returned };
+        let mut walk = Walk { uses, is_outside, own: Some(own), broken, returned };
         walk.block(block);
         walk.uses
     }
@@ -64,17 +67,18 @@ impl Uses {
     /// The variables whose value from outside the program may be read: by the top level before it gives
     /// them another, or by a function that it calls, if they are `free_in_functions`.
     pub(super) fn of_parameters(tree: &Tree, free_in_functions: &FixedBitSet) -> FixedBitSet {
-        let uses = Self::in_block(&tree.statements, FixedBitSet::new(), &tree.source);
+        let is_outside = |span| tree.source.is_parameter(span);
+        let uses = Self::in_block(&tree.statements, FixedBitSet::new(), &is_outside);
         let in_calls = uses.calls.values().flat_map(|own| free_in_functions.difference(own));
         in_calls.chain(uses.free.ones()).collect()
     }
 
     /// Follows its calls, tracking for each function reached which variables are hidden from it on
     /// every way there. `itself` is the function that this is the body of.
-    pub(super) fn free_variables<'a>(
+    pub(super) fn free_variables<'a, Callees: IntoIterator<Item = (FunctionId, &'a Self)>>(
         &'a self,
-        itself: FunctionId,
-        callee: impl Fn(Shape) -> Option<(FunctionId, &'a Self)>,
+        itself: Option<FunctionId>,
+        callees: impl Fn(Shape) -> Callees,
     ) -> FreeVariables {
         let (mut free, mut changes) = (FixedBitSet::new(), Vec::new());
         let mut hidden_from = FxHashMap::<FunctionId, FixedBitSet>::default();
@@ -83,8 +87,10 @@ impl Uses {
             free.extend(uses.free.difference(&hidden));
             let shown = uses.changes.iter().filter(|(variable, _)| !hidden.contains(variable.0));
             changes.extend(shown.map(|(variable, change)| (*variable, *change)));
-            for (shape, own) in &uses.calls {
-                let Some((function, uses)) = callee(*shape) else { continue };
+            let calls = uses.calls.iter();
+            for ((function, uses), own) in
+                calls.flat_map(|(it, own)| zip(callees(*it), repeat(own)))
+            {
                 let mut hidden = &hidden | own;
                 if let Some(before) = hidden_from.get(&function) {
                     if before.is_subset(&hidden) {
@@ -98,9 +104,20 @@ impl Uses {
         }
         changes.sort_by_key(|(variable, _)| *variable);
         changes.dedup_by_key(|(variable, _)| *variable);
-        let recursive = hidden_from.contains_key(&itself);
+        let recursive = itself.is_some_and(|it| hidden_from.contains_key(&it));
         FreeVariables { variables: free.ones().map(Variable).collect(), changes, recursive }
     }
+}
+
+/// The variables that a program may read while they have no value, whichever functions are defined then.
+pub(crate) fn maybe_unassigned(tree: &Tree) -> Vec<Variable> {
+    let mut functions = vec![Vec::new(); tree.shapes.len()];
+    let uses = Vec::from_iter(tree.functions.iter().map(Uses::of));
+    for (id, function) in tree.functions.iter().enumerate() {
+        functions[function.shape.0].push((FunctionId(id), &uses[id]));
+    }
+    let top_level = Uses::in_block(&tree.statements, FixedBitSet::new(), &|_| false);
+    top_level.free_variables(None, |shape| functions[shape.0].iter().copied()).variables
 }
 
 impl Walk<'_> {
@@ -113,9 +130,8 @@ impl Walk<'_> {
                 self.change(variable, Change { span, is_draw: false });
             }
             match statement {
-                // A value that is set from outside isn't the body's own.
                 Statement::Assign(variable, value) => {
-                    self.assign(*variable, !self.source.is_parameter(value.span))
+                    self.assign(*variable, !(self.is_outside)(value.span))
                 }
                 Statement::Put(place, _) => {
                     self.assign(place.variable, true);

@@ -79,10 +79,21 @@ fn what_has_no_place_is_refused() {
     is_refused("T: 12 1@T: 3 output T", "only a sequence has members");
     is_refused("T: 2d6 1@T: 3 output T", "dice have no pieces");
     is_refused("P: {(hp: 1), (hp: 2)} P.hp: 0 output P", "of several records");
-    is_refused(
-        "function: f { result: H.hp } X: [f] H: (hp: 1) H.hp: 2 output X",
-        "`H` has no value",
-    );
+}
+
+#[test]
+fn a_variable_has_no_pieces_until_it_has_a_value() {
+    let start = "H: {(hp: 1, most: 5), (hp: 2, most: 5)} 1@H.hp: 3";
+    for use_ in ["X: 1@H.hp", "X: 1@H.most", "X: #H", "X: 3@H", "2@H.hp: 4 X: 2@H.hp"] {
+        for source in [
+            format!("{use_} {start} output X"),
+            format!("if roll d2 = 1 {{ {start} }} {use_} output X"),
+            format!("function: f {{ {use_} result: X }} Y: [f] {start} output Y"),
+            format!("function: f {{ {use_} result: X }} output [f] function: f {{ {start} }}"),
+        ] {
+            is_refused(&source, "`H` has no value");
+        }
+    }
 }
 
 #[test]

@@ -189,7 +189,8 @@ impl<'a> Parser<'a> {
             let assignment = vec![Statement::Assign(variable, value)];
             arms.push((step(lap(), "<", values.len().into()), assignment));
         }
-        Ok((Statement::If { arms, otherwise: Vec::new() }, Sweep { counter, values }))
+        let (_, otherwise) = arms.pop().expect("a list has an item");
+        Ok((Statement::If { arms, otherwise }, Sweep { counter, values }))
     }
 }
 
