@@ -1,7 +1,7 @@
 //! Division and powers that round, those that don't, and `floor`, `ceil` and `round`.
 
 use dashu_int::IBig;
-use dashu_int::ops::{BitTest, UnsignedAbs};
+use dashu_int::ops::{Abs, BitTest, DivEuclid, UnsignedAbs};
 use oddsmith_dice::{Outcome, Rational};
 
 use super::Arithmetic::{Exact, Other};
@@ -37,15 +37,12 @@ pub(crate) static EXACT_POWER: Definition =
 
 /// Each takes a quotient as its two terms, so that `floor(A / B)` has no use for fractions.
 pub(crate) static ROUNDINGS: [Definition; 3] = [
-    rounding(
-        "floor",
-        &Formula(|a, b| floor(a.into(), b.into()), |a, b| whole(quotient(a, b).floor())),
-    ),
+    rounding("floor", &Formula(|a, b| floor(a.into(), b.into()), |a, b| long_floor(terms(a, b)))),
     rounding(
         "ceil",
         &Formula(
             |a, b| floor(i128::from(a) + i128::from(b - b.signum()), b.into()),
-            |a, b| whole(quotient(a, b).ceil()),
+            |a, b| Ok(-long_floor(terms(-a, b))?),
         ),
     ),
     // Halves go up.
@@ -53,7 +50,10 @@ pub(crate) static ROUNDINGS: [Definition; 3] = [
         "round",
         &Formula(
             |a, b| floor(2 * i128::from(a) + i128::from(b), 2 * i128::from(b)),
-            |a, b| whole((quotient(a, b) + Rational::ONE / Rational::from(2)).floor()),
+            |a, b| {
+                let (above, below) = terms(a, b);
+                long_floor((2 * above + &below, 2 * below))
+            },
         ),
     ),
 ];
@@ -62,13 +62,18 @@ const fn rounding(name: &'static str, formula: &'static Formula) -> Definition {
     Definition::implied(name, Rule::Arithmetic(Other(formula)))
 }
 
-fn whole(number: IBig) -> Result<Rational> {
-    Ok(number.into())
-}
-
 fn floor(above: i128, below: i128) -> Result<i64> {
     let floor = (above * below.signum()).checked_div_euclid(below.abs());
     fitting(floor.unwrap_or(0).try_into().ok())
+}
+
+fn long_floor((above, below): (IBig, IBig)) -> Result<Rational> {
+    Ok(if below.is_zero() { below } else { (above * below.sign()).div_euclid(below.abs()) }.into())
+}
+
+/// Those of a quotient. To find its lowest would take longer than to round it.
+fn terms(above: Rational, below: Rational) -> (IBig, IBig) {
+    (above.numerator() * below.denominator(), below.numerator() * above.denominator())
 }
 
 fn quotient(above: Rational, below: Rational) -> Rational {

@@ -44,7 +44,9 @@ impl Codebook {
         }
         let both = value - FIRST_SHORT_FRACTION;
         let above = (both & ((1 << NUMERATOR_BITS) - 1)) + LOWEST_NUMERATOR;
-        Rational::from_parts(above.into(), (both >> NUMERATOR_BITS).unsigned_abs().into())
+        // This way is quicker to find that they are in lowest terms.
+        let below = (both >> NUMERATOR_BITS).unsigned_abs();
+        Rational::from_parts_const((above < 0).into(), above.unsigned_abs().into(), below.into())
     }
 
     /// A `number` itself if it is whole, and else its code.
