@@ -38,6 +38,10 @@ use crate::ir::{Address, CallSite, Instruction, Register};
 use crate::ops::{Backend, Context, Dice, Kind, Value};
 use crate::outcome::Codebook;
 
+// These count the steps that leave the fast path.
+const STEPS_OF_A_SHORT_RUN: usize = 16;
+const STEPS_BETWEEN_COLLECTIONS: usize = 1024;
+
 /// Whoever answers the machine's questions.
 pub(crate) trait Solver: Backend {
     /// The die of all that a `frame` can go on to return, which has stopped to ask.
@@ -118,7 +122,7 @@ impl<'a> Machine<'a> {
     /// Runs a frame from the instruction `at` until it stops.
     #[inline]
     pub(crate) fn run(&mut self, frame: &mut Frame, at: Address) -> Result<Exit> {
-        match self.run_a_while(frame, at)? {
+        match self.run_a_while(frame, at, STEPS_OF_A_SHORT_RUN)? {
             Break(exit) => Ok(exit),
             Continue(at) => {
                 let exit = self.run_long(frame, at);
@@ -131,24 +135,21 @@ impl<'a> Machine<'a> {
     /// Only its own registers can hold what a run has made by itself, so it gives the rest back.
     #[cold]
     fn run_long(&mut self, frame: &mut Frame, mut at: Address) -> Result<Exit> {
-        let mut due = 0;
+        let mut due = frame.members().map(<[_]>::len).sum::<usize>() / 2;
         loop {
             self.cx.codebook.start_scratch();
-            at = match self.run_a_while(frame, at)? {
+            let flow = self.run_a_while(frame, at, STEPS_BETWEEN_COLLECTIONS)?;
+            self.cx.codebook.collect(frame.members().flatten().copied(), &mut due);
+            match flow {
                 Break(exit) => return Ok(exit),
-                Continue(at) => at,
-            };
-            let slots =
-                frame.earlier_rounds.iter().flat_map(|(_, slots)| slots).chain(&frame.slots);
-            let roots = slots.filter_map(|slot| slot.value()?.members()).flatten();
-            self.cx.codebook.collect(roots.copied(), &mut due);
+                Continue(next) => at = next,
+            }
         }
     }
 
     #[inline(always)]
-    fn run_a_while(&mut self, frame: &mut Frame, mut at: Address) -> Result<Flow> {
-        const GENERAL_STEPS: usize = 1024;
-        for _ in 0..GENERAL_STEPS {
+    fn run_a_while(&mut self, frame: &mut Frame, mut at: Address, steps: usize) -> Result<Flow> {
+        for _ in 0..steps {
             let deepest = frame.deepest_from(at);
             self.deepest = self.deepest.max(deepest);
             self.cx.settings = frame.call.library.settings;

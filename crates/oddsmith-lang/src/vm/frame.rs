@@ -114,6 +114,12 @@ impl<'a> Frame<'a> {
         self.routine.carried.iter().for_each(|register| self[*register] = Slot::Stale);
     }
 
+    /// Those of each plain value that it holds.
+    pub(super) fn members(&self) -> impl Iterator<Item = &[i64]> {
+        let earlier = self.earlier_rounds.iter().flat_map(|(_, slots)| slots);
+        earlier.chain(&self.slots).filter_map(|slot| slot.value()?.members())
+    }
+
     /// The name of the variable in a register, or of the one whose loop it counts.
     pub(crate) fn name(&self, register: Register) -> Option<&'a str> {
         let variable = self.routine.lap_counted_by(register).map_or(register, |lap| lap.variable);
