@@ -30,10 +30,10 @@ mod ops;
 mod syntax;
 // Finds what in a tree is likely to be misread.
 mod misreadings;
-// Gives each member and field a variable of its own.
-mod pieces;
 // From the tree to instructions.
 mod ir;
+// Gives each member and field a variable of its own.
+mod pieces;
 // Runs the instructions until it has to ask for a roll.
 mod vm;
 // Answers in every way that the dice can fall.
