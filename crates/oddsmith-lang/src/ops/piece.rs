@@ -102,11 +102,13 @@ fn put_within(
         }
         (Value::Number(record), &[Access::Field(field), ..]) => {
             let mut fields = book.record_with(*record, field)?;
-            let mut held = cx.unboxed(book.field(*record, field)?);
+            let place = fields.binary_search_by_key(&field, |it| it.0).unwrap_or_else(|place| {
+                fields.insert(place, (field, 0));
+                place
+            });
+            let mut held = cx.unboxed(fields[place].1);
             put_within(cx, &mut held, &mut path[1..], piece)?;
-            fields.retain(|(other, _)| *other != field);
-            let place = fields.partition_point(|(other, _)| *other < field);
-            fields.insert(place, (field, book.in_field(cx.boxed(&held))?));
+            fields[place].1 = book.in_field(cx.boxed(&held))?;
             *record = book.of_record(fields);
         }
         (Value::Number(one), [Access::Position(_), ..]) => {

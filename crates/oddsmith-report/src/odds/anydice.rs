@@ -54,8 +54,9 @@ pub(super) fn transposed(
         let (chances, ends) = (item.chances(event), item.ends(event));
         for &value in &item.values {
             item.spend(meter)?;
-            let rows =
-                blocks.entry((item.outcome(value), ends.label(&item.outcome(value)))).or_default();
+            let outcome = item.outcome(value);
+            let fold = ends.label(&outcome);
+            let rows = blocks.entry((outcome, fold)).or_default();
             rows.push((index, chances.at(value).probability()));
         }
     }
