@@ -28,89 +28,82 @@ const TRIALS: u64 = 2000;
 
 #[test]
 fn functions_that_read_rolls_agree_with_the_reference() {
-    let notes = check_programs(author::READERS, 500);
-    for (topic, fewest) in [
-        ("dynamic programming", 250),
-        ("side by side", 15),
-        ("an earlier run", 3),
-        ("cut short", 10),
-    ] {
-        assert!(notes.iter().filter(|it| it.contains(topic)).count() >= fewest, "{topic}");
-    }
+    check_programs(
+        author::READERS,
+        500,
+        &[
+            ("dynamic programming", 250),
+            ("side by side", 15),
+            ("an earlier run", 3),
+            ("cut short", 10),
+        ],
+    );
 }
 
 #[test]
 fn rolls_that_are_paired_off_agree_with_the_reference() {
-    let notes = check_programs(author::PAIRERS, 120);
-    for (topic, fewest) in [("from both ends", 30), ("passes", 3)] {
-        assert!(notes.iter().filter(|it| it.contains(topic)).count() >= fewest, "{topic}");
-    }
+    check_programs(author::PAIRERS, 120, &[("from both ends", 30), ("passes", 3)]);
 }
 
 #[test]
 fn dice_and_recursion_agree_with_the_reference() {
-    let notes = check_programs(author::ROLLERS, 500);
-    for (topic, fewest) in [("cut short", 50), ("scaled up", 50), ("explosions are cut", 20)] {
-        assert!(notes.iter().filter(|it| it.contains(topic)).count() >= fewest, "{topic}");
-    }
+    check_programs(
+        author::ROLLERS,
+        500,
+        &[("cut short", 50), ("scaled up", 50), ("explosions are cut", 20)],
+    );
 }
 
 #[test]
 fn what_is_rolled_once_agrees_with_the_reference() {
-    let notes = check_programs(author::ROLLED_READERS, 200);
-    for (topic, fewest) in [("dynamic programming", 150), ("whole roll", 20), ("Markov", 20)] {
-        assert!(notes.iter().filter(|it| it.contains(topic)).count() >= fewest, "{topic}");
-    }
+    check_programs(
+        author::ROLLED_READERS,
+        200,
+        &[("dynamic programming", 150), ("whole roll", 20), ("Markov", 20)],
+    );
 }
 
 #[test]
 fn games_agree_with_the_reference() {
-    let notes = check_programs(author::GAMES, 300);
-    let topics = [
-        ("dynamic programming", 30),
-        ("with cycles", 30),
-        ("without cycles", 30),
-        ("no last round", 30),
-    ];
-    for (topic, fewest) in topics {
-        assert!(notes.iter().filter(|it| it.contains(topic)).count() >= fewest, "{topic}");
-    }
+    check_programs(
+        author::GAMES,
+        300,
+        &[
+            ("dynamic programming", 30),
+            ("with cycles", 30),
+            ("without cycles", 30),
+            ("no last round", 30),
+        ],
+    );
 }
 
 #[test]
 fn rounds_that_are_traced_agree_with_the_reference() {
-    let notes = check_programs(author::ROUNDS, 150);
-    assert!(notes.iter().filter(|it| it.contains("Markov")).count() >= 100);
+    check_programs(author::ROUNDS, 150, &[("Markov", 100)]);
 }
 
 #[test]
 fn the_best_play_is_what_a_search_of_every_option_finds() {
-    let notes = check_programs(author::CHOICES, 250);
-    for (topic, fewest) in [("found the best play", 200), ("within their turns", 10)] {
-        assert!(notes.iter().filter(|it| it.contains(topic)).count() >= fewest, "{topic}");
-    }
+    check_programs(
+        author::CHOICES,
+        250,
+        &[("found the best play", 200), ("within their turns", 10)],
+    );
 }
 
 #[test]
 fn pieces_and_steps_agree_with_the_reference_whether_or_not_they_are_split() {
-    let notes = check_programs(author::PIECES, 120);
-    for (topic, fewest) in [("split", 100), ("Markov", 25)] {
-        assert!(notes.iter().filter(|it| it.contains(topic)).count() >= fewest, "{topic}");
-    }
+    check_programs(author::PIECES, 120, &[("split", 100), ("Markov", 25)]);
 }
 
 #[test]
 fn fractions_and_chances_agree_with_the_reference() {
-    let notes = check_programs(author::FRACTIONS, 150);
-    assert!(notes.iter().filter(|it| it.contains("Markov")).count() >= 15);
+    check_programs(author::FRACTIONS, 150, &[("Markov", 15)]);
 }
 
 #[test]
 fn legal_moves_within_steps_are_what_a_search_of_every_option_finds() {
-    let notes = check_programs(author::LEGAL_MOVES, 120);
-    for (topic, fewest) in [("found the best play", 95), ("split", 55)] {
-        assert!(notes.iter().filter(|it| it.contains(topic)).count() >= fewest, "{topic}");
-    }
+    check_programs(author::LEGAL_MOVES, 120, &[("found the best play", 95), ("split", 55)]);
 }
 
 /// A stage has choices of its own, and several may have the same one.
@@ -152,8 +145,8 @@ fn as_written(source: &str) -> Tree {
     Tree { dialect: Dialect::AnyDice, ..tree }
 }
 
-/// Gives all that was said about each program, to show what they covered.
-fn check_programs(template: &str, count: u64) -> Vec<String> {
+/// To show what they cover, each of the `topics` has to come up in what is said of so many of them.
+fn check_programs(template: &str, count: u64, topics: &[(&str, usize)]) {
     let (mut notes, mut failures) = (Vec::new(), 0);
     for seed in 0..count {
         let source = &author::program(template, seed);
@@ -168,7 +161,9 @@ fn check_programs(template: &str, count: u64) -> Vec<String> {
         notes.push(said);
     }
     assert!(failures < count / 5, "{failures} of {count} programs are mistakes");
-    notes
+    for (topic, fewest) in topics {
+        assert!(notes.iter().filter(|it| it.contains(topic)).count() >= *fewest, "{topic}");
+    }
 }
 
 fn check_program((source, seed): (&str, u64), tree: Tree, expected: &Expected) -> String {

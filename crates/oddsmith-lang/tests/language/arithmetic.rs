@@ -4,7 +4,7 @@ use dashu_ratio::RBig;
 use oddsmith_dice::Stream;
 
 use crate::brute_force::{dice, rolls};
-use crate::expect::{METHODS, failure, gives, has_mean, rolls_like};
+use crate::expect::{gives, has_mean, is_refused, rolls_like};
 
 #[test]
 fn everyday_formulas_have_the_means_that_icepool_gives() {
@@ -50,15 +50,11 @@ fn only_the_inside_of_a_rounding_is_exact() {
 
 #[test]
 fn a_fraction_is_refused_where_only_a_whole_number_will_do() {
-    for source in
-        ["floor((3 / 2)d6)", "floor(d2.5)", "floor(4d6kh(3 / 2))", "floor(4^0.5)", "floor(!0.5)"]
-    {
-        for method in METHODS {
-            let mistake = failure(source, method).unwrap_or_else(|| panic!("{source} runs"));
-            let causes = ["whole number", "2.5 sides", "neither true nor false"];
-            assert!(causes.iter().any(|it| mistake.message().contains(it)), "{source}: {mistake}");
-        }
+    for source in ["floor((3 / 2)d6)", "floor(4d6kh(3 / 2))", "floor(4^0.5)"] {
+        is_refused(source, "whole number");
     }
+    is_refused("floor(d2.5)", "2.5 sides");
+    is_refused("floor(!0.5)", "neither true nor false");
 }
 
 #[test]

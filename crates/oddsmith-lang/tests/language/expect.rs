@@ -158,6 +158,18 @@ pub(crate) fn failure(source: &str, method: Method) -> Option<Diagnostic> {
     }
 }
 
+/// Every method stops at a place in the program, and names this `cause`.
+#[track_caller]
+pub(crate) fn is_refused(source: &str, cause: &str) {
+    for method in METHODS {
+        let mistake = failure(source, method).unwrap_or_else(|| panic!("{source} runs"));
+        assert!(
+            mistake.message().contains(cause) && mistake.span().is_some(),
+            "{source}: {mistake}"
+        );
+    }
+}
+
 /// The program's outputs are certain, and are these.
 #[track_caller]
 pub(crate) fn gives(source: &str, numbers: &[i64]) {

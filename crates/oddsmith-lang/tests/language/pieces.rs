@@ -3,19 +3,8 @@
 use oddsmith_lang::Method;
 
 use crate::expect::{
-    comes_to, explanation, failure, gives, has_mean, labels, rolls_like, situations,
+    comes_to, explanation, failure, gives, has_mean, is_refused, labels, rolls_like, situations,
 };
-
-#[track_caller]
-fn is_refused(source: &str, cause: &str) {
-    for method in crate::expect::METHODS {
-        let mistake = failure(source, method).unwrap_or_else(|| panic!("{source} runs"));
-        assert!(
-            mistake.message().contains(cause) && mistake.span().is_some(),
-            "{source}: {mistake}"
-        );
-    }
-}
 
 #[test]
 fn one_piece_changes_and_the_rest_stay() {

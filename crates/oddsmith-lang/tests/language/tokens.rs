@@ -23,7 +23,7 @@ fn a_backslash_in_a_label_starts_no_comment() {
 }
 
 #[test]
-fn a_variable_has_underscores_but_no_digits() {
+fn a_variable_has_underscores_but_no_digits_that_it_was_not_assigned_with() {
     gives("_: 1 A_B: 2 output _ + A_B", &[3]);
     gives("function: f A B { result: A * B } D: 7 output [f D6]", &[42]);
 }
