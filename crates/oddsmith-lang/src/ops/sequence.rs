@@ -34,6 +34,11 @@ impl Part {
         }
     }
 
+    /// Whether it makes chances of all the weights in its braces.
+    pub(crate) fn is_chance(self) -> bool {
+        matches!(self, Self::Chance | Self::Rest)
+    }
+
     /// Whether it follows a `:`.
     pub(crate) fn is_count(self) -> bool {
         !matches!(self, Self::Item | Self::From | Self::To)

@@ -13,11 +13,11 @@ pub(crate) static CHANCE: Definition =
     Definition::implied("chance", Rule::Unary(chance, Reads::Total));
 
 pub(crate) fn are_chances(parts: &[Part]) -> bool {
-    parts.iter().any(|part| matches!(part, Part::Chance | Part::Rest))
+    parts.iter().any(|part| part.is_chance())
 }
 
 pub(crate) fn are_among(parts: &[Part]) -> bool {
-    parts.iter().any(|part| matches!(part, Part::Weight | Part::Chance | Part::Rest))
+    parts.iter().any(|part| *part == Part::Weight || part.is_chance())
 }
 
 fn chance(cx: &mut Context, chance: &Value) -> Result<Value> {

@@ -17,13 +17,11 @@ impl Pass<'_> {
         let role = Role::at_end_of(&place.fields());
         let checked =
             |value: Expression| Expression::new(Atom::Checked(role, value.into()), place.span);
-        let (mut place, mut changed) = (place.clone(), FixedBitSet::new());
+        let mut place = place.clone();
         if place.positions().all(|it| it.literal().is_some()) {
             return self.store(place, &|_| checked(value.clone()), block);
         }
-        for part in place.positions().chain([value]) {
-            part.visit_changes(&mut |variable| changed.grow_and_insert(variable.0));
-        }
+        let changed = Expression::changed_by(place.positions().chain([value]));
         let terms = self.terms_added(&place, value, &changed).map(<[_]>::to_vec);
         self.settle_positions(&mut place, &changed, block);
         // Each piece is then only added to, as a tally or a score is.

@@ -41,7 +41,11 @@ impl Lowering<'_> {
         for index in some.clone() {
             let step = &expression.steps[index];
             if index == 0 {
-                so_far = self.kept(so_far, &changed_by(&step.operands), expression.atom_span);
+                so_far = self.kept(
+                    so_far,
+                    &Expression::changed_by(&step.operands),
+                    expression.atom_span,
+                );
             }
             let operands = [so_far].into_iter().chain(self.compute_each(&step.operands)).collect();
             so_far = self.destination(wish.filter(|_| index + 1 == some.end));
@@ -88,7 +92,7 @@ impl Lowering<'_> {
         emit: fn(&mut Self, &Expression) -> Register,
     ) -> Vec<Register> {
         let expressions = expressions.into_iter();
-        let changed = changed_by(expressions.clone().skip(1));
+        let changed = Expression::changed_by(expressions.clone().skip(1));
         let each = |expression| {
             let value = emit(self, expression);
             self.kept(value, &changed, expression.span)
@@ -201,12 +205,4 @@ impl Lowering<'_> {
             }
         }
     }
-}
-
-fn changed_by<'e>(expressions: impl IntoIterator<Item = &'e Expression>) -> FixedBitSet {
-    let mut changed = FixedBitSet::new();
-    for expression in expressions {
-        expression.visit_changes(&mut |variable| changed.grow_and_insert(variable.0));
-    }
-    changed
 }

@@ -19,7 +19,7 @@ impl Parser<'_> {
         let (first, outer) = (self.peek(), std::mem::take(&mut self.has_own_sign));
         let mut items = self.items(|it| it.item(Self::weight))?;
         let parts = || items.iter().flatten();
-        let are_chances = parts().any(|(part, _)| matches!(part, Part::Chance | Part::Rest));
+        let are_chances = parts().any(|(part, _)| part.is_chance());
         let is_anydice = !self.has_own_sign
             && !are_chances
             && parts().all(|(_, it)| dialect::is_plain(&self.tree, it));

@@ -22,12 +22,11 @@ impl Parser<'_> {
     pub(super) fn step(&mut self) -> Result<()> {
         let (first, is_nested) = (self.peek(), self.nesting > 0);
         let Function { shape, parameters, body, name, .. } = self.definition("`:` after `step`")?;
-        let (mut own, mut kinds): (Vec<_>, Vec<_>) = parameters.into_iter().unzip();
-        kinds.retain(Option::is_some);
+        let (own, kinds): (Vec<_>, Vec<_>) = parameters.into_iter().unzip();
         let is_repeated = |(at, it): (usize, &Variable)| own[..at].contains(it);
         let (message, help, span) = if is_nested {
             ("a step is defined once, outside any block", "move it above this block", first.span)
-        } else if !kinds.is_empty() {
+        } else if kinds.iter().any(Option::is_some) {
             let help =
                 "take `:n`, `:s` or `:d` away. For one roll of dice, write `X: roll X` in the step";
             ("a step's parameters have no type", help, name)
@@ -35,7 +34,7 @@ impl Parser<'_> {
             ("two of these parameters have one name", "give each its own", name)
         } else {
             self.has_own_sign = true;
-            let earlier = self.steps.insert(shape, (std::mem::take(&mut own), body, name));
+            let earlier = self.steps.insert(shape, (own, body, name));
             return earlier.map_or(Ok(()), |_| Err(defined_twice(name)));
         };
         Err(Diagnostic::error(message).at(span).with_help(help))

@@ -1,5 +1,6 @@
 //! Making expressions, and what can be read off them.
 
+use fixedbitset::FixedBitSet;
 use oddsmith_dice::Rational;
 use smallvec::SmallVec;
 
@@ -192,18 +193,22 @@ impl Expression {
         });
     }
 
-    /// Visits each variable that working it out may change, by a `draw` or a step.
-    pub(crate) fn visit_changes(&self, visit: &mut impl FnMut(Variable)) {
-        let mut statements = Vec::new();
-        self.add_steps_to(&mut statements);
-        statements.iter().filter_map(|statement| statement.target()).for_each(&mut *visit);
-        for expression in statements.iter().flat_map(|it| it.expressions()).chain([self]) {
-            expression.visit_atoms(&mut |atom| {
-                if let Atom::Draw { deck, .. } = atom {
-                    visit(deck.variable);
-                }
-            });
+    /// The variables that working out some `expressions` may change, by a `draw` or a step.
+    pub(crate) fn changed_by<'a>(expressions: impl IntoIterator<Item = &'a Self>) -> FixedBitSet {
+        let mut changed = FixedBitSet::new();
+        for expression in expressions {
+            let mut statements = Vec::new();
+            expression.add_steps_to(&mut statements);
+            changed.extend(statements.iter().filter_map(|it| it.target()).map(|it| it.0));
+            for part in statements.iter().flat_map(|it| it.expressions()).chain([expression]) {
+                part.visit_atoms(&mut |atom| {
+                    if let Atom::Draw { deck, .. } = atom {
+                        changed.grow_and_insert(deck.variable.0);
+                    }
+                });
+            }
         }
+        changed
     }
 
     /// Visits each variable that it reads or draws from, outside the bodies of steps.
