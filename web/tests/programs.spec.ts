@@ -227,12 +227,15 @@ for (const [state, refuse] of Object.entries(REFUSALS)) {
       return Reflect.get(event, "returnValue") as unknown;
     };
     expect(await page.evaluate(unloading)).toBe(true);
+
+    // Not by closing the tab: Chromium may crash if a test ends just after a refused close.
     const warning = page.waitForEvent("dialog");
-    await page.close({ runBeforeUnload: true });
+    const leaving = page.evaluate(() => location.reload());
     const dialog = await warning;
     expect(dialog.type()).toBe("beforeunload");
-    // Chromium may crash if it is closed with the dialog up.
     await dialog.dismiss();
+    await leaving;
+    expect(await saved(page)).toEqual(["d20", "d12"]);
   });
 }
 
