@@ -26,15 +26,9 @@ impl Arithmetic {
             };
         }
         if let Self::Compare(comparison) = self
-            && let Some(count) = comparison.of(left, right)
+            && let Some(count) = comparison.of_any(&cx.codebook, left, right)?
         {
-            let mut sides = [left, right].into_iter().filter_map(Value::members);
-            sides.try_for_each(|side| comparison.admit(&cx.codebook, side))?;
-            let book = &cx.codebook;
-            return Ok(Value::Number(match book.has_fractions() && comparison.needs_order() {
-                true => comparison.of_fractions(book, left, right),
-                false => count,
-            }));
+            return Ok(Value::Number(count));
         }
         match (cx.term(left)?, cx.term(right)?) {
             (Term::Number(left), Term::Number(right)) => {
@@ -84,15 +78,19 @@ impl Comparison {
         })
     }
 
-    /// The same for quantities, whose codes don't sort as they do.
-    fn of_fractions(self, book: &Codebook, left: &Value, right: &Value) -> i64 {
-        let is_pair = left.kind() == right.kind();
-        let [left, right] = [left, right].map(|it| it.members().unwrap_or_default());
-        if is_pair {
-            return self.accepts(book.compare_members(left, right)).into();
-        }
-        let pairs = left.iter().flat_map(|a| right.iter().map(|b| book.compare(*a, *b)));
-        pairs.filter(|ordering| self.accepts(*ordering)).count() as i64
+    /// The same for outcomes of any kind. The codes of fractions don't sort as they do.
+    fn of_any(self, book: &Codebook, left: &Value, right: &Value) -> Result<Option<i64>> {
+        let (Some(ones), Some(others)) = (left.members(), right.members()) else { return Ok(None) };
+        self.admit(book, ones)?;
+        self.admit(book, others)?;
+        Ok(if !book.has_fractions() || !self.needs_order() {
+            self.of(left, right)
+        } else if left.kind() == right.kind() {
+            Some(self.accepts(book.compare_members(ones, others)).into())
+        } else {
+            let pairs = ones.iter().flat_map(|a| others.iter().map(|b| book.compare(*a, *b)));
+            Some(pairs.filter(|ordering| self.accepts(*ordering)).count() as i64)
+        })
     }
 
     /// What it asks of an operand, when the other is this number.
