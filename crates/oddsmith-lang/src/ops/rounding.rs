@@ -26,7 +26,7 @@ pub(super) static REMAINDER: Formula = Formula(
 );
 pub(super) static POWER: Formula = Formula(cut_power, power);
 
-pub(crate) const HOW_TO_DIVIDE: &str =
+const HOW_TO_DIVIDE: &str =
     "for the true quotient, write `exact(A / B)`; to round it, `floor(A / B)` or `round(A / B)`";
 
 /// What `/` and `^` are where they don't round.
@@ -36,7 +36,7 @@ pub(crate) static EXACT_POWER: Definition =
     Definition::implied("exact ^", Rule::Arithmetic(Exact(power)));
 
 /// Each takes a quotient as its two terms, so that `floor(A / B)` has no use for fractions.
-pub(crate) static ROUNDINGS: [Definition; 3] = [
+static ROUNDINGS: [Definition; 3] = [
     rounding("floor", &Formula(|a, b| floor(a.into(), b.into()), |a, b| long_floor(terms(a, b)))),
     rounding(
         "ceil",
@@ -57,6 +57,10 @@ pub(crate) static ROUNDINGS: [Definition; 3] = [
         ),
     ),
 ];
+
+pub(crate) fn rounding_named(name: &str) -> Option<&'static Definition> {
+    ROUNDINGS.iter().find(|it| it.name == name)
+}
 
 const fn rounding(name: &'static str, formula: &'static Formula) -> Definition {
     Definition::implied(name, Rule::Arithmetic(Other(formula)))

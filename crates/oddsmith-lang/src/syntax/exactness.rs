@@ -2,7 +2,7 @@
 
 use super::{Atom, Expression, Tree};
 use crate::diagnostic::Span;
-use crate::ops::rounding::{EXACT_DIVISION, EXACT_POWER, ROUNDINGS};
+use crate::ops::rounding::{EXACT_DIVISION, EXACT_POWER, rounding_named};
 use crate::ops::{Definition, Operation};
 
 /// Keeps all that is written in an `expression` from rounding.
@@ -39,9 +39,7 @@ fn makes_fractions(expression: &Expression, also_rounded: bool) -> bool {
     let within = |part| makes_fractions(part, also_rounded);
     let in_atom = match &expression.atom {
         Atom::Fraction(number) => !number.is_int(),
-        Atom::List(it, _) if !also_rounded && ROUNDINGS.iter().any(|way| it.is_named(way.name)) => {
-            false
-        }
+        Atom::List(it, _) if !also_rounded && rounding_named(it.name()).is_some() => false,
         atom => atom.parts().any(within),
     };
     let mut steps = expression.steps.iter();

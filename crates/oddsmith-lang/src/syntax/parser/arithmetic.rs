@@ -6,14 +6,15 @@ use super::{Enclosure, Parser};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::MOST_FRACTION_DIGITS;
 use crate::ops::Operation;
-use crate::ops::rounding::ROUNDINGS;
+use crate::ops::rounding::rounding_named;
 use crate::outcome::too_long;
 use crate::syntax::lexer::{Gap, Lexeme, Token};
 use crate::syntax::{Atom, Expression, exactness};
 
 impl Parser<'_> {
     pub(super) fn function_follows(&self) -> bool {
-        ["floor", "ceil", "round", "exact", "abs", "min", "max"].contains(&self.peek().text)
+        let word = self.peek().text;
+        (rounding_named(word).is_some() || ["exact", "abs", "min", "max"].contains(&word))
             && self.ahead(1).lexeme == Lexeme::OpenParen
     }
 
@@ -28,7 +29,7 @@ impl Parser<'_> {
 
     pub(super) fn arithmetic_function(&mut self) -> Result<Expression> {
         let (word, open) = (self.advance(), self.advance());
-        let (name, rounding) = (word.text, ROUNDINGS.iter().find(|it| it.name == word.text));
+        let (name, rounding) = (word.text, rounding_named(word.text));
         let mut others = self.exact_if(rounding.is_some() || name == "exact", |parser| {
             parser.nested(Enclosure::Brackets, |parser| parser.list(Self::expression))
         })?;
