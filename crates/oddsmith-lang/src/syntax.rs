@@ -26,9 +26,6 @@ pub use vocabulary::Vocabulary;
 use crate::diagnostic::{Diagnostic, Result, Source};
 
 pub(crate) fn parse(source: &Source, most_nesting: usize) -> Result<Tree> {
-    let cause = |mistake: Diagnostic| match source.is_about_parameter(&mistake) {
-        true => mistake,
-        false => damage::cause(source.program(), &mistake).unwrap_or(mistake),
-    };
-    parser::parse(source, most_nesting).map_err(cause)
+    let cause = |mistake: Diagnostic| damage::cause(source.program(), &mistake).unwrap_or(mistake);
+    parser::parse(source, most_nesting, &cause)
 }

@@ -74,7 +74,7 @@ pub(super) fn is_chat_command(word: &str) -> bool {
 }
 
 fn parses(source: &str) -> bool {
-    parser::parse(&source.into(), SHALLOW_NESTING).is_ok()
+    parser::parse(&source.into(), SHALLOW_NESTING, &|it| it).is_ok()
 }
 
 /// `2 \* d6`, as Markdown writes it.

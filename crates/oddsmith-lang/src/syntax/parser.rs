@@ -77,9 +77,14 @@ pub(super) fn admit(source: &str) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn parse(source: &Source, most_nesting: usize) -> Result<Tree> {
+/// Where the text itself doesn't parse, `cause` may know why.
+pub(super) fn parse(
+    source: &Source,
+    most_nesting: usize,
+    cause: &dyn Fn(Diagnostic) -> Diagnostic,
+) -> Result<Tree> {
     admit(source)?;
-    let tokens = lexer::tokens(source.program(), 0)?;
+    let tokens = lexer::tokens(source.program(), 0).map_err(cause)?;
     if tokens.len() == 1 && !source.program().contains('\\') {
         return Err(Diagnostic::error("the program is empty").with_help("try `3d6`"));
     }
@@ -109,7 +114,7 @@ pub(super) fn parse(source: &Source, most_nesting: usize) -> Result<Tree> {
         grammars: FxHashMap::default(),
         tree: Tree { source: source.clone(), ..Tree::default() },
     };
-    parser.tree.statements = parser.statements(Lexeme::End)?;
+    parser.tree.statements = parser.statements(Lexeme::End).map_err(cause)?;
     steps::write_out(&mut parser.tree, &parser.steps, most_nesting)?;
     choice::admit(&parser.tree)?;
     for function in &mut parser.tree.functions {

@@ -58,11 +58,12 @@ pub(crate) fn translate(source: &str, notation: Notation) -> Result<(Tree, Trans
     if translation.formulas.is_empty() {
         return Err(Diagnostic::error("there is no formula").with_help("try `3d6`"));
     }
-    let mut tree =
-        parser::parse(&reader.program.as_str().into(), MOST_NESTING).map_err(|mut mistake| {
+    let mut tree = parser::parse(&reader.program.as_str().into(), MOST_NESTING, &|it| it).map_err(
+        |mut mistake| {
             translation.trace(&mut mistake);
             mistake
-        })?;
+        },
+    )?;
     let outputs = tree.statements.iter_mut().filter_map(|statement| match statement {
         Statement::Command(Command::Output { label, .. }) => Some(label),
         _ => None,
