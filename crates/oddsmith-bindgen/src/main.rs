@@ -2,8 +2,11 @@
 //!
 //! The generator must be the very version of `wasm-bindgen` in the module. With one lock file, it is.
 
-use std::env;
+mod order;
+
 use std::error::Error;
+use std::path::Path;
+use std::{env, fs};
 
 use wasm_bindgen_cli_support::Bindgen;
 
@@ -12,12 +15,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [module, folder] = &arguments[..] else {
         return Err("usage: oddsmith-bindgen MODULE FOLDER".into());
     };
-    // The names of functions serve only a debugger, and would be a tenth of the download.
     let mut bindgen = Bindgen::new();
-    Ok(bindgen
-        .input_path(module)
-        .web(true)?
-        .typescript(true)
-        .remove_name_section(true)
-        .generate(folder)?)
+    bindgen.input_path(module).web(true)?.typescript(true).generate(folder)?;
+    let written = Path::new(folder).join(format!("{}_bg.wasm", bindgen.stem()?));
+    Ok(fs::write(&written, order::by_name(&fs::read(&written)?)?)?)
 }
