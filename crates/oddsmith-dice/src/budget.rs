@@ -27,6 +27,9 @@ pub trait Budget: Sync {
     /// Hears how much of the current task is done. A new `total`, or a smaller `done`, is a new task.
     fn progress(&self, _done: u64, _total: u64) {}
 
+    /// Hears how far from an equilibrium the play so far is, in the units of its result.
+    fn gap(&self, _gap: f64) {}
+
     /// How many threads the work may use. No result depends on it.
     fn threads(&self) -> usize {
         1

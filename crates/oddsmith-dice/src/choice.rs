@@ -13,7 +13,9 @@ pub struct Choice {
     pub statement: String,
     /// The line that it is on.
     pub line: usize,
-    /// The variables that matter there.
+    /// Whose it is, in a game with `players`. The means are then their own.
+    pub player: Option<String>,
+    /// The variables that matter there, and that its player knows.
     pub variables: Vec<String>,
     /// The situations that the best play meets, likeliest first.
     pub situations: Vec<Advice>,
@@ -24,15 +26,22 @@ pub struct Choice {
 }
 
 /// What to do in one situation.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Advice {
     /// One for each variable.
     pub values: Vec<Held>,
+    /// In a game with secrets, a past that leads here: each thing that the player saw or did, with its
+    /// variable or its text unless it speaks for itself.
+    pub seen: Vec<(Option<String>, Held)>,
+    /// Whether other pasts come to the same.
+    pub has_other_pasts: bool,
+    /// In an equilibrium, the chance of each option that is taken, likeliest first.
+    pub mix: Vec<(Held, f64)>,
     /// How often a game gets there, on average.
     pub visits: f64,
     /// The best option, with the mean result of the games that take it. If this is the choice's only
     /// situation, or the one that opens the game, the other options follow from better to worse.
-    /// One that may never end the game has no mean.
+    /// One that may never end the game has no mean. Of a mix it has the likeliest, with the mean of all.
     pub options: Vec<(Held, Option<f64>)>,
 }
 

@@ -12,6 +12,7 @@ mod odds;
 pub mod one_roll;
 pub mod origin;
 mod outcome;
+pub mod play;
 mod pool;
 pub mod quantity;
 mod step_budget;

@@ -13,6 +13,7 @@ const MOST_BITS: u64 = 332_193;
 
 /// Steps between polls. A step takes a few nanoseconds.
 const STEPS_PER_POLL: u64 = 1 << 17;
+const STEPS_OF_REPRIEVE: u64 = 1 << 30;
 
 /// Why a distribution could not be worked out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -71,6 +72,11 @@ impl<'a> Meter<'a> {
         }
         self.next_poll.set(steps.wrapping_add(STEPS_PER_POLL));
         self.budget.poll()
+    }
+
+    /// Puts the next poll off by a few seconds' work, to finish off what has been stopped.
+    pub fn reprieve(&self) {
+        self.next_poll.set(self.steps.get().wrapping_add(STEPS_OF_REPRIEVE));
     }
 
     /// Checks that a die of so many outcomes, with weights of `words` each, may be built.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::origin::Origin;
 use crate::weight::{self, Weight, Weights};
-use crate::{Meter, Name, Outcome, Stop, Unlimited};
+use crate::{Meter, Name, Outcome, Stop, Unlimited, play};
 
 pub use chance::{Chance, Chances, Event};
 pub use summary::Summary;
@@ -98,6 +98,16 @@ impl Odds {
     /// The outcome that one of its values stands for.
     pub fn outcome(&self, value: i64) -> Outcome {
         self.legend.as_ref().map_or(Outcome::Number(value), |all| all[value as usize].clone())
+    }
+
+    /// If these are the odds of a game's result: the mean of the one of its `players` in this `seat`.
+    pub fn mean_of(&self, players: &[Name], seat: usize) -> f64 {
+        let chances = self.chances(Event::Exactly);
+        let term = |value: &i64| {
+            let gain = play::gain(&self.outcome(*value), players, seat)?;
+            Some(chances.at(*value).probability() * gain.to_f64().value())
+        };
+        CompensatedSum::of(self.values.iter().filter_map(term))
     }
 
     /// How many rolls an estimate rests on, or `None` if these odds were computed.

@@ -1,6 +1,7 @@
 //! Which statement made an output, and on which lap of its sweeps and loops.
 
 use crate::Outcome;
+use crate::play::Play;
 
 /// Where an output came from.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,6 +18,8 @@ pub struct Origin {
     pub variables: Vec<Binding>,
     /// The variables that were given just one value from outside the program.
     pub settings: Vec<Binding>,
+    /// If it rests on a choice.
+    pub play: Option<Play>,
 }
 
 /// The value that a sweep or a loop had given its variable.

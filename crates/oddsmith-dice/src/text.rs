@@ -16,6 +16,15 @@ pub fn counted(count: u64, one: &str, many: &str) -> String {
     format!("{} {}", grouped(count), if count == 1 { one } else { many })
 }
 
+/// The first few `statements` as one, unless there are none.
+pub fn all_of(statements: impl Iterator<Item = String>) -> Option<String> {
+    const MOST_SHOWN: usize = 8;
+    match Vec::from_iter(statements.take(MOST_SHOWN)).split_last()? {
+        (last, []) => Some(last.clone()),
+        (last, others) => Some(format!("{} and {last}", others.join(", "))),
+    }
+}
+
 /// `number` to so many decimal `places`, with a tie rounded away from 0. Rounding error doesn't break a
 /// tie, so a value is rounded alike however it was worked out.
 pub fn rounded(number: f64, places: usize) -> f64 {

@@ -7,7 +7,9 @@
 mod definitions;
 mod demand;
 mod free_variables;
+mod grounds;
 mod instruction;
+mod leaks;
 mod liveness;
 mod lower;
 mod pages;
@@ -19,6 +21,7 @@ mod traps;
 pub(crate) use self::definitions::Definitions;
 pub(crate) use self::demand::{Demand, demands};
 pub(crate) use self::free_variables::maybe_unassigned;
+pub(crate) use self::grounds::{games_of_outputs, sight};
 pub(crate) use self::instruction::{
     Address, CallSite, Decision, Expected, Inlined, Instruction, Loop, Register,
 };

@@ -108,6 +108,12 @@ impl Pass<'_> {
                 Statement::While { condition: self.whole(condition), body: self.block(body) }
             }
             Statement::Given(condition) => Statement::Given(self.whole(condition)),
+            Statement::Secret(span, body) => Statement::Secret(*span, self.block(body)),
+            Statement::Show { value, to } => Statement::Show {
+                value: self.whole(value),
+                to: to.as_ref().map(|it| self.whole(it)),
+            },
+            Statement::Players(players) => Statement::Players(self.whole(players)),
             Statement::Result(result) => {
                 let value = self.value(result);
                 self.results = self.results.or(value.sort());

@@ -196,7 +196,9 @@ impl Program {
             first.outputs.len() + 1
         ))
         .at(obstacle.place().unwrap_or_default())
-        .with_help("those outputs are worked out in floating point, which is right to 12 digits");
+        .with_help(obstacle.help().unwrap_or(
+            "those outputs are worked out in floating point, which is right to 12 digits",
+        ));
         let mut answer = first.continued_by(self.work_out::<f64>(strategy, budget), identity);
         answer.remarks.insert(0, warning);
         answer

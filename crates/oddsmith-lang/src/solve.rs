@@ -15,6 +15,7 @@ mod precision;
 mod results;
 mod runs;
 mod scores;
+mod seats;
 mod situation;
 mod sum;
 mod tail_calls;
@@ -155,8 +156,10 @@ impl<W: Precision> Solver for Exact<W> {
         frame.routine.admit_rolls()?;
         machine.cx.meter.spend(16 * frame.routine.code.len())?;
         if frame.routine.chooses {
-            let results = choices::results::<W>(machine, frame, self.strategy)?;
-            return self.conclude(results, frame, &mut machine.cx);
+            let (results, standing) = choices::results::<W>(machine, frame, self.strategy)?;
+            return self
+                .conclude(results, frame, &mut machine.cx)
+                .inspect(|it| it.set_standing(standing));
         }
         machine.cx.diagnostics.explain(frame.call.span, Explanation::Followed);
         let (layout, mut front) = (Layout::from(frame, 0), Front::default());

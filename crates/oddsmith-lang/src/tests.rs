@@ -106,6 +106,43 @@ fn legal_moves_within_steps_are_what_a_search_of_every_option_finds() {
     check_programs(author::LEGAL_MOVES, 120, &[("found the best play", 95), ("split", 55)]);
 }
 
+/// Whoever chooses may follow from what a trace hides, as may whom something is shown to.
+#[test]
+fn seated_players_play_alike_whether_or_not_their_turns_are_traced() {
+    for (seats, chooser) in [
+        (r#"{"a", "b"}"#, "TURN@SEATS"),
+        (r#"{"a", "b", "c"}"#, "TURN@SEATS"),
+        (r#"{"a", "b", "c"}"#, "NAME"),
+        (r#"{"a", "b"}"#, "(1 + POINTS % 2)@SEATS"),
+    ] {
+        let source = format!(
+            r#"function: race {{
+              SEATS: {seats}  players SEATS  SCORES: {{0, 0, 0}}  TURN: 1
+              while 1 {{
+                POINTS: 0  NAME: TURN@SEATS
+                loop LAP over {{1..2}} {{
+                  FACE: roll d3
+                  if FACE = 1 {{ POINTS: 0  break }}
+                  POINTS: POINTS + FACE
+                  MOVE: choose one of {{"hold", "roll"}} as {chooser}
+                  if MOVE = "hold" {{ show POINTS to NAME  break }}
+                }}
+                TURN@SCORES: TURN@SCORES + POINTS
+                if TURN@SCORES >= 6 {{ result: NAME }}
+                TURN: TURN % #SEATS + 1
+              }}
+            }} output [race]"#
+        );
+        let program = Program::parse(&source).unwrap();
+        let [plain, traced] = [ENUMERATED, TRACED].map(|it| program.work_out::<f64>(it, BUDGET));
+        assert_eq!((&plain.failure, &traced.failure), (&None, &None));
+        assert!(traced.explanations.iter().any(|it| it.message().contains("within their turns")));
+        let [plain, traced] = [&plain, &traced].map(|it| it.outputs[0].chances(Event::Exactly));
+        let differ = |seat| (plain.at(seat).probability() - traced.at(seat).probability()).abs();
+        assert!((0..3).all(|seat| differ(seat) < 1e-12), "{source}");
+    }
+}
+
 /// A stage has choices of its own, and several may have the same one.
 #[test]
 fn the_play_is_listed_the_same_whether_or_not_turns_are_traced() {
@@ -118,7 +155,7 @@ fn the_play_is_listed_the_same_whether_or_not_turns_are_traced() {
                 Program::new(as_written(source)).work_out::<Ways>(strategy, BUDGET).choices;
             let mut totals = BTreeMap::<_, [f64; 2]>::new();
             for choice in choices.iter().filter(|choice| !choice.has_more) {
-                for Advice { values, visits, options } in &choice.situations {
+                for Advice { values, visits, options, .. } in &choice.situations {
                     let key = format!(
                         "{} {} {values:?} {:?}",
                         choice.line, choice.statement, options[0].0

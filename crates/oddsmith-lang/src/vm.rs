@@ -27,8 +27,7 @@ pub(crate) use self::library::Library;
 use self::memo::Memo;
 pub(crate) use self::mistakes::none_pass;
 pub(crate) use self::rounds::{
-    CAP_THE_STAKE, LoopMistake, admit_round, all_of, endless_loop, too_many_situations,
-    variable_in_words,
+    CAP_THE_STAKE, LoopMistake, admit_round, endless_loop, too_many_situations, variable_in_words,
 };
 pub(crate) use self::slot::Slot;
 use self::step::Flow;
@@ -62,7 +61,7 @@ pub(crate) enum Exit {
     /// A run that is left out returns the empty die.
     Return(Option<Value>),
     Ask(Question),
-    /// This instruction is for whoever runs the frame: it is a command or a choice, it bounds a loop
+    /// This instruction is for whoever runs the frame: it is a command or a game's own, it bounds a loop
     /// that chance decides, it reads a symbol, or the frame was to go only [so far](Frame::up_to).
     Yield(Address),
 }

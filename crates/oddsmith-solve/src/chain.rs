@@ -9,6 +9,7 @@ mod rewards;
 
 use oddsmith_dice::{Meter, StepBudget};
 
+pub(crate) use self::rewards::sum;
 use crate::explore::{Explorer, Limits, Pause};
 use crate::fault::{Error, Fault, Result};
 use crate::game::Game;
@@ -103,14 +104,8 @@ impl<R: Ratio> Chain<'_, R> {
         meter: &Meter,
     ) -> Result<Option<Absorption<R>>, Error<G::Error>> {
         let Self { graph, components, limits, .. } = self;
-        let is_trap = |component: &&Component| {
-            let states = components.states(component).iter();
-            let mut successors = states.flat_map(|state| graph.successors(*state));
-            component.is_cyclic && successors.all(|to| components.holds(component, *to))
-        };
-        let traps = components.iter().filter(is_trap);
-        if let Some(state) = traps.flat_map(|trap| components.states(trap)).min() {
-            return Err(Fault::Endless(*state).into());
+        if let Some(state) = graph.trap(components) {
+            return Err(Fault::Endless(state).into());
         }
         if is_whole && let Some(exact) = eliminate::absorption(self, game, meter)? {
             return Ok(Some(exact));
@@ -132,30 +127,33 @@ impl<R: Ratio> Chain<'_, R> {
         self.starts.iter().for_each(|it| loads[it.to as usize] += it.chance.to_f64());
         let all: f64 = loads.iter().sum();
         let budget = StepBudget::moment(meter.budget());
-        visit(graph, self.components, &mut loads, &Meter::new(&budget)).ok()?;
+        visit(graph, self.components, R::to_f64, &mut loads, &Meter::new(&budget)).ok()?;
         let is_unexplored =
             |it: &usize| !graph.is_end[*it] && graph.successors(*it as _).is_empty();
         Some((0..loads.len()).filter(is_unexplored).map(|state| loads[state]).sum::<f64>() / all)
     }
 }
 
-/// Turns what enters a chain at each state into all that ever passes through there.
-pub(crate) fn visit<R: Ratio>(
+/// Turns what enters a chain at each state into all that ever passes through there, with each
+/// chance `converted`.
+pub(crate) fn visit<R: Ratio, T: Ratio>(
     graph: &Graph<R>,
     components: &Components,
-    loads: &mut [f64],
+    converted: impl Fn(&R) -> T,
+    loads: &mut [T],
     meter: &Meter,
 ) -> Result<()> {
     for component in components.iter().rev() {
         let states = components.states(component);
         if component.is_cyclic {
-            let mut own = Vec::from_iter(states.iter().map(|state| loads[*state as usize]));
-            factors(graph, components, component, R::to_f64, meter)?.forward(&mut own, meter)?;
+            let mut own = Vec::from_iter(states.iter().map(|state| loads[*state as usize].clone()));
+            factors(graph, components, component, &converted, meter)?.forward(&mut own, meter)?;
             states.iter().zip(own).for_each(|(state, load)| loads[*state as usize] = load);
         }
         for &state in states {
+            let load = loads[state as usize].clone();
             for it in graph.row(state).filter(|it| !components.holds(component, it.to)) {
-                loads[it.to as usize] += loads[state as usize] * it.chance.to_f64();
+                loads[it.to as usize].add_product(&load, &converted(it.chance));
             }
             meter.spend(graph.row(state).len())?;
         }

@@ -1,5 +1,5 @@
-//! The optimal policy of a Markov decision process, or of a stochastic game in which one player
-//! wants the highest expected reward and the other the lowest.
+//! The optimal policy of a Markov decision process, or of a stochastic game without secrets in
+//! which each player wants the highest expected utility of their own.
 //!
 //! 1. Every state that any policy can reach is explored. If they have no end, that stops at a
 //!    `horizon` which no policy is likely to pass.
@@ -11,17 +11,19 @@ mod horizon;
 mod induction;
 mod iteration;
 
-use oddsmith_dice::{Meter, Rational};
+use oddsmith_dice::Meter;
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use crate::chain::{Absorption, Chain, visit};
 use crate::explore::Explorer;
 use crate::fault::{Error, Fault, Result};
 use crate::game::Game;
-use crate::graph::{Graph, Mover, Reward, State, Transition};
-use crate::policy::{Decision, InducedChain, Objective, Policy, Problem, Utilities};
+use crate::graph::{Graph, Mover, Player, State, Transition};
+use crate::policy::{Decision, InducedChain, Objective, Policy, Problem};
 use crate::ratio::Ratio;
-use crate::value::{Signed, Value};
+use crate::utility::Utilities;
+use crate::value::{Shares, Value};
 
 /// The share of what is at stake that may go missing with the runs that are truncated.
 const SLACK: f64 = 1e-6;
@@ -34,21 +36,33 @@ pub struct Solution<R> {
     utilities: Utilities<R>,
     policy: Policy<R>,
     induced: InducedChain<R>,
-    value: Signed<R>,
+    value: Shares<R>,
     /// The first state that no run is followed from.
     horizon: Option<State>,
     has_cycles: bool,
 }
 
 /// How a policy's runs come to one state.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Occupancy {
     /// Which.
     pub state: State,
     /// How often, on average.
     pub visits: f64,
-    /// The utility that they have by then, added up over those visits.
-    pub gained: f64,
+    gained: SmallVec<[f64; 2]>,
+    ahead: SmallVec<[f64; 2]>,
+}
+
+impl Occupancy {
+    /// The utility that a `player` has by then, added up over those visits.
+    pub fn gained(&self, player: Player) -> f64 {
+        self.gained[player.index().min(self.gained.len() - 1)]
+    }
+
+    /// What they expect to add to that at each.
+    pub fn ahead(&self, player: Player) -> f64 {
+        self.ahead[player.index().min(self.ahead.len() - 1)]
+    }
 }
 
 /// Solves a `game` from the one start that its `explorer` has been given.
@@ -58,7 +72,7 @@ pub fn solve<G: Game>(
     meter: &Meter,
 ) -> Result<Solution<G::Chance>, Error<G::Error>> {
     let horizon = horizon::explore(explorer, game, meter)?;
-    let (utilities, start) = (utilities(explorer, game)?, &explorer.starts[0]);
+    let (utilities, start) = (Utilities::of(explorer, game)?, &explorer.starts[0]);
     let problem = &Problem { graph: &explorer.graph, objective: Objective::Utility(&utilities) };
     let (policy, has_cycles) = induction::optimal(problem, start.to, meter)?;
     let bounds = (start.to, horizon.unwrap_or(State::MAX));
@@ -67,27 +81,18 @@ pub fn solve<G: Game>(
     Ok(Solution { utilities, policy, induced, value, horizon, has_cycles })
 }
 
-fn utilities<G: Game>(
-    Explorer { graph, starts, .. }: &Explorer<G::Chance>,
-    game: &mut G,
-) -> Result<Utilities<G::Chance>, Error<G::Error>> {
-    let mut rewards = starts.iter().map(|start| start.reward).chain(graph.rewards());
-    let least = game.least_plain_reward();
-    if least == Reward::MIN {
-        return Ok(Utilities { has_losses: rewards.any(|it| it < 0), ..Utilities::default() });
-    }
-    let mut seen = FxHashSet::default();
-    let rewards = Vec::from_iter(rewards.filter(|reward| seen.insert(*reward)));
-    let utilities = game.utilities(&rewards).map_err(Error::Game)?;
-    let has_losses = utilities.iter().any(|utility| *utility < Rational::ZERO);
-    let of_codes = rewards.into_iter().zip(utilities).filter(|(reward, _)| *reward < least);
-    Ok(Utilities { of_codes: of_codes.map(|(code, it)| (code, it.into())).collect(), has_losses })
-}
-
 impl<R: Ratio> Solution<R> {
-    /// The expected utility of a whole game.
+    /// The expected utility of a whole game, to the first player.
     pub fn value(&self) -> f64 {
-        self.value.to_f64()
+        self.value.share(0).to_f64()
+    }
+
+    /// The same to any `player`, if each has their own.
+    pub fn value_for(&self, player: Player) -> f64 {
+        match self.utilities.total {
+            Some(total) if player == Player::MIN => total - self.value(),
+            _ => self.value.share(player.index().min(self.utilities.width - 1)).to_f64(),
+        }
     }
 
     /// Whether the states have no end, and were cut off where no policy is likely to get.
@@ -110,21 +115,52 @@ impl<R: Ratio> Solution<R> {
         self.policy.decisions(&self.problem(&explorer.graph), state)
     }
 
+    /// A state with a decision that [sways](Decision::swayed) another player: one that it reaches, or
+    /// else one that a player may be steering clear of.
+    pub fn swaying_tie(&self, explorer: &Explorer<R>) -> Option<State> {
+        let count = (self.utilities.width > 1).then_some(explorer.explored() as State)?;
+        let mut states = self.states().iter().copied().chain(0..count);
+        let sways = |state| self.decisions(explorer, state).iter().any(|it| it.swayed.is_some());
+        states.find(|state| !explorer.successors(*state).is_empty() && sways(*state))
+    }
+
+    /// The states that it reaches.
+    pub(crate) fn states(&self) -> &[State] {
+        &self.induced.states
+    }
+
     /// Each state that it reaches, and goes on from.
     pub fn occupancy(&self, explorer: &Explorer<R>, meter: &Meter) -> Result<Vec<Occupancy>> {
         let InducedChain { graph, components, states } = &self.induced;
-        let (mut visits, mut gained) = (vec![0.0; states.len()], vec![0.0; states.len()]);
-        (visits[0], gained[0]) = (1.0, self.utilities.to_f64(explorer.starts[0].reward));
-        visit(graph, components, &mut visits, meter)?;
-        for (state, visits) in (0..).zip(&visits) {
-            for Transition { to, reward, chance } in graph.row(state) {
-                gained[to as usize] += visits * chance.to_f64() * self.utilities.to_f64(reward);
+        let mut visits = vec![0.0; states.len()];
+        visits[0] = 1.0;
+        visit(graph, components, R::to_f64, &mut visits, meter)?;
+        let gained = |index: usize| {
+            let (mut gained, utility) =
+                (vec![0.0; states.len()], |it| self.utilities.to_f64(it, index));
+            gained[0] = utility(explorer.starts[0].reward);
+            for (state, visits) in (0..).zip(&visits) {
+                for Transition { to, reward, chance } in graph.row(state) {
+                    gained[to as usize] += visits * chance.to_f64() * utility(reward);
+                }
             }
-        }
-        visit(graph, components, &mut gained, meter)?;
+            visit(graph, components, R::to_f64, &mut gained, meter).map(|()| gained)
+        };
+        let gained = (0..self.utilities.width).map(gained).collect::<Result<Vec<_>>>()?;
         let going = (0..states.len()).filter(|it| !graph.successors(*it as State).is_empty());
-        let occupancy =
-            |it| Occupancy { state: states[it], visits: visits[it], gained: gained[it] };
+        let occupancy = |it: usize| {
+            let (state, visits) = (states[it], visits[it]);
+            let shares = gained.iter().zip(self.policy.shares(state));
+            let mut gained =
+                SmallVec::<[f64; 2]>::from_iter(shares.clone().map(|(gained, _)| gained[it]));
+            let mut ahead =
+                SmallVec::<[f64; 2]>::from_iter(shares.map(|(_, ahead)| ahead.to_f64()));
+            if let Some(total) = self.utilities.total {
+                gained.push(total * visits - gained[0]);
+                ahead.push(-ahead[0]);
+            }
+            Occupancy { state, visits, gained, ahead }
+        };
         Ok(going.map(occupancy).collect())
     }
 
@@ -144,7 +180,7 @@ impl<R: Ratio> Solution<R> {
             }
             let absorption = self.absorption(explorer, game, meter)?;
             let rewards = Vec::from_iter(absorption.endings.iter().map(|ending| ending.reward));
-            let utilities = game.utilities(&rewards).map_err(Error::Game)?;
+            let utilities = game.utilities(&rewards).map_err(Error::Game)?.swap_remove(0);
             let chances = absorption.endings.iter().map(|ending| ending.chance.to_f64());
             if self.is_mean_of(utilities.into_iter().map(|it| it.to_f64().value()).zip(chances))? {
                 return Ok(absorption);
@@ -186,7 +222,7 @@ impl<R: Ratio> Solution<R> {
                 in_huge_stakes += chance * utility.abs();
             }
         }
-        let slack = SLACK * self.value.at_stake().max(SLACK);
+        let slack = SLACK * self.value.share(0).at_stake().max(SLACK);
         if !R::IS_EXACT && self.is_truncated() && in_huge_stakes > slack {
             return Err(Fault::Imprecise);
         }
@@ -201,7 +237,8 @@ impl<R: Ratio> Solution<R> {
     ) -> Result<()> {
         let mut worse = FxHashSet::default();
         for state in (0..graph.explored() as State).filter(|it| !graph.successors(*it).is_empty()) {
-            let (step, slots) = (graph.step(state), self.policy.slots(&self.problem(graph), state));
+            let (step, slots) =
+                (graph.step(state), self.policy.slots::<Shares<R>>(&self.problem(graph), state));
             for node in step.nodes(0) {
                 let Mover::Player(player) = node.mover else { continue };
                 let options = node.options().enumerate();

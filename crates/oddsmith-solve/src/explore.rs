@@ -2,14 +2,17 @@
 
 use oddsmith_dice::Meter;
 
-use crate::fault::{Error, Result};
-use crate::game::{Game, Moves, Turn, Word};
-use crate::graph::{Graph, Mover, Reward, State, Transition};
+use crate::fault::{Error, Fault, Result};
+use crate::game::{Game, Moves, Observation, Turn, Word};
+use crate::graph::{Graph, Mover, Player, Reward, State, Transition};
 use crate::interner::Interner;
 use crate::ratio::Ratio;
 
 /// How many states are explored between reports of progress.
 const REPORTED: usize = 1 << 12;
+
+/// How many are explored at once, where one is asked for.
+const BATCH: usize = 256;
 
 /// How far a game is followed.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +29,8 @@ pub struct Limits {
 pub struct Explorer<R> {
     states: Interner<(), Word>,
     pub(crate) graph: Graph<R>,
+    /// Up to the last state that has one.
+    observations: Vec<Observation>,
     pub(crate) starts: Vec<Transition<R>>,
     pub(crate) limits: Limits,
     /// How many moves from the start the next state is, and the first state that is more.
@@ -53,8 +58,8 @@ impl Limits {
 impl<R: Ratio> Explorer<R> {
     /// One that has found nothing yet.
     pub fn new(limits: Limits) -> Self {
-        let (states, graph, starts) = Default::default();
-        Self { states, graph, starts, limits, depth: 0, deeper: 0 }
+        let (states, graph, observations, starts) = Default::default();
+        Self { states, graph, observations, starts, limits, depth: 0, deeper: 0 }
     }
 
     /// Adds a way for the `game` to start.
@@ -81,6 +86,42 @@ impl<R: Ratio> Explorer<R> {
     /// Where a state leads. That is nowhere if it is an end, or unexplored.
     pub fn successors(&self, state: State) -> &[State] {
         self.graph.successors(state)
+    }
+
+    /// What is seen on coming to a state that has been explored.
+    #[inline]
+    pub fn observation(&self, state: State) -> Observation {
+        self.observations.get(state as usize).copied().unwrap_or_default()
+    }
+
+    /// Who decides in a state that has been explored, and has no stage.
+    pub fn player(&self, state: State) -> Option<Player> {
+        self.graph.player(state)
+    }
+
+    /// Explores a `game` up to a `state`, and fails if that has no moves and is no end.
+    #[inline]
+    pub fn reach<G: Game<Chance = R>>(
+        &mut self,
+        game: &mut G,
+        state: State,
+        meter: &Meter,
+    ) -> Result<(), Error<G::Error>> {
+        while self.explored() <= state as usize {
+            let pause = self.explore(game, state as usize + BATCH, meter)?;
+            if matches!(pause, Pause::TooLarge) && self.explored() <= state as usize {
+                return Err(Fault::TooManyStates.into());
+            }
+        }
+        if self.successors(state).is_empty() && !self.graph.is_end[state as usize] {
+            game.moves(self.state(state), &mut Moves::default()).map_err(Error::Game)?;
+        }
+        Ok(())
+    }
+
+    /// As how many states its graph counts towards the limit.
+    pub(crate) fn size(&self) -> usize {
+        self.graph.len() + self.graph.transitions() / Limits::TRANSITIONS_PER_STATE
     }
 
     /// How many of its states have been explored.
@@ -135,8 +176,7 @@ impl<R: Ratio> Explorer<R> {
     ) -> Result<Pause<G::Error>, Error<G::Error>> {
         let (mut moves, mut successors, mut branches) = (Moves::default(), Vec::new(), Vec::new());
         loop {
-            let (state, graph) = (self.graph.explored(), &mut self.graph);
-            let size = graph.len() + graph.transitions() / Limits::TRANSITIONS_PER_STATE;
+            let (state, size, graph) = (self.graph.explored(), self.size(), &mut self.graph);
             match state {
                 _ if state == graph.len() => return Ok(Pause::Whole),
                 _ if size + game.size() > self.limits.most_states => return Ok(Pause::TooLarge),
@@ -162,6 +202,10 @@ impl<R: Ratio> Explorer<R> {
                 }
                 Err(error) => return Err(Error::Game(error)),
             };
+            if let Some(observation) = moves.observation {
+                self.observations.resize(state, Observation::default());
+                self.observations.push(observation);
+            }
             successors.extend(moves.successors().map(|next| self.number(game, next)));
             meter.spend(16 * successors.len())?;
             let mover = match turn {

@@ -21,8 +21,22 @@ pub enum Fault {
     Unbounded(State),
     /// It still pays to go on in this state, which is at the edge of what was explored.
     NoOptimum(State),
-    /// Policy iteration hasn't settled in so many rounds.
-    Unsettled(u32),
+    /// The players never settle on a policy for the cycles through this state.
+    Unsettled(State),
+    /// The game comes back to this state again and again while two players have secrets.
+    Unfinished(State),
+    /// The beliefs that one player can come to are past the limit, at so many.
+    TooManyBeliefs(usize),
+    /// Fractions were asked for, and those of a belief about this state grow past the limit.
+    BeliefTooLong(State),
+    /// The histories that two players can have are past the limit.
+    TooManyHistories,
+    /// The two who decide have secrets, and their utilities don't add up to a constant.
+    NotOpposed,
+    /// Fractions were asked for, and the part of the game from this state on is too large for them.
+    TooLargeForFractions(State),
+    /// The same where the game comes back to this state, so that there may be none.
+    Irrational(State),
     /// The value lies in runs that are too rare for floating point.
     Imprecise,
 }
@@ -34,6 +48,20 @@ pub enum Error<E> {
     Game(E),
     /// The solver found this wrong.
     Solver(Fault),
+}
+
+impl Fault {
+    /// The same with any state of it numbered `anew`.
+    pub(crate) fn renumbered(mut self, anew: impl FnOnce(State) -> State) -> Self {
+        if let Self::Endless(state)
+        | Self::Unbounded(state)
+        | Self::NoOptimum(state)
+        | Self::Unsettled(state) = &mut self
+        {
+            *state = anew(*state);
+        }
+        self
+    }
 }
 
 impl From<DiceError> for Fault {

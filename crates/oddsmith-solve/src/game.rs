@@ -37,9 +37,15 @@ pub trait Game {
         Ok(left + sign * right)
     }
 
-    /// What each of its `rewards` is worth to [`Player::Max`].
-    fn utilities(&mut self, rewards: &[Reward]) -> Result<Vec<Rational>, Self::Error> {
-        Ok(rewards.iter().copied().map(Rational::from).collect())
+    /// For each player, what each of the `rewards` is worth to them. A game that has only plain
+    /// rewards has one list, which is that of [`Player::MAX`].
+    fn utilities(&mut self, rewards: &[Reward]) -> Result<Vec<Vec<Rational>>, Self::Error> {
+        Ok(vec![rewards.iter().copied().map(Rational::from).collect()])
+    }
+
+    /// Whether the runs that come to this `end` don't count. No decision may lead there.
+    fn is_left_out(&self, _end: &[Word]) -> bool {
+        false
     }
 
     /// Whether an error doesn't matter in a state that is rare enough to be truncated, as when a
@@ -70,9 +76,38 @@ pub enum Turn<R> {
     Stage(Arc<Stage<R>>),
 }
 
+/// What some players see on coming to a state. In a game with secrets they know nothing else, but
+/// for the options that they have taken.
+///
+/// Such a state has one move, or else is a decision. Each decision has one for its player alone, and
+/// those that have the same have the same options.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Observation {
+    /// Two that have the same number can't be told apart.
+    pub sight: Sight,
+    /// A bit for each player who sees it.
+    pub audience: u32,
+}
+
+/// The number of something that can be seen.
+pub type Sight = u32;
+
+impl Observation {
+    /// The most players that a game can have.
+    pub const MOST_PLAYERS: usize = u32::BITS as usize;
+
+    /// What a `player` sees of it.
+    #[inline]
+    pub fn by(self, player: Player) -> Option<Sight> {
+        (self.audience >> player.0 & 1 == 1).then_some(self.sight)
+    }
+}
+
 /// The moves from one state: for each the next state, and a reward and a chance.
 #[derive(Default)]
 pub struct Moves<R> {
+    /// What is seen before any is made.
+    pub observation: Option<Observation>,
     words: Vec<Word>,
     ends: Vec<usize>,
     pub(crate) weights: Vec<(Reward, R)>,
@@ -102,6 +137,7 @@ impl<R> Moves<R> {
 
     /// Forgets them all.
     pub fn clear(&mut self) {
+        self.observation = None;
         self.words.clear();
         self.ends.clear();
         self.weights.clear();

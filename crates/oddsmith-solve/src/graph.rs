@@ -26,13 +26,21 @@ pub type State = u32;
 /// What a transition adds to the result. Nothing is 0.
 pub type Reward = i64;
 
-/// Which way a player wants the expected result to go.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Player {
-    /// Up.
-    Max,
-    /// Down.
-    Min,
+/// Someone who decides, by their number. Each wants their own expected utility to be high.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Player(pub u8);
+
+impl Player {
+    /// Where a game has only one utility: whoever wants that to be high.
+    pub const MAX: Self = Self(0);
+    /// Whoever then wants it to be low.
+    pub const MIN: Self = Self(1);
+
+    /// Their place in a list that has something for each player.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
 }
 
 /// Who picks a branch at a node.
@@ -167,6 +175,15 @@ impl<R: Ratio> Graph<R> {
         self.rows.get(state as usize).map_or(&Way::None, |(_, way)| way)
     }
 
+    /// Who decides in a state whose step is one node, if anyone does.
+    #[inline]
+    pub(crate) fn player(&self, state: State) -> Option<Player> {
+        match self.way(state) {
+            Way::Node(Head { mover: Mover::Player(player), .. }, _) => Some(*player),
+            _ => None,
+        }
+    }
+
     pub(crate) fn has_stage(&self, state: State) -> bool {
         matches!(self.way(state), Way::Stage { .. })
     }
@@ -210,7 +227,7 @@ impl<R: Ratio> Graph<R> {
         }
     }
 
-    /// The transitions from a state of a Markov chain, each step of which is one chance node.
+    /// The transitions from a state whose step is one node, as those of a Markov chain are.
     #[inline(always)]
     pub(crate) fn row(&self, state: State) -> impl ExactSizeIterator<Item = Transition<&R>> {
         let first = match self.way(state) {
@@ -227,6 +244,15 @@ impl<R: Ratio> Graph<R> {
         })
     }
 
+    /// The one of those with this `index`.
+    #[inline]
+    pub(crate) fn branch(&self, state: State, index: usize) -> Transition<&R> {
+        let Way::Node(_, first) = self.way(state) else { unreachable!("its step is one node") };
+        let own = *first as usize + index;
+        let (to, reward) = (self.successors(state)[index], self.rewards[self.gains[own] as usize]);
+        Transition { to, reward, chance: &self.chances[own] }
+    }
+
     /// Each reward that it has, and some more than once.
     pub(crate) fn rewards(&self) -> impl Iterator<Item = Reward> {
         self.rewards.iter().chain(self.stages.values().flat_map(|it| &it.rewards)).copied()
@@ -234,5 +260,15 @@ impl<R: Ratio> Graph<R> {
 
     pub(crate) fn components(&self) -> Components {
         Components::of(self.len(), |state| self.successors(state))
+    }
+
+    /// The first state of those in `components` that have no way out.
+    pub(crate) fn trap(&self, components: &Components) -> Option<State> {
+        let is_trap = |component: &&Component| {
+            let states = components.states(component).iter();
+            let mut successors = states.flat_map(|state| self.successors(*state));
+            component.is_cyclic && successors.all(|to| components.holds(component, *to))
+        };
+        components.iter().filter(is_trap).flat_map(|trap| components.states(trap)).min().copied()
     }
 }

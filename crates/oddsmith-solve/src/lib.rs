@@ -1,5 +1,5 @@
-//! From a [`Game`] to its answers: where a Markov chain ends, and how a Markov decision process or a
-//! stochastic game of two players is best played.
+//! From a [`Game`] to its answers: where a Markov chain ends, and how a game is best played, by one
+//! player or several, with secrets or without.
 //!
 //! ```
 //! use oddsmith_dice::{Meter, Unlimited};
@@ -24,7 +24,7 @@
 //!         }
 //!         moves.push(&[0, 0], face.into(), 1.0);
 //!         moves.push(&[left, 0], 0, 1.0);
-//!         Ok(Turn::Decision(Player::Max))
+//!         Ok(Turn::Decision(Player::MAX))
 //!     }
 //! }
 //!
@@ -37,6 +37,8 @@
 //!
 //! Each module uses only those that are listed before it.
 
+// Numbers with a sign.
+mod real;
 // Chances, in floating point or as fractions.
 mod ratio;
 // Numbering lists.
@@ -55,15 +57,30 @@ mod linear;
 pub mod chain;
 // Expected rewards.
 mod value;
+// What rewards are worth to each player.
+mod utility;
 // What each state is worth, what to do in it, and the chain which that induces.
 mod policy;
 // Backward induction and policy iteration.
 pub mod decide;
+// Games that are made from one with secrets.
+mod derived;
+// How one player plays such a game.
+mod strategy;
+// How all do, and the chain which that induces.
+mod profile;
+// One player with secrets.
+pub mod belief;
+// Two.
+pub mod equilibrium;
 
 pub use explore::{Explorer, Limits};
 pub use fault::{Error, Fault};
-pub use game::{Game, Moves, Turn, Word};
+pub use game::{Game, Moves, Observation, Sight, Turn, Word};
 pub use graph::{Mover, Opening, Player, Reward, Stage, State, Subgraph, Target, Transition};
 pub use interner::Interner;
 pub use policy::Decision;
+pub use profile::{Meeting, Profile, Runs, Shortfall};
 pub use ratio::Ratio;
+pub use real::Real;
+pub use strategy::{Event, Knowledge, Mix, Pasts, Strategy};

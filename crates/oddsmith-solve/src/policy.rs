@@ -4,31 +4,24 @@ mod backup;
 mod induced;
 
 use oddsmith_dice::{Meter, run_blocks};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 pub(crate) use self::backup::{Want, back_up};
 pub(crate) use self::induced::InducedChain;
 use crate::fault::Result;
 use crate::graph::{Flows, Graph, Mover, Node, Player, Reward, State};
 use crate::ratio::Ratio;
-use crate::value::{Signed, Value};
+use crate::utility::Utilities;
+use crate::value::{Shares, Signed, Value};
 
 /// Roughly how many branches a thread takes at a time.
 const BLOCK: usize = 1 << 22;
-
-/// What rewards are worth.
-#[derive(Default)]
-pub(crate) struct Utilities<R> {
-    /// Those that aren't worth their own number.
-    pub(crate) of_codes: FxHashMap<Reward, Signed<R>>,
-    pub(crate) has_losses: bool,
-}
 
 /// What is played for.
 pub(crate) enum Objective<'a, R> {
     /// The sum of the rewards.
     Utility(&'a Utilities<R>),
-    /// To get to this state or a later one, which both players then want.
+    /// To get to this state or a later one, which all players then want.
     Reaching(State),
     /// To end in the fewest steps, without these options: each by its state, slot and index.
     Soonest(FxHashSet<(State, usize, usize)>),
@@ -42,8 +35,9 @@ pub(crate) struct Problem<'a, R> {
 /// The best option of a decision is found again from the values when it is needed. Only where that
 /// takes more than comparing them is it kept.
 pub(crate) struct Policy<R> {
-    /// For each state, the expected reward from there on.
+    /// For each state, the expected reward from there on: so many shares as the `width`.
     pub(crate) values: Vec<Signed<R>>,
+    pub(crate) width: usize,
     pub(crate) verdicts: Vec<Verdict>,
     /// For each state whose picks are kept, one for each node of its step.
     pub(crate) picks: Vec<u32>,
@@ -65,21 +59,15 @@ pub struct Decision {
     pub node: usize,
     /// The chance of getting there from the state.
     pub chance: f64,
+    /// Who decides.
+    pub player: Player,
     /// The index of the option that is taken.
     pub pick: usize,
-    /// The expected reward after each option, unless that may never end the game.
+    /// The expected utility after each option, unless that may never end the game. It is the
+    /// player's own, where each has one.
     pub values: Vec<Option<f64>>,
-}
-
-impl<R: Ratio> Utilities<R> {
-    #[inline]
-    fn of_code(&self, reward: Reward) -> Option<&Signed<R>> {
-        if self.of_codes.is_empty() { None } else { self.of_codes.get(&reward) }
-    }
-
-    pub(crate) fn to_f64(&self, reward: Reward) -> f64 {
-        self.of_code(reward).map_or(reward as f64, Signed::to_f64)
-    }
+    /// Someone else to whom it matters which of the options that are as good is taken.
+    pub swayed: Option<Player>,
 }
 
 impl<'a, R: Ratio> Problem<'a, R> {
@@ -90,6 +78,12 @@ impl<'a, R: Ratio> Problem<'a, R> {
             Objective::Reaching(horizon) if state >= horizon => &[],
             _ => self.graph.successors(state),
         }
+    }
+
+    /// How many shares each of its values has.
+    #[inline]
+    pub(crate) fn width(&self) -> usize {
+        if let Objective::Utility(utilities) = self.objective { utilities.width } else { 1 }
     }
 
     /// Whether its values are [`Signed`]. Fractions gain too little by doing without.
@@ -112,13 +106,23 @@ impl<'a, R: Ratio> Problem<'a, R> {
         }
     }
 
-    /// Who decides where the game has this `player`.
-    #[inline]
-    pub(crate) fn player(&self, player: Player) -> Player {
+    /// What a `value` is to a `player`, apart from any constant.
+    fn own(&self, value: &impl Value<R>, player: Player) -> f64 {
         match self.objective {
-            Objective::Utility(_) => player,
-            Objective::Reaching(_) => Player::Max,
-            Objective::Soonest(_) => Player::Min,
+            Objective::Utility(Utilities { total: Some(_), .. }) if player == Player::MIN => {
+                -value.share(0).to_f64()
+            }
+            _ => value.share(player.index().min(self.width() - 1)).to_f64(),
+        }
+    }
+
+    /// Who makes all the decisions, unless the game's own players do.
+    #[inline]
+    pub(crate) fn sole_player(&self) -> Option<Player> {
+        match self.objective {
+            Objective::Utility(_) => None,
+            Objective::Reaching(_) => Some(Player::MAX),
+            Objective::Soonest(_) => Some(Player::MIN),
         }
     }
 }
@@ -129,6 +133,11 @@ impl<R: Ratio> Policy<R> {
         self.verdicts[state as usize] == Verdict::Endless
     }
 
+    #[inline]
+    pub(crate) fn shares(&self, state: State) -> &[Signed<R>] {
+        &self.values[state as usize * self.width..][..self.width]
+    }
+
     /// The value of taking a transition.
     #[inline]
     pub(crate) fn along<V: Value<R>>(
@@ -136,7 +145,7 @@ impl<R: Ratio> Policy<R> {
         problem: &Problem<R>,
         (to, reward): (State, Reward),
     ) -> V {
-        let mut value = V::from_signed(&self.values[to as usize]);
+        let mut value = V::from_signed(self.shares(to));
         problem.add_utility(&mut value, reward);
         value
     }
@@ -149,17 +158,17 @@ impl<R: Ratio> Policy<R> {
     }
 
     /// For each slot of a state's step: its value, its pick, and whether the game can end from there.
-    pub(crate) fn slots(
+    pub(crate) fn slots<V: Value<R>>(
         &self,
         problem: &Problem<R>,
         state: State,
-    ) -> Vec<(Signed<R>, usize, bool)> {
+    ) -> Vec<(V, usize, bool)> {
         let step = problem.graph.step(state);
         let exit = |exit: (State, Reward)| (self.along(problem, exit), 0, !self.is_endless(exit.0));
-        let mut slots: Vec<(Signed<R>, _, _)> = step.exits().map(exit).collect();
+        let mut slots: Vec<(V, _, _)> = step.exits().map(exit).collect();
         for (index, node) in step.nodes(0).enumerate() {
             let Mover::Player(player) = node.mover else {
-                let mut sum = Signed::default();
+                let mut sum = V::default();
                 node.branches().for_each(|(slot, chance)| sum.add_times(&slots[slot].0, chance));
                 slots.push((sum, 0, node.options().all(|slot| slots[slot].2)));
                 continue;
@@ -175,14 +184,27 @@ impl<R: Ratio> Policy<R> {
 
     /// Those that it comes to from a state.
     pub(crate) fn decisions(&self, problem: &Problem<R>, state: State) -> Vec<Decision> {
-        let (step, slots) = (problem.graph.step(state), self.slots(problem, state));
+        match self.width {
+            1 => self.decisions_by::<Signed<R>>(problem, state),
+            _ => self.decisions_by::<Shares<R>>(problem, state),
+        }
+    }
+
+    fn decisions_by<V: Value<R>>(&self, problem: &Problem<R>, state: State) -> Vec<Decision> {
+        let (step, slots) = (problem.graph.step(state), self.slots::<V>(problem, state));
         let mut flows = Flows::default();
         step.flow(&mut flows, |node| slots[node.slot].1);
         let decision = |(index, node): (usize, Node<R>)| {
-            let chance = flows.at(node.slot, 0).filter(|_| node.mover != Mover::Chance)?.to_f64();
-            let values =
-                node.options().map(|it| slots[it].2.then(|| slots[it].0.to_f64())).collect();
-            Some(Decision { node: index, chance, pick: slots[node.slot].1, values })
+            let Mover::Player(player) = node.mover else { return None };
+            let (chance, (best, pick, _)) = (flows.at(node.slot, 0)?.to_f64(), &slots[node.slot]);
+            let options = || node.options().map(|it| slots[it].2.then_some(&slots[it].0));
+            let values = options().map(|it| Some(problem.own(it?, player))).collect();
+            let differs = |it: &V, player| it.beats(best, player) || best.beats(it, player);
+            let sways = |other: &Player| {
+                options().flatten().any(|it| !differs(it, player) && differs(it, *other))
+            };
+            let swayed = (0..self.width as u8).map(Player).find(|it| self.width > 1 && sways(it));
+            Some(Decision { node: index, chance, player, pick: *pick, values, swayed })
         };
         step.nodes(0).enumerate().filter_map(decision).collect()
     }

@@ -1,6 +1,8 @@
 //! Chances that can be added and divided whatever they are out of.
 
-use oddsmith_dice::{DiceError, Fraction, Ways, Weight, admit_bits};
+use oddsmith_dice::{DiceError, Fraction, Rational, Ways, Weight, admit_bits};
+
+use crate::real::Real;
 
 /// Floating-point sums that are this close are taken to be equal.
 const TIE: f64 = 1e-12;
@@ -10,6 +12,9 @@ pub trait Ratio: Clone + Default + Send + Sync + 'static {
     /// What its terms are.
     type Weight: Weight;
 
+    /// The same with a sign.
+    type Real: Real;
+
     /// Whether nothing is ever rounded.
     const IS_EXACT: bool;
 
@@ -18,6 +23,12 @@ pub trait Ratio: Clone + Default + Send + Sync + 'static {
 
     /// What is above, and what is below.
     fn terms(&self) -> (&Self::Weight, &Self::Weight);
+
+    /// From a `number` that isn't negative.
+    fn from_real(number: &Self::Real) -> Self;
+
+    /// As a number that may be subtracted from.
+    fn to_real(&self) -> Self::Real;
 
     /// Adds `other`.
     fn add(&mut self, other: &Self);
@@ -138,6 +149,7 @@ pub trait Ratio: Clone + Default + Send + Sync + 'static {
 
 impl Ratio for f64 {
     type Weight = Self;
+    type Real = Self;
 
     const IS_EXACT: bool = false;
 
@@ -149,6 +161,16 @@ impl Ratio for f64 {
     #[inline]
     fn terms(&self) -> (&Self, &Self) {
         (self, &1.0)
+    }
+
+    #[inline]
+    fn from_real(number: &Self) -> Self {
+        *number
+    }
+
+    #[inline]
+    fn to_real(&self) -> Self {
+        *self
     }
 
     #[inline]
@@ -185,6 +207,7 @@ impl Ratio for f64 {
 
 impl Ratio for Fraction {
     type Weight = Ways;
+    type Real = Rational;
 
     const IS_EXACT: bool = true;
 
@@ -194,6 +217,14 @@ impl Ratio for Fraction {
 
     fn terms(&self) -> (&Ways, &Ways) {
         (self.numerator().as_ubig().expect("it is never negative"), self.denominator())
+    }
+
+    fn from_real(number: &Rational) -> Self {
+        number.clone().relax()
+    }
+
+    fn to_real(&self) -> Rational {
+        self.clone().canonicalize()
     }
 
     /// Over the least common denominator. With `+` that would double in length at each sum.

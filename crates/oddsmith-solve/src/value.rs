@@ -1,6 +1,7 @@
 //! Expected rewards.
 
 use oddsmith_dice::{Rational, Ways, Weight};
+use smallvec::SmallVec;
 
 use crate::fault::Result;
 use crate::graph::Player;
@@ -15,25 +16,25 @@ pub(crate) struct Signed<R> {
     lost: R,
 }
 
-/// How an expected reward is worked with: as [`Signed`], or where nothing is ever lost as one ratio,
-/// which is several times quicker.
-pub(crate) trait Value<R>: Linear<R> + Clone + Send + Sync {
-    fn from_signed(value: &Signed<R>) -> Self;
+/// That of each player, where one's gain isn't another's loss. Those that it lacks are 0.
+#[derive(Clone, Default)]
+pub(crate) struct Shares<R>(pub(crate) SmallVec<[Signed<R>; 3]>);
 
-    fn into_signed(self) -> Signed<R>;
+/// How an expected reward is worked with: as [`Shares`], as [`Signed`], or where nothing is ever lost
+/// as one ratio, which is several times quicker.
+pub(crate) trait Value<R>: Linear<R> + Clone + Send + Sync {
+    /// From what each player expects, or the one who wants it high.
+    fn from_signed(shares: &[Signed<R>]) -> Self;
+
+    /// One of those.
+    fn share(&self, index: usize) -> Signed<R>;
 
     fn add_whole(&mut self, number: i64);
 
     fn add_times(&mut self, other: &Self, chance: &R);
 
-    /// Whether it is larger, by more than rounding can explain.
-    fn is_above(&self, other: &Self) -> bool;
-
-    /// Whether a `player` prefers it. Neither of two that are tied is preferred.
-    #[inline(always)]
-    fn beats(&self, other: &Self, player: Player) -> bool {
-        if player == Player::Max { self.is_above(other) } else { other.is_above(self) }
-    }
+    /// Whether a `player` prefers it, by more than rounding can explain.
+    fn beats(&self, other: &Self, player: Player) -> bool;
 
     /// Becomes the `other` if that is better. Which of two that are tied it keeps is left open.
     #[inline(always)]
@@ -69,13 +70,13 @@ impl<R: Ratio> Signed<R> {
 
 impl<R: Ratio> Value<R> for R {
     #[inline]
-    fn from_signed(value: &Signed<R>) -> Self {
-        value.won.clone()
+    fn from_signed(shares: &[Signed<R>]) -> Self {
+        shares[0].won.clone()
     }
 
     #[inline]
-    fn into_signed(self) -> Signed<R> {
-        Signed { won: self, lost: R::default() }
+    fn share(&self, _: usize) -> Signed<R> {
+        Signed { won: self.clone(), lost: R::default() }
     }
 
     #[inline]
@@ -91,13 +92,13 @@ impl<R: Ratio> Value<R> for R {
     }
 
     #[inline(always)]
-    fn is_above(&self, other: &Self) -> bool {
-        self.exceeds(other)
+    fn beats(&self, other: &Self, player: Player) -> bool {
+        if player == Player::MAX { self.exceeds(other) } else { other.exceeds(self) }
     }
 
     #[inline(always)]
     fn improve(&mut self, other: &Self, player: Player) {
-        if player == Player::Max { self.raise_to(other) } else { self.lower_to(other) }
+        if player == Player::MAX { self.raise_to(other) } else { self.lower_to(other) }
     }
 
     #[inline]
@@ -108,13 +109,13 @@ impl<R: Ratio> Value<R> for R {
 
 impl<R: Ratio> Value<R> for Signed<R> {
     #[inline]
-    fn from_signed(value: &Self) -> Self {
-        value.clone()
+    fn from_signed(shares: &[Self]) -> Self {
+        shares[0].clone()
     }
 
     #[inline]
-    fn into_signed(self) -> Self {
-        self
+    fn share(&self, _: usize) -> Self {
+        self.clone()
     }
 
     #[inline]
@@ -129,11 +130,11 @@ impl<R: Ratio> Value<R> for Signed<R> {
     }
 
     #[inline(always)]
-    fn is_above(&self, other: &Self) -> bool {
+    fn beats(&self, other: &Self, player: Player) -> bool {
         let (mut left, mut right) = (self.won.clone(), other.won.clone());
         left.add(&other.lost);
         right.add(&self.lost);
-        left.exceeds(&right)
+        left.beats(&right, player)
     }
 
     fn sum_cost(&self) -> Result<usize> {
@@ -151,5 +152,46 @@ impl<R: Ratio> Linear<R> for Signed<R> {
     #[inline]
     fn reduce(&mut self) -> Result<usize> {
         Ok(self.won.reduce()?.max(self.lost.reduce()?))
+    }
+}
+
+impl<R: Ratio> Value<R> for Shares<R> {
+    fn from_signed(shares: &[Signed<R>]) -> Self {
+        Self(shares.iter().cloned().collect())
+    }
+
+    fn share(&self, index: usize) -> Signed<R> {
+        self.0.get(index).cloned().unwrap_or_default()
+    }
+
+    fn add_whole(&mut self, number: i64) {
+        self.0.iter_mut().for_each(|share| share.add_whole(number));
+    }
+
+    fn add_times(&mut self, other: &Self, chance: &R) {
+        self.0.resize(self.0.len().max(other.0.len()), Signed::default());
+        self.0.iter_mut().zip(&other.0).for_each(|(own, other)| own.add_times(other, chance));
+    }
+
+    fn beats(&self, other: &Self, player: Player) -> bool {
+        match (&self.0[..], &other.0[..]) {
+            ([own], [other]) => own.beats(other, player),
+            _ => self.share(player.index()).beats(&other.share(player.index()), Player::MAX),
+        }
+    }
+
+    fn sum_cost(&self) -> Result<usize> {
+        self.0.iter().map(Signed::sum_cost).sum()
+    }
+}
+
+impl<R: Ratio> Linear<R> for Shares<R> {
+    fn add_scaled(&mut self, other: &Self, factor: &R) -> Result<()> {
+        self.add_times(other, factor);
+        Ok(())
+    }
+
+    fn reduce(&mut self) -> Result<usize> {
+        self.0.iter_mut().map(Signed::reduce).sum()
     }
 }

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use oddsmith_dice::{Fraction, Meter, Unlimited, Weight};
-use oddsmith_solve::Player::{Max, Min};
 use oddsmith_solve::{
-    Error, Explorer, Fault, Game, Limits, Mover, Moves, Opening, Ratio, Stage, Subgraph, Target,
-    Transition, Turn, Word, chain, decide,
+    Error, Explorer, Fault, Game, Limits, Mover, Moves, Opening, Player, Ratio, Stage, Subgraph,
+    Target, Transition, Turn, Word, chain, decide,
 };
 
 const END: Word = Word::MAX;
@@ -108,7 +107,7 @@ fn bold_play_is_best_against_the_odds() {
         (purse @ (0 | 16), _) => chance(moves, &[(END, (purse / 16).into(), 1)]),
         (purse, 0) => {
             options(moves, (1..=purse.min(16 - purse)).map(|stake| (state | stake, 0)));
-            Turn::Decision(Max)
+            Turn::Decision(Player::MAX)
         }
         (purse, stake) => {
             chance(moves, &[((purse + stake) << 8, 0, 2), ((purse - stake) << 8, 0, 3)])
@@ -122,7 +121,8 @@ fn bold_play_is_best_against_the_odds() {
 fn each_of_two_players_takes_their_own_best_option_in_a_cycle() {
     // Each in turn takes a fair shot or a poor one. Fair shots win the first ½ / (1 − ¼) of the games.
     let (value, _) = solved::<f64>(game(0, |state, moves| {
-        let (player, prize, other) = if state < 3 { (Max, 1, 3) } else { (Min, -1, 0) };
+        let (player, prize, other) =
+            if state < 3 { (Player::MAX, 1, 3) } else { (Player::MIN, -1, 0) };
         if state % 3 == 0 {
             options(moves, [(state + 2, 0), (state + 1, 0)]);
             return Turn::Decision(player);
@@ -138,7 +138,7 @@ fn going_round_is_left_if_it_gains_nothing_and_a_fault_if_it_pays() {
     let round = |reward| {
         solved::<f64>(game(0, move |_, moves| {
             options(moves, [(0, reward), (END, -5)]);
-            Turn::Decision(Max)
+            Turn::Decision(Player::MAX)
         }))
     };
     assert_eq!(round(0).map(|(value, _)| value), Ok(-5.0));
@@ -153,7 +153,7 @@ fn a_game_without_an_end_of_states_is_truncated_where_no_policy_gets() {
             return chance(moves, &[(END, 0, 1), (state + 1, 0, 1)]);
         }
         options(moves, [(END, (state / 2).into()), (state + 1, 0)]);
-        Turn::Decision(Max)
+        Turn::Decision(Player::MAX)
     }))
     .unwrap();
     assert_eq!(value, 0.5);
@@ -169,8 +169,9 @@ fn states_that_share_a_stage_go_side_by_side_to_the_same_answer_as_alone() {
             &Vec::from_iter((0..6).map(Target::out)),
             &vec![R::new(&Weight::of(1), &Weight::of(6)); 6],
         );
-        let choice =
-            |face| choices.push(Mover::Player(Max), &[Target::out(face), Target::out(0)], &[]);
+        let choice = |face| {
+            choices.push(Mover::Player(Player::MAX), &[Target::out(face), Target::out(0)], &[])
+        };
         let entries = Vec::from_iter((1..=6).map(choice));
         let exits = Vec::from_iter((0..=6).map(|face| (u32::from(face > 0), face - 3)));
         let stage =

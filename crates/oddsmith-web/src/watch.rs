@@ -26,6 +26,8 @@ extern "C" {
 extern "C" {
     #[wasm_bindgen(js_name = reportProgress)]
     fn report_progress(share: f64);
+    #[wasm_bindgen(js_name = reportGap)]
+    fn report_gap(gap: &str);
     #[wasm_bindgen(js_name = isStopped)]
     fn is_stopped() -> bool;
 }
@@ -53,6 +55,13 @@ impl Watch {
     pub(crate) fn for_showing() -> Self {
         Self { memory: MEMORY_LIMIT + MEMORY_FOR_SHOWING, is_stoppable: false, ..Self::start() }
     }
+
+    /// Whether it is time for another report.
+    fn is_due(&self) -> bool {
+        let now = milliseconds() as u64;
+        let is_due = now >= self.next_report.load(Relaxed);
+        is_due.then(|| self.next_report.store(now + TICK, Relaxed)).is_some()
+    }
 }
 
 impl Budget for Watch {
@@ -70,10 +79,14 @@ impl Budget for Watch {
     }
 
     fn progress(&self, done: u64, total: u64) {
-        let now = milliseconds() as u64;
-        if now >= self.next_report.load(Relaxed) {
-            self.next_report.store(now + TICK, Relaxed);
+        if self.is_due() {
             report_progress(done as f64 / total.max(1) as f64);
+        }
+    }
+
+    fn gap(&self, gap: f64) {
+        if self.is_due() {
+            report_gap(&format!("{gap:.1e}"));
         }
     }
 }

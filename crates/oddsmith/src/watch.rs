@@ -39,6 +39,8 @@ pub(crate) struct Watch {
 struct Display {
     last_tick: Duration,
     task: Option<Task>,
+    /// That of the search for an equilibrium, while that is the task.
+    gap: Option<f64>,
     bar: Option<ProgressBar>,
     advice: Option<&'static str>,
 }
@@ -129,6 +131,12 @@ impl Budget for Watch {
             _ => self.started.elapsed(),
         };
         display.task = (done < total).then_some(Task { began, done, total });
+        display.gap = None;
+    }
+
+    fn gap(&self, gap: f64) {
+        let Ok(mut display) = self.display.try_lock() else { return };
+        (display.task, display.gap) = (None, Some(gap));
     }
 
     fn threads(&self) -> usize {
@@ -170,12 +178,16 @@ impl Display {
                 bar.set_position((task.share() * 1000.0) as u64);
                 "{wide_bar} {percent:>3}% {msg}"
             }
-            None => "{spinner} working for {elapsed}",
+            None => "{spinner} working for {elapsed}{msg}",
         };
         if let Ok(style) = ProgressStyle::with_template(template) {
             bar.set_style(style);
         }
-        bar.set_message(seconds_left.map_or_else(String::new, |left| rough_time(left) + " left"));
+        let gap =
+            self.gap.map(|gap| format!("; the gap is {gap:.1e}, and Ctrl-C gives the play so far"));
+        bar.set_message(
+            seconds_left.map(|left| rough_time(left) + " left").or(gap).unwrap_or_default(),
+        );
         bar.tick();
     }
 }

@@ -1,5 +1,7 @@
 //! How a call was solved, as `--explain` tells it.
 
+use std::cmp::Reverse;
+
 use oddsmith_dice::text::{counted, grouped};
 
 use super::{Source, Span};
@@ -44,6 +46,16 @@ pub(crate) enum Explanation {
         shared: u64,
         has_cycles: bool,
     },
+    /// The same with secrets, for one player who can come to so many beliefs.
+    Beliefs {
+        census: Census,
+        beliefs: u64,
+    },
+    /// The same for two players, in so many parts.
+    Equilibrium {
+        census: Census,
+        parts: u64,
+    },
     /// A recursion of so many different calls.
     TailCalls {
         calls: u64,
@@ -80,6 +92,8 @@ impl Explanation {
             Self::Branched { runs, ways } => runs as f64 * ways as f64,
             Self::Chain { ref census, .. }
             | Self::Unending { ref census, .. }
+            | Self::Beliefs { ref census, .. }
+            | Self::Equilibrium { ref census, .. }
             | Self::Game { ref census, .. } => census.situations as f64,
             _ => 0.0,
         }
@@ -124,6 +138,14 @@ impl Explanation {
                     format!("{}, and {} within their turns", cycles(has_cycles), grouped(shared));
                 census.describe("found the best play in", &shared)
             }
+            Self::Beliefs { census, beliefs } => {
+                let beliefs = counted(beliefs, "belief", "beliefs");
+                census.describe(&format!("found the best play for {beliefs} about"), "")
+            }
+            Self::Equilibrium { census, parts } => {
+                let parts = counted(parts, "part", "parts");
+                census.describe(&format!("found an equilibrium for {parts} of"), "")
+            }
             Self::Unfinished => "was stopped while it tried dynamic programming".to_owned(),
             Self::Planned { rolls, states, passes, has_scans, is_inwards } => format!(
                 "solved by dynamic programming: {} in place of {} rolls{}{}{}",
@@ -148,6 +170,14 @@ fn cycles(has_cycles: bool) -> &'static str {
 }
 
 impl Census {
+    /// Keeps the largest few of its causes and some `more`.
+    pub(crate) fn add(&mut self, more: impl IntoIterator<Item = (String, u64)>) {
+        const MOST_NAMED: usize = 4;
+        self.causes.extend(more);
+        self.causes.sort_by_key(|(_, count)| Reverse(*count));
+        self.causes.truncate(MOST_NAMED);
+    }
+
     pub(super) fn describe(&self, before: &str, after: &str) -> String {
         let mut text =
             format!("{before} {}{after}", counted(self.situations, "situation", "situations"));

@@ -3,9 +3,11 @@
 use std::mem::{Discriminant, discriminant};
 
 use indexmap::IndexMap;
+use oddsmith_dice::Stop;
 use oddsmith_dice::choice::Choice;
+use oddsmith_dice::play::Standing;
 use oddsmith_dice::text::Percent;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Diagnostic, Dialect, Explanation, Misreading, Result, Source, Span};
 use crate::limits::{HARMLESS_CUT, MOST_LOOP_CUT};
@@ -29,6 +31,10 @@ pub(crate) struct Diagnostics {
     unending: Option<Span>,
     /// The play that was found, by call. One more is kept than is listed, to tell that there are more.
     choices: IndexMap<String, Vec<Choice>, FxBuildHasher>,
+    /// For the number of each function that has been played, its call with the largest gap.
+    standings: FxHashMap<usize, Standing>,
+    /// What has ended a search for an equilibrium, and ends the program once that play has been shown.
+    pub(crate) stop: Option<Stop>,
 }
 
 impl Diagnostics {
@@ -60,6 +66,7 @@ impl Diagnostics {
     pub(crate) fn has_news(&self) -> bool {
         !self.remarks.is_empty()
             || !self.choices.is_empty()
+            || !self.standings.is_empty()
             || self.too_deep.is_some()
             || self.unending.is_some()
     }
@@ -144,6 +151,17 @@ impl Diagnostics {
         }
     }
 
+    pub(crate) fn standing(&self, function: usize) -> Option<&Standing> {
+        self.standings.get(&function)
+    }
+
+    /// Takes note of a call of the `function` with this number.
+    pub(crate) fn played(&mut self, function: usize, standing: &Standing) {
+        if self.standing(function).is_none_or(|known| standing.gap > known.gap) {
+            self.standings.insert(function, standing.clone());
+        }
+    }
+
     pub(crate) fn has_room_for_choices(&self) -> bool {
         self.choices.len() <= MOST_CALLS_LISTED
     }
@@ -171,6 +189,8 @@ impl Diagnostics {
     pub(crate) fn append(&mut self, later: Self) {
         self.too_deep = self.too_deep.or(later.too_deep);
         self.unending = later.unending.or(self.unending);
+        self.stop = self.stop.or(later.stop);
+        later.standings.iter().for_each(|(function, standing)| self.played(*function, standing));
         later.choices.values().for_each(|choices| self.list_choices(choices));
         for (key, (size, remark)) in later.remarks {
             self.remark_on_largest(key, size, || remark);

@@ -178,7 +178,12 @@ fn on_operand<'a>(
             let other = if operands.len() == 2 { constant(operands[1 - index]) } else { None };
             by_operation(operation, Operand { index, other }, demands[*to as usize])
         }
-        Instruction::Choose(choice) if index >= choice.operands().count() => Demand::NOTHING,
+        Instruction::Choose(choice)
+            if let Some(mention) = index.checked_sub(choice.operands().count())
+                && mention < choice.mentions.len() =>
+        {
+            Demand::NOTHING
+        }
         Instruction::Unless { .. } => Demand::TRUTH,
         Instruction::Return(_) => Demand::ANY_ORDER,
         Instruction::Call(site) if let Some(inlined) = &site.inlined => {

@@ -57,6 +57,11 @@ impl Uses {
         Self::in_block(&function.body, own, &|_| false)
     }
 
+    /// The functions that it calls.
+    pub(super) fn callees(&self) -> impl Iterator<Item = Shape> {
+        self.calls.keys().copied()
+    }
+
     fn in_block(block: &[Statement], own: FixedBitSet, is_outside: &dyn Fn(Span) -> bool) -> Self {
         let (uses, broken, returned) = Default::default();
         let mut walk = Walk { uses, is_outside, own: Some(own), broken, returned };
@@ -164,7 +169,11 @@ impl Walk<'_> {
                     self.returned = common(self.returned.take(), self.own.take())
                 }
                 Statement::Command(command) => command.shown().for_each(|it| self.read(it.0)),
-                Statement::Perform(_) | Statement::Given(_) => {}
+                Statement::Secret(_, body) => self.block(body),
+                Statement::Perform(_)
+                | Statement::Given(_)
+                | Statement::Show { .. }
+                | Statement::Players(_) => {}
             }
         }
     }
@@ -179,7 +188,8 @@ impl Walk<'_> {
     fn expression(&mut self, expression: &Expression) {
         match &expression.atom {
             Atom::Choose(choice) if let Some((variable, test)) = &choice.test => {
-                let others = choice.offer.size().into_iter().chain([&choice.from]);
+                let others = choice.seat().into_iter().chain(choice.offer.size());
+                let others = others.chain([&choice.from]);
                 others.for_each(|part| self.expression(part));
                 self.hiding(&[*variable], |walk| walk.expression(test));
                 choice.otherwise.iter().for_each(|part| self.expression(part));

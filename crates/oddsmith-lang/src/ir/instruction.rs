@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use oddsmith_solve::Player;
 use smallvec::{SmallVec, smallvec};
 
 use crate::diagnostic::Diagnostic;
 use crate::ops::piece::Role;
 use crate::ops::{Arithmetic, Kind, Offer, Operation, Part, weights};
-use crate::syntax::{Command, FunctionId, Shape, Variable};
+use crate::syntax::{Chooser, Command, FunctionId, Shape, Variable};
 
 /// An index into a frame, which holds variables, constants and intermediate results alike.
 pub(crate) type Register = u32;
@@ -32,6 +31,15 @@ pub(crate) enum Instruction {
     /// sequence. A function with parameters `:n` or `:s` starts with it.
     Roll(Vec<(Register, Kind)>),
     Choose(Decision),
+    /// Has the players of a game see a value: all of them, or those in `to`. Only this tells them anything.
+    Show {
+        value: Register,
+        to: Option<Register>,
+        /// The variable's, if the value has been rolled, drawn or chosen for one.
+        name: Option<Register>,
+    },
+    /// Seats the players of a game.
+    Seat(Register),
     /// Ends a run that `given` doesn't pass.
     LeaveOut,
     Jump(Address),
@@ -101,7 +109,7 @@ pub(crate) struct Loop {
 pub(crate) struct Decision {
     pub(crate) offer: Offer<Register>,
     pub(crate) from: Register,
-    pub(crate) player: Player,
+    pub(crate) chooser: Chooser<Register>,
     pub(crate) to: Register,
     /// The variables that the options are made from. They are kept, to say what the situation is.
     pub(crate) mentions: Vec<Register>,
@@ -141,7 +149,22 @@ pub(super) type Edge = (Address, SmallVec<[Register; 2]>);
 impl Instruction {
     /// Whether the machine leaves it to whoever runs the frame, whatever the registers hold.
     pub(crate) fn always_yields(&self) -> bool {
-        matches!(self, Self::Command(..) | Self::Choose(_) | Self::Head { .. } | Self::Leave { .. })
+        self.is_turn() || matches!(self, Self::Command(..) | Self::Leave { .. })
+    }
+
+    /// Whether a game has a state at it, whatever the registers hold.
+    #[inline]
+    pub(crate) fn is_turn(&self) -> bool {
+        matches!(self, Self::Head { .. } | Self::Choose(_) | Self::Show { .. } | Self::Seat(_))
+    }
+
+    /// If it is a choice `as` some player, the temporary that has their name.
+    pub(crate) fn seat(&self) -> Option<Register> {
+        if let Self::Choose(Decision { chooser: Chooser::Seat(it), .. }) = self {
+            Some(*it)
+        } else {
+            None
+        }
     }
 
     /// Whether it is like `S: {S, N}` or `2@S: N`, and so takes no time for what it leaves as it is.
@@ -181,6 +204,7 @@ impl Instruction {
             Self::Copy { from: one, .. }
             | Self::Check(one, _)
             | Self::Round(one)
+            | Self::Seat(one)
             | Self::Unless { condition: one, .. }
             | Self::EnterSequence(Loop { bound: one, .. }, _)
             | Self::Return(Some(one)) => smallvec![*one],
@@ -188,9 +212,12 @@ impl Instruction {
                 SmallVec::from_slice(all)
             }
             Self::Roll(rolls) => rolls.iter().map(|(register, _)| *register).collect(),
-            Self::Choose(choice) => {
-                choice.operands().chain(choice.mentions.iter().copied()).collect()
-            }
+            Self::Choose(choice) => choice
+                .operands()
+                .chain(choice.mentions.iter().copied())
+                .chain(self.seat())
+                .collect(),
+            Self::Show { value, to, .. } => [*value].into_iter().chain(*to).collect(),
             Self::EnterRange(lap, _) | Self::Next(lap, _) => smallvec![lap.counter, lap.bound],
             Self::CallByName { arguments, variables, .. } => {
                 arguments.iter().copied().chain(variables.iter().map(|it| it.1)).collect()
@@ -224,6 +251,8 @@ impl Instruction {
             | Self::NoResult { to } => smallvec![(next, smallvec![to])],
             Self::Check(..)
             | Self::Roll(_)
+            | Self::Show { .. }
+            | Self::Seat(_)
             | Self::Command(..)
             | Self::Head { .. }
             | Self::Leave { .. } => smallvec![to(next)],

@@ -6,6 +6,7 @@ mod choice;
 mod expression;
 mod loops;
 mod place;
+mod secret;
 
 use std::sync::Arc;
 
@@ -42,6 +43,7 @@ struct Lowering<'a> {
     /// In a game that has `given`: whether a choice has been made.
     has_chosen: Option<Register>,
     in_output: bool,
+    in_secret: bool,
     /// Whether the operand of a `roll` is being emitted.
     in_roll: bool,
     /// At the top level, the variables that a call may read.
@@ -93,15 +95,20 @@ impl Routine {
         let kinds =
             (0..).zip(&function.parameters).filter_map(|(at, (_, kind))| Some((at, (*kind)?)));
         let rolls: Vec<_> = kinds.filter(|(_, kind)| *kind != Kind::Dice).collect();
+        let game =
+            if function.chooses { Contents::of(&function.body) } else { Contents::default() };
+        let routine = &mut lowering.routine;
+        (routine.chooses, routine.has_secrets, routine.has_players) =
+            (game.chooses, game.secrets, game.players);
         if !rolls.is_empty() {
-            lowering.emit(Instruction::Roll(rolls), function.name);
+            lowering.emit(Instruction::Roll(rolls.clone()), function.name);
+            rolls.into_iter().for_each(|(it, _)| lowering.let_see(it, it, function.name));
         }
-        if function.chooses && Contents::of(&function.body).givens {
+        if game.givens {
             lowering.has_chosen = Some(lowering.counter(function.name));
         }
         lowering.block(&function.body);
-        let (recursive, rolls, chooses) = (free.recursive, function.rolls, function.chooses);
-        Self { recursive, rolls, chooses, ..lowering.finish(function.name) }
+        Self { recursive: free.recursive, rolls: function.rolls, ..lowering.finish(function.name) }
     }
 
     /// Each variable of the top level is the register of its own number.
@@ -149,6 +156,7 @@ impl<'a> Lowering<'a> {
             breaks: Vec::new(),
             has_chosen: None,
             in_output: false,
+            in_secret: false,
             in_roll: false,
             shared: Arc::default(),
             taken: Vec::new(),
@@ -213,8 +221,9 @@ impl<'a> Lowering<'a> {
 
     fn emit(&mut self, instruction: Instruction, span: Span) -> Address {
         let level = self.inlining.len() as u32;
-        let (in_loop, in_output) = (self.loops_open > 0, self.in_output);
-        self.routine.provenance.push(Provenance { span, level, in_loop, in_output, pitfall: None });
+        let (in_loop, in_output, in_secret) = (self.loops_open > 0, self.in_output, self.in_secret);
+        let provenance = Provenance { span, level, in_loop, in_output, in_secret, pitfall: None };
+        self.routine.provenance.push(provenance);
         self.routine.code.push(instruction);
         self.here() - 1
     }
@@ -250,6 +259,9 @@ impl<'a> Lowering<'a> {
                 Statement::While { condition, body } => self.repeat_while(condition, body),
                 Statement::Break(span) => self.break_out(*span),
                 Statement::Given(condition) => self.given(condition),
+                Statement::Secret(_, body) => self.secretly(body),
+                Statement::Show { value, to } => self.show(value, to.as_ref()),
+                Statement::Players(players) => self.seat(players),
                 Statement::Result(value) => self.result(value),
                 Statement::Command(command) => self.command(command),
             }

@@ -44,6 +44,9 @@ pub(crate) struct Routine {
     /// Whether it has `roll`, `draw`, `given` or `choose`.
     pub(crate) rolls: bool,
     pub(crate) chooses: bool,
+    /// Whether it chooses and has `secret`, and whether it chooses and has `players`.
+    pub(crate) has_secrets: bool,
+    pub(crate) has_players: bool,
     /// The most built-ins and inlined calls that it opens within each other.
     pub(crate) levels: u32,
     /// Whether it can end up calling itself.
@@ -62,6 +65,8 @@ pub(crate) struct Provenance {
     pub(crate) in_loop: bool,
     /// Whether it is a step towards an output, and so bears on no other.
     pub(crate) in_output: bool,
+    /// Whether it is part of a statement that is `secret`.
+    pub(crate) in_secret: bool,
     pub(crate) pitfall: Option<Box<Pitfall>>,
 }
 

@@ -12,13 +12,18 @@ use crate::diagnostic::{Diagnostic, Misreading, Result};
 use crate::syntax::{Command, Tree};
 
 /// For each instruction, the registers that may come from a roll on reaching it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Taint(Vec<FixedBitSet>);
 
 impl Taint {
     pub(crate) fn of(routine: &Routine) -> Self {
+        Self::from(routine, &|at| is_roll(routine, at))
+    }
+
+    /// The same for the values that come from an instruction which `is_source`, until they are shown to all.
+    pub(super) fn from(routine: &Routine, is_source: &dyn Fn(Address) -> bool) -> Self {
         let mut taint = Self::nothing(routine);
-        taint.spread(routine, 0..routine.code.len() as Address, true);
+        taint.spread(routine, 0..routine.code.len() as Address, is_source);
         taint
     }
 
@@ -30,7 +35,8 @@ impl Taint {
         let first = routine.code.iter().position(|it| matches!(it, Instruction::Roll(_)));
         routine.admit_rolls().map_err(|it| it.at(routine.span(first.unwrap_or(0) as Address)))?;
         let mut taint = Self::nothing(routine);
-        let deciders = taint.spread(routine, 0..routine.code.len() as Address, true);
+        let deciders =
+            taint.spread(routine, 0..routine.code.len() as Address, &|at| is_roll(routine, at));
         for (at, instruction) in (0..).zip(&routine.code) {
             if let Instruction::Command(command, _) = instruction {
                 taint.admit(command, at, deciders[at as usize], routine, tree)?;
@@ -52,13 +58,13 @@ impl Taint {
         routine.liveness().live(at + 1).is_disjoint(&self.0[at as usize + 1])
     }
 
-    /// Follows the values through a stretch of code until nothing changes, and takes in `new_rolls`
-    /// or not. Gives, for each instruction, the outermost branch on a roll that it stands under.
+    /// Follows the values through a stretch of code until nothing changes, and takes in those of each
+    /// instruction that `is_source`. Gives, for each instruction, the outermost branch on a roll that it stands under.
     fn spread(
         &mut self,
         routine: &Routine,
         stretch: Range<Address>,
-        new_rolls: bool,
+        is_source: &dyn Fn(Address) -> bool,
     ) -> Vec<Option<Address>> {
         let (mut deciders, mut changed) = (vec![None; routine.code.len()], true);
         let mut branches = FixedBitSet::with_capacity(routine.code.len());
@@ -72,12 +78,18 @@ impl Taint {
                         changed |= decided < at;
                     }
                 }
-                let is_rolled = reads_roll || deciders[at as usize].is_some();
+                let is_rolled = reads_roll || deciders[at as usize].is_some() || is_source(at);
                 for (next, writes) in instruction.edges(at) {
                     let mut after = self.0[at as usize].clone();
                     writes.iter().for_each(|register| after.set(*register as usize, is_rolled));
-                    if let (Instruction::Roll(rolls), true) = (instruction, new_rolls) {
-                        after.extend(rolls.iter().map(|(register, _)| *register as usize));
+                    match instruction {
+                        Instruction::Roll(rolls) if is_source(at) => {
+                            after.extend(rolls.iter().map(|(register, _)| *register as usize))
+                        }
+                        Instruction::Show { value, to: None, .. } if !is_source(at) => {
+                            after.remove(*value as usize)
+                        }
+                        _ => {}
                     }
                     changed |= !after.is_subset(&self.0[next as usize]);
                     self.0[next as usize].union_with(&after);
@@ -148,7 +160,7 @@ impl Taint {
                 (earlier.get_or_insert_with(|| Self::nothing(routine)), body.start() - 1);
             body.clone().for_each(|at| earlier.0[at as usize].clear());
             earlier.0[entry as usize].clone_from(&self.0[entry as usize]);
-            earlier.spread(routine, entry..body.end() + 1, false);
+            earlier.spread(routine, entry..body.end() + 1, &|_| false);
             givens.into_iter().find(|(at, it)| earlier.is_rolled(*at, *it))
         })?;
         let misreading = Misreading::new("this `given` holds for the later turns of the loop too")
@@ -156,6 +168,11 @@ impl Taint {
             .advise("for each turn to keep the conditions before it, count the turns with `while`");
         Some(misreading.at(routine.span(given)))
     }
+}
+
+/// What is shown still comes from its roll.
+fn is_roll(routine: &Routine, at: Address) -> bool {
+    matches!(routine.code[at as usize], Instruction::Roll(_) | Instruction::Show { .. })
 }
 
 /// The instructions of which the one `at` an address decides whether they run, or how often. Where a

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 
 use super::free_variables::Change;
-use super::{Address, Definitions, FunctionTable, Instruction, Register, Routine};
+use super::{Address, Definitions, FunctionTable, Instruction, Register, Routine, leaks};
 use crate::diagnostic::{Diagnostic, Misreading, Result, Span};
 use crate::syntax::{Atom, Expression, FunctionId, Statement, Tree, Variable};
 
@@ -18,6 +18,7 @@ pub(crate) fn traps(tree: &Arc<Tree>) -> Result<Vec<Diagnostic>> {
     (0..).zip(&tree.functions).for_each(|(id, it)| table.define(it.shape, FunctionId(id)));
     let traps = Traps { tree, definitions: Definitions::new(tree).with(table) };
     let called = traps.called();
+    let leaks = leaks::check(&traps.definitions, &called)?;
     let mut found = Vec::from_iter(called.iter().find_map(|caller| traps.own_choice(*caller)));
     let changes =
         |&id: &FunctionId| traps.definitions.uses(id).changes.keys().map(move |it| (id, *it));
@@ -34,7 +35,7 @@ pub(crate) fn traps(tree: &Arc<Tree>) -> Result<Vec<Diagnostic>> {
     if !changes.is_empty() {
         warnings.extend(tree.all_expressions().find_map(|it| traps.drawn_twice(it)));
     }
-    Ok(warnings)
+    Ok([warnings, leaks].concat())
 }
 
 struct Traps<'a> {
@@ -75,7 +76,7 @@ impl Traps<'_> {
     fn own_choice(&self, caller: FunctionId) -> Option<Misreading> {
         let functions = &self.tree.functions;
         let is_plain =
-            |it: &&Expression| matches!(&it.atom, Atom::Choose(it) if it.player.is_none());
+            |it: &&Expression| matches!(&it.atom, Atom::Choose(it) if it.chooser.is_none());
         let calls = self.calls_in(&functions[caller.0].body).into_iter();
         calls.filter(|(id, _)| *id != caller && functions[id.0].chooses).find_map(|(id, _)| {
             let all = Statement::all_of(&functions[id.0].body);

@@ -118,7 +118,8 @@ pub(super) fn read(tree: &Tree) -> FixedBitSet {
     read
 }
 
-/// Each variable of these `statements` that isn't `read`, and its first value.
+/// Each variable of these `statements` that isn't `read`, and its first value. Where there are secrets,
+/// a roll may be there only to be seen.
 fn unread<'a>(
     tree: &'a Tree,
     statements: impl Iterator<Item = &'a Statement>,
@@ -126,9 +127,11 @@ fn unread<'a>(
 ) -> impl Iterator<Item = (&'a str, Span)> {
     let mut passed = read.clone();
     passed.extend(tree.parameters.iter().map(|it| it.variable.0));
+    let has_secrets = tree.all_statements().any(|it| matches!(it, Statement::Secret(..)));
+    let is_seen = move |value: &Expression| has_secrets && value.rolls();
     statements.filter_map(move |statement| match statement {
         Statement::Assign(variable, value)
-            if !has_another_use(value) && !passed.put(variable.0) =>
+            if !has_another_use(value) && !is_seen(value) && !passed.put(variable.0) =>
         {
             Some((tree.variables[variable.0].as_str(), value.span))
         }

@@ -5,6 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
+use oddsmith_dice::play::Standing;
 use oddsmith_dice::{Die, MOST_SORTED_DICE, Meter, Weight};
 
 use super::{Cut, Test};
@@ -21,6 +22,7 @@ struct Shared {
     form: Box<dyn Form>,
     fingerprint: OnceLock<u64>,
     as_thrown: OnceLock<Dice>,
+    standing: OnceLock<Box<Standing>>,
 }
 
 /// What is known about dice without working out or rolling them.
@@ -99,8 +101,8 @@ impl Outline {
 
 impl Dice {
     pub(crate) fn new(form: impl Form, outline: Outline, cut: Cut) -> Self {
-        let (fingerprint, as_thrown) = Default::default();
-        Self(Arc::new(Shared { outline, cut, form: Box::new(form), fingerprint, as_thrown }))
+        let ((fingerprint, as_thrown, standing), form) = (Default::default(), Box::new(form));
+        Self(Arc::new(Shared { outline, cut, form, fingerprint, as_thrown, standing }))
     }
 
     /// The dice that lie on the table. To AnyDice `0d6` and `(d3)d6` are each one die, but a suffix
@@ -115,6 +117,15 @@ impl Dice {
 
     pub(super) fn set_as_thrown(&self, dice: Self) {
         self.0.as_thrown.get_or_init(|| dice);
+    }
+
+    /// That of the game whose very result these dice are.
+    pub(crate) fn standing(&self) -> Option<&Standing> {
+        self.0.standing.get().map(|standing| &**standing)
+    }
+
+    pub(crate) fn set_standing(&self, standing: Standing) {
+        self.0.standing.get_or_init(|| standing.into());
     }
 
     pub(crate) fn outline(&self) -> &Outline {

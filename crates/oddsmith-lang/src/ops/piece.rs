@@ -22,6 +22,7 @@ pub(crate) enum Role {
     Member,
     Field,
     StepResult,
+    Shown,
 }
 
 impl Role {
@@ -32,7 +33,8 @@ impl Role {
     #[inline]
     pub(crate) fn takes(self, kind: Kind) -> bool {
         kind == Kind::Number
-            || kind == Kind::Sequence && matches!(self, Self::Field | Self::StepResult)
+            || kind == Kind::Sequence
+                && matches!(self, Self::Field | Self::StepResult | Self::Shown)
     }
 
     pub(crate) fn admit(self, kind: Kind) -> Result<()> {
@@ -46,6 +48,9 @@ impl Role {
                 "a step gives a plain value, and this is dice",
                 "roll them, as in `result: roll d6`",
             ),
+            (Self::Shown, _) => {
+                ("`show` takes a plain value, and this is dice", "put `roll` before them")
+            }
             (_, Kind::Dice) => {
                 ("a piece holds a plain value, and this is dice", "put `roll` before them")
             }

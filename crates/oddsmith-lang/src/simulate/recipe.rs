@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
 
 use oddsmith_dice::StepBudget;
-use oddsmith_dice::choice::Choice;
+use oddsmith_dice::play::Standing;
 use oddsmith_dice::text::grouped;
 use oddsmith_dice::{Budget, Meter};
 use rustc_hash::FxBuildHasher;
@@ -102,6 +102,12 @@ impl Recipe {
     #[inline]
     pub(super) fn of(dice: &Dice) -> &Self {
         dice.downcast()
+    }
+
+    /// That of the game whose very result it is, once that has been played.
+    pub(super) fn standing(&self) -> Option<&Standing> {
+        let Procedure::Expansion(expansion) = &self.procedure else { return None };
+        Some(&expansion.best_play.get()?.as_ref().ok()?.1.standing)
     }
 
     /// The same dice, worked out.
@@ -203,7 +209,7 @@ impl Expansion {
         &self,
         machine: &mut Machine,
         span: Span,
-    ) -> Result<(Follower<'_>, &[Choice])> {
+    ) -> Result<(Follower<'_>, &BestPlay)> {
         let find = || {
             let inputs = self.inputs_worked_out(machine)?;
             let frame = &mut Frame::new(Call { inputs: &inputs, ..self.call(span) });
@@ -211,7 +217,7 @@ impl Expansion {
             Ok((inputs, Box::new(play)))
         };
         let (inputs, play) = self.best_play.get_or_init(find).as_ref().map_err(Clone::clone)?;
-        Ok((Follower::new(play, Frame::new(Call { inputs, ..self.call(span) })), &play.choices))
+        Ok((Follower::new(play, Call { inputs, ..self.call(span) }), play))
     }
 
     pub(super) fn call(&self, span: Span) -> Call<'_> {

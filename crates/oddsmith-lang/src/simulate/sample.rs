@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
+use oddsmith_dice::play::Standing;
 use oddsmith_dice::{
     DiceError, Interval, MOST_OUTCOMES, Meter, Odds, StepBudget, Weights, run_blocks,
 };
@@ -52,7 +53,9 @@ impl Outputs for Sampled {
             }
             Ok(())
         });
-        counts.iter().try_for_each(|counts| self.publish(heading, counts, cut, &mut machine.cx))?;
+        counts.iter().try_for_each(|counts| {
+            self.publish(heading, (counts, recipe.standing()), cut, &mut machine.cx)
+        })?;
         status
     }
 
@@ -69,7 +72,7 @@ impl Outputs for Sampled {
             });
         if counts.len() == course.len() {
             course.deliver(machine, self, |it, machine, place, heading| {
-                it.publish(heading, &counts[place], Cut::NONE, &mut machine.cx)
+                it.publish(heading, (&counts[place], None), Cut::NONE, &mut machine.cx)
             })?;
         }
         status
@@ -124,7 +127,7 @@ impl Sampled {
     fn publish(
         &mut self,
         heading: &Heading,
-        counts: &Counts,
+        (counts, standing): (&Counts, Option<&Standing>),
         cut: Cut,
         cx: &mut Context,
     ) -> Result<()> {
@@ -139,11 +142,11 @@ impl Sampled {
         }
         let odds = Odds::new(heading.label.clone(), values, Weights::Sampled(hits));
         // A simulation that has been stopped still gives its estimate, unless that takes long too.
-        let budget = cx.meter.budget();
+        let (budget, play) = (cx.meter.budget(), heading.play(standing, &cx.diagnostics));
         let output = match budget.poll() {
-            Ok(()) => heading.output(&cx.codebook, odds, &cx.meter)?,
+            Ok(()) => heading.output(&cx.codebook, odds, play, &cx.meter)?,
             Err(stop) => heading
-                .output(&cx.codebook, odds, &Meter::new(&StepBudget::grace(budget)))
+                .output(&cx.codebook, odds, play, &Meter::new(&StepBudget::grace(budget)))
                 .or(Err(stop))?,
         };
         self.outputs.push(output.with_cut(cut));

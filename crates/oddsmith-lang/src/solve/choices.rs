@@ -1,21 +1,27 @@
 //! A function that chooses: its best play, and its odds under that play.
 //!
-//! `rules` makes it a game for the solver. `advice` lists the play that was found, and a `follower`
-//! takes a simulation along it.
+//! `rules` makes it a game for the solver, whose `secrets` take other methods. `advice` and `knowledge`
+//! list the play that was found, and a `follower` takes a simulation along it.
 
 mod advice;
 mod follower;
+mod knowledge;
 mod listing;
 mod mistakes;
 mod rules;
+mod secrets;
+mod sights;
 
+use oddsmith_dice::choice::Choice;
+use oddsmith_dice::play::Standing;
 use oddsmith_dice::{Budget, Meter};
 use oddsmith_solve::chain::Absorption;
 use oddsmith_solve::decide::{self, Solution};
-use oddsmith_solve::{Error, Explorer, Game, Limits, Ratio, Reward};
+use oddsmith_solve::{Error, Explorer, Game, Ratio, Reward};
 
 pub(crate) use self::follower::{BestPlay, Follower};
 use self::rules::Rules;
+use self::secrets::Hidden;
 use super::Strategy;
 use super::driver::Driver;
 use super::exploring::{Aside, census};
@@ -23,14 +29,22 @@ use super::precision::Precision;
 use super::results::Results;
 use super::situation::{Layout, Place};
 use crate::diagnostic::{Diagnostic, Explanation, Result};
-use crate::limits::{MOST_GAME_SITUATIONS, MOST_SITUATIONS};
 use crate::ops::{Cut, Value};
 use crate::vm::{Frame, Machine};
 
-/// A game, and all that is found of it short of its odds.
+/// A game without secrets, and all that is found of it short of its odds.
 struct Solved<R> {
     explorer: Explorer<R>,
     solution: Solution<R>,
+}
+
+/// Where the runs of any game end, under the play that was found.
+struct Played<R> {
+    explorer: Explorer<R>,
+    absorption: Absorption<R>,
+    is_truncated: bool,
+    standing: Standing,
+    choices: Vec<Choice>,
 }
 
 /// The results of a `frame` that has yet to start, under the best play.
@@ -38,42 +52,39 @@ pub(super) fn results<W: Precision>(
     machine: &mut Machine,
     frame: &mut Frame,
     strategy: Strategy,
-) -> Result<Results<W>> {
-    let layout = Layout::from(frame, 0);
+) -> Result<(Results<W>, Standing)> {
+    let (layout, routine, function) = (Layout::from(frame, 0), frame.routine, frame.call.function);
+    let lists_choices = strategy.lists_choices && machine.cx.diagnostics.has_room_for_choices();
     let mut rules = Rules::new(Driver::<W>::new(machine, frame, &layout, strategy));
-    let mut solved = Solved::find(&mut rules)?;
-    let absorption = solved.play_out(&mut rules)?;
-    if strategy.lists_choices && rules.driver.machine.cx.diagnostics.has_room_for_choices() {
-        let choices = advice::choices(&mut rules, &solved, &absorption)?;
-        rules.driver.machine.cx.diagnostics.list_choices(&choices);
-    }
+    let Played { explorer, absorption, is_truncated, standing, choices } = match routine.has_secrets
+    {
+        true => Hidden::find(&mut rules)?.into_played(&mut rules, lists_choices)?,
+        false => Solved::find(&mut rules)?.into_played(&mut rules, lists_choices)?,
+    };
 
     let mut results = Results::default();
-    results.rolled = rules.cuts.total(&solved.explorer, &absorption);
-    if solved.solution.is_truncated() {
+    results.rolled = rules.cuts.total(&explorer, &absorption);
+    if is_truncated {
         results.rolled = results.rolled.plus(Cut { loops: f64::MIN_POSITIVE, ..Cut::NONE });
     }
-    let is_plain = rules.least_plain_reward() == Reward::MIN;
-    let (routine, cx) = (rules.driver.frame.routine, &mut rules.driver.machine.cx);
+    let (is_plain, cx) = (rules.least_plain_reward() == Reward::MIN, &mut rules.driver.machine.cx);
+    cx.diagnostics.list_choices(&choices);
+    cx.diagnostics.played(function.0, &standing);
     if let Some(head) = routine.repetitions.keys().min().filter(|_| results.rolled.loops > 0.0) {
         cx.diagnostics.cut_loop(routine.span(*head));
     }
     for (ending, weight) in absorption.weighted()? {
-        let Place { at, cut } = Place::of(solved.explorer.state(ending.to));
+        let Place { at, cut } = Place::of(explorer.state(ending.to));
         let result = if is_plain { cx.codebook.admit(ending.reward)? } else { ending.reward };
         let result = if at == Place::LEFT_OUT { cx.empty_die()? } else { Value::Number(result) };
         results.add(Some(&result), cut.is_so(), &weight, cx)?;
     }
-    Ok(results)
+    Ok((results, standing))
 }
 
 impl<R: Ratio> Solved<R> {
     fn find<W: Precision<Ratio = R>>(rules: &mut Rules<W>) -> Result<Self> {
-        let (most_states, tolerance) = (MOST_GAME_SITUATIONS, rules.driver.strategy.tolerance);
-        let mut explorer =
-            Explorer::new(Limits { most_states, most_rewards: MOST_SITUATIONS, tolerance });
-        let (start, reward) = rules.arrive(0)?;
-        explorer.start(rules, &start, reward, R::one());
+        let mut explorer = rules.explorer()?;
         let solution = metered(rules, |rules, meter| decide::solve(&mut explorer, rules, meter));
         let solution = solution.map_err(|error| mistakes::blame(rules, &explorer, error))?;
         let explanation = Explanation::Game {
@@ -82,13 +93,48 @@ impl<R: Ratio> Solved<R> {
             has_cycles: solution.has_cycles(),
         };
         rules.driver.machine.cx.diagnostics.explain(rules.driver.frame.call.span, explanation);
-        Ok(Self { explorer, solution })
+        let solved = Self { explorer, solution };
+        advice::note_tie(rules, &solved).map(|()| solved)
     }
 
     fn play_out<W: Precision<Ratio = R>>(&mut self, rules: &mut Rules<W>) -> Result<Absorption<R>> {
         let Self { explorer, solution } = self;
         let absorption = metered(rules, |rules, meter| solution.play_out(explorer, rules, meter));
         absorption.map_err(|error| mistakes::blame(rules, explorer, error))
+    }
+
+    fn into_played<W: Precision<Ratio = R>>(
+        mut self,
+        rules: &mut Rules<W>,
+        lists_choices: bool,
+    ) -> Result<Played<R>> {
+        let absorption = self.play_out(rules)?;
+        let choices = lists_choices.then(|| advice::choices(rules, &self, &absorption));
+        Ok(Played {
+            choices: choices.transpose()?.unwrap_or_default(),
+            is_truncated: self.solution.is_truncated(),
+            standing: rules.standing(),
+            explorer: self.explorer,
+            absorption,
+        })
+    }
+}
+
+impl<R: Ratio> Hidden<R> {
+    fn into_played<W: Precision<Ratio = R>>(
+        mut self,
+        rules: &mut Rules<W>,
+        lists_choices: bool,
+    ) -> Result<Played<R>> {
+        let runs = self.play_out(rules)?;
+        let choices = lists_choices.then(|| knowledge::choices(rules, &mut self, &runs));
+        Ok(Played {
+            choices: choices.transpose()?.unwrap_or_default(),
+            is_truncated: runs.is_truncated,
+            standing: self.standing(rules),
+            explorer: self.explorer,
+            absorption: runs.absorption,
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use oddsmith_dice::{Die, Meter};
-use oddsmith_solve::{Ratio, Reward, Word};
+use oddsmith_solve::{Player, Ratio, Reward, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Strategy;
@@ -12,6 +12,7 @@ use super::axis::Axis;
 use super::packing::{Packer, Words, as_small};
 use super::plan::{self, Halt, Onward};
 use super::precision::Precision;
+use super::seats::Seats;
 use super::situation::{Layout, Place, Situations, Timestamp};
 use crate::diagnostic::{Explanation, Obstacle, Result};
 use crate::ir::{Address, Instruction, Register};
@@ -31,6 +32,7 @@ pub(super) struct Driver<'r, 'm, 'f, W: Precision> {
     /// The heads of the counted loops whose runs go round one by one, and not as a chain.
     pub(super) unchained: FxHashSet<Address>,
     pub(super) packer: Packer,
+    pub(super) seats: Seats,
     /// For the dice that have had no plan at an address.
     unplanned: FxHashMap<(Address, Dice), Rc<Outcomes<W>>>,
 }
@@ -93,8 +95,8 @@ impl<'r, 'm, 'f, W: Precision> Driver<'r, 'm, 'f, W> {
         layout: &'r Layout,
         strategy: Strategy,
     ) -> Self {
-        let (done, unchained, packer, unplanned) = Default::default();
-        Self { machine, frame, layout, strategy, done, unchained, packer, unplanned }
+        let (done, unchained, packer, seats, unplanned) = Default::default();
+        Self { machine, frame, layout, strategy, done, unchained, packer, seats, unplanned }
     }
 
     #[inline]
@@ -108,10 +110,11 @@ impl<'r, 'm, 'f, W: Precision> Driver<'r, 'm, 'f, W> {
         self.layout.registers(self.frame.routine, at)
     }
 
-    /// No name is a reward, so a program that has no other codes has only plain ones.
+    /// Only among players is a name a reward, so any other program without amounts has only plain ones.
     pub(super) fn least_plain_reward(&self) -> Reward {
         let codebook = &self.machine.cx.codebook;
-        if codebook.has_amounts() { codebook.first_number } else { Reward::MIN }
+        let has_codes = codebook.has_amounts() || self.frame.routine.has_players;
+        if has_codes { codebook.first_number } else { Reward::MIN }
     }
 
     /// The state of the frame, which has stopped `at`.
@@ -147,6 +150,13 @@ impl<'r, 'm, 'f, W: Precision> Driver<'r, 'm, 'f, W> {
             unreachable!("it asked here before")
         };
         Ok(question)
+    }
+
+    /// Who makes the choice `at` which the frame has stopped.
+    pub(super) fn player(&mut self, at: Address) -> Result<Player> {
+        let player = self.seats.chooser(self.frame, at, &self.machine.cx.codebook)?;
+        self.seats.note(player, at);
+        Ok(player)
     }
 
     /// Takes an `option` of the choice in a `state`, and gives the address to go on from.

@@ -1,7 +1,5 @@
 //! What loops and games both need to be explored: a budget, a count of what is cut, and a census.
 
-use std::cmp::Reverse;
-
 use fixedbitset::FixedBitSet;
 use oddsmith_dice::{Budget, Stop};
 use oddsmith_solve::chain::Absorption;
@@ -14,20 +12,23 @@ use super::precision::Precision;
 use super::situation::Place;
 use crate::diagnostic::{Census, Diagnostic, Retry};
 use crate::limits::MOST_SITUATIONS;
-use crate::ops::Cut;
+use crate::ops::{Cut, Kind};
 
 /// Fewer situations need no explaining.
 const FEWEST: u64 = 50;
-const MOST_NAMED: usize = 4;
 /// Words up to this are counted without hashing.
 const SMALL: Word = 1 << 17;
 
-/// The budget of work that is only a part of some other: it has one thread, and shows no progress.
+/// The budget of work that is only a part of some other: it has one thread, and shows no bar.
 pub(super) struct Aside<'a>(pub(super) &'a dyn Budget);
 
 impl Budget for Aside<'_> {
     fn poll(&self) -> Result<(), Stop> {
         self.0.poll()
+    }
+
+    fn gap(&self, gap: f64) {
+        self.0.gap(gap);
     }
 
     fn reserve(&self, bytes: u64) -> Result<(), Stop> {
@@ -76,6 +77,9 @@ pub(super) fn census<W: Precision>(
     for state in explorer.states() {
         for (register, &word) in driver.registers(Place::of(state).at).iter().zip(&state[1..]) {
             let (small, others) = &mut values[*register as usize];
+            if driver.packer.kind(word) == Some(Kind::Dice) {
+                continue;
+            }
             if word < SMALL {
                 small.grow_and_insert(word as usize)
             } else {
@@ -87,10 +91,9 @@ pub(super) fn census<W: Precision>(
         let count = (small.count_ones(..) + others.len()) as u64;
         Some((driver.frame.name(register).filter(|_| count > 1)?.to_owned(), count))
     };
-    let mut causes = Vec::from_iter((0..).zip(&values).filter_map(cause));
-    causes.sort_by_key(|(_, count)| Reverse(*count));
-    causes.truncate(MOST_NAMED);
-    Census { situations, causes }
+    let mut census = Census { situations, causes: Vec::new() };
+    census.add((0..).zip(&values).filter_map(cause));
+    census
 }
 
 /// For those faults that need no state to be described.
@@ -103,9 +106,6 @@ impl From<Fault> for Diagnostic {
                 Self::past_limit("this loop's counts take more than", MOST_SITUATIONS, values)
                     .with_help("ask about a count up to some number, as in `ROUNDS <= 100`, or simulate it")
             }
-            Fault::Unsettled(rounds) => {
-                Self::past_limit("the best play hasn't settled within", rounds, "tries")
-            }
             Fault::Imprecise => {
                 Self::limit("this game's worth lies in runs that are too rare for floating point")
                     .with_retry(Retry::Exactly)
@@ -113,7 +113,15 @@ impl From<Fault> for Diagnostic {
             Fault::TooManyStates
             | Fault::Endless(_)
             | Fault::Unbounded(_)
-            | Fault::NoOptimum(_) => {
+            | Fault::NoOptimum(_)
+            | Fault::Unsettled(_)
+            | Fault::Unfinished(_)
+            | Fault::TooManyBeliefs(_)
+            | Fault::BeliefTooLong(_)
+            | Fault::TooManyHistories
+            | Fault::NotOpposed
+            | Fault::TooLargeForFractions(_)
+            | Fault::Irrational(_) => {
                 unreachable!("whoever has the states describes these")
             }
         }

@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use oddsmith_dice::play::Standing;
 use oddsmith_dice::{Die, Event, Odds};
 use oddsmith_solve::Ratio;
 
@@ -31,7 +32,7 @@ impl<W: Precision> Outputs for Solved<W> {
         cut: Cut,
     ) -> Result<()> {
         let die = Distribution::<W>::of(dice).total(&machine.cx.meter)?;
-        self.publish(heading, die, cut.or(dice.cut()), &mut machine.cx)
+        self.publish(heading, (die, dice.standing()), cut.or(dice.cut()), &mut machine.cx)
     }
 
     /// The runs are taken from one command to the next. A plan may reach an output without ever
@@ -65,7 +66,9 @@ impl<W: Precision> Outputs for Solved<W> {
             (top.slots, top.at, top.cut) = (frame.slots, at, cut);
             match (top.carry_out(&mut machine.cx)?, rolled) {
                 (Some(heading), Some(rolled)) => rolled
-                    .and_then(|(die, cut)| self.publish(&heading, &die, cut, &mut machine.cx))
+                    .and_then(|(die, cut)| {
+                        self.publish(&heading, (&die, None), cut, &mut machine.cx)
+                    })
                     .map_err(|fault| fault.at(script.span(at)))?,
                 (Some(heading), None) => top.show(machine, &heading, self)?,
                 (None, _) => {}
@@ -113,15 +116,16 @@ impl<W: Precision> Solved<W> {
     fn publish(
         &mut self,
         heading: &Heading,
-        die: &Die<W>,
+        (die, standing): (&Die<W>, Option<&Standing>),
         cut: Cut,
         cx: &mut Context,
     ) -> Result<()> {
         self.strategy.admit(cut)?;
         cx.meter.spend(die.words())?;
         cx.meter.budget().reserve(8 * die.words() as u64)?;
-        let mut output =
-            heading.output(&cx.codebook, die.to_odds(heading.label.clone()), &cx.meter)?;
+        let (odds, play) =
+            (die.to_odds(heading.label.clone()), heading.play(standing, &cx.diagnostics));
+        let mut output = heading.output(&cx.codebook, odds, play, &cx.meter)?;
         if cut.loops > 0.0 {
             output = output.rounded();
             cx.diagnostics.report_loops(cut.loops, cx.span);
@@ -136,7 +140,7 @@ impl<W: Precision> Solved<W> {
             cx.report_depth(Some(cut.depth))?;
         }
         self.outputs.push(output.with_cut(cut.chance()));
-        Ok(())
+        cx.diagnostics.stop.map_or(Ok(()), |stop| Err(stop.into()))
     }
 }
 

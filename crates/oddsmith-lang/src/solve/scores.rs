@@ -95,10 +95,11 @@ pub(super) fn ending<W: Precision>(
         ),
         Some(Value::Dice(_)) => return Ok((driver.pack_ending(result), 0)),
         Some(outcome) => {
-            if let Value::Number(outcome) = outcome {
-                admit_result(outcome, frame, &cx.codebook)?;
-            }
             let reward = cx.total(&outcome)?;
+            match frame.routine.has_players {
+                true => driver.seats.admit(reward, frame)?,
+                false => admit_result(reward, frame, &cx.codebook)?,
+            }
             return Ok((driver.pack_ending(None), reward));
         }
     };
@@ -113,6 +114,7 @@ pub(super) fn admit_result(outcome: i64, frame: &Frame, codebook: &Codebook) -> 
     Err(Diagnostic::error(format!("this function plays for its mean result, and the name {name:#} has none"))
         .at(frame.routine.name)
         .with_help(format!(
-            "give a number, such as 1 for a win; to keep the name, write `result: (worth: 1, how: {name:#})`"
+            "give a number, such as 1 for a win; to keep the name, write `result: (worth: 1, how: {name:#})`;\n\
+             if it is the winner's, seat the `players`"
         )))
 }

@@ -64,6 +64,7 @@ impl Timestamp {
 }
 
 /// Which registers make up a situation at each address of a routine, and how much of each.
+#[derive(Clone)]
 pub(super) struct Layout {
     /// The others are the same in every run, and stay in the frame.
     varying: FixedBitSet,

@@ -8,9 +8,9 @@ use super::survey::Survey;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ops::Comparison::Equal;
 
-const KEYWORDS: [&str; 16] = [
+const KEYWORDS: [&str; 19] = [
     "output", "function", "result", "loop", "over", "if", "else", "named", "set", "while", "given",
-    "roll", "draw", "choose", "step", "break",
+    "roll", "draw", "choose", "step", "break", "secret", "show", "players",
 ];
 
 /// What may follow a bare expression.
@@ -30,7 +30,7 @@ pub(super) fn miswritten_keyword(source: &str, tokens: &[Token]) -> Option<Diagn
         (Lexeme::Word, Gap::None) => first.span.to(second.span),
         (Lexeme::Colon, _) | (_, Gap::LineEnd) => return None,
         // These make good names for variables.
-        _ if matches!(first.text, "ROLL" | "DRAW" | "STEP" | "BREAK") => return None,
+        _ if matches!(first.text, "ROLL" | "DRAW" | "STEP" | "BREAK" | "PLAYERS") => return None,
         (
             Lexeme::Word | Lexeme::Number | Lexeme::Variable | Lexeme::OpenBracket | Lexeme::Text,
             _,

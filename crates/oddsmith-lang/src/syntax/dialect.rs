@@ -12,6 +12,7 @@ pub(super) fn is_anydice(tree: &Tree) -> bool {
         | Statement::Command(_) => statement.expressions().into_iter().all(|it| is_plain(tree, it)),
         Statement::Put(..) | Statement::Perform(_) | Statement::Break(_) => false,
         Statement::While { .. } | Statement::Given(_) => false,
+        Statement::Secret(..) | Statement::Show { .. } | Statement::Players(_) => false,
     };
     !tree.is_bare && tree.all_statements().all(is_known)
 }

@@ -9,6 +9,9 @@
 //!            | "while" expression block
 //!            | "break"
 //!            | "given" expression
+//!            | "secret" statement
+//!            | "show" expression ("to" expression)?
+//!            | "players" expression
 //!            | "function" ":" (WORD | VARIABLE (":" ("n" | "s" | "d" | "?"))?)* block
 //!            | "step" ":" (WORD | VARIABLE)* block
 //!            | call                                            of a step
@@ -18,7 +21,7 @@
 //! place      = (VARIABLE | "(" place ")") ("." WORD)* | expression "@" place
 //! choice     = "choose" ("one" | "some" | ("up" "to" | "at" "least")? expression) "of" expression
 //!              ("where" expression)? ("otherwise" expression)?
-//!              ("to" ("minimise" | "minimize" | "maximise" | "maximize"))?
+//!              ("to" ("minimise" | "minimize" | "maximise" | "maximize") | "as" expression)?
 //! block      = "{" statement* "}"
 //! expression = dice (OPERATOR dice)*                           @  ^  * / %  + -  comparisons  & |
 //! dice       = unary ("d" faces | suffix)*
@@ -51,6 +54,7 @@ mod definition;
 mod expression;
 mod parameter;
 mod record;
+mod secret;
 mod statement;
 mod suffix;
 
@@ -117,6 +121,7 @@ pub(super) fn parse(
     parser.tree.statements = parser.statements(Lexeme::End).map_err(cause)?;
     steps::write_out(&mut parser.tree, &parser.steps, most_nesting)?;
     choice::admit(&parser.tree)?;
+    secret::admit(&parser.tree)?;
     for function in &mut parser.tree.functions {
         Contents { rolls: function.rolls, chooses: function.chooses, .. } =
             Contents::of(&function.body);

@@ -13,7 +13,7 @@ use oddsmith_dice::Outcome;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(crate) use self::nodes::{
-    Access, Atom, Choice, Command, Expression, LabelPart, Place, Statement, Step, StepCall,
+    Access, Atom, Choice, Chooser, Command, Expression, LabelPart, Place, Statement, Step, StepCall,
 };
 pub(crate) use self::statement::Contents;
 use crate::diagnostic::{Dialect, Misreading, Source, Span};

@@ -1,6 +1,6 @@
 //! Telling when a `while` loop will never end.
 
-use oddsmith_dice::text::grouped;
+use oddsmith_dice::text::{all_of, grouped};
 
 use super::{Frame, Machine, describe};
 use crate::diagnostic::{Diagnostic, Result, Retry};
@@ -136,13 +136,4 @@ pub(crate) fn variable_in_words(
         _ => describe(value, cx),
     };
     Some(format!("{name} is {value}{words}"))
-}
-
-/// The first few `statements` as one, unless there are none.
-pub(crate) fn all_of(statements: impl Iterator<Item = String>) -> Option<String> {
-    const MOST_SHOWN: usize = 8;
-    match Vec::from_iter(statements.take(MOST_SHOWN)).split_last()? {
-        (last, []) => Some(last.clone()),
-        (last, others) => Some(format!("{} and {last}", others.join(", "))),
-    }
 }

@@ -129,6 +129,8 @@ impl Machine<'_> {
             }
             Instruction::Command(..)
             | Instruction::Choose(_)
+            | Instruction::Show { .. }
+            | Instruction::Seat(_)
             | Instruction::Head { .. }
             | Instruction::Leave { .. } => {
                 return yielded();

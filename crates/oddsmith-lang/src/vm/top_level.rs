@@ -4,13 +4,15 @@ mod heading;
 
 use std::sync::Arc;
 
+use fixedbitset::FixedBitSet;
 use oddsmith_dice::Outcome;
+use rustc_hash::FxHashMap;
 
 pub(crate) use self::heading::{Heading, describe};
 use super::library::{Code, Libraries};
 use super::{Call, CutShort, Exit, Frame, Library, Machine, Slot, mistakes};
 use crate::diagnostic::{Diagnostic, Result, Span};
-use crate::ir::{Address, Instruction, Loop, Register, Routine, Taint};
+use crate::ir::{Address, Instruction, Loop, Register, Routine, Taint, games_of_outputs};
 use crate::limits::MOST_OUTPUTS;
 use crate::ops::{Context, Cut, Dice, Value};
 use crate::syntax::{Command, FunctionId, Tree, Variable};
@@ -35,6 +37,8 @@ pub(crate) struct Script {
     tree: Arc<Tree>,
     code: Code,
     taint: Taint,
+    /// For each output, the games that it rests on.
+    games: FxHashMap<Span, FixedBitSet>,
 }
 
 /// A run that outlives the libraries that it runs with.
@@ -63,7 +67,7 @@ impl Machine<'_> {
         if let Some(warning) = lasting.transpose()? {
             self.cx.diagnostics.remark(warning.place().unwrap_or_default(), "rules", || warning);
         }
-        let script = &Script { tree: tree.clone(), code, taint };
+        let script = &Script { tree: tree.clone(), code, taint, games: games_of_outputs(tree) };
         let (slots, swept) = Default::default();
         let mut top =
             TopLevel { script, slots, at: 0, cut: CutShort::No, swept, libraries, outputs: 0 };

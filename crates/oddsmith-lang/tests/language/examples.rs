@@ -19,8 +19,10 @@ fn every_example_has_a_title_and_the_odds_of_its_game() {
         let title = source.lines().next().unwrap();
         assert!(title.starts_with("\\ ") && title.ends_with(" \\"), "{name}");
 
-        // These have more ways than can be counted, and tests of their own.
-        if ["guess", "hold_or_roll", "loot", "risk", "shut_the_box"].contains(&name) {
+        // These have secrets, or more ways than can be counted, and tests of their own.
+        let with_secrets = ["best_guess", "blackjack", "monty_hall", "poker"];
+        let others = ["guess", "hold_or_roll", "loot", "risk", "shut_the_box"];
+        if with_secrets.contains(&name) || others.contains(&name) {
             continue;
         }
         let expected = expected(name);
@@ -204,4 +206,48 @@ fn the_box_is_shut_as_often_as_a_search_of_every_set_of_tiles_finds() {
         shut.push(rolls(&dice(2, 6)).iter().map(best).sum::<f64>() / 36.0);
     }
     assert_near(means("shut_the_box")[0], shut[511]);
+}
+
+#[test]
+fn the_examples_with_secrets_have_their_known_values() {
+    // 1, 2, 4 and 8 numbers take 1 to 4 guesses, and the other 5 take 5.
+    assert_near(means("best_guess")[0], 74.0 / 20.0);
+    assert_near(means("monty_hall")[0], 2.0 / 3.0);
+    assert_near(means("poker")[0], -1.0 / 18.0);
+    assert_near(
+        means("blackjack")[0],
+        blackjack(&mut [4, 4, 3, 4, 4, 4, 4, 4, 4, 14], (13, false)) / (45.0 / 49.0),
+    );
+}
+
+/// The best mean against a ten, where a hand in which the dealer has an ace counts for nothing. Until the
+/// player stands, the hole card is any of those that are left in the `shoe`.
+fn blackjack(shoe: &mut [u32; 10], mine: (usize, bool)) -> f64 {
+    type Hand = (usize, bool);
+    fn worth((total, has_ace): Hand) -> usize {
+        if has_ace && total <= 11 { total + 10 } else { total }
+    }
+    fn draw(shoe: &mut [u32; 10], hand: Hand, then: &dyn Fn(&mut [u32; 10], Hand) -> f64) -> f64 {
+        let (cards, mut mean) = (shoe.iter().sum::<u32>(), 0.0);
+        for card in 1..=10 {
+            let count = shoe[card - 1];
+            if count > 0 {
+                shoe[card - 1] -= 1;
+                mean += f64::from(count) / f64::from(cards)
+                    * then(shoe, (hand.0 + card, hand.1 || card == 1));
+                shoe[card - 1] += 1;
+            }
+        }
+        mean
+    }
+    fn deal(shoe: &mut [u32; 10], dealer: Hand, mine: Hand) -> f64 {
+        match worth(dealer) {
+            _ if mine.0 > 21 => -1.0,
+            ..17 => draw(shoe, dealer, &|shoe, dealer| deal(shoe, dealer, mine)),
+            22.. => 1.0,
+            theirs => f64::from(worth(mine).cmp(&theirs) as i8),
+        }
+    }
+    let stand = draw(shoe, (10, false), &|shoe, it| if it.1 { 0.0 } else { deal(shoe, it, mine) });
+    if mine.0 > 21 { stand } else { stand.max(draw(shoe, mine, &blackjack)) }
 }

@@ -25,6 +25,7 @@ mod properties;
 mod rolling;
 mod runs;
 mod scaling;
+mod secrets;
 mod statements;
 mod steps;
 mod tabletops;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::{iter, mem};
 
 use oddsmith_dice::origin::{Binding, Origin};
+use oddsmith_dice::play::Play;
 use oddsmith_dice::{Chances, Event, Meter, Odds, Outcome, Stop, Summary, Weight, Weights};
 
 use super::Style;
@@ -24,6 +25,8 @@ pub(super) struct Item<'a> {
     pub(super) whole: Option<Cow<'a, Odds>>,
     pub(super) fields: Vec<Self>,
     pub(super) origin: Option<&'a Origin>,
+    /// Unless it is a field that only rides along, and that no player plays for.
+    pub(super) is_played_for: bool,
     pub(super) cut: Option<f64>,
     /// What an estimate is compared with. It lists the same values.
     pub(super) exact: Option<Box<Self>>,
@@ -47,6 +50,7 @@ impl<'a> From<&'a Odds> for Item<'a> {
             whole: None,
             fields: odds.fields.iter().map(Self::from).collect(),
             origin: odds.origin.as_deref(),
+            is_played_for: true,
             cut: odds.cut,
             exact: None,
             style: Style::PLAIN,
@@ -107,6 +111,21 @@ impl<'a> Item<'a> {
 
     pub(super) fn variables(&self) -> &'a [Binding] {
         self.origin.map_or(&[], |origin| &origin.variables)
+    }
+
+    /// The play that it rests on.
+    pub(super) fn play(&self) -> Option<&'a Play> {
+        self.origin?.play.as_ref()
+    }
+
+    /// Whether it is the very thing that was played for.
+    pub(super) fn is_at_stake(&self) -> bool {
+        self.is_played_for && self.play().is_some_and(|play| play.is_result)
+    }
+
+    /// How far that play may be from an equilibrium.
+    pub(super) fn gap(&self) -> Option<f64> {
+        self.play()?.standing.gap
     }
 
     /// Its figures, which only numbers have.
@@ -171,7 +190,12 @@ impl<'a> Item<'a> {
 
     /// Each of its fields, labelled to stand among other outputs.
     fn labelled_fields(&self) -> impl Iterator<Item = Self> {
-        self.fields.iter().map(|field| Self {
+        let players = self.play().map_or(&[][..], |play| &play.standing.players);
+        self.fields.iter().enumerate().map(move |(index, field)| Self {
+            is_played_for: match players {
+                [] => index == 0,
+                _ => players.iter().any(|player| player.as_str() == field.name),
+            },
             name: self.name,
             part: format!("{}: {}", self.part, field.name),
             origin: self.origin,

@@ -64,9 +64,19 @@ struct Output<'a> {
     estimate: Option<Estimate>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cut: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gap: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    players: Vec<Player<'a>>,
     distribution: Distribution<'a>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     fields: Vec<Output<'a>>,
+}
+
+#[derive(Serialize)]
+struct Player<'a> {
+    name: &'a str,
+    mean: f64,
 }
 
 #[derive(Serialize)]
@@ -88,6 +98,11 @@ impl<'a> Output<'a> {
         let summary = odds.summary();
         let summary = summary.as_ref();
         let interval = summary.and_then(|summary| summary.mean_interval);
+        let players = odds.play().map_or(&[][..], |play| &play.standing.players);
+        let player = |seat: usize| Player {
+            name: players[seat].as_str(),
+            mean: odds.whole().mean_of(players, seat),
+        };
         Self {
             label: odds.name,
             variables: odds.variables(),
@@ -107,6 +122,8 @@ impl<'a> Output<'a> {
                 mean_exact: odds.exact.as_ref().and_then(|it| it.summary()).map(|it| it.mean),
             }),
             cut: odds.cut,
+            gap: odds.gap(),
+            players: (0..players.len()).map(player).collect(),
             fields: odds.fields.iter().map(|field| Self::new(field, pace)).collect(),
             distribution: Distribution(odds, pace),
         }

@@ -6,8 +6,8 @@ use std::slice;
 use oddsmith_dice::{Chance, Event, Meter, Outcome, Summary, Weights};
 
 use super::item::Item;
+use super::notes;
 use super::rounding::{self, Places};
-use super::{Style, notes};
 use crate::stream::{WriteError, Written};
 use crate::table::Row;
 use crate::{Cell, Look, Table};
@@ -42,7 +42,7 @@ fn head(odds: &Item, event: Event) -> Table {
     let mut table = Table::new(odds.caption(), headings(odds, event));
     if odds.is_numbers() {
         let line = |it: &Item| {
-            it.summary().map_or_else(|| "no outcomes".to_owned(), |all| figures(&all, it.style))
+            it.summary().map_or_else(|| "no outcomes".to_owned(), |all| figures(&all, it))
         };
         match &odds.exact {
             None => table.note(line(odds)),
@@ -52,7 +52,7 @@ fn head(odds: &Item, event: Event) -> Table {
         }
     }
     table.notes.extend(notes::order(slice::from_ref(odds), event));
-    table.notes.extend(notes::estimate(slice::from_ref(odds)));
+    table.notes.extend(notes::basis(slice::from_ref(odds)));
     table
 }
 
@@ -127,14 +127,14 @@ fn details(chance: &Chance, places: Places) -> impl Iterator<Item = Cell> {
     [fraction, chance.hits().map(Cell::count), interval].into_iter().flatten()
 }
 
-fn figures(summary: &Summary, style: &Style) -> String {
+fn figures(summary: &Summary, odds: &Item) -> String {
     let Summary { min, max, .. } = summary;
-    let places = Places::of_mean(summary, style);
+    let places = Places::of_mean(summary, odds.style).sure(summary.mean, odds);
     let aside = match (summary.mean_fraction(), summary.mean_interval) {
         (Some(fraction), _) => format!(" ({fraction})"),
         (None, Some(interval)) => format!(" (95% interval {})", places.interval(interval)),
         (None, None) => String::new(),
     };
-    let (mean, stddev) = (places.decimal(summary.mean), rounding::stddev(summary, style));
+    let (mean, stddev) = (places.decimal(summary.mean), rounding::stddev(summary, odds.style));
     format!("mean {mean}{aside}, standard deviation {stddev}, min {min}, max {max}")
 }

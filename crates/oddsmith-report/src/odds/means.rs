@@ -31,9 +31,9 @@ pub(super) fn tables(
     transpose: bool,
     meter: &Meter,
 ) -> Result<Vec<Table>, WriteError> {
-    let (statements, note) = (Statement::all(rows, meter)?, notes::of_ranges(rows));
+    let (statements, notes) = (Statement::all(rows, meter)?, notes::of_ranges(rows));
     let grids = Grid::all(&Vec::from_iter(&statements), style(rows), transpose)?;
-    Ok(grids.iter().map(|grid| grid.table(note.clone())).collect())
+    Ok(grids.iter().map(|grid| grid.table(notes.clone())).collect())
 }
 
 /// A row for each figure.

@@ -15,6 +15,9 @@ pub(super) const LONG_TAIL: usize = 6;
 /// The significant digits that floating point vouches for.
 const TRUSTED_DIGITS: usize = 13;
 
+/// A smaller gap is only rounding.
+pub(super) const NO_GAP: f64 = 1e-11;
+
 /// A number of decimal places.
 #[derive(Clone, Copy)]
 pub(super) struct Places {
@@ -44,6 +47,13 @@ impl Places {
             .mean_interval
             .map_or(0, |Interval { low, high }| places_for((high - low) / 2.0, 1));
         Self::new(style, places_for(summary.mean, 3).max(for_error))
+    }
+
+    /// No more than those of a `mean` that the gap of some `odds` leaves sure.
+    pub(super) fn sure(self, mean: f64, odds: &Item) -> Self {
+        let Some(gap) = odds.gap().filter(|gap| *gap >= NO_GAP) else { return self };
+        let is_sure = |count: &usize| rounded(mean - gap, *count) == rounded(mean + gap, *count);
+        Self { count: (0..=self.count).rfind(is_sure).unwrap_or(0), ..self }
     }
 
     pub(super) fn percent(self, chance: &Chance) -> Cell {

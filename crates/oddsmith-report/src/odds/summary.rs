@@ -22,14 +22,14 @@ pub(super) fn table(outputs: &[Item], meter: &Meter) -> Result<Table, Stop> {
     headings.extend(exact.then_some("exact mean"));
 
     let mut table = Table::new("", headings);
-    table.notes.extend(notes::estimate(outputs));
+    table.notes.extend(notes::basis(outputs));
     table.notes.extend(outputs.iter().filter(|item| !item.is_numbers()).filter_map(likeliest));
     for odds in outputs {
         odds.spend(meter)?;
         let mut cells = Vec::with_capacity(table.columns.len());
         cells.push(odds.caption().into());
         if let Some(summary) = odds.summary() {
-            let places = Places::of_mean(&summary, odds.style);
+            let places = Places::of_mean(&summary, odds.style).sure(summary.mean, odds);
             let interval =
                 summary.mean_interval.map_or(Cell::Empty, |it| Cell::Figure(places.interval(it)));
             cells.push(places.decimal(summary.mean));

@@ -10,7 +10,7 @@ use crate::ratio::Ratio;
 
 /// `left + sign × right`, as the `game` adds them.
 #[inline]
-pub(super) fn sum<G: Game>(
+pub(crate) fn sum<G: Game>(
     game: &mut G,
     left: Reward,
     sign: i64,

@@ -7,13 +7,23 @@ use crate::fault::{Fault, Result};
 use crate::graph::{Component, Components, State};
 use crate::policy::{Objective, Policy, Problem, Verdict, Want, back_up, in_blocks};
 use crate::ratio::Ratio;
-use crate::value::{Signed, Value};
+use crate::value::{Shares, Signed, Value};
 
 /// What has been found for some states. Their verdicts count picks from the first that is here.
 #[derive(Default)]
 struct Solved<R> {
-    states: Vec<(State, Signed<R>, Verdict)>,
+    states: Vec<(State, Verdict)>,
+    /// The shares of each in turn.
+    values: Vec<Signed<R>>,
     picks: Vec<u32>,
+}
+
+impl<R: Ratio> Solved<R> {
+    #[inline]
+    fn push(&mut self, state: State, verdict: Verdict, value: &impl Value<R>, width: usize) {
+        self.states.push((state, verdict));
+        self.values.extend((0..width).map(|index| value.share(index)));
+    }
 }
 
 /// The optimal policy, and whether the game has cycles.
@@ -22,14 +32,16 @@ pub(super) fn optimal<R: Ratio>(
     start: State,
     meter: &Meter,
 ) -> Result<(Policy<R>, bool)> {
-    let count = problem.graph.len();
+    let (count, width) = (problem.graph.len(), problem.width());
     let components = Components::of(count, |state| problem.successors(state));
-    let (values, verdicts) = (vec![Signed::default(); count], vec![Verdict::ByValues; count]);
-    let (mut policy, mut done) = (Policy { values, verdicts, picks: Vec::new() }, 0);
+    let (values, verdicts) =
+        (vec![Signed::default(); count * width], vec![Verdict::ByValues; count]);
+    let (mut policy, mut done) = (Policy { values, width, verdicts, picks: Vec::new() }, 0);
     for level in components.levels() {
         let size =
             |it: &Component| components.states(it).iter().map(|it| problem.graph.size(*it)).sum();
         let solve = |some: &[Component], meter: &Meter| match problem.is_signed() {
+            _ if width > 1 => solve::<R, Shares<R>>(problem, &policy, (&components, some), meter),
             true => solve::<R, Signed<R>>(problem, &policy, (&components, some), meter),
             false => solve::<R, R>(problem, &policy, (&components, some), meter),
         };
@@ -37,12 +49,13 @@ pub(super) fn optimal<R: Ratio>(
         let progress = |more: usize| {
             ((done + more) as u64 * count as u64 / components.iter().len() as u64, 2 * count as u64)
         };
-        for Solved { states, picks } in in_blocks(level, size, solve, progress, meter)? {
-            for (state, value, mut verdict) in states {
+        for Solved { states, values, picks } in in_blocks(level, size, solve, progress, meter)? {
+            for ((state, mut verdict), shares) in states.into_iter().zip(values.chunks(width)) {
                 if let Verdict::Picked(start) = &mut verdict {
                     *start += policy.picks.len() as u32;
                 }
-                (policy.values[state as usize], policy.verdicts[state as usize]) = (value, verdict);
+                policy.values[state as usize * width..][..width].clone_from_slice(shares);
+                policy.verdicts[state as usize] = verdict;
             }
             policy.picks.extend(picks);
         }
@@ -64,18 +77,18 @@ fn solve<R: Ratio, V: Value<R>>(
     (components, some): (&Components, &[Component]),
     meter: &Meter,
 ) -> Result<Solved<R>> {
-    let (mut solved, mut acyclic) = (Solved::default(), Vec::new());
+    let (mut solved, mut acyclic, width) = (Solved::default(), Vec::new(), problem.width());
     let mut iteration = Iteration::<R, V>::new(problem, meter);
     for component in some {
         let states = components.states(component);
         let successors = problem.successors(states[0]);
         if successors.is_empty() {
-            let mut value = Signed::default();
+            let mut value = V::default();
             let is_beyond = !problem.graph.is_end[states[0] as usize];
             value.add_whole(
                 (is_beyond && matches!(problem.objective, Objective::Reaching(_))).into(),
             );
-            solved.states.push((states[0], value, Verdict::ByValues));
+            solved.push(states[0], Verdict::ByValues, &value, width);
         } else if component.is_cyclic
             || matches!(problem.objective, Objective::Soonest(_))
             || successors.iter().any(|to| policy.is_endless(*to))
@@ -85,8 +98,7 @@ fn solve<R: Ratio, V: Value<R>>(
                 let (value, picks) = iteration.state(index);
                 let start = solved.picks.len() as u32;
                 let verdict = value.map_or(Verdict::Endless, |_| Verdict::Picked(start));
-                let value = value.cloned().unwrap_or_default().into_signed();
-                solved.states.push((*state, value, verdict));
+                solved.push(*state, verdict, value.unwrap_or(&V::default()), width);
                 solved.picks.extend_from_slice(picks);
             }
         } else {
@@ -94,9 +106,7 @@ fn solve<R: Ratio, V: Value<R>>(
         }
     }
     problem.graph.group_by_opening(&mut acyclic);
-    let mut take = |state, value: &V| {
-        solved.states.push((state, value.clone().into_signed(), Verdict::ByValues));
-    };
+    let mut take = |state, value: &V| solved.push(state, Verdict::ByValues, value, width);
     back_up(problem, policy, &acyclic, Want::Value(&mut take), meter)?;
     Ok(solved)
 }

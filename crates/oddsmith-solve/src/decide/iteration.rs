@@ -2,8 +2,9 @@
 //!
 //! It starts from a policy that is *proper*, or sure to end, works out that one's values exactly, and
 //! switches to whichever options those show to be better. Such a switch makes the game endless only
-//! if going round pays. Two players who switch at once can chase each other, so if that doesn't settle
-//! soon they take turns: one switches only once the other has the best reply (Hoffman and Karp).
+//! if going round pays. Players who switch at once can chase each other, so if that doesn't settle
+//! soon they take turns: one switches only once the later ones have the best reply (Hoffman and Karp).
+//! That is sure to settle only for two who are opposed.
 
 use oddsmith_dice::Meter;
 
@@ -14,10 +15,9 @@ use crate::policy::{Objective, Policy, Problem};
 use crate::ratio::Ratio;
 use crate::value::Value;
 
-/// How often both players may switch at once, and how often anyone may in all.
+/// How often all players may switch at once, and how often anyone may in all.
 const HASTY_ROUNDS: u32 = 12;
 const MOST_ROUNDS: u32 = 10_000;
-const BOTH: &[Player] = &[Player::Min, Player::Max];
 
 /// One component, with the slots of its states' steps one after another.
 pub(super) struct Iteration<'a, R, V> {
@@ -71,7 +71,7 @@ impl<'a, R: Ratio, V: Value<R>> Iteration<'a, R, V> {
         let guess = self.is_way_out.iter().position(|it| *it).filter(|_| may_guess);
         if let Some(guess) = guess {
             self.members.iter().for_each(|it| self.values[it.last] = self.values[guess].clone());
-            self.improve(BOTH)?;
+            self.improve(None)?;
         }
         if guess.is_none() || !self.evaluate()? {
             self.find_proper_policy()?;
@@ -203,23 +203,29 @@ impl<'a, R: Ratio, V: Value<R>> Iteration<'a, R, V> {
 
     /// Improves a proper policy that has been evaluated, until it is optimal.
     fn iterate(&mut self) -> Result<()> {
-        let (mut hasty_rounds, mut before) = (HASTY_ROUNDS, Vec::new());
-        for _ in 0..MOST_ROUNDS {
+        let (mut hasty_rounds, mut before, mut earlier) = (HASTY_ROUNDS, Vec::new(), Vec::new());
+        for round in 1..=MOST_ROUNDS {
             before.clone_from(&self.picks);
-            let mut movers = if hasty_rounds > 0 { BOTH } else { &BOTH[..1] };
-            hasty_rounds = hasty_rounds.saturating_sub(1);
-            if !self.improve(movers)? {
-                if movers == BOTH || !self.improve(&BOTH[1..])? {
-                    return Ok(());
+            let mover = match hasty_rounds.checked_sub(1) {
+                Some(left) if self.improve(None)? => {
+                    hasty_rounds = left;
+                    None
                 }
-                movers = &BOTH[1..];
+                None if let Some(mover) = self.improve_in_turn()? => Some(mover),
+                _ => return Ok(()),
+            };
+            // Players who take turns and come back to a policy will do so for ever.
+            if mover.is_some() && before == earlier {
+                break;
+            } else if mover.is_some() && round.is_power_of_two() {
+                earlier.clone_from(&before);
             }
             if self.evaluate()? {
                 continue;
             }
-            if let [mover] = *movers {
-                // Going round pays that player, so the other has to find a way out.
-                let is_other = |it: &Self, node: &Node<R>, _| it.player(node) != Some(mover);
+            if mover.is_some() {
+                // Going round pays that player, so another has to find a way out.
+                let is_other = |it: &Self, node: &Node<R>, _| it.player(node) != mover;
                 if let Some(state) = self.take_ways_out(is_other)? {
                     return Err(Fault::Unbounded(state));
                 }
@@ -229,12 +235,26 @@ impl<'a, R: Ratio, V: Value<R>> Iteration<'a, R, V> {
             }
             self.evaluate()?;
         }
-        Err(Fault::Unsettled(MOST_ROUNDS))
+        Err(Fault::Unsettled(self.members[self.members.len() - 1].state))
+    }
+
+    /// Has the last of the players who can do better do so, and gives that player.
+    fn improve_in_turn(&mut self) -> Result<Option<Player>> {
+        for player in (0..self.problem.width().max(2) as u8).rev().map(Player) {
+            if self.improve(Some(player))? {
+                return Ok(Some(player));
+            }
+        }
+        Ok(None)
     }
 
     #[inline]
     fn player(&self, node: &Node<R>) -> Option<Player> {
-        if let Mover::Player(it) = node.mover { Some(self.problem.player(it)) } else { None }
+        if let Mover::Player(it) = node.mover {
+            Some(self.problem.sole_player().unwrap_or(it))
+        } else {
+            None
+        }
     }
 
     /// Finds the states' values under the present policy, and says whether it is proper. Within a
@@ -269,9 +289,9 @@ impl<'a, R: Ratio, V: Value<R>> Iteration<'a, R, V> {
         Ok(true)
     }
 
-    /// Has these `players` take any better option, and says if there was one. Each node already sees
+    /// Has one `mover`, or else all, take any better option, and says if there was one. Each node already sees
     /// what has got better before it, which saves most of the rounds.
-    fn improve(&mut self, players: &[Player]) -> Result<bool> {
+    fn improve(&mut self, mover: Option<Player>) -> Result<bool> {
         let (mut changed, mut values) = (false, std::mem::take(&mut self.values));
         let mut picks = std::mem::take(&mut self.picks);
         for member in self.members.iter().filter(|member| self.can_end[member.last]) {
@@ -290,7 +310,7 @@ impl<'a, R: Ratio, V: Value<R>> Iteration<'a, R, V> {
                         continue;
                     };
                     let mut best = node.option(picks[node.slot] as usize);
-                    if players.contains(&player) && self.can_end[node.slot] {
+                    if mover.is_none_or(|it| it == player) && self.can_end[node.slot] {
                         for (option, slot) in self.open(member, &node) {
                             if values[slot].beats(&values[best], player) && self.can_end[slot] {
                                 (picks[node.slot], best, changed) = (option, slot, true);

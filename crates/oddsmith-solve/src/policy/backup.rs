@@ -71,8 +71,7 @@ impl<R: Ratio, V: Value<R>, const N: usize> Lanes<R, V, N> {
         want: &mut Want<R, V>,
         meter: &Meter,
     ) -> Result<()> {
-        let (graph, players) =
-            (problem.graph, [Player::Max, Player::Min].map(|it| problem.player(it)));
+        let (graph, sole) = (problem.graph, problem.sole_player());
         let opening = graph.step(states[0]).opening().map(|(nodes, _)| nodes);
         grow(&mut self.opening, opening.as_ref().map_or(0, Nodes::end));
         for (lane, (state, slots)) in states.iter().zip(&mut self.rests).enumerate() {
@@ -82,7 +81,7 @@ impl<R: Ratio, V: Value<R>, const N: usize> Lanes<R, V, N> {
                 .iter_mut()
                 .zip(step.exits())
                 .for_each(|(slot, exit)| *slot = [policy.along(problem, exit)]);
-            fill(&step.rest, slots, players);
+            fill(&step.rest, slots, sole);
             for (slot, entry) in
                 self.opening.iter_mut().zip(step.opening().map_or(&[][..], |it| it.1))
             {
@@ -91,12 +90,12 @@ impl<R: Ratio, V: Value<R>, const N: usize> Lanes<R, V, N> {
             meter.spend(step.size() * slots[step.rest.end() - 1][0].sum_cost()?)?;
         }
         if let Some(nodes) = &opening {
-            fill(nodes, &mut self.opening, players);
+            fill(nodes, &mut self.opening, sole);
             if let Want::Flows(_) = want {
                 self.opening_flows.reset(nodes.end());
                 (0..states.len())
                     .for_each(|it| self.opening_flows.add(nodes.end() - 1, it, &R::one()));
-                flow(nodes, &self.opening, players, &mut self.opening_flows);
+                flow(nodes, &self.opening, sole, &mut self.opening_flows);
             }
         }
         for (lane, (state, slots)) in states.iter().zip(&self.rests).enumerate() {
@@ -117,7 +116,7 @@ impl<R: Ratio, V: Value<R>, const N: usize> Lanes<R, V, N> {
                             })
                         }
                     }
-                    flow(&step.rest, slots, players, flows);
+                    flow(&step.rest, slots, sole, flows);
                     take(&step, flows);
                 }
             }
@@ -133,12 +132,12 @@ fn grow<V: Default, const N: usize>(slots: &mut Vec<[V; N]>, length: usize) {
     }
 }
 
-/// Fills the `slots` of some `nodes` from the earlier ones. `players` are who decide for each of the game's.
+/// Fills the `slots` of some `nodes` from the earlier ones. A `sole` player decides for all.
 #[multiversion(targets("x86_64+avx2"))]
 fn fill<R: Ratio, V: Value<R>, const N: usize>(
     nodes: &Nodes<R>,
     slots: &mut [[V; N]],
-    players: [Player; 2],
+    sole: Option<Player>,
 ) {
     for node in nodes.iter() {
         slots[node.slot] = match node.mover {
@@ -152,10 +151,10 @@ fn fill<R: Ratio, V: Value<R>, const N: usize>(
                 sum
             }
             // Apart, so that each loop is compiled for its player.
-            Mover::Player(it) if players[it as usize] == Player::Max => {
-                best(&node, slots, Player::Max)
+            Mover::Player(it) if sole.unwrap_or(it) == Player::MAX => {
+                best(&node, slots, Player::MAX)
             }
-            Mover::Player(_) => best(&node, slots, Player::Min),
+            Mover::Player(it) => best(&node, slots, sole.unwrap_or(it)),
         };
     }
 }
@@ -178,17 +177,18 @@ fn best<R, V: Value<R>, const N: usize>(
 fn flow<R: Ratio, V: Value<R>, const N: usize>(
     nodes: &Nodes<R>,
     slots: &[[V; N]],
-    players: [Player; 2],
+    sole: Option<Player>,
     flows: &mut Flows<R, N>,
 ) {
     flows.pass(
         nodes,
         #[inline(always)]
         |node| match node.mover {
-            Mover::Player(it) if players[it as usize] == Player::Max => {
-                picks(node, slots, Player::Max)
+            Mover::Player(it) if sole.unwrap_or(it) == Player::MAX => {
+                picks(node, slots, Player::MAX)
             }
-            _ => picks(node, slots, Player::Min),
+            Mover::Player(it) => picks(node, slots, sole.unwrap_or(it)),
+            Mover::Chance => unreachable!("it has no picks"),
         },
     );
 }

@@ -6,7 +6,7 @@ use super::{Policy, Problem, Want, back_up, in_blocks};
 use crate::fault::Result;
 use crate::graph::{Components, Flows, Graph, Mover, Node, State, Step, Transition};
 use crate::ratio::Ratio;
-use crate::value::{Signed, Value};
+use crate::value::{Shares, Signed, Value};
 
 const UNREACHED: State = State::MAX;
 
@@ -37,6 +37,9 @@ impl<R: Ratio> InducedChain<R> {
             && done < states.len()
         {
             let rows = |states: &[State], meter: &Meter| match problem.is_signed() {
+                _ if problem.width() > 1 => {
+                    rows::<R, Shares<R>>(problem, policy, states, horizon, meter)
+                }
                 true => rows::<R, Signed<R>>(problem, policy, states, horizon, meter),
                 false => rows::<R, R>(problem, policy, states, horizon, meter),
             };

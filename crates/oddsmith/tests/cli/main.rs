@@ -16,6 +16,7 @@ mod pictures;
 mod publishing;
 mod roll;
 mod run;
+mod secrets;
 #[cfg(unix)]
 mod terminal;
 mod yahtzee;

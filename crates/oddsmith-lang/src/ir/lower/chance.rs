@@ -24,6 +24,7 @@ impl Lowering<'_> {
         self.apply(check, vec![operand], to, span);
         self.beware(Pitfall::Rolled(dice.span));
         self.emit(Instruction::Roll(vec![(to, kind)]), span);
+        self.let_see(to, to, span);
         to
     }
 

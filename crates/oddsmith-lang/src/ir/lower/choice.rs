@@ -8,19 +8,28 @@ use super::Lowering;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Decision, Instruction, Loop, Register};
 use crate::ops::{OPTION, Offer, Operation, Part, Value};
-use crate::syntax::{Choice, Expression, Variable};
+use crate::syntax::{Choice, Chooser, Expression, Variable};
 
 impl Lowering<'_> {
     pub(super) fn choose(&mut self, choice: &Choice, to: Register, span: Span) {
-        let Choice { offer, from, test, otherwise, player } = choice;
+        let Choice { offer, from, test, otherwise, chooser } = choice;
+        let chooser = match chooser {
+            None => Chooser::Side(Player::MAX),
+            Some(Chooser::Side(side)) => Chooser::Side(*side),
+            Some(Chooser::Seat(name)) => {
+                let seat = self.register(None);
+                self.compute_into(name, seat);
+                Chooser::Seat(seat)
+            }
+        };
         let written = offer.size().into_iter().chain([from]);
         let mut mentions = Vec::from_iter(written.clone().flat_map(|it| self.mentions(it)));
         let mut operands = self.compute_each(written);
         let from = operands.pop().expect("it is the last");
-        let (offer, player) = (offer.map(|_| operands[0]), player.unwrap_or(Player::Max));
+        let offer = offer.map(|_| operands[0]);
         let decision = |offer, from, mentions: Vec<(Variable, Register)>| {
             let mentions = mentions.into_iter().map(|(_, register)| register).collect();
-            Decision { offer, from, player, to, mentions }
+            Decision { offer, from, chooser, to, mentions }
         };
         if test.is_none() && otherwise.is_none() {
             return self.decide(decision(offer, from, mentions), span);
@@ -46,7 +55,9 @@ impl Lowering<'_> {
     }
 
     fn decide(&mut self, decision: Decision, span: Span) {
+        let option = decision.to;
         self.emit(Instruction::Choose(decision), span);
+        self.let_see(option, option, span);
         if let Some(to) = self.has_chosen {
             let from = self.number(1);
             self.emit(Instruction::Copy { to, from }, span);

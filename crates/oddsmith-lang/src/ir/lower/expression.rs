@@ -170,7 +170,7 @@ impl Lowering<'_> {
             Atom::Name(place) => self.number(name_code(*place)),
             Atom::Variable(variable) => self.read(*variable, span),
             Atom::Roll(kind, dice) => self.roll(*kind, dice, wish, span),
-            Atom::Draw { count, deck } => self.draw(count.as_deref(), deck, span),
+            Atom::Draw { count, deck } => self.draw(count.as_deref(), deck, wish, span),
             Atom::Choose(choice) => {
                 let to = self.destination(wish);
                 self.choose(choice, to, span);

@@ -23,6 +23,7 @@ impl Lowering<'_> {
         &mut self,
         count: Option<&Expression>,
         deck: &Place,
+        wish: Option<Register>,
         span: Span,
     ) -> Register {
         let (count, kind) = match count {
@@ -34,6 +35,7 @@ impl Lowering<'_> {
         let (held, cards) = (self.fetch(deck, &positions), self.destination(None));
         self.apply(&chance::HAND, vec![count, held], cards, span);
         self.emit(Instruction::Roll(vec![(cards, kind)]), span);
+        self.let_see(cards, wish.unwrap_or(cards), span);
         self.apply(&chance::WITHOUT, vec![held, cards], held, span);
         if !deck.path.is_empty() {
             positions.push(held);

@@ -118,7 +118,10 @@ impl<'a> Pass<'a> {
                     let result = self.expression(value);
                     self.results = Some(self.results.map_or(result, |others| others.or(result)));
                 }
+                Statement::Secret(_, body) => self.block(body),
                 Statement::Perform(_)
+                | Statement::Show { .. }
+                | Statement::Players(_)
                 | Statement::Break(_)
                 | Statement::Given(_)
                 | Statement::Command(_) => {
@@ -234,8 +237,9 @@ impl<'a> Pass<'a> {
         }
     }
 
-    fn choice(&mut self, Choice { offer, from, test, otherwise, .. }: &Choice) -> Holding {
-        offer.size().inspect(|size| _ = self.expression(size));
+    fn choice(&mut self, choice: &Choice) -> Holding {
+        let Choice { offer, from, test, otherwise, .. } = choice;
+        choice.seat().into_iter().chain(offer.size()).for_each(|it| _ = self.expression(it));
         let from = self.expression(from);
         let option = if let Offer::One = offer { from.member() } else { from.part() };
         if let Some((variable, test)) = test {

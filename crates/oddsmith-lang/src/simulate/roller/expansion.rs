@@ -149,26 +149,32 @@ impl Roller<'_, '_> {
         expansion: &Expansion,
     ) -> Result<Exit> {
         let exact = &mut exact_machine(&self.machine.cx.codebook, self.machine.cx.meter.budget());
-        let (mut follower, choices) = expansion.follower(exact, frame.call.span)?;
+        let (mut follower, play) = expansion.follower(exact, frame.call.span)?;
         let diagnostics = &mut self.machine.cx.diagnostics;
         diagnostics.append(std::mem::take(&mut exact.cx.diagnostics));
-        diagnostics.list_choices(choices);
+        diagnostics.list_choices(&play.choices);
+        diagnostics.played(frame.call.function.0, &play.standing);
         self.probing = false;
         loop {
             exit = match exit {
                 Exit::Return(_) => return Ok(exit),
                 Exit::Ask(question) => {
-                    follower.follow(exact, (frame, question.resume - 1), worked_out)?;
+                    follower.follow(
+                        exact,
+                        (frame, question.resume - 1),
+                        worked_out,
+                        &mut self.stream,
+                    )?;
                     self.answer(frame, &question)?
                 }
                 Exit::Yield(at) => {
                     let instruction = &frame.routine.code[at as usize];
                     if !matches!(instruction, Instruction::Leave { .. })
-                        && let Some(pick) = follower.follow(exact, (frame, at), worked_out)?
+                        && let Some(option) =
+                            follower.follow(exact, (frame, at), worked_out, &mut self.stream)?
                         && let Instruction::Choose(choice) = instruction
                     {
-                        frame[choice.to] =
-                            Slot::Value(self.machine.options(frame, at)?.swap_remove(pick));
+                        frame[choice.to] = Slot::Value(option);
                     }
                     self.machine.run(frame, at + 1)?
                 }

@@ -11,20 +11,18 @@ use indexmap::IndexMap;
 use oddsmith_dice::choice::Choice;
 use oddsmith_solve::chain::Absorption;
 use oddsmith_solve::decide::Occupancy;
-use oddsmith_solve::{Decision, Ratio, State, Transition};
+use oddsmith_solve::{Decision, Player, State};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::listing::{self, Meeting};
+use super::listing::{self, MOST_LISTED, Meeting};
 use super::rules::Rules;
 use super::{Solved, metered, mistakes};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Address, Instruction};
 use crate::solve::packing::Words;
 use crate::solve::precision::Precision;
 use crate::solve::situation::Place;
-
-/// The most situations that are listed for one choice.
-const MOST_LISTED: usize = 1000;
+use crate::syntax::Chooser;
 
 /// The likeliest situations of one choice so far.
 #[derive(Default)]
@@ -53,26 +51,28 @@ impl Likeliest {
 pub(super) fn choices<W: Precision>(
     rules: &mut Rules<W>,
     solved: &Solved<W::Ratio>,
-    Absorption { endings, .. }: &Absorption<W::Ratio>,
+    absorption: &Absorption<W::Ratio>,
 ) -> Result<Vec<Choice>> {
-    // The game starts from the runs that `given` passes.
-    let passes =
-        |it: &&Transition<_>| Place::of(solved.explorer.state(it.to)).at != Place::LEFT_OUT;
-    let share = match endings.iter().all(|it| passes(&it)) {
-        true => 1.0,
-        false => endings.iter().filter(passes).map(|it| it.chance.to_f64()).sum(),
-    };
-    let mut lists = BTreeMap::<Address, Likeliest>::new();
+    let share = listing::share(&solved.explorer, absorption);
+    let players = Vec::from_iter(rules.driver.seats.choosers.iter().map(|(player, _)| *player));
+    let mut lists = BTreeMap::<(Address, Player), Likeliest>::new();
     for Group { visits, states, choices } in groups(rules, solved)? {
-        let threshold = |at: usize| lists.get(&(at as Address))?.threshold;
-        if choices.ones().all(|at| threshold(at).is_some_and(|it| visits / share <= it)) {
+        let is_too_rare = |at: usize, player: Player| {
+            let list = lists.get(&(at as Address, player));
+            list.and_then(|it| it.threshold).is_some_and(|it| visits / share <= it)
+        };
+        let is_passed = |at: usize| match rules.driver.frame.routine.choice(at as Address).chooser {
+            Chooser::Side(side) => is_too_rare(at, side),
+            Chooser::Seat(_) => players.iter().all(|player| is_too_rare(at, *player)),
+        };
+        if choices.ones().all(is_passed) {
             continue;
         }
         let mut meetings = IndexMap::<Words, Meeting, FxBuildHasher>::default();
-        for Occupancy { state, visits, gained } in states {
+        for occupancy @ Occupancy { state, visits, .. } in states {
             for (situation, decision) in decisions(rules, solved, state)? {
                 let value = decision.values[decision.pick].unwrap_or_default();
-                let chance = decision.chance / share;
+                let (chance, gained) = (decision.chance / share, occupancy.gained(decision.player));
                 let meeting = meetings.entry(situation).or_insert(Meeting {
                     decision,
                     visits: 0.0,
@@ -83,7 +83,8 @@ pub(super) fn choices<W: Precision>(
             }
         }
         for meeting in meetings {
-            let list = lists.entry(Place::of(&meeting.0).at).or_default();
+            let list =
+                lists.entry((Place::of(&meeting.0).at, meeting.1.decision.player)).or_default();
             list.meetings.push(meeting);
             if list.meetings.len() >= 2 * MOST_LISTED {
                 list.trim();
@@ -92,15 +93,15 @@ pub(super) fn choices<W: Precision>(
     }
 
     let (opening, mut choices) = (opening(rules, solved)?, Vec::new());
-    for (at, mut list) in lists {
+    for (choice @ (_, player), mut list) in lists {
         list.trim();
         let is_only = list.meetings.len() == 1;
-        let mut choice = listing::heading(rules, at, solved.solution.may_recur());
+        let mut choice = listing::heading(rules, choice, solved.solution.may_recur());
         for (situation, mut meeting) in list.meetings {
             let opens = opening.as_ref() == Some(&situation);
             if opens {
                 // Later visits have scored more, which whoever starts a game hasn't.
-                meeting.results = meeting.visits * solved.solution.value();
+                meeting.results = meeting.visits * solved.solution.value_for(player);
             }
             choice.situations.push(listing::advice(rules, &situation, &meeting, is_only || opens)?);
         }
@@ -123,6 +124,31 @@ pub(super) fn decisions<W: Precision>(
         vec![words.into()]
     };
     Ok(situations.into_iter().zip(decisions).collect())
+}
+
+/// Says so if it matters to one player which of another's best options is taken.
+pub(super) fn note_tie<W: Precision>(
+    rules: &mut Rules<W>,
+    solved: &Solved<W::Ratio>,
+) -> Result<()> {
+    let Some(state) = solved.solution.swaying_tie(&solved.explorer) else { return Ok(()) };
+    for (situation, Decision { player, swayed, .. }) in decisions(rules, solved, state)? {
+        let [Some(own), Some(other)] =
+            [Some(player), swayed].map(|it| rules.driver.seats.name(it?))
+        else {
+            continue;
+        };
+        let note = Diagnostic::note(format!(
+            r#"some options here are as good as each other for "{own}", but not for "{other}""#
+        ));
+        let span = rules.driver.frame.routine.span(Place::of(&situation).at);
+        rules.driver.machine.cx.diagnostics.remark(span, "tie", || {
+            note.with_help(
+                "the first of them is taken; list them in another order to see what that changes",
+            )
+        });
+    }
+    Ok(())
 }
 
 /// The situation of the choice that a game starts with, if it does.

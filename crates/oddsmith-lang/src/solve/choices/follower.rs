@@ -1,58 +1,39 @@
 //! Taking a simulated run along the best play.
 
-use std::mem::take;
-use std::sync::{Mutex, PoisonError};
+mod hidden;
+mod open;
 
+use oddsmith_dice::Stream;
 use oddsmith_dice::choice::Choice;
-use oddsmith_solve::{Interner, State, Word};
-use rustc_hash::FxHashSet;
+use oddsmith_dice::play::Standing;
 
 use super::rules::Rules;
-use super::{Solved, advice};
+use super::secrets::Hidden;
+use super::{Solved, advice, knowledge};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Address, Instruction};
+use crate::ir::Address;
+use crate::ops::Value;
 use crate::solve::Strategy;
 use crate::solve::driver::Driver;
-use crate::solve::packing::Packer;
-use crate::solve::scores::Scores;
 use crate::solve::situation::Layout;
-use crate::solve::trace::Tracer;
-use crate::vm::{Frame, Machine, Slot};
-
-/// Picks are forgotten once there are so many.
-const MOST_REMEMBERED: usize = 2_000_000;
+use crate::vm::{Call, Frame, Machine, Slot};
 
 /// The best play of one call. All the threads of a simulation share it.
 pub(crate) struct BestPlay {
-    solved: Solved<f64>,
+    play: Play,
+    pub(crate) standing: Standing,
     pub(crate) choices: Vec<Choice>,
-    lookups: Mutex<Lookups>,
 }
 
-struct Lookups {
-    layout: Layout,
-    // What the rules have besides a frame.
-    packer: Packer,
-    scores: Scores,
-    tracer: Tracer<f64>,
-    picks: Picks,
+enum Play {
+    Open(Box<open::Play>),
+    Hidden(Box<hidden::Play>),
 }
 
-/// Those of the states that a run has met a choice from.
-#[derive(Default)]
-struct Picks {
-    states: FxHashSet<State>,
-    situations: Interner<State, Word>,
-    /// One for each situation.
-    options: Vec<u32>,
-}
-
-/// One run, and the state that it was last in.
-pub(crate) struct Follower<'a> {
-    play: &'a BestPlay,
-    /// Its registers, with any dice worked out.
-    frame: Frame<'a>,
-    state: Option<State>,
+/// One run.
+pub(crate) enum Follower<'a> {
+    Open(open::Run<'a>),
+    Hidden(hidden::Run<'a>),
 }
 
 impl BestPlay {
@@ -63,8 +44,16 @@ impl BestPlay {
         lists_choices: bool,
     ) -> Result<Self> {
         frame.routine.admit_rolls()?;
-        let layout = Layout::from(frame, 0);
-        let mut rules = Rules::new(Driver::<f64>::new(machine, frame, &layout, Strategy::QUICKEST));
+        let (layout, has_secrets) = (Layout::from(frame, 0), frame.routine.has_secrets);
+        let rules = Rules::new(Driver::<f64>::new(machine, frame, &layout, Strategy::QUICKEST));
+        if has_secrets {
+            Self::hidden(rules, lists_choices)
+        } else {
+            Self::open(rules, lists_choices)
+        }
+    }
+
+    fn open(mut rules: Rules<f64>, lists_choices: bool) -> Result<Self> {
         let mut solved = Solved::find(&mut rules)?;
         // Only past a horizon can any value go missing, and ties have to be broken anew.
         let must_play = solved.solution.is_truncated() || lists_choices;
@@ -72,72 +61,49 @@ impl BestPlay {
             Some(absorption) if lists_choices => advice::choices(&mut rules, &solved, &absorption)?,
             _ => Vec::new(),
         };
-        let Rules { driver: Driver { packer, .. }, scores, tracer, .. } = rules;
-        let lookups = Lookups { layout, packer, scores, tracer, picks: Picks::default() }.into();
-        Ok(Self { solved, choices, lookups })
+        let standing = rules.standing();
+        Ok(Self { play: Play::Open(open::Play::new(solved, rules).into()), standing, choices })
+    }
+
+    fn hidden(mut rules: Rules<f64>, lists_choices: bool) -> Result<Self> {
+        let mut hidden = Hidden::find(&mut rules)?;
+        // That leaves no time to roll.
+        rules.driver.machine.cx.diagnostics.stop.map_or(Ok(()), Err)?;
+        let choices = match lists_choices.then(|| hidden.play_out(&mut rules)).transpose()? {
+            Some(runs) => knowledge::choices(&mut rules, &mut hidden, &runs)?,
+            None => Vec::new(),
+        };
+        let (standing, profile) = (hidden.standing(&rules), hidden.profile);
+        let play = hidden::Play { profile, seats: rules.driver.seats, sights: rules.sights };
+        Ok(Self { play: Play::Hidden(play.into()), standing, choices })
     }
 }
 
 impl<'a> Follower<'a> {
-    pub(crate) fn new(play: &'a BestPlay, frame: Frame<'a>) -> Self {
-        Self { play, frame, state: None }
+    /// For a `call` whose inputs are worked out.
+    pub(crate) fn new(BestPlay { play, .. }: &'a BestPlay, call: Call<'a>) -> Self {
+        match play {
+            Play::Open(play) => Self::Open(open::Run::new(play, Frame::new(call))),
+            Play::Hidden(play) => Self::Hidden(hidden::Run::new(play)),
+        }
     }
 
-    /// Takes note of the `real` frame, which has stopped `at` a roll, a choice or a loop's head. At a
-    /// choice, gives the index of the best option. `worked_out` gives a slot as the `machine` has it.
+    /// Takes note of a real frame where it has `stopped`, and at a choice gives an option. `worked_out`
+    /// gives a slot as the `machine` has it.
     pub(crate) fn follow(
         &mut self,
         machine: &mut Machine,
-        (real, at): (&Frame, Address),
-        mut worked_out: impl FnMut(&mut Machine, &Slot) -> Result<Slot>,
-    ) -> Result<Option<usize>> {
-        let BestPlay { solved, lookups, .. } = self.play;
-        let Lookups { layout, packer, scores, tracer, picks } =
-            &mut *lookups.lock().unwrap_or_else(PoisonError::into_inner);
-        for &register in layout.registers(real.routine, at) {
-            self.frame[register] = worked_out(machine, &real[register])?;
+        stopped: (&Frame, Address),
+        worked_out: impl FnMut(&mut Machine, &Slot) -> Result<Slot>,
+        stream: &mut Stream,
+    ) -> Result<Option<Value>> {
+        match self {
+            Self::Open(run) => run.follow(machine, stopped, worked_out),
+            Self::Hidden(run) => run.follow(machine, stopped, stream),
         }
-        self.frame.cut = real.cut;
-        scores.take(&mut self.frame, at, &machine.cx.codebook)?;
-        let situation = packer.state(layout, &mut self.frame, at);
-        let registers = |at| layout.registers(real.routine, at);
-        let (explorer, bare) = (&solved.explorer, scores.cleared(&situation, registers));
-        let successors = self.state.map_or(&[0][..], |it| explorer.successors(it));
-        let next = if bare == situation {
-            explorer.find(&situation).filter(|it| successors.contains(it))
-        } else {
-            // Dice such as `SCORE + d6` hold the whole score here, and none of it in a state.
-            successors
-                .iter()
-                .copied()
-                .find(|it| scores.cleared(explorer.state(*it), registers) == bare)
-        };
-        self.state = next.or(self.state);
-        if !matches!(real.routine.code[at as usize], Instruction::Choose(_)) {
-            return Ok(None);
-        }
-
-        let lost =
-            || Diagnostic::limit("this run has gone further than the best play was worked out");
-        let state =
-            self.state.filter(|it| !explorer.successors(*it).is_empty()).ok_or_else(lost)?;
-        if !picks.states.contains(&state) {
-            let mut driver = Driver::new(machine, &mut self.frame, layout, Strategy::QUICKEST);
-            driver.packer = take(packer);
-            let mut rules = Rules::resumed(driver, take(scores), take(tracer));
-            let decisions = advice::decisions(&mut rules, solved, state);
-            (*packer, *scores, *tracer) = (rules.driver.packer, rules.scores, rules.tracer);
-            if picks.options.len() > MOST_REMEMBERED {
-                *picks = Picks::default();
-            }
-            picks.states.insert(state);
-            for (situation, decision) in decisions? {
-                let (_, is_new) =
-                    picks.situations.intern_slice(state, &scores.cleared(&situation, registers));
-                picks.options.extend(is_new.then_some(decision.pick as u32));
-            }
-        }
-        let number = picks.situations.find(state, &bare).ok_or_else(lost)?;
-        Ok(Some(picks.options[number as usize] as usize))
     }
+}
+
+fn lost() -> Diagnostic {
+    Diagnostic::limit("this run has gone further than the best play was worked out")
 }

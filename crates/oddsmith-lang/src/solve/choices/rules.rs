@@ -1,11 +1,14 @@
-//! A function that chooses, as a game. Its states are its situations at rolls, choices and the heads
-//! of loops, and a score is no part of one.
+//! A function that chooses, as a game. Its states are its situations at rolls, choices, what is shown
+//! and the heads of loops, and a score is no part of one.
 
 use oddsmith_dice::Rational;
-use oddsmith_solve::{Game, Moves, Ratio, Reward, Turn, Word};
+use oddsmith_dice::play::Standing;
+use oddsmith_solve::{Explorer, Game, Limits, Moves, Observation, Ratio, Reward, Turn, Word};
 
+use super::sights::Sights;
 use crate::diagnostic::{Diagnostic, Misreading, Result, Retry};
 use crate::ir::{Address, Instruction};
+use crate::limits::{MOST_GAME_SITUATIONS, MOST_SITUATIONS};
 use crate::ops::{Arithmetic, Operation, Value};
 use crate::outcome::Field;
 use crate::solve::Distribution;
@@ -23,8 +26,9 @@ pub(super) struct Rules<'r, 'm, 'f, W: Precision> {
     pub(super) scores: Scores,
     pub(super) tracer: Tracer<W>,
     pub(super) cuts: Cuts,
-    /// The field of a record that is played for, once the rewards are known.
-    counted: Option<Option<Field>>,
+    pub(super) sights: Sights,
+    /// Those of the records that it gives, once the rewards are known.
+    fields: Option<Vec<Field>>,
 }
 
 impl<'r, 'm, 'f, W: Precision> Rules<'r, 'm, 'f, W> {
@@ -38,11 +42,33 @@ impl<'r, 'm, 'f, W: Precision> Rules<'r, 'm, 'f, W> {
         scores: Scores,
         tracer: Tracer<W>,
     ) -> Self {
-        Self { driver, scores, tracer, cuts: Cuts::default(), counted: None }
+        Self {
+            driver,
+            scores,
+            tracer,
+            cuts: Cuts::default(),
+            sights: Sights::default(),
+            fields: None,
+        }
+    }
+
+    /// One that has found only where the game starts.
+    pub(super) fn explorer(&mut self) -> Result<Explorer<W::Ratio>> {
+        let (most_states, tolerance) = (MOST_GAME_SITUATIONS, self.driver.strategy.tolerance);
+        let mut explorer =
+            Explorer::new(Limits { most_states, most_rewards: MOST_SITUATIONS, tolerance });
+        let (start, reward) = self.arrive(0)?;
+        explorer.start(self, &start, reward, Ratio::one());
+        Ok(explorer)
+    }
+
+    /// That of a game whose best play is known.
+    pub(super) fn standing(&self) -> Standing {
+        Standing { players: self.driver.seats.names.clone(), ..Standing::default() }
     }
 
     /// Runs the frame from `at` to its next state, and gives that with the reward on the way.
-    pub(super) fn arrive(&mut self, at: Address) -> Result<(Words, Reward)> {
+    fn arrive(&mut self, at: Address) -> Result<(Words, Reward)> {
         arrive(&mut self.driver, &self.scores, at)
     }
 
@@ -53,13 +79,13 @@ impl<'r, 'm, 'f, W: Precision> Rules<'r, 'm, 'f, W> {
         moves: &mut Moves<W::Ratio>,
     ) -> Result<Turn<W::Ratio>> {
         let (mut at, routine) = (self.driver.unpack(state), self.driver.frame.routine);
+        if let Instruction::Choose(_) = &routine.code[at as usize] {
+            return self.choose(state, at, moves);
+        }
+        moves.observation = self.announce(at).map_err(|fault| fault.at(routine.span(at)))?;
         let mut push = |(next, reward): (Words, Reward)| moves.push(&next, reward, Ratio::one());
-        if let Instruction::Choose(choice) = &routine.code[at as usize] {
-            for option in self.driver.machine.options(self.driver.frame, at)? {
-                let next = self.driver.take(state, Slot::Value(option));
-                push(self.arrive(next)?);
-            }
-            return Ok(Turn::Decision(choice.player));
+        if is_announcement(&routine.code[at as usize]) {
+            return self.arrive(at + 1).map(push).and(Ok(Turn::Chance));
         }
         // A round's first roll needs no state of its own, even within an inner loop.
         let is_head = |at: Address| matches!(routine.code[at as usize], Instruction::Head { .. });
@@ -74,6 +100,47 @@ impl<'r, 'm, 'f, W: Precision> Rules<'r, 'm, 'f, W> {
             }
         }
         Ok(Turn::Chance)
+    }
+
+    /// Those from a `state` that has been unpacked, and is `at` a choice.
+    fn choose(
+        &mut self,
+        state: &[Word],
+        at: Address,
+        moves: &mut Moves<W::Ratio>,
+    ) -> Result<Turn<W::Ratio>> {
+        let (player, routine) = (self.driver.player(at)?, self.driver.frame.routine);
+        let mut options = self.driver.machine.options(self.driver.frame, at)?;
+        if routine.has_secrets {
+            let sight = self.sights.ask(routine, at, &options);
+            moves.observation = Some(Observation { sight, audience: 1 << player.0 });
+            options = self.sights.values(sight).to_vec();
+        }
+        for option in options {
+            let next = self.driver.take(state, Slot::Value(option));
+            let (next, reward) = self.arrive(next)?;
+            moves.push(&next, reward, Ratio::one());
+        }
+        Ok(Turn::Decision(player))
+    }
+
+    /// Carries out any `players` or `show` that the frame is `at`.
+    fn announce(&mut self, at: Address) -> Result<Option<Observation>> {
+        let Driver { machine, frame, seats, .. } = &mut self.driver;
+        match frame.routine.code[at as usize] {
+            Instruction::Seat(names) => {
+                seats.seat(frame, names, &machine.cx.codebook).and(Ok(None))
+            }
+            Instruction::Show { value, to, .. } => {
+                let audience = seats.audience(frame, to, &machine.cx.codebook)?;
+                let value = frame[value].value().expect("what is shown has been checked");
+                Ok(Some(Observation {
+                    sight: self.sights.show(frame.routine, at, value),
+                    audience,
+                }))
+            }
+            _ => Ok(None),
+        }
     }
 
     fn roll(
@@ -140,7 +207,7 @@ fn arrive<W: Precision>(
 ) -> Result<(Words, Reward)> {
     driver.machine.cx.meter.spend(32)?;
     let code = &driver.frame.routine.code;
-    while !matches!(code[at as usize], Instruction::Head { .. } | Instruction::Choose(_)) {
+    while !code[at as usize].is_turn() {
         at = match driver.machine.run(driver.frame, at)? {
             Exit::Return(result) => return ending(driver, result),
             Exit::Yield(at) => {
@@ -166,9 +233,14 @@ impl<W: Precision> Game for Rules<'_, '_, '_, W> {
     }
 
     fn moves(&mut self, state: &[Word], moves: &mut Moves<W::Ratio>) -> Result<Turn<W::Ratio>> {
-        let root = (state, Scope::Game(&self.scores));
-        let turn = if Place::of(state).at == Place::ENDED {
+        let (root, at) = ((state, Scope::Game(&self.scores)), Place::of(state).at);
+        let turn = if at == Place::ENDED {
             self.roll_result(state, moves)
+        } else if self.driver.frame.routine.has_secrets
+            || is_announcement(self.driver.instruction(at))
+        {
+            // Nothing is seen within a stage.
+            self.plain_moves(state, moves)
         } else if let Some(stage) = self.tracer.stage(&mut self.driver, root, moves)? {
             Ok(Turn::Stage(stage.clone()))
         } else {
@@ -186,8 +258,8 @@ impl<W: Precision> Game for Rules<'_, '_, '_, W> {
         rule.of_any(&self.driver.machine.cx.codebook, left, right)
     }
 
-    /// Of a record, the first field counts.
-    fn utilities(&mut self, rewards: &[Reward]) -> Result<Vec<Rational>> {
+    /// Without `players`, the first field of a record counts.
+    fn utilities(&mut self, rewards: &[Reward]) -> Result<Vec<Vec<Rational>>> {
         let (frame, codebook) = (&*self.driver.frame, &self.driver.machine.cx.codebook);
         let (routine, tree) = (frame.routine, frame.call.library.tree());
         let returned = |(at, pair): (usize, &[Instruction; 2])| match pair {
@@ -201,8 +273,15 @@ impl<W: Precision> Game for Rules<'_, '_, '_, W> {
             Vec::from_iter(routine.code.array_windows().enumerate().filter_map(returned));
         let written =
             Vec::from_iter(returned.iter().flat_map(|(_, fields)| fields.iter().copied()));
-        let found = || tree.fields_of(rewards, &written, codebook).first().copied();
-        let first = *self.counted.get_or_insert_with(found);
+        let fields = self.fields.get_or_insert_with(|| tree.fields_of(rewards, &written, codebook));
+        if routine.has_players {
+            return self
+                .driver
+                .seats
+                .utilities(rewards, fields, codebook)
+                .map_err(|it| it.at(routine.name));
+        }
+        let first = fields.first().copied();
         if let Some(first) = first
             && let Some((at, fields)) = returned.iter().find(|(_, it)| it[1..].contains(&first))
         {
@@ -216,7 +295,11 @@ impl<W: Precision> Game for Rules<'_, '_, '_, W> {
             let utility = codebook.quantity(utility, "the first field of what is played for");
             Ok(codebook.rational(utility.map_err(|it| it.at(routine.name))?))
         };
-        rewards.iter().map(utility).collect()
+        Ok(vec![rewards.iter().map(utility).collect::<Result<_>>()?])
+    }
+
+    fn is_left_out(&self, end: &[Word]) -> bool {
+        Place::of(end).at == Place::LEFT_OUT
     }
 
     fn is_harmless_if_rare(fault: &Diagnostic) -> bool {
@@ -230,6 +313,10 @@ impl<W: Precision> Game for Rules<'_, '_, '_, W> {
     fn size(&self) -> usize {
         self.driver.packer.size()
     }
+}
+
+fn is_announcement(instruction: &Instruction) -> bool {
+    matches!(instruction, Instruction::Show { .. } | Instruction::Seat(_))
 }
 
 fn other_first_field(counts: &str, written: &str) -> Misreading {

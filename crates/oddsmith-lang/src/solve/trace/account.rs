@@ -36,6 +36,8 @@ pub(super) struct Account {
 #[derive(Clone, Copy)]
 enum Shown {
     Never,
+    /// It says who chooses.
+    Always,
     At(Word),
     /// When it is the same number as another register, from which it may have been reset.
     AsCopy,
@@ -50,6 +52,7 @@ impl Account {
             let resets =
                 resets.into_iter().flatten().map(|it| driver.layout.constant(driver.frame, it));
             match (scope, &Vec::from_iter(resets)[..]) {
+                _ if driver.instruction(at).seat() == Some(register) => Shown::Always,
                 (Scope::Game(scores), _) if scores.at(at).any(|it| it == register) => Shown::At(0),
                 (Scope::Round(_, tallies), _) if tallies.contains(&register) => Shown::At(0),
                 (_, all) if all.contains(&None) => Shown::AsCopy,
@@ -100,6 +103,7 @@ impl Account {
         for (index, (word, shown)) in (0..).zip(masked[1..].iter_mut().zip(&self.shown)) {
             let is_shown = match *shown {
                 Shown::Never => false,
+                Shown::Always => true,
                 Shown::At(value) => *word == value,
                 Shown::AsCopy => {
                     as_small(*word).is_some()

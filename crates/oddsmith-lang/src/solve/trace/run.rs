@@ -41,7 +41,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
             self.trace.graph.first = match self.driver.instruction(at) {
                 Instruction::Head { .. } => Some(self.reach(at + 1)?),
                 Instruction::Roll(_) if self.outcomes(at)?.is_none() => None,
-                _ => Some(self.question(at)),
+                _ => Some(self.question(at)?),
             };
         }
         self.trace.graph.first.ok_or_else(untraceable)
@@ -51,12 +51,13 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
     pub(super) fn expand(&mut self, node: u32) -> Result<()> {
         let words = Words::from_slice(self.trace.graph.words.get(node).1);
         let (at, mut branches) = (self.driver.unpack(&words), Vec::new());
-        let mover = if let Instruction::Choose(choice) = self.driver.instruction(at) {
+        let mover = if let Instruction::Choose(_) = self.driver.instruction(at) {
+            let player = self.driver.player(at)?;
             for option in self.driver.machine.options(self.driver.frame, at)? {
                 let to = self.take(&words, Slot::Value(option))?;
                 branches.push(Transition { to, reward: 0, chance: Ratio::one() });
             }
-            Mover::Player(choice.player)
+            Mover::Player(player)
         } else {
             let (question, outcomes) = self.outcomes(at)?.expect("it has few");
             outcomes.each(&question, |next, fill, weight| {
@@ -138,7 +139,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
             match *self.driver.instruction(at) {
                 Instruction::Leave { head, .. } if self.scope.head() != Some(head) => {}
                 Instruction::Leave { .. } | Instruction::Command(..) => break self.exit(at, 0),
-                Instruction::Head { .. } | Instruction::Roll(_) | Instruction::Choose(_) => {
+                ref it if it.is_turn() || matches!(it, Instruction::Roll(_)) => {
                     match self.stop(at)? {
                         Some(node) => break node,
                         None if rounds == MOST_ROUNDS => return Err(untraceable()),
@@ -170,7 +171,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
     }
 
     /// The node of a frame that is `at` a choice, or a roll that has few `outcomes`.
-    pub(super) fn question(&mut self, at: Address) -> u32 {
+    pub(super) fn question(&mut self, at: Address) -> Result<u32> {
         let mut node = Node::Question;
         if let Instruction::Choose(choice) = self.driver.instruction(at) {
             let operands = self.words(choice.operands());
@@ -180,12 +181,12 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
                     guard,
                     at,
                     branches: Vec::new(),
-                    purpose: Purpose::Offer(choice.player),
+                    purpose: Purpose::Offer(self.driver.player(at)?),
                 };
             }
         }
         let words = self.driver.pack(at);
-        self.add(Role::Question, &words, node)
+        Ok(self.add(Role::Question, &words, node))
     }
 
     /// Those of the roll `at` an address, if they are few and its dice are as good as whole.

@@ -41,6 +41,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
         // has many values, so it is settled only where runs that have parted go on to roll.
         let (terms, is_choice) = (&self.trace.terms, matches!(instruction, Instruction::Choose(_)));
         let parts = |register: &Register| match &self.driver.frame[*register] {
+            Slot::Symbol(..) if instruction.seat() == Some(*register) => true,
             slot if slot.kind() == Some(Kind::Number) => terms.is_derived(slot),
             slot => terms.is_late(slot) && !is_choice,
         };
@@ -50,7 +51,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
             return Ok(settled);
         }
         self.trace.graph.choices.extend(is_choice.then_some(at as usize));
-        Ok(Some(self.question(at)))
+        self.question(at).map(Some)
     }
 
     fn is_wide(&self, at: Address) -> bool {
@@ -90,6 +91,7 @@ impl<W: Precision> Tracing<'_, '_, '_, '_, W> {
             Instruction::Head { is_counted } => {
                 self.scope.head().is_some_and(|head| head == at || !is_counted)
             }
+            Instruction::Show { .. } | Instruction::Seat(_) => true,
             _ => false,
         })
     }

@@ -6,7 +6,7 @@ use super::Parser;
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ops::Offer;
 use crate::syntax::lexer::Lexeme;
-use crate::syntax::{Atom, Choice, Expression, Statement, StepCall, Tree, Variable};
+use crate::syntax::{Atom, Choice, Chooser, Expression, Statement, StepCall, Tree, Variable};
 
 const FORMS: &str =
     "write `choose one of S` or `choose some of S`; or give a size: `2`, `up to 2` or `at least 2`";
@@ -58,10 +58,14 @@ impl Parser<'_> {
         let from = self.expression()?;
         let test = self.eat_word("where").then(|| self.expression()).transpose()?;
         let otherwise = self.eat_word("otherwise").then(|| self.expression()).transpose()?;
-        let player = self.eat_word("to").then(|| self.player()).transpose()?;
+        let chooser = match self.eat_word("as") {
+            true => Some(Chooser::Seat(self.expression()?)),
+            false => self.eat_word("to").then(|| self.side()).transpose()?.map(Chooser::Side),
+        };
         self.tree.lists_parts |=
             !matches!(offer, Offer::One) && (test.is_some() || otherwise.is_some());
-        let choice = Choice { offer, from, test: test.map(|it| (variable, it)), otherwise, player };
+        let choice =
+            Choice { offer, from, test: test.map(|it| (variable, it)), otherwise, chooser };
         Ok(Expression::new(Atom::Choose(choice.into()), self.since(first.span)))
     }
 
@@ -109,10 +113,10 @@ impl Parser<'_> {
         })
     }
 
-    fn player(&mut self) -> Result<Player> {
+    fn side(&mut self) -> Result<Player> {
         let player = match self.peek().text {
-            "minimise" | "minimize" => Player::Min,
-            "maximise" | "maximize" => Player::Max,
+            "minimise" | "minimize" => Player::MIN,
+            "maximise" | "maximize" => Player::MAX,
             _ => {
                 let help = "a choice plays for the function's result; to play for a win, give 1 for one, and else 0";
                 return Err(self.unexpected("`minimise` or `maximise`").with_help(help));

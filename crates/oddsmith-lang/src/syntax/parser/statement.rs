@@ -69,6 +69,18 @@ impl Parser<'_> {
                 self.advance();
                 self.expression().map(Statement::Given)
             }
+            (Lexeme::Word, "secret" | "show" | "players")
+                if self.ahead(1).lexeme == Lexeme::Colon =>
+            {
+                Err(self.keyword_with_colon())
+            }
+            (Lexeme::Word, "secret") => {
+                self.advance();
+                let statement = self.deeper(Self::statement)?;
+                Ok(Statement::Secret(self.since(first.span), vec![statement]))
+            }
+            (Lexeme::Word, "show") => self.show(),
+            (Lexeme::Word, "players") => self.players(),
             (Lexeme::Word, "loop") => {
                 self.advance();
                 let name = self.expect(Lexeme::Variable, "a variable")?.text;

@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 use oddsmith_dice::Rational;
 use smallvec::SmallVec;
 
-use super::{Atom, Choice, Expression, Statement, Step, Variable};
+use super::{Atom, Choice, Chooser, Expression, Statement, Step, Variable};
 use crate::diagnostic::Span;
 use crate::ops::{Kind, Operation, Part};
 use crate::outcome::{FIRST_NUMBER, name_code};
@@ -23,10 +23,11 @@ macro_rules! parts {
                 (count.chain(deck.$positions()).collect(), &$($mut)? [])
             }
             Atom::Choose(choice) => {
-                let Choice { offer, from, test, otherwise, .. } = &$($mut)? **choice;
+                let Choice { offer, from, test, otherwise, chooser } = &$($mut)? **choice;
+                let seat = if let Some(Chooser::Seat(it)) = chooser { Some(it) } else { None };
                 let test = test.into_iter().map(|(_, it)| it);
-                let parts = offer.$size().into_iter().chain([from]).chain(test).chain(otherwise);
-                (parts.collect(), &$($mut)? [])
+                let offered = seat.into_iter().chain(offer.$size()).chain([from]);
+                (offered.chain(test).chain(otherwise).collect(), &$($mut)? [])
             }
             Atom::Number(_)
             | Atom::Fraction(_)
@@ -81,6 +82,13 @@ impl Atom {
             }
         }
         Some(members)
+    }
+}
+
+impl Choice {
+    /// What follows `as`.
+    pub(crate) fn seat(&self) -> Option<&Expression> {
+        if let Some(Chooser::Seat(seat)) = &self.chooser { Some(seat) } else { None }
     }
 }
 
@@ -185,7 +193,7 @@ impl Expression {
     }
 
     /// Adds every statement of the steps that it calls.
-    pub(super) fn add_steps_to<'a>(&'a self, all: &mut Vec<&'a Statement>) {
+    pub(crate) fn add_steps_to<'a>(&'a self, all: &mut Vec<&'a Statement>) {
         self.visit(&mut |part| {
             if let Atom::Step(call) = &part.atom {
                 call.body.iter().for_each(|statement| statement.add_to(all));

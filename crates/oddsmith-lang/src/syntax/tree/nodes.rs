@@ -34,6 +34,14 @@ pub(crate) enum Statement {
     /// Only in a loop.
     Break(Span),
     Given(Expression),
+    /// One statement, whose rolls, draws and choices nobody sees. It may have been split into several.
+    Secret(Span, Vec<Statement>),
+    /// To everybody, unless it says to whom.
+    Show {
+        value: Expression,
+        to: Option<Expression>,
+    },
+    Players(Expression),
     /// Only in a function or a step.
     Result(Expression),
     /// Only outside functions.
@@ -103,7 +111,16 @@ pub(crate) struct Choice {
     pub(crate) test: Option<(Variable, Expression)>,
     pub(crate) otherwise: Option<Expression>,
     /// If it says whose it is.
-    pub(crate) player: Option<Player>,
+    pub(crate) chooser: Option<Chooser>,
+}
+
+/// Who makes a choice. `T` is how a name is given.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Chooser<T = Expression> {
+    /// Whoever wants the result high, or low.
+    Side(Player),
+    /// One of the `players`.
+    Seat(T),
 }
 
 /// A step, written out where it is called.

@@ -13,6 +13,8 @@ pub(crate) struct Contents {
     pub(crate) chooses: bool,
     pub(crate) givens: bool,
     pub(crate) commands: bool,
+    pub(crate) secrets: bool,
+    pub(crate) players: bool,
 }
 
 impl Contents {
@@ -31,6 +33,8 @@ impl Contents {
 
     fn with(mut self, statement: &Statement) -> Self {
         self.givens |= matches!(statement, Statement::Given(_));
+        self.secrets |= matches!(statement, Statement::Secret(..));
+        self.players |= matches!(statement, Statement::Players(_));
         self.commands |= matches!(statement, Statement::Command(_));
         for expression in statement.expressions() {
             self.rolls |= expression.rolls();
@@ -56,13 +60,28 @@ impl Statement {
             | Self::Loop { over: it, .. }
             | Self::While { condition: it, .. }
             | Self::Given(it)
+            | Self::Players(it)
             | Self::Result(it) => smallvec![it],
-            Self::Break(_) => smallvec![],
+            Self::Show { value, to } => [value].into_iter().chain(to).collect(),
+            Self::Break(_) | Self::Secret(..) => smallvec![],
             Self::Command(command) => command.operand().into_iter().collect(),
         }
     }
 
-    /// The same, and the blocks that are its own.
+    /// The blocks that are its own.
+    pub(crate) fn blocks(&self) -> SmallVec<[&[Self]; 2]> {
+        match self {
+            Self::If { arms, otherwise } => {
+                arms.iter().map(|(_, body)| &body[..]).chain([&otherwise[..]]).collect()
+            }
+            Self::Loop { body, .. } | Self::While { body, .. } | Self::Secret(_, body) => {
+                smallvec![&body[..]]
+            }
+            _ => smallvec![],
+        }
+    }
+
+    /// Its expressions, and its blocks.
     pub(crate) fn parts_mut(&mut self) -> (Vec<&mut Expression>, Vec<&mut Vec<Self>>) {
         match self {
             Self::If { arms, otherwise } => {
@@ -74,10 +93,13 @@ impl Statement {
             Self::Loop { over: it, body, .. } | Self::While { condition: it, body } => {
                 (vec![it], vec![body])
             }
+            Self::Secret(_, body) => (Vec::new(), vec![body]),
+            Self::Show { value, to } => ([value].into_iter().chain(to).collect(), Vec::new()),
             Self::Put(place, it) => (place.positions_mut().chain([it]).collect(), Vec::new()),
             Self::Assign(_, it)
             | Self::Perform(it)
             | Self::Given(it)
+            | Self::Players(it)
             | Self::Result(it)
             | Self::Command(
                 Command::Output { value: it, .. }
@@ -133,8 +155,8 @@ impl Statement {
     /// Whether it may leave the loop that it stands in by `break`.
     pub(crate) fn breaks(&self) -> bool {
         match self {
-            Self::If { arms, otherwise } => {
-                arms.iter().flat_map(|(_, body)| body).chain(otherwise).any(Self::breaks)
+            Self::If { .. } | Self::Secret(..) => {
+                self.blocks().into_iter().flatten().any(Self::breaks)
             }
             _ => matches!(self, Self::Break(_)),
         }
@@ -150,14 +172,7 @@ impl Statement {
     pub(super) fn add_to<'a>(&'a self, all: &mut Vec<&'a Self>) {
         self.expressions().into_iter().for_each(|expression| expression.add_steps_to(all));
         all.push(self);
-        let add = |statement: &'a Self| statement.add_to(all);
-        match self {
-            Self::If { arms, otherwise } => {
-                arms.iter().flat_map(|(_, body)| body).chain(otherwise).for_each(add)
-            }
-            Self::Loop { body, .. } | Self::While { body, .. } => body.iter().for_each(add),
-            _ => {}
-        }
+        self.blocks().into_iter().flatten().for_each(|statement| statement.add_to(all));
     }
 }
 

@@ -11,7 +11,7 @@ use super::statements::Runs;
 use super::value::Value::{self, Number, Sequence};
 use super::{Chances, Interpreter, Mistake, Result, Scope, outcomes};
 use crate::ops::Offer;
-use crate::syntax::{Atom, Choice, Expression, Statement, StepCall, Variable};
+use crate::syntax::{Atom, Choice, Chooser, Expression, Statement, StepCall, Variable};
 
 /// The result of a run that `given` doesn't pass.
 const LEFT_OUT: i64 = i64::MIN;
@@ -75,7 +75,7 @@ impl<'a> Interpreter<'a> {
                 for option in self.options(choice, &scope)? {
                     let results =
                         self.search(tasks.clone(), with(scope.clone(), *variable, option), known)?;
-                    let mean = if choice.player == Some(Player::Min) {
+                    let mean = if matches!(choice.chooser, Some(Chooser::Side(Player::MIN))) {
                         -mean(&results)?
                     } else {
                         mean(&results)?

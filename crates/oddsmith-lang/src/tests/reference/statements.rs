@@ -125,6 +125,9 @@ impl Interpreter<'_> {
                 }
                 self.is_rough |= !runs.0.is_empty();
             }
+            Statement::Secret(..) | Statement::Show { .. } | Statement::Players(_) => {
+                unreachable!("games with secrets have a reference of their own")
+            }
             Statement::Given(condition) => after = self.test(condition, runs)?.0,
             Statement::Result(value) => {
                 for (value, runs) in self.split(value, runs)? {

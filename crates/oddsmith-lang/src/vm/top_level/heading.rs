@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use oddsmith_dice::origin::{Binding, Origin};
+use oddsmith_dice::play::{Play, Standing};
 use oddsmith_dice::{Meter, Name, Odds, Outcome};
 
 use super::TopLevel;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Instruction, Register};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::ir::{Instruction, Register, sight};
 use crate::limits::MOST_LABEL_BYTES;
 use crate::ops::{Context, Operation, Value};
 use crate::outcome::{Codebook, Field};
-use crate::syntax::{LabelPart, Parameter, Tree, Variable};
+use crate::syntax::{FunctionId, LabelPart, Parameter, Tree, Variable};
 use crate::vm::laps::lap_value;
 
 /// An output that has been reached, and has yet to be worked out or rolled.
@@ -24,6 +26,8 @@ pub(crate) struct Heading {
     tree: Arc<Tree>,
     /// Its fields, if it is written as a record.
     fields: Arc<[Field]>,
+    /// The functions that choose, and that it rests on.
+    games: Vec<usize>,
 }
 
 impl Heading {
@@ -52,7 +56,8 @@ impl Heading {
         let bindings = variables.len() + settings.len();
         cx.meter.spend(label.len() + 2 * written.len() + 16 * bindings)?;
         let (statement, is_named) = (top.at as usize, own_label.is_some());
-        let origin = Origin { statement, written, title, is_named, variables, settings };
+        let origin =
+            Origin { statement, written, title, is_named, variables, settings, play: None };
         let mut steps = code[..top.at as usize].iter().rev();
         let fields = match steps.find(|step| !matches!(step, Instruction::Check(..))) {
             Some(Instruction::Apply { operation: Operation::Record(fields), to, .. })
@@ -62,21 +67,37 @@ impl Heading {
             }
             _ => Arc::default(),
         };
-        Ok(Self { number, label, origin, tree: tree.clone(), fields })
+        let games = top.script.games.get(&top.script.span(top.at));
+        let games = games.into_iter().flat_map(|games| games.ones()).collect();
+        Ok(Self { number, label, origin, tree: tree.clone(), fields, games })
     }
 
-    /// The output with these `odds`, whose values may be codes.
+    /// The play that it rests on, if any game was played. It has its `own` standing if it is the very
+    /// result of one.
+    pub(crate) fn play(&self, own: Option<&Standing>, log: &Diagnostics) -> Option<Play> {
+        let played = || self.games.iter().filter_map(|game| Some((*game, log.standing(*game)?)));
+        let sights = played().map(|(game, _)| sight(&self.tree, FunctionId(game)));
+        let sight = Vec::from_iter(IndexSet::<_>::from_iter(sights)).join("; ");
+        let worst =
+            played().map(|(_, it)| it).reduce(|all, it| if it.gap > all.gap { it } else { all })?;
+        let standing =
+            own.cloned().unwrap_or_else(|| Standing { players: Vec::new(), ..worst.clone() });
+        Some(Play { sight, is_result: own.is_some(), standing })
+    }
+
+    /// The output with these `odds`, whose values may be codes, and which rest on this `play`.
     pub(crate) fn output(
         &self,
         codebook: &Codebook,
         mut odds: Odds,
+        play: Option<Play>,
         meter: &Meter,
     ) -> Result<Odds> {
         if !self.fields.is_empty() || codebook.any_code(&odds.values) {
             let outcomes = self.outcomes(codebook, &odds.values, meter)?;
             odds = Odds::of_outcomes(odds.label, outcomes, &odds.weights, meter)?;
         }
-        odds.origin = Some(self.origin.clone().into());
+        odds.origin = Some(Origin { play, ..self.origin.clone() }.into());
         Ok(odds)
     }
 

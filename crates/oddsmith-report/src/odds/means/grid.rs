@@ -132,7 +132,7 @@ impl<'a> Grid<'a> {
             .map(move |column| self.figure(row, column).map_or(&Cell::Empty, show).clone())
     }
 
-    pub(super) fn table(&self, note: Option<String>) -> Table {
+    pub(super) fn table(&self, notes: Vec<String>) -> Table {
         let [down, across] = &self.sides;
         let corner = down.variable.as_deref().unwrap_or("output");
         let corner =
@@ -141,7 +141,7 @@ impl<'a> Grid<'a> {
             &self.title,
             [corner].into_iter().chain(across.labels.iter().map(Cell::to_string)),
         );
-        table.notes.extend(self.caption.clone().into_iter().chain(note));
+        table.notes.extend(self.caption.clone().into_iter().chain(notes));
         let is_signed = self.figures.values().any(|it| it.quantity.is_some_and(|it| it < 0.0));
         let has_bars = across.labels.len() == 1 && self.unit.is_some() && !is_signed;
         for (row, label) in down.labels.iter().enumerate() {

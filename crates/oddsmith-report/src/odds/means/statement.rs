@@ -112,16 +112,16 @@ impl Measure {
         let largest =
             summaries.iter().flatten().max_by(|a, b| a.mean.abs().total_cmp(&b.mean.abs()));
         let places = largest.map(|it| Places::of_mean(it, laps[0].style));
-        let figure = |summary: &Option<Summary>| {
+        let figure = |(summary, lap): (&Option<Summary>, &&Item)| {
             summary
                 .as_ref()
                 .zip(places)
-                .map_or(Figure::NONE, |(it, places)| Figure::of_mean(it, places))
+                .map_or(Figure::NONE, |(it, places)| Figure::of_mean(it, places.sure(it.mean, lap)))
         };
         Ok(Self {
             outcome: None,
             unit: Unit::Number,
-            figures: summaries.iter().map(figure).collect(),
+            figures: summaries.iter().zip(laps).map(figure).collect(),
         })
     }
 
