@@ -217,3 +217,22 @@ test("every example is in the menu, and runs", async ({ page }) => {
     await expect(page.getByText(/^Showing \d+ outputs?\.$/), file).toBeAttached();
   }
 });
+
+test("what each player has seen leaves the best play in sight", async ({ page }) => {
+  await run(page, readFileSync(new URL("../../examples/poker.dice", import.meta.url), "utf8"));
+  await expect(page.getByRole("columnheader", { name: "has seen" })).toHaveCount(3);
+  await expect(page.getByText("Scroll sideways")).toHaveCount(0);
+});
+
+test("a long search shows its gap, and Stop gives the play so far", async ({ page }) => {
+  await run(page, "d6");
+  await write(
+    page,
+    readFileSync(new URL("../../bench/secrets/liars.dice", import.meta.url), "utf8"),
+  );
+  await expect(page.getByText(/^The gap is \d\.\de-\d\./)).toBeVisible({ timeout: 60_000 });
+  await button(page, "Stop").click();
+  const results = page.getByRole("region", { name: "Results" });
+  await expect(results).toContainText("Play so far, seeing all but ANNS and BOBS");
+  await expect(results).toContainText(/ended early, with a gap of 0\.\d+/);
+});

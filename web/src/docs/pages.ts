@@ -6,6 +6,7 @@ export const PAGES: Record<string, string> = {
   pieces: "Pieces and steps",
   fractions: "Chances and fractions",
   choices: "Choices",
+  secrets: "Secrets and players",
   sweeps: "Sweeps",
   tabletops: "Tabletops",
   odds: "Views and methods",

@@ -12,6 +12,7 @@ import { classHighlighter } from "@lezer/highlight";
 export const KEYWORDS = [
   "output named function step result if else loop over while break set to",
   "roll each given draw from chance rest choose where otherwise minimise maximise",
+  "secret show players as",
 ].flatMap((line) => line.split(" "));
 export const ARITHMETIC = ["floor", "ceil", "round", "exact", "abs", "min", "max"];
 

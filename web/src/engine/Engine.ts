@@ -15,6 +15,8 @@ const UNAVAILABLE =
 /** Work that is under way, and how much of its current task is done, if that is known. */
 export interface Activity {
   share?: number;
+  /** How far the play so far is from an equilibrium, while one is looked for. */
+  gap?: string;
 }
 
 /** How a request ends. It is stopped or abandoned if its worker was ended first. */
@@ -79,7 +81,7 @@ export class Engine {
 
   #hear(report: Report): void {
     if (report.kind === "progress") {
-      if (this.#activity) this.#show({ share: report.share });
+      if (this.#activity) this.#show({ share: report.share, gap: report.gap });
     } else if (report.kind === "stopping") {
       clearTimeout(this.#dismissalTimer);
     } else if (report.kind === "crashed") {

@@ -12,7 +12,8 @@ export interface Request {
 }
 
 export type Report =
-  | { kind: "progress"; share: number }
+  /** How much is done, or else how far a search is from an equilibrium. */
+  | { kind: "progress"; share?: number; gap?: string }
   /** Stop was noticed, and what was finished is on its way. */
   | { kind: "stopping" }
   | { kind: "done"; result: unknown }

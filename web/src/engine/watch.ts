@@ -33,6 +33,10 @@ export function reportProgress(share: number): void {
   postMessage({ kind: "progress", share } satisfies Report);
 }
 
+export function reportGap(gap: string): void {
+  postMessage({ kind: "progress", gap } satisfies Report);
+}
+
 function isValid(): boolean {
   try {
     const request = new XMLHttpRequest();

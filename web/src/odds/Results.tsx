@@ -64,7 +64,7 @@ function BestPlay({ choices }: { choices: Grid[] }) {
   return (
     <details class="best-play" open>
       <summary>The best play</summary>
-      <div class="tables wide">
+      <div class="tables">
         {choices.map((grid, index) => (
           <DataTable key={index} grid={grid} />
         ))}

@@ -31,6 +31,8 @@ export function Status({ activity, ending, isOutdated, onStop, onRunAgain, onSim
         {activity ? "Working…" : ending && outcome(ending)}
         {!activity && isOutdated && " The odds below are from before."}
       </p>
+      {/* Apart from the status, which would be read out at each change. */}
+      {activity?.gap && <p>The gap is {activity.gap}. Stop gives the play so far.</p>}
       {activity && <progress aria-label="Progress" value={activity.share} />}
       {/* One button for both, so that it keeps the focus. */}
       {(activity ?? isHalted) && (
