@@ -44,10 +44,7 @@ class Games:
     def best_run(self, name: str, threads: int = 1) -> Run:
         program = BENCH / "games" / f"{name}.dice"
         command = [self.oddsmith, "odds", f"--file={program}", f"--threads={threads}"]
-        runs: list[Run] = []
-        while len(runs) < self.repeats and sum(it.wall_seconds for it in runs) < OWN_SECONDS:
-            runs.append(run([*command, "--view=summary", "--format=csv"]))
-        best = min(runs, key=lambda it: it.cpu_seconds)
+        best = best_of([*command, "--view=summary", "--format=csv"], self.repeats)
         means = answers.means(best.stdout.decode())
         for output in EXPECTED[name]:
             check_mean(name, means.get(output["label"]), output["mean"])
@@ -68,14 +65,8 @@ class Games:
         self.scorecard.at_least("games, times Icepool, least", ratios[slowest], 5, slowest)
 
     def choices(self, names: list[str]) -> None:
-        with tempfile.TemporaryDirectory() as folder:
-            native, source = Path(folder) / "native_peer", BENCH / "peers" / "native_peer.rs"
-            subprocess.run(["rustc", "--edition=2024", "-O", source, "-o", native], check=True)
-            for name in (it for it in names if it in CHOICES):
-                peer = CHOICES[name][0]
-                reports = [json.loads(run([native, peer]).stdout) for _ in range(self.repeats)]
-                check_mean(f"by hand, {peer}", reports[0]["mean"], EXPECTED[peer][0]["mean"])
-                self.race(name, min(report["seconds"] for report in reports))
+        for name in (it for it in names if it in CHOICES):
+            self.race(name, by_hand(CHOICES[name][0], self.repeats))
         for name in (it for it in names if it in TWINS):
             twin, most_times = TWINS[name]
             ours, theirs = (self.best_run(it).cpu_seconds for it in (name, twin))
@@ -94,6 +85,23 @@ class Games:
             ratio = one.wall_seconds / two.wall_seconds
             self.scorecard.at_least("solitaire, two threads, times one", ratio, 1.6, detail)
             self.scorecard.at_most("solitaire, two threads, MB", two.megabytes, most_megabytes)
+
+
+def best_of(command: list[str], repeats: int) -> Run:
+    runs: list[Run] = []
+    while len(runs) < repeats and sum(it.wall_seconds for it in runs) < OWN_SECONDS:
+        runs.append(run(command))
+    return min(runs, key=lambda it: it.cpu_seconds)
+
+
+def by_hand(game: str, repeats: int) -> float:
+    """The best time of the hand-written program for a game."""
+    with tempfile.TemporaryDirectory() as folder:
+        native, source = Path(folder) / "native_peer", BENCH / "peers" / "native_peer.rs"
+        subprocess.run(["rustc", "--edition=2024", "-O", source, "-o", native], check=True)
+        reports = [json.loads(run([native, game]).stdout) for _ in range(repeats)]
+    check_mean(f"by hand, {game}", reports[0]["mean"], EXPECTED[game][0]["mean"])
+    return float(min(report["seconds"] for report in reports))
 
 
 def check_mean(who: str, mean: float | None, expected: float | None) -> None:

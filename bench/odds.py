@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time `oddsmith odds` beside its peers, and print the figures beside their targets.
 
-    pip install -r bench/requirements.txt
+    pip install -r bench/requirements.txt -r bench/requirements-secrets.txt
     python3 bench/odds.py
     python3 bench/odds.py duel yahtzee --only default,exact
     python3 bench/odds.py pig --only choices
@@ -21,13 +21,14 @@ from statistics import geometric_mean, median
 
 import answers
 import games
+import hidden
 import scaling
 from process import BENCH, Run, argument_parser, build_release, icepool, run
 from scorecard import Scorecard
 
 EXPECTED = answers.expected_outputs("questions")
 PARTS = ["default", "exact", "answers", "threads", "startup", "simulation"]
-PARTS += ["loops", "choices", "scaling"]
+PARTS += ["loops", "choices", "secrets", "scaling"]
 ARITHMETICS = {"default": [], "exact": ["--exact"]}
 STARTS = 200
 TIMED_ROLLS = 100_000_000
@@ -136,7 +137,7 @@ class Bench:
 
 
 def main() -> int:
-    parser, names = argument_parser(__doc__), [*EXPECTED, *games.EXPECTED]
+    parser, names = argument_parser(__doc__), [*EXPECTED, *games.EXPECTED, *hidden.EXPECTED]
     parser.add_argument("questions", nargs="*", metavar="QUESTION", help=", ".join(names))
     parser.add_argument("--only", metavar="PARTS", default=",".join(PARTS), help="of %(default)s")
     args = parser.parse_args()
@@ -157,6 +158,8 @@ def main() -> int:
         whole_games.loops(asked(games.LOOPS))
     if "choices" in parts and asked(games.CHOICES | games.TWINS):
         whole_games.choices(asked(games.CHOICES | games.TWINS))
+    if "secrets" in parts:
+        hidden.Hidden(oddsmith, args.repeats, bench.scorecard).time(asked(hidden.EXPECTED))
     if "scaling" in parts:
         scaling.time_kinds(oddsmith, args.repeats)
     # After the races, as reading large answers raises this process's peak, and so its children's.
