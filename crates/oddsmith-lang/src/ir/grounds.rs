@@ -116,9 +116,16 @@ pub(crate) fn sight(tree: &Tree, game: FunctionId) -> String {
         Statement::Secret(_, body) => secrets(body),
         _ => Vec::new(),
     });
-    let secrets = named(tree, secrets.filter_map(Statement::target));
-    let is_private = |it: &&Statement| matches!(it, Statement::Show { to: Some(_), .. });
-    let unless = if all.iter().any(is_private) { ", unless shown" } else { "" };
+    let secrets = Vec::from_iter(secrets.filter_map(Statement::target));
+    let mut is_any_shown = false;
+    for statement in before_a_choice(&all) {
+        if let Statement::Show { value, to, .. } = statement {
+            is_any_shown |= to.is_some();
+            value.visit_reads(&mut |variable| is_any_shown |= secrets.contains(&variable));
+        }
+    }
+    let unless = if is_any_shown { ", unless shown" } else { "" };
+    let secrets = named(tree, secrets.into_iter());
     format!("seeing all but {}{unless}", secrets.as_deref().unwrap_or("the secrets"))
 }
 
@@ -136,12 +143,6 @@ fn rolls(statement: &Statement) -> bool {
 
 /// Of `all` the statements of a game, those that roll, draw or make a rival's choice before some choice.
 fn seen<'a>(all: &[&'a Statement]) -> impl Iterator<Item = &'a Statement> {
-    let chooser = |statement: &'a Statement| match statement {
-        Statement::Assign(_, Expression { atom: Atom::Choose(choice), .. }) => {
-            Some(&choice.chooser)
-        }
-        _ => None,
-    };
     let side = |chooser: &Option<Chooser>| match chooser {
         Some(Chooser::Seat(_)) => None,
         Some(Chooser::Side(side)) => Some(side.index()),
@@ -149,14 +150,28 @@ fn seen<'a>(all: &[&'a Statement]) -> impl Iterator<Item = &'a Statement> {
     };
     let sides = IndexSet::<_>::from_iter(all.iter().filter_map(|it| chooser(it)).map(side));
     let has_rivals = sides.len() > 1 || sides.contains(&None);
-    let end = |(at, statement): (usize, &&'a Statement)| match statement {
+    let before = before_a_choice(all).iter().copied();
+    before.filter(move |it| rolls(it) && (has_rivals || chooser(it).is_none()))
+}
+
+/// Of `all` the statements of a game, those that a choice may come after.
+fn before_a_choice<'s, 'a>(all: &'s [&'a Statement]) -> &'s [&'a Statement] {
+    let end = |(at, statement): (usize, &&Statement)| match statement {
         Statement::Loop { body, .. } | Statement::While { body, .. } => {
             Contents::of(body).chooses.then(|| at + 1 + Statement::all_of(body).len())
         }
         _ => chooser(statement).map(|_| at),
     };
-    let before = &all[..all.iter().enumerate().filter_map(end).max().unwrap_or(0)];
-    before.iter().copied().filter(move |it| rolls(it) && (has_rivals || chooser(it).is_none()))
+    &all[..all.iter().enumerate().filter_map(end).max().unwrap_or(0)]
+}
+
+fn chooser(statement: &Statement) -> Option<&Option<Chooser>> {
+    match statement {
+        Statement::Assign(_, Expression { atom: Atom::Choose(choice), .. }) => {
+            Some(&choice.chooser)
+        }
+        _ => None,
+    }
 }
 
 /// Some `variables`, as in `MINE and THEIRS`.

@@ -295,6 +295,20 @@ fn every_output_that_rests_on_a_choice_says_what_was_seen() {
 }
 
 #[test]
+fn a_secret_that_is_shown_before_a_choice_is_not_said_to_be_unseen() {
+    let (hide, guess) = ("secret CARD: roll d2", "X: choose one of {1, 2}");
+    for (body, sight) in [
+        (format!("{hide}  show CARD  {guess}"), "seeing all but CARD, unless shown"),
+        (format!("{hide}  {guess}  show CARD"), "seeing all but CARD"),
+        (format!(r#"{hide}  show "ready"  {guess}"#), "seeing all but CARD"),
+    ] {
+        let program = format!("function: game {{ {body}  result: X = CARD }}  output [game]");
+        let outputs = outputs(&program, METHODS[0]);
+        assert_eq!(play(&outputs[0]).map(|it| &*it.sight), Some(sight), "{body}");
+    }
+}
+
+#[test]
 fn a_choice_is_listed_by_what_its_player_knows() {
     let body = format!(
         r#"{TWO}  STAKE: roll d2  secret CARD: roll d2  show CARD to "ann"
