@@ -3,6 +3,7 @@
 import { readFile } from "node:fs/promises";
 import { deflateSync, inflateSync } from "node:zlib";
 
+import type { EditorView } from "@codemirror/view";
 import type { Locator, Page } from "@playwright/test";
 
 import { expect } from "./site";
@@ -119,9 +120,10 @@ export async function saved(page: Page): Promise<string[]> {
   return texts;
 }
 
-/** The program in the editor, if it is short enough to be there whole. */
+/** The whole program. It takes asking the editor, which draws only the lines that are near sight. */
 export async function text(page: Page): Promise<string> {
-  return (await page.locator(".cm-line:not(:has(.cm-placeholder))").allTextContents()).join("\n");
+  type Content = HTMLElement & { cmTile: { view: EditorView } };
+  return page.locator(".cm-content").evaluate((it: Content) => it.cmTile.view.state.sliceDoc());
 }
 
 export async function secondTab(first: Page): Promise<Page> {
