@@ -133,12 +133,8 @@ pub(crate) fn sight(tree: &Tree, game: FunctionId) -> String {
 fn secrets(body: &[Statement]) -> Vec<&Statement> {
     match body {
         [only @ (Statement::Assign(..) | Statement::Put(..))] => vec![only],
-        _ => Statement::all_of(body).into_iter().filter(|it| rolls(it)).collect(),
+        _ => Statement::all_of(body).into_iter().filter(|it| it.rolls()).collect(),
     }
-}
-
-fn rolls(statement: &Statement) -> bool {
-    statement.expressions().into_iter().any(Expression::rolls)
 }
 
 /// Of `all` the statements of a game, those that roll, draw or make a rival's choice before some choice.
@@ -151,7 +147,7 @@ fn seen<'a>(all: &[&'a Statement]) -> impl Iterator<Item = &'a Statement> {
     let sides = IndexSet::<_>::from_iter(all.iter().filter_map(|it| chooser(it)).map(side));
     let has_rivals = sides.len() > 1 || sides.contains(&None);
     let before = before_a_choice(all).iter().copied();
-    before.filter(move |it| rolls(it) && (has_rivals || chooser(it).is_none()))
+    before.filter(move |it| it.rolls() && (has_rivals || chooser(it).is_none()))
 }
 
 /// Of `all` the statements of a game, those that a choice may come after.

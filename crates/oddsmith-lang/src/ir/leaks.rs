@@ -15,8 +15,7 @@ const MOST_SUSPECTS: usize = 200;
 /// program's end, unless they are refused.
 pub(super) fn check(definitions: &Definitions, called: &[FunctionId]) -> Result<Vec<Diagnostic>> {
     let (tree, mut warnings) = (&*definitions.tree, Vec::new());
-    let has_secrets = || tree.all_statements().any(|it| matches!(it, Statement::Secret(..)));
-    if !tree.functions.iter().any(|it| it.chooses) || !has_secrets() {
+    if !tree.has_secrets || !tree.functions.iter().any(|it| it.chooses) {
         return Ok(warnings);
     }
     let functions =

@@ -127,8 +127,7 @@ fn unread<'a>(
 ) -> impl Iterator<Item = (&'a str, Span)> {
     let mut passed = read.clone();
     passed.extend(tree.parameters.iter().map(|it| it.variable.0));
-    let has_secrets = tree.all_statements().any(|it| matches!(it, Statement::Secret(..)));
-    let is_seen = move |value: &Expression| has_secrets && value.rolls();
+    let is_seen = |value: &Expression| tree.has_secrets && value.rolls();
     statements.filter_map(move |statement| match statement {
         Statement::Assign(variable, value)
             if !has_another_use(value) && !is_seen(value) && !passed.put(variable.0) =>

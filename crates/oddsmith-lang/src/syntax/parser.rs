@@ -121,12 +121,14 @@ pub(super) fn parse(
     parser.tree.statements = parser.statements(Lexeme::End).map_err(cause)?;
     steps::write_out(&mut parser.tree, &parser.steps, most_nesting)?;
     choice::admit(&parser.tree)?;
-    secret::admit(&parser.tree)?;
+    Contents { rolls: parser.tree.rolls, secrets: parser.tree.has_secrets, .. } =
+        Contents::of(&parser.tree.statements);
     for function in &mut parser.tree.functions {
-        Contents { rolls: function.rolls, chooses: function.chooses, .. } =
-            Contents::of(&function.body);
+        let Contents { rolls, chooses, secrets, .. } = Contents::of(&function.body);
+        (function.rolls, function.chooses) = (rolls, chooses);
+        parser.tree.has_secrets |= secrets;
     }
-    parser.tree.rolls = Contents::of(&parser.tree.statements).rolls;
+    secret::admit(&parser.tree)?;
     parser.tree.is_bare = !parser.survey.has_output;
     if !parser.has_own_sign && dialect::is_anydice(&parser.tree) {
         parser.tree.dialect = Dialect::AnyDice;

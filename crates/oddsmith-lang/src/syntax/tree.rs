@@ -47,6 +47,8 @@ pub(crate) struct Tree {
     pub(crate) lists_parts: bool,
     /// Whether the top level has `roll`, `draw` or `given`.
     pub(crate) rolls: bool,
+    /// Whether it or any function has `secret`.
+    pub(crate) has_secrets: bool,
     /// Whether it has no `output`, so that each expression is one.
     pub(crate) is_bare: bool,
     pub(crate) dialect: Dialect,

@@ -9,9 +9,11 @@ use crate::syntax::{Atom, Contents, Expression, Statement, Tree};
 
 /// Checks what shows only once the steps are written out.
 pub(super) fn admit(tree: &Tree) -> Result<()> {
-    for statement in tree.all_statements() {
-        if let Statement::Secret(span, body) = statement {
-            admit_secret(*span, body)?;
+    if tree.has_secrets {
+        for statement in tree.all_statements() {
+            if let Statement::Secret(span, body) = statement {
+                admit_secret(*span, body)?;
+            }
         }
     }
     for statement in Statement::all_of(&tree.statements) {
@@ -21,14 +23,13 @@ pub(super) fn admit(tree: &Tree) -> Result<()> {
                 .with_help("move it into the game's function, before the first choice"));
         }
     }
-    tree.functions.iter().try_for_each(|function| admit_game(tree, &function.body))
+    tree.functions.iter().filter(|it| it.chooses).try_for_each(|game| admit_game(tree, &game.body))
 }
 
 fn admit_secret(span: Span, body: &[Statement]) -> Result<()> {
-    let rolls = |it: &&Statement| it.expressions().into_iter().any(Expression::rolls);
     let (message, help) = if Contents::of(body).commands {
         ("an output, a function or a setting can't be secret", "take `secret` away")
-    } else if !Statement::all_of(body).iter().any(rolls) {
+    } else if !Statement::all_of(body).into_iter().any(Statement::rolls) {
         (
             "`secret` hides a roll, a draw or a choice, and this statement has none",
             "variables are never seen, so they need no hiding; to roll in secret, write `secret X: roll …`",
@@ -49,8 +50,7 @@ fn open_roll_shown(tree: &Tree, value: &Expression, to: &Expression) -> Misreadi
 
 /// A game names its players everywhere or nowhere, and what it shows to only some is no open roll.
 fn admit_game(tree: &Tree, body: &[Statement]) -> Result<()> {
-    let Contents { chooses: true, players, .. } = Contents::of(body) else { return Ok(()) };
-    let mut hidden = FxHashSet::default();
+    let (players, mut hidden) = (Contents::of(body).players, FxHashSet::default());
     for statement in Statement::all_of(body) {
         let (seat, span) = match statement {
             Statement::Secret(_, body) => {

@@ -68,6 +68,11 @@ impl Statement {
         }
     }
 
+    /// Whether one of its own expressions rolls, draws or chooses.
+    pub(crate) fn rolls(&self) -> bool {
+        self.expressions().into_iter().any(Expression::rolls)
+    }
+
     /// The blocks that are its own.
     pub(crate) fn blocks(&self) -> SmallVec<[&[Self]; 2]> {
         match self {
