@@ -15,7 +15,7 @@ use smallvec::{SmallVec, smallvec};
 
 use self::leaps::Phase;
 pub use self::update::MOST_DIGITS;
-use self::update::{Belief, Beliefs, Branch, MEMBERS_PER_STATE, Member};
+use self::update::{Belief, Beliefs, Branch, Member};
 use crate::decide::{self, Solution};
 use crate::derived::{Attempt, Base, Derived};
 use crate::explore::Explorer;
@@ -26,6 +26,9 @@ use crate::interner::Interner;
 use crate::profile::Profile;
 use crate::ratio::Ratio;
 use crate::strategy::{Event, Mix, Strategy};
+
+/// So many members of beliefs, or branches between them, count towards the limit as one state does.
+const MEMBERS_PER_STATE: usize = 8;
 
 /// The best strategy of the one `player` who decides, from the start that an `explorer` was given.
 pub fn solve<G: Game>(

@@ -73,9 +73,11 @@ pub fn solve<G: Game>(
     let counts = |state| !game.is_left_out(explorer.state(state));
     let mut search = Search::new(&whole);
     let share = share(&whole, &search.plans, counts, meter)?;
-    let enough = share * enough(explorer, &components, &utilities, counts);
-    let scale = Scale { enough: if G::Chance::IS_EXACT { 0.0 } else { enough }, share };
-    let (gap, shortfall) = match settle(&whole, &mut search, &scale, meter) {
+    let enough = match G::Chance::IS_EXACT {
+        true => 0.0,
+        false => share * enough(explorer, &components, &utilities, counts),
+    };
+    let (gap, shortfall) = match settle(&whole, &mut search, &Scale { enough, share }, meter) {
         Err(fault @ Fault::Dice(DiceError::Stopped(stop))) => {
             let gap = whole.gap(&search.plans, &Meter::new(&Unlimited::default()))?;
             (gap.or(Err(fault))?.to_f64(), Some(Shortfall::Stopped(stop)))
@@ -178,7 +180,8 @@ fn settle<R: Ratio>(
             return Err(Fault::Irrational(whole.parts[cycle[0] as usize].root));
         }
     };
-    for plans in SLIPS.map(|least| search.without_slips(least)).into_iter().flatten() {
+    for least in SLIPS {
+        let Some(plans) = search.without_slips(least) else { break };
         if let Some(gap) = whole.gap(&plans, meter)?.ok().filter(is_enough) {
             search.plans = plans;
             return Ok((gap.to_f64(), None));

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::MEMBERS_PER_STATE;
 use crate::chain;
 use crate::derived::{Attempt, Base, Derived};
 use crate::explore::Explorer;
@@ -66,7 +67,7 @@ impl<R: Ratio> Leaps<R> {
                 let leap = self.past(base, to, reward)?;
                 self.leaps.push((leap, chance));
             }
-            base.held += (self.leaps.len() - first) / 8;
+            base.held += (self.leaps.len() - first) / MEMBERS_PER_STATE;
             self.of_states.insert(state, first..self.leaps.len());
         }
         Ok(&self.leaps[self.of_states[&state].clone()])

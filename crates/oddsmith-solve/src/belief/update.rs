@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use oddsmith_dice::Weight;
 
+use super::MEMBERS_PER_STATE;
 use super::leaps::{Leap, Leaps, Phase};
 use crate::derived::{Attempt, Base};
 use crate::fault::{Fault, Result};
@@ -18,8 +19,6 @@ const BLURRED_BITS: u32 = 12;
 const NEGLIGIBLE: f64 = 1e-200;
 /// The most digits that the fractions of a belief may have. Those of one who can listen for ever have no end.
 pub const MOST_DIGITS: u64 = 500;
-/// So many members of beliefs, or branches between them, count towards the limit as one state does.
-pub(super) const MEMBERS_PER_STATE: usize = 8;
 
 /// The number of a belief.
 pub(super) type Belief = u32;

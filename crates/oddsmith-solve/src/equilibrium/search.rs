@@ -24,7 +24,7 @@ pub(super) struct Search<'a, R: Ratio> {
     whole: &'a Whole<R>,
     pub(super) plans: Plans<R::Real>,
     /// What each part is thought to be worth.
-    pub(super) values: Vec<R::Real>,
+    values: Vec<R::Real>,
     regrets: FxHashMap<usize, Regrets>,
     pub(super) sweeps: u32,
 }
