@@ -5,6 +5,8 @@ import math
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
@@ -65,8 +67,9 @@ class Games:
         self.scorecard.at_least("games, times Icepool, least", ratios[slowest], 5, slowest)
 
     def choices(self, names: list[str]) -> None:
-        for name in (it for it in names if it in CHOICES):
-            self.race(name, by_hand(CHOICES[name][0], self.repeats))
+        with native_peer() as native:
+            for name in (it for it in names if it in CHOICES):
+                self.race(name, by_hand(native, CHOICES[name][0], self.repeats))
         for name in (it for it in names if it in TWINS):
             twin, most_times = TWINS[name]
             ours, theirs = (self.best_run(it).cpu_seconds for it in (name, twin))
@@ -94,12 +97,18 @@ def best_of(command: list[str], repeats: int) -> Run:
     return min(runs, key=lambda it: it.cpu_seconds)
 
 
-def by_hand(game: str, repeats: int) -> float:
-    """The best time of the hand-written program for a game."""
+@contextmanager
+def native_peer() -> Iterator[Path]:
+    """Builds the hand-written programs."""
     with tempfile.TemporaryDirectory() as folder:
         native, source = Path(folder) / "native_peer", BENCH / "peers" / "native_peer.rs"
         subprocess.run(["rustc", "--edition=2024", "-O", source, "-o", native], check=True)
-        reports = [json.loads(run([native, game]).stdout) for _ in range(repeats)]
+        yield native
+
+
+def by_hand(native: Path, game: str, repeats: int) -> float:
+    """The best time of the hand-written program for a game."""
+    reports = [json.loads(run([native, game]).stdout) for _ in range(repeats)]
     check_mean(f"by hand, {game}", reports[0]["mean"], EXPECTED[game][0]["mean"])
     return float(min(report["seconds"] for report in reports))
 

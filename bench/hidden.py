@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass
 
 import answers
-from games import best_of, by_hand
+from games import best_of, by_hand, native_peer
 from process import BENCH, Run, run
 from scorecard import Scorecard
 
@@ -24,7 +24,7 @@ class Hidden:
     scorecard: Scorecard
 
     def time(self, names: list[str]) -> None:
-        solitaire = by_hand("solitaire", self.repeats) if set(names) - set(RACES) else 0
+        solitaire = self.solitaire() if set(names) - set(RACES) else 0
         for name in names:
             ours = self.best_run(name)
             if name in RACES:
@@ -36,6 +36,10 @@ class Hidden:
                 self.scorecard.at_most(what, ratio, MOST_TIMES_SOLITAIRE, detail)
             if name in MOST_MEGABYTES:
                 self.scorecard.at_most(f"{name}, MB", ours.megabytes, MOST_MEGABYTES[name])
+
+    def solitaire(self) -> float:
+        with native_peer() as native:
+            return by_hand(native, "solitaire", self.repeats)
 
     def best_run(self, name: str) -> Run:
         program = BENCH / "secrets" / f"{name}.dice"
