@@ -1,29 +1,74 @@
 //! The play that was found for one `choose`.
 
 use std::fmt;
+use std::sync::Arc;
 
-use crate::Outcome;
+use crate::{Budget, Outcome, Stop};
 
 /// One `choose`, in one call of its function.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Choice {
     /// The call, with its arguments.
     pub call: String,
+    /// The same with its parameters' names in their place.
+    pub function: String,
+    /// The call's inputs as they were given, but for any that are among its variables.
+    pub arguments: Vec<(String, Held)>,
     /// The statement.
     pub statement: String,
     /// The line that it is on.
     pub line: usize,
+    /// Tells it from the same statement in another call of its step.
+    pub address: u32,
     /// Whose it is, in a game with `players`. The means are then their own.
     pub player: Option<String>,
     /// The variables that matter there, and that its player knows.
     pub variables: Vec<String>,
-    /// The situations that the best play meets, likeliest first.
+    /// The likeliest situations under the best play, likeliest first. That may never get here.
     pub situations: Vec<Advice>,
     /// Whether it meets any others.
     pub has_more: bool,
     /// Whether a game can meet one situation more than once.
     pub may_recur: bool,
+    /// Whether its game has no last situation, so that only those are known which play is likely to reach.
+    pub is_truncated: bool,
+    /// All the situations that any play can reach, unless there was no room to keep the solution.
+    pub guide: Option<Arc<dyn Guide>>,
+    /// If it goes by only some of the variables that matter. Its situations are then all that there are.
+    pub simplified: Option<Simplified>,
 }
+
+/// What comes of going by only some variables.
+#[derive(Clone, Copy, Debug)]
+pub struct Simplified {
+    /// How much mean that loses in the worst of its calls, unless the game may then never end.
+    pub loss: Option<f64>,
+    /// How many calls it stands for.
+    pub calls: usize,
+    /// Whether some option can't be taken in all the situations that it stands for.
+    pub has_gaps: bool,
+}
+
+/// A solution that is kept, so that its situations are made only as they are wanted.
+pub trait Guide: fmt::Debug + Send + Sync {
+    /// Roughly how many situations it takes going through.
+    fn size(&self) -> u64;
+
+    /// Hands over each situation, and whether it is among the [likeliest](Choice::situations). With
+    /// `losses`, each has those and all its options.
+    fn each(&self, losses: bool, budget: &dyn Budget, take: TakeAdvice) -> Result<(), Stop>;
+
+    /// How much mean its player loses in all by taking the option that `pick` gives, of each situation
+    /// with its losses. There is no saying if the game may then never end.
+    fn loss(
+        &self,
+        pick: &dyn Fn(&Advice) -> usize,
+        budget: &dyn Budget,
+    ) -> Result<Option<f64>, Stop>;
+}
+
+/// See [`Guide::each`].
+pub type TakeAdvice<'a> = &'a mut dyn FnMut(Advice, bool) -> Result<(), Stop>;
 
 /// What to do in one situation.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -37,40 +82,95 @@ pub struct Advice {
     pub has_other_pasts: bool,
     /// In an equilibrium, the chance of each option that is taken, likeliest first.
     pub mix: Vec<(Held, f64)>,
-    /// How often a game gets there, on average.
+    /// How often a game gets there under the best play, on average.
     pub visits: f64,
     /// The best option, with the mean result of the games that take it. If this is the choice's only
-    /// situation, or the one that opens the game, the other options follow from better to worse.
-    /// One that may never end the game has no mean. Of a mix it has the likeliest, with the mean of all.
+    /// situation, or the one that opens the game, the other options follow from better to worse. Of a mix
+    /// it has the likeliest, with the mean of all.
+    ///
+    /// An option that may never end the game has no mean. Nor has any where the best play doesn't get,
+    /// if what is scored by then depends on the way there.
     pub options: Vec<(Held, Option<f64>)>,
+    /// If they were asked for: how much worse each option is than the first.
+    pub losses: Vec<f64>,
+    /// In a [simplified](Choice::simplified) choice: whether it stands for situations with better options.
+    pub is_compromise: bool,
 }
 
 /// What a variable holds.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Held {
     /// A number, a name or a record.
     One(Outcome),
-    /// Several of those.
+    /// A number that stands for all beyond it too.
+    Bound(i64, Beyond),
+    /// Several outcomes.
     Sequence(Vec<Outcome>),
-    /// Dice, or a value that stands for others too.
+    /// Dice, or a sequence that stands for others too.
     Words(String),
 }
 
-/// A sequence is written as a program would, with its longer ranges as such.
+/// A side of a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Beyond {
+    /// Below it.
+    Less,
+    /// Above it.
+    More,
+}
+
+impl Held {
+    /// The one value that it is or is written with.
+    pub fn outcome(&self) -> Option<Outcome> {
+        match self {
+            Self::One(outcome) => Some(outcome.clone()),
+            Self::Bound(number, _) => Some(Outcome::Number(*number)),
+            Self::Sequence(_) | Self::Words(_) => None,
+        }
+    }
+
+    /// What it is put in order by. Shorter sequences come first.
+    pub fn rank(&self) -> impl Ord {
+        match self {
+            Self::Sequence(members) => (members.len() + 1, None, &members[..], ""),
+            Self::Words(words) => (usize::MAX, None, &[][..], words.as_str()),
+            _ => (0, self.outcome(), &[][..], ""),
+        }
+    }
+}
+
+impl fmt::Display for Beyond {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(if *self == Self::Less { "or less" } else { "or more" })
+    }
+}
+
+/// A sequence is written as a program would: with its longer ranges as such, and a deck by its counts.
 impl fmt::Display for Held {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         const SHORTEST_RANGE: usize = 4;
+        const SMALLEST_DECK: usize = 9;
         let members = match self {
             Self::One(outcome) => return outcome.fmt(f),
+            Self::Bound(number, beyond) => return write!(f, "{number} {beyond}"),
             Self::Words(words) => return f.write_str(words),
             Self::Sequence(members) => members,
         };
-        let follows = |a: &Outcome, b: &Outcome| {
-            a.number().and_then(|a| a.checked_add(1)).is_some_and(|it| b.number() == Some(it))
+        let runs =
+            Vec::from_iter(members.chunk_by(|a, b| a == b && members.len() >= SMALLEST_DECK));
+        let follows = |a: &&[Outcome], b: &&[Outcome]| match (a, b) {
+            ([Outcome::Number(a)], [Outcome::Number(b)]) => a.checked_add(1) == Some(*b),
+            _ => false,
         };
-        let written = members.chunk_by(follows).flat_map(|run| match run {
-            [first, .., last] if run.len() >= SHORTEST_RANGE => vec![format!("{first}..{last}")],
-            _ => run.iter().map(|member| format!("{member:#}")).collect(),
+        let run = |run: &&[Outcome]| match run {
+            [only] => format!("{only:#}"),
+            _ => format!("{:#}:{}", run[0], run.len()),
+        };
+        let written = runs.chunk_by(follows).flat_map(|range| match range {
+            [[first], .., [last]] if range.len() >= SHORTEST_RANGE => {
+                vec![format!("{first}..{last}")]
+            }
+            _ => range.iter().map(run).collect(),
         });
         write!(f, "{{{}}}", Vec::from_iter(written).join(", "))
     }

@@ -16,6 +16,7 @@ pub mod play;
 mod pool;
 pub mod quantity;
 mod step_budget;
+pub mod story;
 mod stream;
 pub mod text;
 mod weight;

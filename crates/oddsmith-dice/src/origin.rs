@@ -14,6 +14,8 @@ pub struct Origin {
     pub title: String,
     /// Whether the program gave it a label.
     pub is_named: bool,
+    /// Whether its value comes from a test, and so is a chance even if that is always 1.
+    pub is_test: bool,
     /// Outermost first, and no name twice.
     pub variables: Vec<Binding>,
     /// The variables that were given just one value from outside the program.

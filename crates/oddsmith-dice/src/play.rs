@@ -13,7 +13,7 @@ pub struct Play {
     pub standing: Standing,
 }
 
-/// What is known of a game that has been solved, apart from its odds.
+/// What is known of a game that has been played, apart from its odds.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Standing {
     /// Those whom `players` has seated.
@@ -22,6 +22,8 @@ pub struct Standing {
     pub gap: Option<f64>,
     /// Whether the search for an equilibrium ended before that was small enough.
     pub is_unfinished: bool,
+    /// If it was played by search and not solved: the playouts for each choice.
+    pub search: Option<u64>,
 }
 
 /// What a `result` is worth to the one of some `players` who has this `seat`, if it says.

@@ -25,6 +25,11 @@ impl Stream {
         self.0.next_u64()
     }
 
+    /// Another stream, from its next bits.
+    pub fn split(&mut self) -> Self {
+        Self::new(self.bits(), 0)
+    }
+
     /// A number in `0..bound`, which must not be empty.
     ///
     /// Lemire's method: the high half of `bits × bound` is the number, and redrawing when the low

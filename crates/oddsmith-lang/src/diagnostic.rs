@@ -15,7 +15,7 @@ use oddsmith_dice::{DiceError, Stop};
 
 pub(crate) use self::explanation::{Census, Explanation, Obstacle};
 pub(crate) use self::likeness::{Slip, nearest};
-pub(crate) use self::log::{Diagnostics, NEGLIGIBLE_CUT};
+pub(crate) use self::log::{Diagnostics, Listing, NEGLIGIBLE_CUT};
 pub(crate) use self::misreading::{Dialect, Misreading};
 pub use self::source::{Notation, Source};
 
@@ -158,6 +158,11 @@ impl Diagnostic {
 
     pub(crate) fn note(message: impl Into<String>) -> Self {
         Self::new(Severity::Note, message.into())
+    }
+
+    /// Whether a loop or a game was too large, for a fixed limit or for that of time or memory.
+    pub fn is_about_size(&self) -> bool {
+        self.0.situations.is_some()
     }
 
     /// Points at `span`, unless it already points somewhere more precise.

@@ -26,7 +26,7 @@ pub(crate) use self::instruction::{
     Address, CallSite, Decision, Expected, Inlined, Instruction, Loop, Register,
 };
 pub(crate) use self::pages::{FunctionTable, PerFunction};
-pub(crate) use self::routine::{Calculation, Pitfall, Repetition, Routine, Sides};
+pub(crate) use self::routine::{Calculation, Pitfall, Repetition, Routine, Sides, Telling};
 pub(crate) use self::scores::{Worth, scores};
 pub(crate) use self::taint::Taint;
 pub(crate) use self::traps::traps;

@@ -13,7 +13,7 @@
 //!
 //! [`Program::read`] takes a [`Source`], which may have several files, parameters or a tabletop's
 //! notation. A [`Question`] in place of the method can ask for a comparison, or for the best play.
-//! [`Program::roll`] shows the dice of single rolls.
+//! [`Program::roll`] shows the dice of single rolls, and a [`Session`] plays one.
 //!
 //! The modules are listed in the order in which a program flows through them, and each uses only
 //! those before it.
@@ -42,12 +42,15 @@ mod solve;
 mod simulate;
 // The public face.
 mod program;
+// Playing one run.
+mod session;
 
 #[cfg(test)]
 mod tests;
 
 pub use diagnostic::{Diagnostic, Notation, Severity, Source};
-pub use limits::MOST_SOURCE_BYTES;
+pub use limits::{MOST_PLAYOUTS, MOST_SOURCE_BYTES};
 pub use program::{Answer, Method, Program, Question};
-pub use simulate::{Fate, Roll, TakeRoll, Throw};
+pub use session::{Position, Session};
+pub use simulate::{Fate, Roll, Seating, Setup, TakeRoll, Throw, Turn};
 pub use syntax::{Constant, Vocabulary};

@@ -34,6 +34,12 @@ pub(crate) const MOST_SITUATIONS: usize = 1_000_000;
 pub(crate) const MOST_OPTIONS: usize = 1_000_000;
 /// Situations of one call of a function that chooses.
 pub(crate) const MOST_GAME_SITUATIONS: usize = 10_000_000;
+/// The most playouts of a search for one choice.
+pub const MOST_PLAYOUTS: u64 = 1_000_000;
+/// Choices of one game that are made by search.
+pub(crate) const MOST_SEARCHES: usize = 10_000;
+/// Rolls, choices and the like of one game that is played.
+pub(crate) const MOST_HAPPENINGS: usize = 100_000;
 /// Rounds of a `while` loop in one run.
 pub(crate) const MOST_ROUNDS: i64 = 10_000_000;
 /// Instructions of a routine that rolls, as its analysis takes memory in their square.

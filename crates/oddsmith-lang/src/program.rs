@@ -11,7 +11,8 @@ use oddsmith_dice::{Budget, Odds, StepBudget, Ways, on_deep_stack};
 use crate::diagnostic::{Diagnostic, Result, Retry, Severity, Source};
 use crate::ir::{self, Definitions};
 use crate::limits::{MOST_NESTING, SHALLOW_NESTING};
-use crate::simulate::{Rolled, Sampled, Simulated, TakeRoll};
+use crate::outcome::Codebook;
+use crate::simulate::{Policy, Rolled, Sampled, Simulated, TakeRoll, Told};
 use crate::solve::{Exact, Precision, Solved, Strategy};
 use crate::syntax::{self, Constant, Translation, Tree};
 use crate::vm::{Machine, Outputs, Solver};
@@ -42,6 +43,15 @@ pub enum Method {
         rolls: u64,
         /// The same seed gives the same counts.
         seed: u64,
+    },
+    /// The same, with each choice made by a search and not by the best play.
+    Searched {
+        /// How many games are played.
+        rolls: u64,
+        /// The same seed gives the same counts.
+        seed: u64,
+        /// How many playouts each choice gets.
+        playouts: u64,
     },
 }
 
@@ -116,9 +126,14 @@ impl Program {
         Self { tree: tree.into(), translation, remarks, is_deep: true }
     }
 
-    /// Whether some function has a `choose`. A simulation is then no quicker than exact work.
+    /// Whether some function has a `choose`. A simulation is then no quicker than exact work, but a search is.
     pub fn chooses(&self) -> bool {
         self.tree.functions.iter().any(|function| function.chooses)
+    }
+
+    /// Whether it has choices, and no `secret` that a search would see.
+    pub fn suits_search(&self) -> bool {
+        self.chooses() && !self.tree.has_secrets
     }
 
     /// The numbers that its author may want to vary, as they stand.
@@ -140,26 +155,39 @@ impl Program {
     /// Rolls each output so many `times` over, and hands over each roll as it is made. The answer
     /// has only messages.
     pub fn roll(&self, times: u64, seed: u64, budget: &dyn Budget, take: TakeRoll) -> Answer {
-        let (rolled, strategy) = (Rolled { take, times, seed }, Strategy::QUICKEST);
-        let solver = Simulated { lists_choices: false };
-        on_deep_stack(|| {
-            self.diagnosed(self.run(&solver, rolled, |_| Vec::new(), strategy, budget), budget)
-        })
+        let (rolled, solver) = (&mut Rolled { take, times, seed }, &Simulated(Rolled::POLICY));
+        on_deep_stack(|| self.diagnosed(self.run(solver, self.codebook(), rolled, budget), budget))
+    }
+
+    /// Tells a story from its start.
+    pub(crate) fn tell(&self, told: &mut Told, codebook: Codebook, budget: &dyn Budget) -> Answer {
+        self.diagnosed(self.run(&Simulated(Policy::Random), codebook, told, budget), budget)
+    }
+
+    pub(crate) fn codebook(&self) -> Codebook {
+        self.tree.codebook()
     }
 
     fn by_method(&self, method: Method, strategy: Strategy, budget: &dyn Budget) -> Answer {
+        let sample = |policy, trials, seed| {
+            let shares_codes = self.chooses() && matches!(policy, Policy::Best { .. });
+            let (solver, outputs) = (Simulated(policy), Vec::new());
+            let mut sampled = Sampled { solver, outputs, trials, seed, shares_codes };
+            let answer = self.run(&solver, self.codebook(), &mut sampled, budget);
+            self.diagnosed(Answer { outputs: sampled.outputs, ..answer }, budget)
+        };
         let work = || match method {
             Method::Rounded => self.rounded(strategy, budget),
             Method::Exact => self.exact(strategy, budget),
             Method::Simulated { rolls, seed } => {
-                let solver = Simulated { lists_choices: strategy.lists_choices };
-                let (outputs, shares_codes) = (Vec::new(), self.chooses());
-                let sampled = Sampled { solver, outputs, trials: rolls, seed, shares_codes };
-                let answer = self.run(&solver, sampled, |it| it.outputs, strategy, budget);
-                self.diagnosed(answer, budget)
+                sample(Policy::Best { lists_choices: strategy.lists_choices }, rolls, seed)
             }
+            Method::Searched { rolls, seed, playouts } => match self.chooses() {
+                true => sample(Policy::Search(playouts), rolls, seed),
+                false => sample(Policy::Random, rolls, seed),
+            },
         };
-        let is_deep = self.is_deep || matches!(method, Method::Simulated { .. });
+        let is_deep = self.is_deep || !matches!(method, Method::Rounded | Method::Exact);
         if is_deep { on_deep_stack(work) } else { work() }
     }
 
@@ -205,8 +233,9 @@ impl Program {
     }
 
     pub(crate) fn work_out<W: Precision>(&self, strategy: Strategy, budget: &dyn Budget) -> Answer {
-        let solved = Solved::<W>::new(strategy);
-        let first = self.run(&Exact::<W>::new(strategy), solved, |it| it.outputs, strategy, budget);
+        let mut solved = Solved::<W>::new(strategy);
+        let first = self.run(&Exact::<W>::new(strategy), self.codebook(), &mut solved, budget);
+        let first = Answer { outputs: solved.outputs, ..first };
         match (first.retry(), strategy.further()) {
             (Some(Retry::Further), Some(further)) => {
                 first.continued_by(self.work_out::<W>(further, budget), identity)
@@ -215,19 +244,17 @@ impl Program {
         }
     }
 
-    /// Runs the program, and takes the `results` out of whoever was given its `outputs`.
-    fn run<O: Outputs>(
+    /// Runs the program. Whoever is given its `outputs` keeps them, so the answer has none.
+    fn run(
         &self,
         solver: &dyn Solver,
-        mut outputs: O,
-        results: impl FnOnce(O) -> Vec<Odds>,
-        strategy: Strategy,
+        codebook: Codebook,
+        outputs: &mut dyn Outputs,
         budget: &dyn Budget,
     ) -> Answer {
-        let mut machine = Machine::new(solver, self.tree.codebook(), budget);
-        let ended = machine.run_program(&self.tree, &mut outputs);
-        let choices =
-            if strategy.lists_choices { machine.cx.diagnostics.take_choices() } else { Vec::new() };
+        let mut machine = Machine::new(solver, codebook, budget);
+        let ended = machine.run_program(&self.tree, outputs);
+        let choices = machine.cx.diagnostics.take_choices();
         let (made, explanations) = machine.cx.diagnostics.finish(&self.tree.source);
         let mut remarks = [&self.remarks[..], &made].concat();
         match &ended {
@@ -243,9 +270,8 @@ impl Program {
             }
             _ => {}
         }
-        let (outputs, failure) = (results(outputs), ended.err());
-        let mut answer =
-            Answer { outputs, exact: Vec::new(), remarks, explanations, choices, failure };
+        let failure = ended.err();
+        let mut answer = Answer { remarks, explanations, choices, failure, ..Answer::default() };
         if let Some(translation) = &self.translation {
             answer
                 .remarks

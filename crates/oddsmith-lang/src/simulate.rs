@@ -7,16 +7,22 @@ mod recipe;
 mod roller;
 mod rolls;
 mod sample;
+mod story;
 mod throw;
+mod told;
 
 use oddsmith_dice::Stream;
 
 use self::recipe::{Expansion, Procedure, Recipe, Witness};
+pub(crate) use self::roller::Policy;
 use self::roller::Roller;
 pub(crate) use self::rolls::Rolled;
 pub use self::rolls::TakeRoll;
 pub(crate) use self::sample::Sampled;
+pub use self::story::{Seating, Setup, Turn};
+pub(crate) use self::story::{Story, Task, Telling};
 pub use self::throw::{Fate, Roll, Throw};
+pub(crate) use self::told::Told;
 use crate::diagnostic::{Explanation, Result};
 use crate::ir::CallSite;
 use crate::ops::{Arithmetic, Backend, Context, Cut, Dice, DiceOp, Operation, Outline};
@@ -24,9 +30,7 @@ use crate::vm::{Frame, Machine, Question, Solver};
 
 /// The solver that puts everything off until an output is rolled.
 #[derive(Clone, Copy)]
-pub(crate) struct Simulated {
-    pub(crate) lists_choices: bool,
-}
+pub(crate) struct Simulated(pub(crate) Policy);
 
 impl Backend for Simulated {
     fn make(&self, op: &DiceOp, outline: Outline, cx: &Context) -> Result<Dice> {
@@ -36,11 +40,11 @@ impl Backend for Simulated {
 
 impl Solver for Simulated {
     fn answer(&self, machine: &mut Machine, frame: &mut Frame, question: Question) -> Result<Dice> {
-        put_off(*self, machine, frame, Some(question))
+        put_off(machine, frame, Some(question))
     }
 
     fn play(&self, machine: &mut Machine, frame: &mut Frame) -> Result<Dice> {
-        put_off(*self, machine, frame, None)
+        put_off(machine, frame, None)
     }
 
     /// Finding out takes a try at the whole call. Doing that at each level of a recursion would
@@ -59,10 +63,11 @@ impl Solver for Simulated {
         let recipe = Recipe::of(&die);
         if !matches!(recipe.procedure, Procedure::Expansion(_))
             || frame.routine.returns(call, can_wait)
+            || recipe.game().is_some() && !matches!(self.0, Policy::Best { .. })
         {
             return Ok(die);
         }
-        match Roller::witness(machine, recipe)? {
+        match Roller::witness(machine, recipe, self.0)? {
             Witness::Outcome(_) => Ok(die),
             Witness::Empty { is_cut } => {
                 let (empty, cut) = (Procedure::Made(DiceOp::Empty(0)), Cut::by_depth_if(is_cut));
@@ -73,17 +78,11 @@ impl Solver for Simulated {
 }
 
 /// The recipe for a call, which has got as far as this `question` or has yet to start.
-fn put_off(
-    solver: Simulated,
-    machine: &mut Machine,
-    frame: &Frame,
-    question: Option<Question>,
-) -> Result<Dice> {
+fn put_off(machine: &mut Machine, frame: &Frame, question: Option<Question>) -> Result<Dice> {
     machine.cx.diagnostics.explain(frame.call.span, Explanation::Simulated);
     // The body hasn't run, so there is no telling how deep it goes.
     machine.deepest = u32::MAX;
-    let expansion =
-        Procedure::Expansion(Expansion::new(frame.call, question, solver.lists_choices));
+    let expansion = Procedure::Expansion(Expansion::new(frame.call, question).into());
     Recipe::dice(expansion, Outline::DIE, Cut::NONE, &machine.cx)
 }
 

@@ -10,6 +10,7 @@ mod exploring;
 mod operations;
 mod outputs;
 mod packing;
+mod payoffs;
 mod plan;
 mod precision;
 mod results;
@@ -26,15 +27,21 @@ use std::marker::PhantomData;
 use oddsmith_dice::text::Percent;
 use oddsmith_solve::Ratio;
 
-pub(crate) use self::choices::{BestPlay, Follower};
+pub(crate) use self::choices::{
+    BestPlay, ByHeart, Counsel, Inference, Trail, held, name_of, named_registers, only_side,
+};
 pub(crate) use self::distribution::Distribution;
 use self::driver::Driver;
 pub(crate) use self::outputs::Solved;
+pub(crate) use self::packing::Packer;
+pub(crate) use self::payoffs::Payoffs;
 use self::plan::Halt;
 pub(crate) use self::precision::Precision;
 use self::results::Results;
 use self::runs::{Front, Runner};
-use self::situation::Layout;
+pub(crate) use self::scores::{Scores, admit_ending};
+pub(crate) use self::seats::Seats;
+pub(crate) use self::situation::Layout;
 use crate::diagnostic::{Diagnostic, Explanation, Obstacle, Result, Retry};
 use crate::limits::{HARMLESS_CUT, MOST_EXPLOSION_CUT, MOST_LOOP_CUT};
 use crate::ops::{Backend, Context, Cut, Dice, DiceOp, Outline};

@@ -11,6 +11,7 @@ mod library;
 mod memo;
 mod mistakes;
 mod opcode;
+mod prompter;
 mod rounds;
 mod slot;
 mod step;
@@ -22,15 +23,19 @@ use oddsmith_dice::Budget;
 use smallvec::SmallVec;
 
 pub(crate) use self::call::{Purpose, Returned, passing};
-pub(crate) use self::frame::{Call, CutShort, Frame};
+pub(crate) use self::frame::{Call, CutShort, Frame, KeptCall};
+pub(crate) use self::laps::lap_value;
 pub(crate) use self::library::Library;
 use self::memo::Memo;
 pub(crate) use self::mistakes::none_pass;
+pub(crate) use self::prompter::Prompter;
+use self::prompter::Silent;
 pub(crate) use self::rounds::{
-    CAP_THE_STAKE, LoopMistake, admit_round, endless_loop, too_many_situations, variable_in_words,
+    CAP_THE_STAKE, LoopMistake, admit_round, endless_loop, is_checked, too_many_situations,
+    variable_in_words,
 };
 pub(crate) use self::slot::Slot;
-use self::step::Flow;
+pub(crate) use self::step::Flow;
 pub(crate) use self::top_level::{Heading, Outputs, Script, TopLevel, describe};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::ir::{Address, CallSite, Instruction, Register};
@@ -121,10 +126,21 @@ impl<'a> Machine<'a> {
     /// Runs a frame from the instruction `at` until it stops.
     #[inline]
     pub(crate) fn run(&mut self, frame: &mut Frame, at: Address) -> Result<Exit> {
-        match self.run_a_while(frame, at, STEPS_OF_A_SHORT_RUN)? {
+        self.run_with(frame, at, &mut Silent)
+    }
+
+    /// The same, but not for what a `prompter` answers.
+    #[inline]
+    pub(crate) fn run_with(
+        &mut self,
+        frame: &mut Frame,
+        at: Address,
+        prompter: &mut dyn Prompter,
+    ) -> Result<Exit> {
+        match self.run_a_while(frame, (at, STEPS_OF_A_SHORT_RUN), prompter)? {
             Break(exit) => Ok(exit),
             Continue(at) => {
-                let exit = self.run_long(frame, at);
+                let exit = self.run_long(frame, at, prompter);
                 self.cx.codebook.end_scratch();
                 exit
             }
@@ -133,11 +149,16 @@ impl<'a> Machine<'a> {
 
     /// Only its own registers can hold what a run has made by itself, so it gives the rest back.
     #[cold]
-    fn run_long(&mut self, frame: &mut Frame, mut at: Address) -> Result<Exit> {
+    fn run_long(
+        &mut self,
+        frame: &mut Frame,
+        mut at: Address,
+        prompter: &mut dyn Prompter,
+    ) -> Result<Exit> {
         let mut due = frame.members().map(<[_]>::len).sum::<usize>() / 2;
         loop {
             self.cx.codebook.start_scratch();
-            let flow = self.run_a_while(frame, at, STEPS_BETWEEN_COLLECTIONS)?;
+            let flow = self.run_a_while(frame, (at, STEPS_BETWEEN_COLLECTIONS), prompter)?;
             self.cx.codebook.collect(frame.members().flatten().copied(), &mut due);
             match flow {
                 Break(exit) => return Ok(exit),
@@ -147,13 +168,18 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn run_a_while(&mut self, frame: &mut Frame, mut at: Address, steps: usize) -> Result<Flow> {
+    fn run_a_while(
+        &mut self,
+        frame: &mut Frame,
+        (mut at, steps): (Address, usize),
+        prompter: &mut dyn Prompter,
+    ) -> Result<Flow> {
         for _ in 0..steps {
             let deepest = frame.deepest_from(at);
             self.deepest = self.deepest.max(deepest);
             self.cx.settings = frame.call.library.settings;
             let has_room = deepest <= self.cx.settings.function_depth;
-            at = fast_path::run(frame, at, has_room, &mut self.cx)
+            at = fast_path::run(frame, at, has_room, &mut self.cx, prompter)
                 .map_err(|stop| Diagnostic::from(stop).at(self.cx.span))?;
             if at as usize == frame.opcodes.len() {
                 return Ok(Break(Exit::Yield(at)));
@@ -169,6 +195,13 @@ impl<'a> Machine<'a> {
             }
         }
         Ok(Continue(at))
+    }
+
+    /// Carries out only the instruction `at`, for someone who looks on.
+    pub(crate) fn run_one(&mut self, frame: &mut Frame, at: Address) -> Result<Flow> {
+        self.deepest = self.deepest.max(frame.deepest_from(at));
+        self.cx.settings = frame.call.library.settings;
+        self.step(frame, at)
     }
 
     /// Runs a function's frame to its result, and leaves any question to the solver.

@@ -1,113 +1,150 @@
 //! The play that was found for each `choose`.
 
+mod by;
+mod card;
+mod fold;
+mod grid;
 mod json;
 mod sheet;
+mod tables;
 
+use indexmap::IndexMap;
 use oddsmith_dice::choice::{Advice, Choice, Held};
-use oddsmith_dice::text::Percent;
+use oddsmith_dice::text::grouped;
+use oddsmith_dice::{Budget, Stop};
 
+pub use self::by::{ByError, simplified};
+use self::card::Card;
+pub(crate) use self::grid::Grid;
 pub(crate) use self::json::ChoiceJson;
 pub(crate) use self::sheet::csv;
-use crate::cell::places_for;
-use crate::{Cell, Table};
+pub(crate) use self::tables::mean_places;
+use crate::svg::Picture;
+use crate::{Cell, Drawing, Medium, Table};
 
-/// The most rows of a table that is to be read. CSV and JSON have all there are.
-const MOST_SITUATIONS: usize = 20;
-const MOST_OPTIONS: usize = 100;
-/// The most things that a row of one says its player has seen.
-const MOST_SEEN: usize = 6;
+/// Of the calls that share a card, so many get tables of their own too.
+const MOST_CALLS: usize = 5;
 
-/// For each choice, a table of the options where they are listed, and one of its situations.
-pub fn choice_tables(choices: &[Choice]) -> impl Iterator<Item = Table> {
-    choices.iter().flat_map(|choice| {
-        let in_full = choice.situations.iter().find(|it| is_in_full(choice, it));
-        let has_others = choice.situations.len() > 1 || in_full.is_none();
-        let situations = has_others.then(|| situations(choice));
-        in_full.map(|advice| options(choice, advice)).into_iter().chain(situations)
-    })
+/// A program's strategy cards: one for each choice, with all the calls of its function.
+pub struct Cards(Vec<Section>);
+
+/// What there is to say of one choice.
+struct Section {
+    options: Vec<Table>,
+    /// Its card, or else the calls that have too many situations for one.
+    card: Result<Card, Vec<Choice>>,
+}
+
+/// A part of the [`Cards`], laid out.
+pub struct Sheet {
+    /// In text.
+    pub tables: Vec<Table>,
+    /// Whether it leaves anything out that more room would show.
+    pub has_more: bool,
+    grid: Option<Grid>,
+}
+
+impl Cards {
+    /// The most situations that a file's cards are made from.
+    pub const MOST_SITUATIONS: u64 = 3_000_000;
+
+    /// Those of some `choices`. One of more than the `most` situations gets only its likeliest.
+    pub fn new(choices: &[Choice], most: u64, budget: &dyn Budget) -> Result<Self, Stop> {
+        let section = |calls: Vec<&Choice>| {
+            let in_full = calls.iter().filter(|_| calls.len() <= MOST_CALLS);
+            let options = in_full.filter_map(|it| tables::options(it)).collect();
+            let is_whole = calls.iter().all(|it| it.guide.is_some() || it.simplified.is_some());
+            let card = (is_whole && size(&calls) <= most).then(|| Card::new(&calls, budget));
+            let likeliest =
+                || calls.iter().map(|it| Choice { guide: None, ..(*it).clone() }).collect();
+            Ok(Section { options, card: card.transpose()?.flatten().ok_or_else(likeliest) })
+        };
+        by_statement(choices).map(section).collect::<Result<_, _>>().map(Self)
+    }
+
+    /// Lays them out in so many times the usual `room`.
+    pub fn sheets(&self, room: usize) -> impl Iterator<Item = Sheet> {
+        self.0.iter().flat_map(move |Section { options, card }| {
+            let card = match card {
+                // Its one situation has just been shown, with every option.
+                Ok(card) if card.situations == 1 && !options.is_empty() => Vec::new(),
+                Ok(card) => vec![card.sheet(room)],
+                Err(calls) => likeliest(calls, room),
+            };
+            options.iter().map(|it| Sheet::of(it.clone(), false)).chain(card)
+        })
+    }
+
+    pub(crate) fn tables(&self) -> impl Iterator<Item = Table> {
+        self.sheets(1).flat_map(|sheet| sheet.tables)
+    }
+
+    pub(crate) fn pictures(&self) -> impl Iterator<Item = Picture> {
+        self.sheets(1).flat_map(|Sheet { tables, grid, .. }| match grid {
+            Some(grid) => vec![Picture::Card(grid)],
+            None => tables.into_iter().map(Picture::Table).collect(),
+        })
+    }
+}
+
+impl Sheet {
+    fn of(table: Table, has_more: bool) -> Self {
+        Self { tables: vec![table], has_more, grid: None }
+    }
+
+    /// Its picture, if it is a grid.
+    pub fn drawing(&self, medium: Medium) -> Option<Drawing> {
+        Some(Picture::Card(self.grid.clone()?).draw(medium))
+    }
+}
+
+/// The `choices` in groups that differ only in their calls.
+fn by_statement(choices: &[Choice]) -> impl Iterator<Item = Vec<&Choice>> {
+    let mut groups = IndexMap::<_, Vec<_>>::new();
+    for it in choices {
+        let key = (&it.function, it.line, &it.statement, it.address, &it.player);
+        groups.entry(key).or_default().push(it);
+    }
+    groups.into_values()
+}
+
+fn size(calls: &[&Choice]) -> u64 {
+    calls.iter().filter_map(|it| Some(it.guide.as_ref()?.size())).sum()
+}
+
+fn likeliest(calls: &[Choice], room: usize) -> Vec<Sheet> {
+    let shown = &calls[..calls.len().min(MOST_CALLS * room)];
+    let mut sheets = Vec::from_iter(shown.iter().map(|it| tables::likeliest(it, room)));
+    if let Some(last) = sheets.last_mut().filter(|_| shown.len() < calls.len()) {
+        let more = grouped(calls.len() - shown.len());
+        last.tables[0].note(format!("CSV and JSON have {more} more calls."));
+        last.has_more = true;
+    }
+    sheets
+}
+
+/// Hands over each situation that a `choice` has, the likeliest first.
+fn each_situation(
+    choice: &Choice,
+    budget: &dyn Budget,
+    mut take: impl FnMut(&Advice) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    choice.situations.iter().try_for_each(&mut take)?;
+    let others = &mut |advice, is_listed| if is_listed { Ok(()) } else { take(&advice) };
+    choice.guide.as_ref().map_or(Ok(()), |guide| guide.each(false, budget, others))
 }
 
 /// Whether some `advice` has every option.
 fn is_in_full(choice: &Choice, advice: &Advice) -> bool {
-    advice.mix.is_empty() && (advice.options.len() > 1 || choice.situations.len() == 1)
+    let is_only =
+        choice.simplified.is_none() && choice.situations.len() == 1 && advice.visits > 0.0;
+    advice.mix.is_empty() && (advice.options.len() > 1 || is_only)
 }
 
-fn titled<'a>(choice: &'a Choice, columns: impl IntoIterator<Item = &'a str>) -> Table {
-    let mut table = Table::new(&choice.statement, columns);
-    let player = choice.player.as_ref().map(|it| format!(" The means are for {it}."));
-    table.note(format!("Line {}, in {}.{}", choice.line, choice.call, player.unwrap_or_default()));
-    table
-}
-
-fn options(choice: &Choice, advice @ Advice { values, seen, options, .. }: &Advice) -> Table {
-    let mut table = titled(choice, ["option", "mean"]);
-    let variables =
-        choice.variables.iter().zip(values).map(|(name, it)| format!("{name} is {it:#}"));
-    let mut when = if values.is_empty() {
-        String::new()
-    } else {
-        format!(" when {}", Vec::from_iter(variables).join(", "))
-    };
-    when.extend((!seen.is_empty()).then(|| format!(" after seeing {}", past(advice, MOST_SEEN))));
-    table.note(match options.len() {
-        count if count > MOST_OPTIONS => {
-            format!("The best {MOST_OPTIONS} of {count} options{when}.")
-        }
-        _ => format!("Every option{when}, best first."),
-    });
-    let places = mean_places(options);
-    for (option, mean) in options.iter().take(MOST_OPTIONS) {
-        table.push([
-            cell(option),
-            mean.map_or(Cell::Figure("may never end".to_owned()), |it| Cell::Decimal(it, places)),
-        ]);
-    }
-    table
-}
-
-fn situations(choice: &Choice) -> Table {
-    let shown = &choice.situations[..choice.situations.len().min(MOST_SITUATIONS)];
-    let often = if choice.may_recur { "times a game" } else { "chance" };
-    let is_more = |Advice { values, seen, .. }: &Advice| {
-        let columns = || choice.variables.iter().map(Some).zip(values);
-        seen.iter().any(|(name, value)| columns().all(|it| it != (name.as_ref(), value)))
-    };
-    let has_past = shown.iter().any(is_more);
-    let known = choice.variables.iter().map(String::as_str).chain(has_past.then_some("has seen"));
-    let mut table = titled(choice, known.chain([often, "best", "mean"]));
-    table.note(match (choice.situations.len(), choice.has_more) {
-        (count, false) if count == shown.len() => {
-            "Every situation under the best play, likeliest first.".to_owned()
-        }
-        (count, false) => {
-            format!("The likeliest {} of {count} situations under the best play.", shown.len())
-        }
-        (_, true) => {
-            format!("The likeliest {} of very many situations under the best play.", shown.len())
-        }
-    });
-    let (places, rarest) =
-        (mean_places(shown.iter().map(|it| &it.options[0])), shown[shown.len() - 1].visits);
-    for advice @ Advice { values, mix, visits, options, .. } in shown {
-        let (best, mean) = &options[0];
-        let visits = match choice.may_recur {
-            true => Cell::Decimal(*visits, places_for(rarest, 2)),
-            false => Cell::Percent(
-                visits.clamp(f64::MIN_POSITIVE, 1.0),
-                places_for(100.0 * shown[0].visits, 2),
-            ),
-        };
-        let share =
-            |(option, chance): &(Held, f64)| format!("{option} ({:#})", Percent(*chance, 1));
-        let best = match mix.len() {
-            ..=1 => cell(best),
-            _ => Cell::Text(Vec::from_iter(mix.iter().map(share)).join(", ")),
-        };
-        let seen = has_past.then(|| Cell::Text(past(advice, MOST_SEEN)));
-        let mean = mean.map_or(Cell::Empty, |it| Cell::Decimal(it, places));
-        table.push(values.iter().map(cell).chain(seen).chain([visits, best, mean]));
-    }
-    table
+/// Where a `choice` is, and whose.
+fn place(choice: &Choice, call: &str) -> String {
+    let player = choice.player.as_ref().map(|it| format!(", for {it}"));
+    format!("Line {}, in {call}{}.", choice.line, player.unwrap_or_default())
 }
 
 /// The `last` so many things that a player has seen.
@@ -122,14 +159,10 @@ fn past(Advice { seen, has_other_pasts, .. }: &Advice, last: usize) -> String {
     if *has_other_pasts && !seen.is_empty() { format!("e.g. {past}") } else { past }
 }
 
-/// Options are often close, so their means get more digits than an output's.
-fn mean_places<'a>(options: impl IntoIterator<Item = &'a (Held, Option<f64>)>) -> usize {
-    places_for(options.into_iter().filter_map(|it| it.1).map(f64::abs).fold(0.0, f64::max), 4)
-}
-
-fn cell(held: &Held) -> Cell {
+pub(crate) fn cell(held: &Held) -> Cell {
     match held {
         Held::One(outcome) => outcome.into(),
-        _ => Cell::Text(held.to_string()),
+        Held::Bound(..) => Cell::Figure(held.to_string()),
+        Held::Sequence(_) | Held::Words(_) => Cell::Text(held.to_string()),
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use oddsmith_dice::Stop;
 use oddsmith_dice::text::{Layout, printable};
 
-use crate::stream::Written;
+use crate::stream::{WriteError, Written};
 use crate::{Cell, Table};
 
 pub(crate) fn table(table: &Table, has_headings: bool, out: &mut dyn Write) -> Written {
@@ -18,20 +18,42 @@ pub(crate) fn sheet(
     rows: &mut dyn Iterator<Item = Result<Vec<Cell>, Stop>>,
     out: &mut dyn Write,
 ) -> Written {
-    let mut writer = csv::Writer::from_writer(out);
-    let mut write = |fields: &mut dyn Iterator<Item = String>| {
-        writer.write_record(fields).map_err(|error| match error.into_kind() {
+    let mut sheet = Sheet::new(headings, out)?;
+    for row in rows {
+        sheet.push(&row?)?;
+    }
+    sheet.finish()
+}
+
+/// One that is given its rows one by one.
+pub(crate) struct Sheet<'a>(csv::Writer<&'a mut dyn Write>);
+
+impl<'a> Sheet<'a> {
+    pub(crate) fn new(
+        headings: &[impl AsRef<str>],
+        out: &'a mut dyn Write,
+    ) -> Result<Self, WriteError> {
+        let mut sheet = Self(csv::Writer::from_writer(out));
+        if !headings.is_empty() {
+            sheet.write(&mut headings.iter().map(|text| heading(text.as_ref())))?;
+        }
+        Ok(sheet)
+    }
+
+    pub(crate) fn push(&mut self, row: &[Cell]) -> Written {
+        self.write(&mut row.iter().map(field))
+    }
+
+    pub(crate) fn finish(mut self) -> Written {
+        Ok(self.0.flush()?)
+    }
+
+    fn write(&mut self, fields: &mut dyn Iterator<Item = String>) -> Written {
+        Ok(self.0.write_record(fields).map_err(|error| match error.into_kind() {
             csv::ErrorKind::Io(error) => error,
             _ => io::ErrorKind::InvalidData.into(),
-        })
-    };
-    if !headings.is_empty() {
-        write(&mut headings.iter().map(|text| heading(text.as_ref())))?;
+        })?)
     }
-    for row in rows {
-        write(&mut row?.iter().map(field))?;
-    }
-    Ok(writer.flush()?)
 }
 
 /// A heading may be a negative value, which is no formula.

@@ -1,9 +1,11 @@
 //! JSON that is safe to print.
 
+use std::cell::Cell;
 use std::io::{self, Write};
 
-use oddsmith_dice::Outcome;
+use oddsmith_dice::choice::Held;
 use oddsmith_dice::text::is_unprintable;
+use oddsmith_dice::{Meter, Outcome, Stop};
 use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
@@ -22,6 +24,12 @@ pub fn to_json(value: &impl Serialize) -> String {
 pub(crate) fn write_json(value: &impl Serialize, mut out: &mut dyn Write) -> io::Result<()> {
     value.serialize(&mut serde_json::Serializer::with_formatter(&mut out, Printable))?;
     writeln!(out)
+}
+
+/// A serializer's error is only words, so why it was stopped is kept here.
+pub(crate) struct Pace<'a> {
+    pub(crate) meter: &'a Meter<'a>,
+    pub(crate) stop: Cell<Option<Stop>>,
 }
 
 struct Printable;
@@ -53,6 +61,22 @@ impl Serialize for OutcomeJson {
             Outcome::Fraction(number) => serializer.serialize_f64(number.to_f64().value()),
             Outcome::Sequence(members) => serializer.collect_seq(members.iter().cloned().map(Self)),
             Outcome::Name(name) => serializer.serialize_str(name.as_str()),
+        }
+    }
+}
+
+/// The same for what a variable holds.
+pub(crate) struct HeldJson<'a>(pub(crate) &'a Held);
+
+impl Serialize for HeldJson<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Held::One(outcome) => OutcomeJson(outcome.clone()).serialize(serializer),
+            Held::Bound(number, _) => serializer.serialize_i64(*number),
+            Held::Sequence(members) => {
+                serializer.collect_seq(members.iter().cloned().map(OutcomeJson))
+            }
+            Held::Words(words) => serializer.serialize_str(words),
         }
     }
 }

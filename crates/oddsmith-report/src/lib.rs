@@ -33,6 +33,7 @@ mod layout;
 mod look;
 mod markdown;
 mod odds;
+pub mod play;
 mod render;
 mod stream;
 mod svg;
@@ -41,7 +42,7 @@ mod text;
 
 pub use cell::Cell;
 pub use chart::{Chart, Series, Span, SpanChart, Unit};
-pub use choices::choice_tables;
+pub use choices::{ByError, Cards, Sheet, simplified};
 pub use feed::Feed;
 pub use json::{OutcomeJson, to_json};
 pub use look::{Format, Look};

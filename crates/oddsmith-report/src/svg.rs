@@ -3,6 +3,7 @@
 mod axis;
 mod bars;
 mod canvas;
+mod card;
 mod convergence;
 mod drawing;
 mod frame;
@@ -17,6 +18,7 @@ mod spans;
 mod stack;
 
 use self::canvas::Canvas;
+use crate::choices::Grid;
 use crate::{SpanChart, Table};
 
 pub(crate) use axis::Ticks;
@@ -45,6 +47,7 @@ pub(crate) enum Picture {
     Bars(Matrix),
     Stacks(Matrix),
     Table(Table),
+    Card(Grid),
 }
 
 impl Picture {
@@ -63,6 +66,7 @@ impl Picture {
             }
             Self::Stacks(matrix) => bars::stacked(matrix, medium),
             Self::Table(it) => table(it, medium),
+            Self::Card(grid) => card::card(grid, medium),
         }
     }
 
@@ -75,6 +79,7 @@ impl Picture {
             Self::Spans(chart) => (&mut chart.title, &mut chart.notes),
             Self::Matrix(it) | Self::Bars(it) | Self::Stacks(it) => (&mut it.title, &mut it.notes),
             Self::Table(table) => (&mut table.title, &mut table.notes),
+            Self::Card(grid) => (&mut grid.title, &mut grid.notes),
         };
         notes.insert(0, std::mem::replace(title, new.to_owned()));
     }

@@ -4,6 +4,7 @@
 //! same one are one state of that process, whose optimal policy [`decide`] finds.
 
 mod leaps;
+mod process;
 mod update;
 
 use std::sync::Arc;
@@ -14,9 +15,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 
 use self::leaps::Phase;
+pub use self::process::Process;
 pub use self::update::MOST_DIGITS;
 use self::update::{Belief, Beliefs, Branch, Member};
-use crate::decide::{self, Solution};
+use crate::decide;
 use crate::derived::{Attempt, Base, Derived};
 use crate::explore::Explorer;
 use crate::fault::{Error, Fault};
@@ -25,7 +27,6 @@ use crate::graph::{Mover, Player, Stage, State, Subgraph, Target};
 use crate::interner::Interner;
 use crate::profile::Profile;
 use crate::ratio::Ratio;
-use crate::strategy::{Event, Mix, Strategy};
 
 /// So many members of beliefs, or branches between them, count towards the limit as one state does.
 const MEMBERS_PER_STATE: usize = 8;
@@ -36,7 +37,19 @@ pub fn solve<G: Game>(
     game: &mut G,
     player: Player,
     meter: &Meter,
-) -> Attempt<Profile<G::Chance>, G> {
+) -> Attempt<(Profile<G::Chance>, Process<G::Chance>), G> {
+    let mut process = process(explorer, game, player, meter)?;
+    let strategies = vec![process.strategy(&mut Base { explorer, game, meter, held: 0 })?];
+    let size = process.beliefs.all.len();
+    Ok((Profile { strategies, size, gap: None, shortfall: None }, process))
+}
+
+pub(crate) fn process<G: Game>(
+    explorer: &mut Explorer<G::Chance>,
+    game: &mut G,
+    player: Player,
+    meter: &Meter,
+) -> Attempt<Process<G::Chance>, G> {
     let (start, mut process) = (explorer.starts[0].clone(), Explorer::new(explorer.limits));
     // The process has one utility, which any player but the first wants low.
     let (most_states, mover) = (explorer.limits.most_states, player.min(Player::MIN));
@@ -60,8 +73,7 @@ pub fn solve<G: Game>(
         believed
             .solve(&mut process, |process, game, meter| solution.play_out(process, game, meter))?;
     }
-    let strategy = strategy(&mut beliefs, base, (&process, &solution), player)?;
-    Ok(Profile { strategies: vec![strategy], size: beliefs.all.len(), gap: None, shortfall: None })
+    Ok(Process { explorer: process, solution, beliefs, player, known: FxHashMap::default() })
 }
 
 /// The state of the process that a `branch` leads to.
@@ -79,6 +91,7 @@ fn turn<G: Game>(
     let mut branches = Vec::new();
     if beliefs.take_up(base, belief)? == Phase::Waiting {
         beliefs.update(base, None, &mut branches)?;
+        beliefs.note_arrivals(None, &branches);
         branches.into_iter().for_each(|it| moves.push(&words(&it), it.reward, it.chance));
         return Ok(Turn::Chance);
     }
@@ -89,6 +102,7 @@ fn turn<G: Game>(
     let (mut options, mut fork) = (Vec::new(), Vec::new());
     for option in 0..count {
         beliefs.update(base, Some(option), &mut branches)?;
+        beliefs.note_arrivals(Some(option as u32), &branches);
         fork.clear();
         for branch in branches.drain(..) {
             let (exit, is_new) = exits.insert_full((branch.belief, branch.reward));
@@ -108,37 +122,4 @@ fn turn<G: Game>(
     let stage = Stage::new(None, &subgraph, &exits);
     base.held += stage.size() / MEMBERS_PER_STATE;
     Ok(Turn::Stage(Arc::new(stage)))
-}
-
-/// The beliefs that a `solution` comes to, with what is seen between them.
-fn strategy<G: Game>(
-    beliefs: &mut Beliefs<G::Chance>,
-    base: &mut Base<G>,
-    (process, solution): (&Explorer<G::Chance>, &Solution<G::Chance>),
-    player: Player,
-) -> Attempt<Strategy<G::Chance>, G> {
-    let (mut strategy, mut branches) = (Strategy::new(player), Vec::new());
-    let mut known = FxHashMap::from_iter([(0, strategy.add_start())]);
-    for &state in solution.states().iter().filter(|it| !process.successors(**it).is_empty()) {
-        let belief = process.state(state)[1];
-        let (mut knowledge, mut pick) = (known[&belief], None);
-        if beliefs.take_up(base, belief)? == Phase::Asked {
-            let decision = solution.decisions(process, state).swap_remove(0);
-            let states = beliefs.all.get(belief).1.iter().map(|it| it.state).collect();
-            let options = vec![(decision.pick as u32, Ratio::one())];
-            strategy.mixes.insert(knowledge, Mix { options, states, values: decision.values });
-            knowledge = strategy.extend(knowledge, Event::Took(decision.pick as u32)).0;
-            pick = Some(decision.pick);
-        }
-        beliefs.update(base, pick, &mut branches)?;
-        for (path, next) in branches.iter().filter_map(|it| Some((it.path, it.belief?))) {
-            let (last, before) = beliefs.leaps.paths.get(path).1.split_last().expect("one is seen");
-            let see = |knowledge, sight: &_| strategy.extend(knowledge, Event::Saw(*sight)).0;
-            let (from, last) = (before.iter().fold(knowledge, see), Event::Saw(*last));
-            let to = *known.entry(next).or_insert_with(|| strategy.extend(from, last).0);
-            strategy.join(from, last, to);
-        }
-    }
-    strategy.seal();
-    Ok(strategy)
 }

@@ -15,12 +15,13 @@ use oddsmith_dice::Meter;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use self::horizon::Horizon;
 use crate::chain::{Absorption, Chain, visit};
 use crate::explore::Explorer;
 use crate::fault::{Error, Fault, Result};
 use crate::game::Game;
 use crate::graph::{Graph, Mover, Player, State, Transition};
-use crate::policy::{Decision, InducedChain, Objective, Policy, Problem};
+use crate::policy::{Decision, InducedChain, Objective, Policy, Problem, Verdict};
 use crate::ratio::Ratio;
 use crate::utility::Utilities;
 use crate::value::{Shares, Value};
@@ -37,8 +38,7 @@ pub struct Solution<R> {
     policy: Policy<R>,
     induced: InducedChain<R>,
     value: Shares<R>,
-    /// The first state that no run is followed from.
-    horizon: Option<State>,
+    horizon: Option<Horizon>,
     has_cycles: bool,
 }
 
@@ -75,7 +75,7 @@ pub fn solve<G: Game>(
     let (utilities, start) = (Utilities::of(explorer, game)?, &explorer.starts[0]);
     let problem = &Problem { graph: &explorer.graph, objective: Objective::Utility(&utilities) };
     let (policy, has_cycles) = induction::optimal(problem, start.to, meter)?;
-    let bounds = (start.to, horizon.unwrap_or(State::MAX));
+    let bounds = (start.to, horizon.as_ref().map_or(State::MAX, |it| it.state));
     let induced = InducedChain::new(problem, &policy, bounds, meter)?;
     let value = policy.along(problem, (start.to, start.reward));
     Ok(Solution { utilities, policy, induced, value, horizon, has_cycles })
@@ -100,6 +100,60 @@ impl<R: Ratio> Solution<R> {
         self.horizon.is_some()
     }
 
+    /// Whether the values of a `state` are as they would be without that cut.
+    pub fn is_sure(&self, state: State) -> bool {
+        self.horizon.as_ref().is_none_or(|it| it.is_far.get(state as usize) == Some(&true))
+    }
+
+    /// What to add to the [values](Decision::values) of a `player`'s options, for the utility of a whole
+    /// game in which each has `gained` so much.
+    pub fn offset(&self, player: Player, gained: &[f64]) -> f64 {
+        let gained = |index: usize| gained.get(index).copied().unwrap_or(0.0);
+        match self.utilities.total {
+            Some(total) if player == Player::MIN => total - gained(0),
+            _ => gained(player.index().min(self.utilities.width - 1)),
+        }
+    }
+
+    /// Whether it breaks every tie by the order of the options, in whatever state.
+    pub fn is_uniform(&self) -> bool {
+        self.policy.picks.is_empty()
+    }
+
+    /// How far a `player`'s expected utility moves if some decisions take other options, unless the game
+    /// may then never end. The `changes` are each a state, a node and an option, in the order of their states.
+    pub fn loss(
+        &mut self,
+        explorer: &Explorer<R>,
+        (player, changes): (Player, &[(State, usize, usize)]),
+        meter: &Meter,
+    ) -> Result<Option<f64>> {
+        let (graph, start) = (&explorer.graph, &explorer.starts[0]);
+        let (verdicts, picks) = (self.policy.verdicts.clone(), self.policy.picks.len());
+        for own in changes.chunk_by(|left, right| left.0 == right.0) {
+            let (state, first) = (own[0].0, self.policy.picks.len());
+            let slots = self.policy.slots::<Shares<R>>(&self.problem(graph), state);
+            self.policy.picks.extend(graph.step(state).nodes(0).map(|it| slots[it.slot].1 as u32));
+            own.iter().for_each(|(_, node, it)| self.policy.picks[first + node] = *it as u32);
+            self.policy.verdicts[state as usize] = Verdict::Picked(first as u32);
+        }
+        let induced = self.induce(graph, start.to, meter);
+        self.policy.verdicts = verdicts;
+        self.policy.picks.truncate(picks);
+        let induced = induced?;
+        if induced.graph.trap(&induced.components).is_some() {
+            return Ok(None);
+        }
+        let share = player.index().min(self.utilities.width - 1);
+        let mut mean = self.utilities.to_f64(start.reward, share);
+        for (state, visits) in (0..).zip(induced.visits(meter)?) {
+            for Transition { reward, chance, .. } in induced.graph.row(state) {
+                mean += visits * chance.to_f64() * self.utilities.to_f64(reward, share);
+            }
+        }
+        Ok(Some((mean - self.value.share(share).to_f64()).abs()))
+    }
+
     /// Whether some policy can come to the same state twice.
     pub fn has_cycles(&self) -> bool {
         self.has_cycles
@@ -110,7 +164,7 @@ impl<R: Ratio> Solution<R> {
         self.induced.components.has_cycles()
     }
 
-    /// The decisions that it comes to between a `state` and the next.
+    /// The decisions between a `state` and the next, each after those that follow it.
     pub fn decisions(&self, explorer: &Explorer<R>, state: State) -> Vec<Decision> {
         self.policy.decisions(&self.problem(&explorer.graph), state)
     }
@@ -120,7 +174,10 @@ impl<R: Ratio> Solution<R> {
     pub fn swaying_tie(&self, explorer: &Explorer<R>) -> Option<State> {
         let count = (self.utilities.width > 1).then_some(explorer.explored() as State)?;
         let mut states = self.states().iter().copied().chain(0..count);
-        let sways = |state| self.decisions(explorer, state).iter().any(|it| it.swayed.is_some());
+        let sways = |state| {
+            let mut decisions = self.decisions(explorer, state).into_iter();
+            decisions.any(|it| it.chance.is_some() && it.swayed.is_some())
+        };
         states.find(|state| !explorer.successors(*state).is_empty() && sways(*state))
     }
 
@@ -132,9 +189,7 @@ impl<R: Ratio> Solution<R> {
     /// Each state that it reaches, and goes on from.
     pub fn occupancy(&self, explorer: &Explorer<R>, meter: &Meter) -> Result<Vec<Occupancy>> {
         let InducedChain { graph, components, states } = &self.induced;
-        let mut visits = vec![0.0; states.len()];
-        visits[0] = 1.0;
-        visit(graph, components, R::to_f64, &mut visits, meter)?;
+        let visits = self.induced.visits(meter)?;
         let gained = |index: usize| {
             let (mut gained, utility) =
                 (vec![0.0; states.len()], |it| self.utilities.to_f64(it, index));
@@ -250,8 +305,12 @@ impl<R: Ratio> Solution<R> {
         let soonest = &Problem { graph, objective: Objective::Soonest(worse) };
         let (hasty, _) = induction::optimal(soonest, starts[0].to, meter)?;
         (self.policy.verdicts, self.policy.picks) = (hasty.verdicts, hasty.picks);
-        let bounds = (starts[0].to, self.horizon.unwrap_or(State::MAX));
-        self.induced = InducedChain::new(&self.problem(graph), &self.policy, bounds, meter)?;
+        self.induced = self.induce(graph, starts[0].to, meter)?;
         Ok(())
+    }
+
+    fn induce(&self, graph: &Graph<R>, start: State, meter: &Meter) -> Result<InducedChain<R>> {
+        let bounds = (start, self.horizon.as_ref().map_or(State::MAX, |it| it.state));
+        InducedChain::new(&self.problem(graph), &self.policy, bounds, meter)
     }
 }

@@ -195,16 +195,12 @@ fn adopt<R: Ratio>(whole: &Whole<R>, plans: &Plans<R::Real>, strategies: &mut [S
     for (part, plans) in whole.parts.iter().zip(plans) {
         for ((tree, plan), strategy) in part.trees.iter().zip(plans).zip(&mut *strategies) {
             for Infoset { knowledge, parent, options } in &tree.0 {
-                let mix = strategy.mixes.get_mut(knowledge).expect("it was met");
                 let taken =
                     (0..).zip(&plan[options.clone()]).filter(|it| *it.1 != R::Real::default());
                 let chance = |it: &R::Real| R::from_real(&it.over(&plan[*parent]));
-                mix.options = taken.map(|(option, it)| (option, chance(it))).collect();
+                let mix = Vec::from_iter(taken.map(|(option, it)| (option, chance(it))));
+                strategy.mixes.extend((!mix.is_empty()).then_some((*knowledge, mix)));
             }
         }
-    }
-    for mix in strategies.iter_mut().flat_map(|strategy| strategy.mixes.values_mut()) {
-        mix.states.sort_unstable();
-        mix.states.dedup();
     }
 }

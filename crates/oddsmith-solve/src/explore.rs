@@ -120,7 +120,7 @@ impl<R: Ratio> Explorer<R> {
     }
 
     /// As how many states its graph counts towards the limit.
-    pub(crate) fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.graph.len() + self.graph.transitions() / Limits::TRANSITIONS_PER_STATE
     }
 

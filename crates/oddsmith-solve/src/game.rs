@@ -135,6 +135,11 @@ impl<R> Moves<R> {
         self.ends.iter().map(move |end| &self.words[std::mem::replace(&mut start, *end)..*end])
     }
 
+    /// The reward of each.
+    pub fn rewards(&self) -> impl Iterator<Item = Reward> {
+        self.weights.iter().map(|(reward, _)| *reward)
+    }
+
     /// Forgets them all.
     pub fn clear(&mut self) {
         self.observation = None;

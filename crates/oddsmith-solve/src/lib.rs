@@ -73,6 +73,10 @@ mod profile;
 pub mod belief;
 // Two.
 pub mod equilibrium;
+// One of two, against the other's strategy.
+pub mod response;
+// Games that are too large to explore.
+pub mod search;
 
 pub use explore::{Explorer, Limits};
 pub use fault::{Error, Fault};
@@ -83,4 +87,4 @@ pub use policy::Decision;
 pub use profile::{Meeting, Profile, Runs, Shortfall};
 pub use ratio::Ratio;
 pub use real::Real;
-pub use strategy::{Event, Knowledge, Mix, Pasts, Strategy};
+pub use strategy::{Event, Knowledge, Mix, Strategy};

@@ -52,13 +52,13 @@ pub(crate) enum Verdict {
     Endless,
 }
 
-/// A decision node that a policy comes to in the step from some state.
+/// A decision node in the step from some state.
 #[derive(Clone, Debug)]
 pub struct Decision {
     /// Its place among the nodes of a [`Stage`](crate::Stage), the opening's last.
     pub node: usize,
-    /// The chance of getting there from the state.
-    pub chance: f64,
+    /// The chance of getting there from the state, if the policy does at all.
+    pub chance: Option<f64>,
     /// Who decides.
     pub player: Player,
     /// The index of the option that is taken.
@@ -68,6 +68,8 @@ pub struct Decision {
     pub values: Vec<Option<f64>>,
     /// Someone else to whom it matters which of the options that are as good is taken.
     pub swayed: Option<Player>,
+    /// Whether another option is as good as the pick, which may then differ in the step from another state.
+    pub is_tied: bool,
 }
 
 impl<'a, R: Ratio> Problem<'a, R> {
@@ -182,7 +184,7 @@ impl<R: Ratio> Policy<R> {
         slots
     }
 
-    /// Those that it comes to from a state.
+    /// Those in the step from a state.
     pub(crate) fn decisions(&self, problem: &Problem<R>, state: State) -> Vec<Decision> {
         match self.width {
             1 => self.decisions_by::<Signed<R>>(problem, state),
@@ -196,7 +198,8 @@ impl<R: Ratio> Policy<R> {
         step.flow(&mut flows, |node| slots[node.slot].1);
         let decision = |(index, node): (usize, Node<R>)| {
             let Mover::Player(player) = node.mover else { return None };
-            let (chance, (best, pick, _)) = (flows.at(node.slot, 0)?.to_f64(), &slots[node.slot]);
+            let (chance, (best, pick, _)) =
+                (flows.at(node.slot, 0).map(R::to_f64), &slots[node.slot]);
             let options = || node.options().map(|it| slots[it].2.then_some(&slots[it].0));
             let values = options().map(|it| Some(problem.own(it?, player))).collect();
             let differs = |it: &V, player| it.beats(best, player) || best.beats(it, player);
@@ -204,7 +207,8 @@ impl<R: Ratio> Policy<R> {
                 options().flatten().any(|it| !differs(it, player) && differs(it, *other))
             };
             let swayed = (0..self.width as u8).map(Player).find(|it| self.width > 1 && sways(it));
-            Some(Decision { node: index, chance, player, pick: *pick, values, swayed })
+            let is_tied = options().flatten().filter(|it| !differs(it, player)).count() > 1;
+            Some(Decision { node: index, chance, player, pick: *pick, values, swayed, is_tied })
         };
         step.nodes(0).enumerate().filter_map(decision).collect()
     }

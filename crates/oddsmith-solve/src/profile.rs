@@ -117,7 +117,7 @@ impl<R: Ratio> Profile<R> {
             moves.push(&[state], 0, R::one());
             return Ok(());
         };
-        for (option, chance) in &mix.options {
+        for (option, chance) in mix {
             known[side] = strategy.after(asked, Event::Took(*option));
             self.go(base, (state, *option as usize), known.clone(), chance.clone(), moves)?;
         }

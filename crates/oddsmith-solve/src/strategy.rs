@@ -1,13 +1,12 @@
 //! How one player plays a game with secrets: an automaton that is told only what they see and do.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use crate::game::{Observation, Sight};
-use crate::graph::{Player, State};
+use crate::graph::Player;
 
 /// What a player knows, as far as their play depends on it.
 pub type Knowledge = u32;
@@ -38,23 +37,8 @@ pub struct Strategy<R> {
     pub(crate) mixes: FxHashMap<Knowledge, Mix<R>>,
 }
 
-/// For each knowledge that a strategy can come to, one of the shortest ways there.
-pub struct Pasts {
-    /// The link that leads there, and whether that is the only one.
-    links: FxHashMap<Knowledge, (Option<Link>, bool)>,
-}
-
-/// What a player does at a decision.
-#[derive(Default)]
-pub struct Mix<R> {
-    /// Each option that they may take, with its chance.
-    pub options: Vec<(u32, R)>,
-    /// The states that the game may be in, for all that they know.
-    pub states: Vec<State>,
-    /// If they play alone: the value of each option, unless it may never end the game. Any player but the
-    /// first wants that low.
-    pub values: Vec<Option<f64>>,
-}
+/// What a player does at a decision: each option that they may take, with its chance.
+pub type Mix<R> = Vec<(u32, R)>;
 
 impl<R> Strategy<R> {
     /// What is known when the game starts.
@@ -90,31 +74,9 @@ impl<R> Strategy<R> {
         observation.by(self.player).map_or(knowledge, |it| self.after(knowledge, Event::Saw(it)))
     }
 
-    /// What they do once they have been asked, if that has been worked out.
+    /// What they do once they have been asked, if their own play can get there.
     pub fn mix(&self, knowledge: Knowledge) -> Option<&Mix<R>> {
         self.mixes.get(&knowledge)
-    }
-
-    /// Finds those, breadth first.
-    pub fn pasts(&self) -> Pasts {
-        let mut links = FxHashMap::from_iter([(Self::START, (None, true))]);
-        let mut pending = VecDeque::from([Self::START]);
-        while let Some(from) = pending.pop_front() {
-            let is_taken = |option| {
-                self.mix(from).is_some_and(|it| it.options.iter().any(|it| it.0 == option))
-            };
-            for &(event, to) in self.links(from) {
-                if !matches!(event, Some(Event::Took(option)) if !is_taken(option)) {
-                    links.entry(to).and_modify(|(_, is_only)| *is_only = false).or_insert_with(
-                        || {
-                            pending.push_back(to);
-                            (Some((event, from)), true)
-                        },
-                    );
-                }
-            }
-        }
-        Pasts { links }
     }
 
     fn links(&self, knowledge: Knowledge) -> &[Link] {
@@ -166,21 +128,5 @@ impl<R> Strategy<R> {
             self.links.extend(own.iter().map(|&(_, event, to)| (event, to)));
             self.rows[own[0].0 as usize] = first..self.links.len() as u32;
         }
-    }
-}
-
-impl Pasts {
-    /// The events on the way to some `knowledge`, and whether other pasts lead there too.
-    pub fn of(&self, mut knowledge: Knowledge) -> (Vec<Event>, bool) {
-        let (mut events, mut has_others) = (Vec::new(), false);
-        loop {
-            let (link, is_only) = self.links[&knowledge];
-            has_others |= !is_only;
-            let Some((event, from)) = link else { break };
-            events.extend(event);
-            knowledge = from;
-        }
-        events.reverse();
-        (events, has_others)
     }
 }

@@ -3,10 +3,12 @@
 use std::fmt::Display;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
+use oddsmith_report::Table;
 use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor};
 
 use crate::failure::Failure;
+use crate::output::terminal_look;
 
 const PROMPT: &str = "> ";
 /// No answer needs more bytes than this, so a longer line isn't kept.
@@ -18,6 +20,8 @@ const BYTE_ORDER_MARK: char = '\u{feff}';
 pub(crate) struct Console {
     /// Line editing, if there is a terminal.
     editor: Option<DefaultEditor>,
+    /// Whether stdout is kept for a result.
+    is_aside: bool,
 }
 
 impl Console {
@@ -25,7 +29,13 @@ impl Console {
         // Without bracketed paste, each pasted line is an answer of its own.
         let config = Config::builder().auto_add_history(true).bracketed_paste(false).build();
         let at_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
-        Self { editor: at_terminal.then(|| DefaultEditor::with_config(config).ok()).flatten() }
+        let editor = at_terminal.then(|| DefaultEditor::with_config(config).ok()).flatten();
+        Self { editor, is_aside: false }
+    }
+
+    /// One that talks on stderr.
+    pub(crate) fn aside() -> Self {
+        Self { editor: None, is_aside: true }
     }
 
     pub(crate) fn is_terminal(&self) -> bool {
@@ -34,21 +44,32 @@ impl Console {
 
     /// Prints a line, less any colour that isn't wanted.
     pub(crate) fn say(&self, line: impl Display) -> io::Result<()> {
-        writeln!(anstream::stdout(), "{line}")
+        match self.is_aside {
+            true => writeln!(anstream::stderr(), "{line}"),
+            false => writeln!(anstream::stdout(), "{line}"),
+        }
+    }
+
+    pub(crate) fn show(&self, table: &Table) -> io::Result<()> {
+        self.say(table.render(terminal_look()).trim_end())
     }
 
     /// Waits for the player's next line. Any game ends at `quit`.
     pub(crate) fn listen(&mut self) -> Result<String, Failure> {
+        match self.read()? {
+            None => Err(Failure::Input("the input ended before the game did".to_owned())),
+            Some(word) if word.trim().eq_ignore_ascii_case("quit") => Err(Failure::Quit),
+            Some(line) => Ok(line),
+        }
+    }
+
+    /// The same whatever it says, unless the input has ended.
+    pub(crate) fn read(&mut self) -> Result<Option<String>, Failure> {
         let line = match &mut self.editor {
             None => read_line(&mut io::stdin().lock())?,
             Some(editor) => edit_line(editor)?,
         };
-        let line =
-            line.ok_or_else(|| Failure::Input("the input ended before the game did".to_owned()))?;
-        match line.trim_start_matches(BYTE_ORDER_MARK) {
-            word if word.trim().eq_ignore_ascii_case("quit") => Err(Failure::Quit),
-            line => Ok(line.to_owned()),
-        }
+        Ok(line.map(|it| it.trim_start_matches(BYTE_ORDER_MARK).to_owned()))
     }
 }
 

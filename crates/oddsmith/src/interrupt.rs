@@ -51,6 +51,11 @@ pub(crate) fn is_pending() -> bool {
     PENDING.load(Relaxed) != 0
 }
 
+/// Forgets a signal that has stopped some work, as the program goes on without that.
+pub(crate) fn dismiss() {
+    EARLIER.store(0, Relaxed);
+}
+
 /// Dies of the signal that was put off, if one was. Only that stops the loop of a shell.
 pub(crate) fn resume() {
     if let signal @ 1.. = EARLIER.load(Relaxed) {

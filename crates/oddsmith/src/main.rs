@@ -12,6 +12,7 @@ mod numberand;
 mod odds;
 mod options;
 mod output;
+mod play;
 mod png;
 mod quantity;
 mod roll;
@@ -31,6 +32,7 @@ const EXAMPLES: &str = "\
 Examples:
   oddsmith odds '4d6kh3'           the odds of four d6, keeping the highest three
   oddsmith roll '2d20kh1 + 5'      roll with advantage
+  oddsmith play --file rules.dice  play a game that you have written
   oddsmith guess                   think of a number, and the computer finds it
   oddsmith numberand               hunt a number that moves
   oddsmith yahtzee --compare       simulate Yahtzee rolls beside their exact odds";
@@ -53,6 +55,8 @@ enum Command {
     Odds(odds::Odds),
     /// Roll a dice rule, and show the dice
     Roll(roll::Roll),
+    /// Play a game that you have written, against the best play
+    Play(play::Play),
     /// Think of a number, and the computer finds it
     Guess(guess::Guess),
     /// Hunt a number that moves after every pick
@@ -99,6 +103,7 @@ fn run(command: Option<Command>) -> Result<(), Failure> {
     match command {
         Command::Odds(odds) => odds.run(),
         Command::Roll(roll) => roll.run(),
+        Command::Play(play) => play.run(),
         Command::Guess(guess) => guess.run(),
         Command::Numberand(numberand) => numberand.run(),
         Command::Yahtzee(yahtzee) => yahtzee.run(),

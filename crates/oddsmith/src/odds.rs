@@ -3,12 +3,12 @@
 mod presentation;
 
 use clap::Args;
-use oddsmith_lang::{Method, Question};
-use oddsmith_report::{Report, View};
+use oddsmith_lang::{Diagnostic, Method, Program, Question};
+use oddsmith_report::{ByError, Report, View, simplified};
 
 use self::presentation::Presentation;
 use crate::failure::Failure;
-use crate::options::{Limits, Seed};
+use crate::options::{Limits, Search, Seed};
 use crate::output::Output;
 use crate::source::SourceArgs;
 use crate::watch::Watch;
@@ -17,6 +17,8 @@ use crate::{quantity, tell};
 const MOST_ROLLS: u64 = 1_000_000_000_000_000;
 
 const MOST_EXPLANATIONS: usize = 200;
+
+const SEARCH: &str = "for an estimate without solving the game, try --simulate 100 --search 1000";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,7 +31,7 @@ Examples:
   oddsmith odds --file fireball.dice --title Fireball --output fireball.png";
 
 #[derive(Args, Debug)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("search", |it| it.requires("simulate")))]
 pub(crate) struct Odds {
     #[command(flatten)]
     source: SourceArgs,
@@ -37,9 +39,13 @@ pub(crate) struct Odds {
     #[command(flatten)]
     presentation: Presentation,
 
-    /// Show the best play too: what to take at each `choose`
-    #[arg(long)]
+    /// Show the best play too: a strategy card for each `choose`
+    #[arg(long, conflicts_with = "search")]
     choices: bool,
+
+    /// Make those cards by only these variables, such as ME,UP, and say what that loses
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', conflicts_with = "search")]
+    by: Vec<String>,
 
     /// Give each chance as a fraction too
     #[arg(long)]
@@ -49,6 +55,9 @@ pub(crate) struct Odds {
     #[arg(long, value_name = "N")]
     #[arg(value_parser = quantity::count(1..=MOST_ROLLS), allow_negative_numbers = true)]
     simulate: Option<u64>,
+
+    #[command(flatten)]
+    search: Search,
 
     /// Set the exact odds beside that estimate
     #[arg(long, requires = "simulate")]
@@ -69,20 +78,27 @@ pub(crate) struct Odds {
 }
 
 impl Odds {
-    pub(crate) fn run(self) -> Result<(), Failure> {
+    pub(crate) fn run(mut self) -> Result<(), Failure> {
+        self.by.iter_mut().for_each(|name| *name = name.trim().to_owned());
+        self.choices |= !self.by.is_empty();
         self.check_options()?;
-        let source = self.source.read(&self.output)?;
+        let source = self.source.read(Some(&self.output))?;
         let program = source.parse()?;
         self.output.check_destination()?;
         let exactly = if self.exact { Method::Exact } else { Method::Rounded };
-        let method = match self.simulate {
-            Some(rolls) => Method::Simulated { rolls, seed: self.seed.or_random()? },
-            None => exactly,
+        let seed = self.simulate.map(|_| self.seed.or_random()).transpose()?;
+        let method = match (self.simulate.zip(seed), self.search.playouts) {
+            (Some((rolls, seed)), Some(playouts)) => Method::Searched { rolls, seed, playouts },
+            (Some((rolls, seed)), None) => Method::Simulated { rolls, seed },
+            (None, _) => exactly,
         };
-        let watch = Watch::start(self.limits).advising(self.advice(program.chooses()));
+        let watch = Watch::start(self.limits).advising(self.advice(&program));
         let compare_with = self.compare.then_some(exactly);
-        let answer =
+        let mut answer =
             program.odds(Question { method, compare_with, lists_choices: self.choices }, &watch);
+        if !self.by.is_empty() && !answer.choices.is_empty() && answer.failure.is_none() {
+            answer.choices = simplified(&answer.choices, &self.by, &watch)?;
+        }
         let report = Report {
             outputs: &answer.outputs,
             exact: &answer.exact,
@@ -99,9 +115,12 @@ impl Odds {
         if self.choices && answer.choices.is_empty() && status.is_ok() {
             tell("note", "no `choose` was reached, so there is no play to show");
         }
-        if let (Method::Simulated { seed, .. }, false, Ok(())) =
-            (method, self.seed.is_given(), &status)
+        if self.may_search(&program)
+            && answer.failure.as_ref().is_some_and(Diagnostic::is_about_size)
         {
+            tell("note", SEARCH);
+        }
+        if let (Some(seed), false, Ok(())) = (seed, self.seed.is_given(), &status) {
             tell("note", &format!("to repeat this run, add --seed {seed}"));
         }
         if self.explain && !matches!(status, Err(Failure::ClosedPipe)) {
@@ -129,9 +148,15 @@ impl Odds {
         Err(Failure::Usage(conflict.to_owned()))
     }
 
-    /// How to get an answer sooner. A simulation needs the best play too, if the program `chooses`.
-    fn advice(&self, chooses: bool) -> Option<&'static str> {
+    fn may_search(&self, program: &Program) -> bool {
+        program.suits_search() && self.search.playouts.is_none()
+    }
+
+    /// How to get an answer sooner. A simulation needs the best play too, if the `program` chooses.
+    fn advice(&self, program: &Program) -> Option<&'static str> {
+        let chooses = program.chooses();
         match (self.exact, chooses || self.simulate.is_some()) {
+            (false, _) if self.may_search(program) => Some(SEARCH),
             _ if self.compare && !chooses => {
                 Some("the estimate alone, without --compare, may be quicker")
             }
@@ -139,6 +164,16 @@ impl Odds {
             (true, false) => Some("leave out --exact, or try --simulate 1M for an estimate"),
             (false, true) => None,
             (false, false) => Some("for an estimate, try --simulate 1M"),
+        }
+    }
+}
+
+impl From<ByError> for Failure {
+    fn from(error: ByError) -> Self {
+        match error {
+            ByError::Unknown(..) | ByError::Mixed => Self::Usage(format!("--by: {error}")),
+            ByError::TooLarge => Self::Limit(error.to_string()),
+            ByError::Stopped(stop) => stop.into(),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use clap::Args;
+use oddsmith_lang::MOST_PLAYOUTS;
 
 use crate::quantity;
 
@@ -24,6 +25,14 @@ impl Seed {
         self.seed
             .map_or_else(|| getrandom::u64().map_err(|e| std::io::Error::other(e.to_string())), Ok)
     }
+}
+
+#[derive(Args, Clone, Copy, Debug)]
+pub(crate) struct Search {
+    /// For a game too large to solve: make each choice by a search of K playouts, such as 1000
+    #[arg(long = "search", id = "search", value_name = "K")]
+    #[arg(value_parser = quantity::count(1..=MOST_PLAYOUTS), allow_negative_numbers = true)]
+    pub(crate) playouts: Option<u64>,
 }
 
 #[derive(Args, Clone, Copy, Debug)]

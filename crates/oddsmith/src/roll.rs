@@ -48,7 +48,7 @@ pub(crate) struct Roll {
 
 impl Roll {
     pub(crate) fn run(self) -> Result<(), Failure> {
-        let source = self.source.read(&self.output)?;
+        let source = self.source.read(Some(&self.output))?;
         let program = source.parse()?;
         self.output.check()?;
         let (seed, watch) = (self.seed.or_random()?, Watch::start(self.limits));

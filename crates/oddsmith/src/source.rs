@@ -44,8 +44,8 @@ pub(crate) struct Source {
 }
 
 impl SourceArgs {
-    /// Reads the program, whose results will go to this `output`.
-    pub(crate) fn read(&self, output: &Output) -> Result<Source, Failure> {
+    /// Reads the program, whose results will go to any `output`.
+    pub(crate) fn read(&self, output: Option<&Output>) -> Result<Source, Failure> {
         let typed = self.typed()?;
         let paths = self
             .file
@@ -55,7 +55,7 @@ impl SourceArgs {
         let mut parts = Vec::new();
         for input in paths.map(Input::read) {
             let input = input?;
-            output.spare(&input)?;
+            output.map_or(Ok(()), |it| it.spare(&input))?;
             parts.push((input.name, input.text));
         }
         parts.extend(
@@ -183,11 +183,15 @@ impl Source {
         if matches!(written, Err(Failure::ClosedPipe)) {
             return written;
         }
-        self.show_some(&answer.remarks, MOST_REMARKS, "warnings and notes");
+        self.show_remarks(&answer.remarks);
         if let (Err(Failure::Limit(why)), Some(_)) = (&written, &answer.failure) {
             tell("warning", &format!("what was finished couldn't all be shown: {why}"));
         }
         answer.failure.as_ref().map_or(written, |failure| Err(self.fail(failure)))
+    }
+
+    pub(crate) fn show_remarks(&self, remarks: &[Diagnostic]) {
+        self.show_some(remarks, MOST_REMARKS, "warnings and notes");
     }
 
     /// Shows the first so many of `all`, which are of this `kind`, and counts the others.
@@ -202,7 +206,8 @@ impl Source {
         let _ = writeln!(anstream::stderr(), "{}", self.text.render(diagnostic));
     }
 
-    fn fail(&self, diagnostic: &Diagnostic) -> Failure {
+    /// Shows a `diagnostic` that ends the work.
+    pub(crate) fn fail(&self, diagnostic: &Diagnostic) -> Failure {
         let failure = match diagnostic.severity() {
             Severity::Stopped(stop) => stop.into(),
             Severity::Limit => Failure::Limit(diagnostic.to_string()),

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use oddsmith_dice::Stop;
 use oddsmith_dice::choice::Choice;
 use oddsmith_dice::play::Standing;
-use oddsmith_dice::text::Percent;
+use oddsmith_dice::text::{Percent, grouped};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Diagnostic, Dialect, Explanation, Misreading, Result, Source, Span};
@@ -16,7 +16,19 @@ use crate::limits::{HARMLESS_CUT, MOST_LOOP_CUT};
 pub(crate) const NEGLIGIBLE_CUT: &str = "negligible cut";
 
 /// The most calls whose choices are listed.
-const MOST_CALLS_LISTED: usize = 50;
+const MOST_CALLS_LISTED: usize = 2000;
+/// Solutions are kept for their choices until they have so many states.
+const MOST_STATES_KEPT: usize = 2_000_000;
+
+/// The choices of one call.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Listing {
+    /// Tells it from others.
+    pub(crate) call: u64,
+    /// The size of the solution that their guides keep, in states.
+    pub(crate) memory: usize,
+    pub(crate) choices: Vec<Choice>,
+}
 
 /// Remarks, each made once, and how each call was solved.
 #[derive(Debug, Default)]
@@ -30,7 +42,8 @@ pub(crate) struct Diagnostics {
     /// The loop that was last found to have no last round.
     unending: Option<Span>,
     /// The play that was found, by call. One more is kept than is listed, to tell that there are more.
-    choices: IndexMap<String, Vec<Choice>, FxBuildHasher>,
+    choices: IndexMap<u64, Listing, FxBuildHasher>,
+    kept: usize,
     /// For the number of each function that has been played, its call with the largest gap.
     standings: FxHashMap<usize, Standing>,
     /// What has ended a search for an equilibrium, and ends the program once that play has been shown.
@@ -166,23 +179,29 @@ impl Diagnostics {
         self.choices.len() <= MOST_CALLS_LISTED
     }
 
-    /// Takes the `choices` of one call.
-    pub(crate) fn list_choices(&mut self, choices: &[Choice]) {
-        if let [Choice { call, .. }, ..] = choices
-            && self.has_room_for_choices()
-            && !self.choices.contains_key(call)
-        {
-            self.choices.insert(call.clone(), choices.to_vec());
+    /// Takes the choices of one call. Once the solutions that are kept are large, it keeps no more.
+    pub(crate) fn list_choices(&mut self, listing: &Listing) {
+        if listing.choices.is_empty() || !self.has_room_for_choices() {
+            return;
         }
+        self.choices.entry(listing.call).or_insert_with(|| {
+            let mut listing = listing.clone();
+            if self.kept > MOST_STATES_KEPT {
+                listing.choices.iter_mut().for_each(|choice| choice.guide = None);
+            }
+            self.kept += listing.memory;
+            listing
+        });
     }
 
     pub(crate) fn take_choices(&mut self) -> Vec<Choice> {
         if !self.has_room_for_choices() {
-            let note =
-                format!("the choices of only the first {MOST_CALLS_LISTED} calls are listed");
+            let most = grouped(MOST_CALLS_LISTED);
+            let note = format!("the choices of only the first {most} calls are listed");
             self.remarks.insert((Span::default(), "choices"), (0.0, Diagnostic::note(note)));
         }
-        std::mem::take(&mut self.choices).into_values().take(MOST_CALLS_LISTED).flatten().collect()
+        let listings = std::mem::take(&mut self.choices).into_values().take(MOST_CALLS_LISTED);
+        listings.flat_map(|listing| listing.choices).collect()
     }
 
     /// Takes in the diagnostics of later work.
@@ -191,7 +210,7 @@ impl Diagnostics {
         self.unending = later.unending.or(self.unending);
         self.stop = self.stop.or(later.stop);
         later.standings.iter().for_each(|(function, standing)| self.played(*function, standing));
-        later.choices.values().for_each(|choices| self.list_choices(choices));
+        later.choices.values().for_each(|listing| self.list_choices(listing));
         for (key, (size, remark)) in later.remarks {
             self.remark_on_largest(key, size, || remark);
         }

@@ -82,6 +82,11 @@ impl Demand {
         self.low <= self.high && (self.low, self.high) != (i64::MIN, i64::MAX)
     }
 
+    /// Whether all that matters of a number is its sign.
+    pub(crate) fn is_truth(self) -> bool {
+        self.low >= Self::TRUTH.low && self.high <= Self::TRUTH.high
+    }
+
     /// Whether it takes some values of this `kind` for others.
     pub(crate) fn simplifies(self, kind: Kind) -> bool {
         match kind {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::ops::piece::Role;
-use crate::ops::{Arithmetic, Kind, Offer, Operation, Part, weights};
+use crate::ops::{Arithmetic, Context, Kind, Offer, Operation, Part, Value, weights};
 use crate::syntax::{Chooser, Command, FunctionId, Shape, Variable};
 
 /// An index into a frame, which holds variables, constants and intermediate results alike.
@@ -118,6 +118,16 @@ pub(crate) struct Decision {
 impl Decision {
     pub(crate) fn operands(&self) -> impl Iterator<Item = Register> {
         [self.from].into_iter().chain(self.offer.size().copied())
+    }
+
+    /// Its options, where the registers `hold` these values.
+    pub(crate) fn options<'a>(
+        &self,
+        hold: impl Fn(Register) -> Option<&'a Value>,
+        cx: &Context,
+    ) -> Result<Vec<Value>> {
+        let value = |register: &Register| hold(*register).expect("it is no symbol");
+        self.offer.map(value).options(cx, value(&self.from))
     }
 }
 

@@ -222,7 +222,9 @@ impl<'a> Lowering<'a> {
     fn emit(&mut self, instruction: Instruction, span: Span) -> Address {
         let level = self.inlining.len() as u32;
         let (in_loop, in_output, in_secret) = (self.loops_open > 0, self.in_output, self.in_secret);
-        let provenance = Provenance { span, level, in_loop, in_output, in_secret, pitfall: None };
+        let (pitfall, telling) = Default::default();
+        let provenance =
+            Provenance { span, level, in_loop, in_output, in_secret, pitfall, telling };
         self.routine.provenance.push(provenance);
         self.routine.code.push(instruction);
         self.here() - 1

@@ -15,7 +15,7 @@ use super::liveness::Liveness;
 use super::{Address, CallSite, Decision, Instruction, Loop, Register};
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::limits::MOST_ROLLING_INSTRUCTIONS;
-use crate::ops::{Operation, Value};
+use crate::ops::{Operation, Value, chance};
 use crate::syntax::Variable;
 
 /// Its first registers are its inputs: its parameters, then its free variables.
@@ -68,6 +68,19 @@ pub(crate) struct Provenance {
     /// Whether it is part of a statement that is `secret`.
     pub(crate) in_secret: bool,
     pub(crate) pitfall: Option<Box<Pitfall>>,
+    pub(crate) telling: Telling,
+}
+
+/// What an instruction is to someone who follows a run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Telling {
+    #[default]
+    Plain,
+    /// It tries an option for `where`, so what it assigns means nothing.
+    Trial,
+    /// A `roll` or a `draw`, whose outcome is on its way to this register.
+    Roll(Register),
+    Draw(Register),
 }
 
 /// An operation that is a mistake only for its place in the source.
@@ -117,6 +130,29 @@ impl Routine {
         } else {
             None
         }
+    }
+
+    pub(crate) fn is_choice(&self, at: Address) -> bool {
+        matches!(self.code[at as usize], Instruction::Choose(_))
+    }
+
+    /// Whether what a `register` holds `at` an address was last seen to come from a test, a little way back.
+    pub(crate) fn is_from_test(&self, at: Address, mut register: Register) -> bool {
+        for instruction in self.code[..at as usize].iter().rev().take(64) {
+            match instruction {
+                Instruction::Copy { to, from } if *to == register => register = *from,
+                Instruction::Apply { operation, operands, to } if *to == register => {
+                    if !operation.is_named(chance::ROLL.name) {
+                        let is_logic = ["!", "&", "|"].contains(&operation.name());
+                        return is_logic || operation.is_comparison();
+                    }
+                    register = operands[0];
+                }
+                _ if instruction.edges(0).iter().any(|it| it.1.contains(&register)) => break,
+                _ => {}
+            }
+        }
+        false
     }
 
     /// The one that is `at` an address.

@@ -1,5 +1,6 @@
 //! The options that `choose` offers.
 
+use oddsmith_dice::Stream;
 use rustc_hash::FxHashMap;
 
 use super::{Context, Definition, Reads, Rule, Value};
@@ -59,7 +60,40 @@ impl Offer<&Value> {
         Ok(options)
     }
 
-    /// The same as one sequence, which may be empty. Choosing one of that is the same choice.
+    /// One of them at random without listing them, if there plainly is one. They aren't all as likely.
+    #[inline]
+    pub(crate) fn any(self, cx: &Context, from: &Value, stream: &mut Stream) -> Option<Value> {
+        let members = from.members().filter(|it| !it.is_empty())?;
+        if let Self::One = self {
+            return Some(cx.unboxed(members[stream.below(members.len() as u64) as usize]));
+        }
+        let ((fewest, most), held) = (self.sizes(cx).ok()?, members.len() as i64);
+        let (fewest, most) = (fewest.max(0), most.min(held));
+        let heads = (0..held).map(|_| stream.below(2) as i64).sum::<i64>();
+        let mut wanted = (fewest <= most).then(|| heads.clamp(fewest, most) as u64)?;
+        let mut part = Vec::with_capacity(wanted as usize);
+        for (member, left) in members.iter().zip((1..=held as u64).rev()) {
+            if stream.below(left) < wanted {
+                part.push(*member);
+                wanted -= 1;
+            }
+        }
+        Some(Value::sequence(part))
+    }
+
+    /// The fewest members that an option has, and the most.
+    fn sizes(self, cx: &Context) -> Result<(i64, i64)> {
+        let size = |size| cx.number(size, "the size of a choice");
+        Ok(match self {
+            Self::One => (1, 1),
+            Self::Some => (0, i64::MAX),
+            Self::Exactly(it) => (size(it)?, size(it)?),
+            Self::UpTo(it) => (0, size(it)?),
+            Self::AtLeast(it) => (size(it)?, i64::MAX),
+        })
+    }
+
+    /// All the options as one sequence, which may be empty. Choosing one of that is the same choice.
     pub(super) fn listed(self, cx: &Context, from: &Value) -> Result<Value> {
         Ok(Value::sequence(self.all(cx, from)?.iter().map(|it| cx.boxed(it)).collect()))
     }
@@ -70,14 +104,7 @@ impl Offer<&Value> {
                 "to choose among the dice of one roll, write `DICE: roll each 5d6` first",
             )
         })?;
-        let size = |size| cx.number(size, "the size of a choice");
-        let (fewest, most) = match self {
-            Self::One => (1, 1),
-            Self::Some => (0, i64::MAX),
-            Self::Exactly(it) => (size(it)?, size(it)?),
-            Self::UpTo(it) => (0, size(it)?),
-            Self::AtLeast(it) => (size(it)?, i64::MAX),
-        };
+        let (fewest, most) = self.sizes(cx)?;
         let (mut options, held) = (Vec::new(), members.len() as i64);
         let mut parts = Subsequences::of(members);
         for size in fewest.max(0)..=most.min(held) {

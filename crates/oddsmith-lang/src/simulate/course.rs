@@ -8,7 +8,7 @@ use std::sync::Arc;
 use oddsmith_dice::Stream;
 
 use super::recipe::Recipe;
-use super::roller::{Roller, too_many_tries};
+use super::roller::{Policy, Roller, too_many_tries};
 use crate::diagnostic::{Diagnostic, Explanation, Result};
 use crate::ir::Address;
 use crate::limits::MOST_TRIES;
@@ -60,13 +60,14 @@ pub(super) struct Sight {
 
 impl<'a> Course<'a> {
     /// Takes the `top` level to where its runs are one again.
-    pub(super) fn survey(machine: &mut Machine, top: &mut TopLevel<'a>) -> Self {
+    pub(super) fn survey(machine: &mut Machine, top: &mut TopLevel<'a>, policy: Policy) -> Self {
         machine.cx.diagnostics.explain(top.script.span(top.at), Explanation::Trials);
         let start = Run { slots: top.slots.clone(), at: top.at, cut: top.cut, passed: 0 };
         let (libraries, commands, outputs) = (vec![top.library()], Vec::new(), Vec::new());
         let mut course =
             Self { script: top.script, start, libraries, commands, outputs, failure: None };
-        course.failure = course.carry_out(&mut Roller::new(machine, Stream::new(0, 0)), top).err();
+        let roller = &mut Roller::new(machine, Stream::new(0, 0), policy.for_any_run());
+        course.failure = course.carry_out(roller, top).err();
         course
     }
 
@@ -116,8 +117,7 @@ impl<'a> Course<'a> {
         let library = &self.libraries[run.passed];
         let mut frame = self.script.frame(library, std::mem::take(&mut run.slots), run.cut);
         roller.machine.cx.meter.spend(frame.slots.len())?;
-        let exit = roller.machine.run(&mut frame, run.at)?;
-        let exit = roller.play(&mut frame, exit)?;
+        let exit = roller.proceed((&mut frame, run.at))?;
         (run.slots, run.cut) = (frame.slots, frame.cut);
         Ok(match exit {
             Exit::Return(None) => Stop::End,
@@ -148,11 +148,35 @@ impl<'a> Course<'a> {
         &self,
         roller: &mut Roller,
         times: u64,
+        see: impl FnMut(&mut Roller, Sight) -> Result<()>,
+    ) -> Result<()> {
+        self.run_for(self.commands.iter().map(|it| it.map_or(0, |_| times)).collect(), roller, see)
+    }
+
+    /// The same until only the one in this `place` has been seen, once.
+    pub(super) fn run_to(
+        &self,
+        place: usize,
+        roller: &mut Roller,
+        see: impl FnMut(&mut Roller, Sight) -> Result<()>,
+    ) -> Result<()> {
+        self.run_for(
+            self.commands.iter().map(|it| (*it == Some(place)).into()).collect(),
+            roller,
+            see,
+        )
+    }
+
+    fn run_for(
+        &self,
+        mut wanted: Vec<u64>,
+        roller: &mut Roller,
         mut see: impl FnMut(&mut Roller, Sight) -> Result<()>,
     ) -> Result<()> {
-        let mut wanted: Vec<_> = self.commands.iter().map(|it| it.map_or(0, |_| times)).collect();
-        let (mut run, mut tries) = (self.start.clone(), 0);
+        let (mut run, mut tries, mut bookmark) = (self.start.clone(), 0, roller.bookmark());
         while let Some(last) = wanted.iter().rposition(|times| *times > 0) {
+            roller.retract(bookmark)?;
+            bookmark = roller.bookmark();
             run.restart(&self.start);
             roller.start_afresh();
             roller.machine.give_back_codes();
@@ -186,7 +210,9 @@ impl<'a> Course<'a> {
         let register = self.script.rolled_output(run.at).expect("it comes from a roll");
         let was_cut = roller.is_cut;
         let value = match self.script.outcome(run.at, &run.slots[register as usize])? {
-            Value::Dice(dice) => roller.outcome(Recipe::of(dice))?,
+            Value::Dice(dice) => {
+                roller.result(Recipe::of(dice), (&self.script.tree, self.script.span(run.at)))?
+            }
             outcome => Some(roller.machine.cx.total(outcome)?),
         };
         let is_cut = std::mem::replace(&mut roller.is_cut, was_cut) || run.cut.is_so();

@@ -9,6 +9,9 @@ use crate::ops::{Dice, DiceOp};
 
 /// The most dice that are sorted here.
 const MOST_SORTED: usize = 16;
+/// With no more than these, no total overflows.
+const MOST_DICE: u64 = 1024;
+const MOST_SIDES: u64 = 1 << 48;
 
 #[derive(Clone)]
 pub(super) struct FairPool {
@@ -23,12 +26,14 @@ impl FairPool {
     /// What an operation makes, given which of its parts are `fair` pools.
     pub(super) fn of(op: &DiceOp, fair: fn(&Dice) -> Option<&Self>) -> Option<Self> {
         match op {
-            &DiceOp::Fair(low, high) if low.unsigned_abs().max(high.unsigned_abs()) < 1 << 48 => {
+            &DiceOp::Fair(low, high)
+                if low.unsigned_abs().max(high.unsigned_abs()) < MOST_SIDES =>
+            {
                 Some(Self { count: 1, low, die: FairDie::new(high.abs_diff(low) + 1), kept: 0..1 })
             }
             DiceOp::StandIn(_) => Self::of(&DiceOp::Fair(0, 0), fair),
             DiceOp::Repeat(1, die) => fair(die).cloned(),
-            &DiceOp::Repeat(count @ ..=1024, ref die) => {
+            &DiceOp::Repeat(count @ ..=MOST_DICE, ref die) => {
                 let die = fair(die).filter(|die| die.is_single())?;
                 Some(Self { count: count as usize, kept: 0..count as usize, ..*die })
             }
@@ -46,6 +51,12 @@ impl FairPool {
             }
             _ => None,
         }
+    }
+
+    /// Whether `NdS` is one, for this `count` and these `sides`.
+    #[inline]
+    pub(super) fn suits(count: i64, sides: i64) -> bool {
+        (1..=MOST_DICE as i64).contains(&count) && (1..MOST_SIDES as i64).contains(&sides)
     }
 
     /// Whether it is one die, and kept.

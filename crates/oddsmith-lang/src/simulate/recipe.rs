@@ -10,13 +10,12 @@ use oddsmith_dice::{Budget, Meter};
 use rustc_hash::FxBuildHasher;
 
 use super::fair_pool::FairPool;
-use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::diagnostic::{Diagnostic, Listing, Result, Span};
 use crate::limits::MOST_RECIPE_DEPTH;
 use crate::ops::{Context, Cut, Dice, DiceOp, Faces, Form, Outline, Value};
 use crate::outcome::Codebook;
-use crate::solve::{BestPlay, Exact, Follower, Strategy};
-use crate::syntax::FunctionId;
-use crate::vm::{Call, Frame, Library, Machine, Purpose, Question, Slot};
+use crate::solve::{BestPlay, Exact, Layout, Scores, Strategy};
+use crate::vm::{Call, Frame, KeptCall, Machine, Purpose, Question, Slot};
 
 /// For the little that rolling can't tell, such as `[maximum of DICE]`.
 static EXACT: Exact<f64> = Exact::new(Strategy::QUICKEST);
@@ -45,7 +44,7 @@ pub(super) struct Recipe {
 
 pub(super) enum Procedure {
     Made(DiceOp),
-    Expansion(Expansion),
+    Expansion(Box<Expansion>),
 }
 
 /// An outcome that an expansion can have, or that it has none.
@@ -57,14 +56,12 @@ pub(super) enum Witness {
 
 /// A call that has asked for a roll, or is yet to. Each trial answers it anew.
 pub(super) struct Expansion {
-    library: Arc<Library>,
-    function: FunctionId,
-    inputs: Vec<Slot>,
-    open: u32,
+    call: KeptCall,
     pub(super) question: Option<Question>,
-    lists_choices: bool,
-    /// If it chooses: its inputs worked out, and its best play.
-    best_play: OnceLock<Result<(Vec<Slot>, Box<BestPlay>)>>,
+    // These are a game's.
+    best_play: OnceLock<Result<(Arc<BestPlay>, Listing)>>,
+    situations: OnceLock<Box<(Layout, Scores)>>,
+    pub(super) standing: OnceLock<Standing>,
 }
 
 impl Recipe {
@@ -79,7 +76,8 @@ impl Recipe {
                 let fair = FairPool::of(op, |part| Self::of(part).fair.as_ref());
                 (op.parts(), fair, FxBuildHasher.hash_one(op))
             }
-            Procedure::Expansion(Expansion { function, inputs, open, .. }) => {
+            Procedure::Expansion(expansion) => {
+                let Call { function, inputs, open, .. } = expansion.call();
                 let dice = inputs.iter().filter_map(|input| input.value()?.dice());
                 (dice.collect(), None, FxBuildHasher.hash_one((function, inputs, open)))
             }
@@ -104,10 +102,11 @@ impl Recipe {
         dice.downcast()
     }
 
-    /// That of the game whose very result it is, once that has been played.
-    pub(super) fn standing(&self) -> Option<&Standing> {
+    /// The game whose very result it is.
+    pub(super) fn game(&self) -> Option<&Expansion> {
         let Procedure::Expansion(expansion) = &self.procedure else { return None };
-        Some(&expansion.best_play.get()?.as_ref().ok()?.1.standing)
+        let Call { library, function, .. } = expansion.call();
+        library.routine(function).chooses.then_some(expansion)
     }
 
     /// The same dice, worked out.
@@ -124,9 +123,8 @@ impl Recipe {
                 machine.cx.make(op)
             }
             Procedure::Expansion(expansion) => {
-                let inputs = &expansion.inputs_worked_out(machine)?;
-                let result =
-                    machine.invoke(Call { inputs, ..expansion.call(self.span) }, Purpose::Call);
+                let call = expansion.call_worked_out(machine)?;
+                let result = machine.invoke(call.get(), Purpose::Call);
                 result.and_then(|it| machine.cx.pool(&it.result.expect("an expansion gives a die")))
             }
         };
@@ -184,44 +182,57 @@ impl Form for Recipe {
 }
 
 impl Expansion {
-    pub(super) fn new(
-        Call { library, function, inputs, open, .. }: Call,
-        question: Option<Question>,
-        lists_choices: bool,
-    ) -> Self {
-        Self {
-            library: library.clone(),
-            function,
-            inputs: inputs.to_vec(),
-            open,
-            question,
-            lists_choices,
-            best_play: OnceLock::new(),
+    pub(super) fn new(call: Call, question: Option<Question>) -> Self {
+        let (best_play, situations, standing) = Default::default();
+        Self { call: call.into(), question, best_play, situations, standing }
+    }
+
+    #[inline]
+    pub(super) fn call(&self) -> Call<'_> {
+        self.call.get()
+    }
+
+    /// The same as an exact `machine` has it.
+    pub(super) fn call_worked_out(&self, machine: &mut Machine) -> Result<KeptCall> {
+        let mut call = self.call.clone();
+        for input in &mut call.inputs {
+            *input = worked_out(machine, input)?;
         }
+        Ok(call)
     }
 
-    fn inputs_worked_out(&self, machine: &mut Machine) -> Result<Vec<Slot>> {
-        self.inputs.iter().map(|input| worked_out(machine, input)).collect()
-    }
-
-    /// Something to take one run along the best play, which is found first by an exact `machine`.
-    pub(super) fn follower(
+    /// Finds the best play of its game.
+    pub(super) fn solve(
         &self,
-        machine: &mut Machine,
-        span: Span,
-    ) -> Result<(Follower<'_>, &BestPlay)> {
-        let find = || {
-            let inputs = self.inputs_worked_out(machine)?;
-            let frame = &mut Frame::new(Call { inputs: &inputs, ..self.call(span) });
-            let play = BestPlay::find(machine, frame, self.lists_choices)?;
-            Ok((inputs, Box::new(play)))
-        };
-        let (inputs, play) = self.best_play.get_or_init(find).as_ref().map_err(Clone::clone)?;
-        Ok((Follower::new(play, Call { inputs, ..self.call(span) }), play))
+        cx: &mut Context,
+        lists_choices: bool,
+    ) -> Result<(Arc<BestPlay>, Listing)> {
+        let machine = &mut exact_machine(&cx.codebook, cx.meter.budget());
+        let call = self.call_worked_out(machine)?;
+        let found = BestPlay::find(machine, &mut Frame::new(call.get()), lists_choices)?;
+        cx.diagnostics.append(std::mem::take(&mut machine.cx.diagnostics));
+        Ok(found)
     }
 
-    pub(super) fn call(&self, span: Span) -> Call<'_> {
-        let Self { ref library, function, ref inputs, open, .. } = *self;
-        Call { library, function, inputs, open, span }
+    /// The same, once for all its trials.
+    #[inline]
+    pub(super) fn best_play(&self, cx: &mut Context, lists_choices: bool) -> Result<&BestPlay> {
+        let found = self.best_play.get_or_init(|| self.solve(cx, lists_choices));
+        let (play, listing) = found.as_ref().map_err(Clone::clone)?;
+        cx.diagnostics.list_choices(listing);
+        cx.diagnostics
+            .played(self.call().function.0, self.standing.get_or_init(|| play.standing.clone()));
+        Ok(play)
+    }
+
+    /// What the situations of its game are made of, and what rides along.
+    pub(super) fn situations(&self) -> Result<&(Layout, Scores)> {
+        let frame = &Frame::new(self.call());
+        frame.routine.admit_rolls()?;
+        Ok(self.situations.get_or_init(|| {
+            let layout = Layout::from(frame, 0);
+            let scores = Scores::of(frame, &layout);
+            (layout, scores).into()
+        }))
     }
 }

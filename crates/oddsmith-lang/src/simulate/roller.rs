@@ -1,25 +1,57 @@
 //! Following a recipe with real random dice.
 
 mod expansion;
+mod follower;
+mod narrator;
+mod pilot;
+mod searcher;
 mod table;
 
 use oddsmith_dice::text::grouped;
-use oddsmith_dice::{DiceError, Order, Stream};
+use oddsmith_dice::{DiceError, FairDie, Order, Stream};
 
+use self::narrator::Narrator;
+use self::pilot::{At, Nobody};
+pub(super) use self::searcher::Searcher;
 use self::table::Lying;
 use super::recipe::{Procedure, Recipe, Witness};
+use super::story::Story;
 use super::throw::{Fate, Throws, Transcript};
 use crate::diagnostic::{Diagnostic, Result, Retry};
 use crate::limits::{MOST_OPEN_CALLS, MOST_TRIES};
 use crate::ops::{Arithmetic, Change, Dice, DiceOp, Statistic, Term, matches};
-use crate::vm::Machine;
+use crate::vm::{Exit, Machine};
 
 /// Recipes within recipes that may be under way at once.
 const MOST_OPEN_RECIPES: u32 = 5 * MOST_OPEN_CALLS;
 
+/// How the choices of a game are made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Policy {
+    Best {
+        lists_choices: bool,
+    },
+    /// With so many playouts for each.
+    Search(u64),
+    /// For a run that only has to be possible.
+    Random,
+}
+
+impl Policy {
+    /// That for a run which only has to be possible. A solution is kept, but a search would be wasted.
+    pub(super) fn for_any_run(self) -> Self {
+        if let Self::Best { .. } = self { self } else { Self::Random }
+    }
+}
+
 pub(super) struct Roller<'r, 'm> {
     pub(super) machine: &'r mut Machine<'m>,
     stream: Stream,
+    policy: Policy,
+    /// If it has one, that makes the choices instead.
+    story: Option<&'r mut Story>,
+    /// The last fair die that a prompter rolled, by its sides.
+    die: (i64, FairDie),
     /// The dice of the pools under way, innermost last.
     table: Vec<Lying>,
     /// Room for the faces of one of them.
@@ -32,10 +64,13 @@ pub(super) struct Roller<'r, 'm> {
 }
 
 impl<'r, 'm> Roller<'r, 'm> {
-    pub(super) fn new(machine: &'r mut Machine<'m>, stream: Stream) -> Self {
+    pub(super) fn new(machine: &'r mut Machine<'m>, stream: Stream, policy: Policy) -> Self {
         Self {
             machine,
             stream,
+            policy,
+            story: None,
+            die: (1, FairDie::new(1)),
             table: Vec::new(),
             faces: Vec::new(),
             record: None,
@@ -46,6 +81,19 @@ impl<'r, 'm> Roller<'r, 'm> {
 
     pub(super) fn recording(self) -> Self {
         Self { record: Some(Transcript::default()), ..self }
+    }
+
+    pub(super) fn telling(self, story: &'r mut Story) -> Self {
+        Self { story: Some(story), ..self }
+    }
+
+    /// Runs a frame that makes no choices, until it returns or reaches a command.
+    #[inline]
+    pub(super) fn proceed(&mut self, at: At) -> Result<Exit> {
+        match self.story {
+            Some(_) => self.fly(&mut Narrator::default(), at),
+            None => self.fly(&mut Nobody, at),
+        }
     }
 
     /// What has been thrown since this was last asked.
@@ -66,7 +114,7 @@ impl<'r, 'm> Roller<'r, 'm> {
             (Some(fair), _) if self.record.is_none() => Ok(Some(fair.total(&mut self.stream))),
             (_, Procedure::Made(op)) => self.within(recipe, |roller| roller.made(recipe, op)),
             (_, Procedure::Expansion(_)) if self.probing => {
-                Self::witness(self.machine, recipe).map(|it| self.heed(it))
+                Self::witness(self.machine, recipe, self.policy).map(|it| self.heed(it))
             }
             (_, Procedure::Expansion(call)) => self.within(recipe, |it| it.expansion(recipe, call)),
         }

@@ -6,7 +6,7 @@ use oddsmith_dice::Stop;
 
 use super::course::{Course, Sight};
 use super::recipe::Recipe;
-use super::roller::Roller;
+use super::roller::{Policy, Roller};
 use super::{Roll, stream};
 use crate::diagnostic::{NEGLIGIBLE_CUT, Result};
 use crate::ops::{Cut, Dice};
@@ -34,7 +34,8 @@ impl Outputs for Rolled<'_> {
     ) -> Result<()> {
         for turn in 0..self.times {
             let mut roller =
-                Roller::new(machine, stream(self.seed, heading.number, turn)).recording();
+                Roller::new(machine, stream(self.seed, heading.number, turn), Self::POLICY)
+                    .recording();
             let value = roller.outcome(Recipe::of(dice))?;
             let is_cut = roller.is_cut || !cut.is_none();
             (self.take)(conclude(&mut roller, heading, value, is_cut)?)?;
@@ -44,7 +45,7 @@ impl Outputs for Rolled<'_> {
 
     /// Each roll lists the dice that were thrown since the output before it.
     fn fork(&mut self, machine: &mut Machine, top: &mut TopLevel) -> Result<()> {
-        let (course, mut waiting) = (Course::survey(machine, top), VecDeque::new());
+        let (course, mut waiting) = (Course::survey(machine, top, Self::POLICY), VecDeque::new());
         course.deliver(machine, self, |it, machine, place, _| {
             match waiting.pop_front_if(|(output, _)| *output == place) {
                 Some((_, rolls)) => Ok(Vec::into_iter(rolls).try_for_each(&mut it.take)?),
@@ -55,6 +56,8 @@ impl Outputs for Rolled<'_> {
 }
 
 impl Rolled<'_> {
+    pub(crate) const POLICY: Policy = Policy::Best { lists_choices: false };
+
     /// Hands over the rolls of the output in this `place`, and gives those of as many later ones as
     /// there is room for. The others need the same runs to be made again.
     fn run(
@@ -67,7 +70,8 @@ impl Rolled<'_> {
         let size_of = |roll: &Roll| 1 + roll.throws.len();
         for turn in 0..self.times {
             let mut roller =
-                Roller::new(machine, stream(self.seed, course.number(), turn)).recording();
+                Roller::new(machine, stream(self.seed, course.number(), turn), Self::POLICY)
+                    .recording();
             course.run(&mut roller, 1, |roller, Sight { output, value, is_cut }| {
                 let roll = conclude(roller, course.heading(output), Some(value), is_cut)?;
                 if output == place {

@@ -11,14 +11,14 @@ use oddsmith_dice::{
 use super::counts::Counts;
 use super::course::{Course, Sight};
 use super::recipe::Recipe;
-use super::roller::Roller;
+use super::roller::{Policy, Roller};
 use super::{Simulated, stream};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ops::{Context, Cut, Dice};
 use crate::outcome::Lease;
 use crate::vm::{Heading, Machine, Outputs, TopLevel};
 
-/// Trials in a block. Each block has its own stream, so threads don't change the counts.
+/// Trials in a block, unless each is a search. Each block has its own stream, so threads don't change the counts.
 const BLOCK: u64 = 1 << 13;
 
 pub(crate) struct Sampled {
@@ -54,13 +54,18 @@ impl Outputs for Sampled {
             Ok(())
         });
         counts.iter().try_for_each(|counts| {
-            self.publish(heading, (counts, recipe.standing()), cut, &mut machine.cx)
+            self.publish(
+                heading,
+                (counts, recipe.game().and_then(|it| it.standing.get())),
+                cut,
+                &mut machine.cx,
+            )
         })?;
         status
     }
 
     fn fork(&mut self, machine: &mut Machine, top: &mut TopLevel) -> Result<()> {
-        let course = Course::survey(machine, top);
+        let course = Course::survey(machine, top, self.solver.0);
         let (counts, status) =
             self.count(machine, course.number(), course.len(), |roller, trials, counts| {
                 course.run(roller, trials, |roller, Sight { output, value, is_cut }| {
@@ -91,7 +96,8 @@ impl Sampled {
     ) -> (Vec<Counts>, Result<()>) {
         let (budget, span, codebook) =
             (machine.cx.meter.budget(), machine.cx.span, machine.cx.codebook.clone());
-        let (blocks, mut done) = (self.trials.div_ceil(BLOCK), 0);
+        let size = if let Policy::Search(_) = self.solver.0 { 1 } else { BLOCK };
+        let (blocks, mut done) = (self.trials.div_ceil(size), 0);
         let nothing = || Vec::from_iter((0..outputs).map(|_| Counts::default()));
         let (mut all, block) = (nothing(), &block);
         let workers = AtomicU32::new(0);
@@ -103,9 +109,10 @@ impl Sampled {
             let mut machine = Machine::new(&self.solver, codebook, budget);
             machine.cx.span = span;
             move |index| {
-                let mut roller = Roller::new(&mut machine, stream(self.seed, number, index));
+                let mut roller =
+                    Roller::new(&mut machine, stream(self.seed, number, index), self.solver.0);
                 let mut counts = nothing();
-                block(&mut roller, BLOCK.min(self.trials - index * BLOCK), &mut counts)?;
+                block(&mut roller, size.min(self.trials - index * size), &mut counts)?;
                 Ok::<_, Diagnostic>((counts, std::mem::take(&mut machine.cx.diagnostics)))
             }
         };

@@ -152,6 +152,13 @@ impl Transcript {
         self.throws[throws].iter_mut().filter(|throw| throw.fate == Fate::Kept)
     }
 
+    /// Those that lie on the table in the end, unless there are more than it lists.
+    pub(super) fn faces(self) -> Vec<Outcome> {
+        let lying =
+            self.throws.into_iter().filter(|it| it.fate != Fate::Rerolled && self.unlisted == 0);
+        lying.map(|throw| throw.outcome).collect()
+    }
+
     pub(super) fn into_roll(self, heading: &Heading, outcome: Option<Outcome>) -> Roll {
         Roll {
             label: heading.label.clone(),

@@ -1,34 +1,49 @@
 //! A function that chooses: its best play, and its odds under that play.
 //!
-//! `rules` makes it a game for the solver, whose `secrets` take other methods. `advice` and `knowledge`
-//! list the play that was found, and a `follower` takes a simulation along it.
+//! `rules` makes it a game for the solver, whose `secrets` take other methods. The `best_play` may be
+//! kept. A `guide` then lists it, by `advice` or by `knowledge`, and a real game that leaves a `trail`
+//! gets its `picks` and its `counsel`.
 
 mod advice;
-mod follower;
+mod best_play;
+mod counsel;
+mod guide;
+mod inference;
 mod knowledge;
 mod listing;
 mod mistakes;
+mod picks;
 mod rules;
 mod secrets;
 mod sights;
+mod trail;
 
-use oddsmith_dice::choice::Choice;
+use std::sync::Arc;
+
 use oddsmith_dice::play::Standing;
 use oddsmith_dice::{Budget, Meter};
 use oddsmith_solve::chain::Absorption;
 use oddsmith_solve::decide::{self, Solution};
 use oddsmith_solve::{Error, Explorer, Game, Ratio, Reward};
 
-pub(crate) use self::follower::{BestPlay, Follower};
+pub(crate) use self::best_play::BestPlay;
+use self::best_play::Found;
+pub(crate) use self::counsel::Counsel;
+pub(crate) use self::inference::Inference;
+pub(crate) use self::listing::{held, named_registers};
+pub(crate) use self::picks::ByHeart;
 use self::rules::Rules;
 use self::secrets::Hidden;
+pub(crate) use self::secrets::only_side;
+pub(crate) use self::sights::name as name_of;
+pub(crate) use self::trail::Trail;
 use super::Strategy;
 use super::driver::Driver;
 use super::exploring::{Aside, census};
 use super::precision::Precision;
 use super::results::Results;
 use super::situation::{Layout, Place};
-use crate::diagnostic::{Diagnostic, Explanation, Result};
+use crate::diagnostic::{Diagnostic, Explanation, Listing, Result};
 use crate::ops::{Cut, Value};
 use crate::vm::{Frame, Machine};
 
@@ -40,11 +55,8 @@ struct Solved<R> {
 
 /// Where the runs of any game end, under the play that was found.
 struct Played<R> {
-    explorer: Explorer<R>,
     absorption: Absorption<R>,
     is_truncated: bool,
-    standing: Standing,
-    choices: Vec<Choice>,
 }
 
 /// The results of a `frame` that has yet to start, under the best play.
@@ -55,20 +67,16 @@ pub(super) fn results<W: Precision>(
 ) -> Result<(Results<W>, Standing)> {
     let (layout, routine, function) = (Layout::from(frame, 0), frame.routine, frame.call.function);
     let lists_choices = strategy.lists_choices && machine.cx.diagnostics.has_room_for_choices();
-    let mut rules = Rules::new(Driver::<W>::new(machine, frame, &layout, strategy));
-    let Played { explorer, absorption, is_truncated, standing, choices } = match routine.has_secrets
-    {
-        true => Hidden::find(&mut rules)?.into_played(&mut rules, lists_choices)?,
-        false => Solved::find(&mut rules)?.into_played(&mut rules, lists_choices)?,
-    };
+    let rules = &mut Rules::new(Driver::<W>::new(machine, frame, &layout, strategy));
+    let (mut found, standing) = Found::of(rules)?;
+    let played @ Played { absorption, is_truncated } = &found.play_out(rules, lists_choices)?;
 
-    let mut results = Results::default();
-    results.rolled = rules.cuts.total(&explorer, &absorption);
-    if is_truncated {
+    let (mut results, explorer) = (Results::default(), found.explorer());
+    results.rolled = rules.cuts.total(explorer, absorption);
+    if *is_truncated {
         results.rolled = results.rolled.plus(Cut { loops: f64::MIN_POSITIVE, ..Cut::NONE });
     }
     let (is_plain, cx) = (rules.least_plain_reward() == Reward::MIN, &mut rules.driver.machine.cx);
-    cx.diagnostics.list_choices(&choices);
     cx.diagnostics.played(function.0, &standing);
     if let Some(head) = routine.repetitions.keys().min().filter(|_| results.rolled.loops > 0.0) {
         cx.diagnostics.cut_loop(routine.span(*head));
@@ -79,7 +87,63 @@ pub(super) fn results<W: Precision>(
         let result = if at == Place::LEFT_OUT { cx.empty_die()? } else { Value::Number(result) };
         results.add(Some(&result), cut.is_so(), &weight, cx)?;
     }
+    if lists_choices {
+        let (_, listing) = guide::list(rules, found, (played, &standing))?;
+        rules.driver.machine.cx.diagnostics.list_choices(&listing);
+    }
     Ok((results, standing))
+}
+
+impl BestPlay {
+    /// That of a `frame` that has yet to start, on a `machine` that works dice out.
+    pub(crate) fn find(
+        machine: &mut Machine,
+        frame: &mut Frame,
+        lists_choices: bool,
+    ) -> Result<(Arc<Self>, Listing)> {
+        frame.routine.admit_rolls()?;
+        let layout = Layout::from(frame, 0);
+        let rules = &mut Rules::new(Driver::new(machine, frame, &layout, Strategy::QUICKEST));
+        let (mut found, standing) = Found::of(rules)?;
+        // A search for an equilibrium that was stopped leaves no time to roll.
+        rules.driver.machine.cx.diagnostics.stop.map_or(Ok(()), Err)?;
+        if lists_choices {
+            let played = found.play_out(rules, true)?;
+            return guide::list(rules, found, (&played, &standing));
+        }
+        // Only past a horizon can any value go missing, and ties have to be broken anew.
+        if matches!(&found, Found::Open(solved, _) if solved.solution.is_truncated()) {
+            found.play_out(rules, false)?;
+        }
+        Ok((Self::new(rules, found, standing).into(), Listing::default()))
+    }
+}
+
+impl<R: Ratio> Found<R> {
+    fn of<W: Precision<Ratio = R>>(rules: &mut Rules<W>) -> Result<(Self, Standing)> {
+        if !rules.driver.frame.routine.has_secrets {
+            let solved = Solved::find(rules)?;
+            return Ok((Self::Open(solved.into(), Default::default()), rules.standing()));
+        }
+        let hidden = Hidden::find(rules)?;
+        let standing = hidden.standing(rules);
+        Ok((Self::Hidden(hidden.into()), standing))
+    }
+
+    /// If it `lists_choices`, a game with secrets also notes how often each decision is met.
+    fn play_out<W: Precision<Ratio = R>>(
+        &mut self,
+        rules: &mut Rules<W>,
+        lists_choices: bool,
+    ) -> Result<Played<R>> {
+        let Solved { explorer, solution } = match self {
+            Self::Open(solved, _) => &mut **solved,
+            Self::Hidden(hidden) => return hidden.play_out(rules, lists_choices),
+        };
+        let absorption = metered(rules, |rules, meter| solution.play_out(explorer, rules, meter));
+        let absorption = absorption.map_err(|error| mistakes::blame(rules, explorer, error))?;
+        Ok(Played { absorption, is_truncated: solution.is_truncated() })
+    }
 }
 
 impl<R: Ratio> Solved<R> {
@@ -95,46 +159,6 @@ impl<R: Ratio> Solved<R> {
         rules.driver.machine.cx.diagnostics.explain(rules.driver.frame.call.span, explanation);
         let solved = Self { explorer, solution };
         advice::note_tie(rules, &solved).map(|()| solved)
-    }
-
-    fn play_out<W: Precision<Ratio = R>>(&mut self, rules: &mut Rules<W>) -> Result<Absorption<R>> {
-        let Self { explorer, solution } = self;
-        let absorption = metered(rules, |rules, meter| solution.play_out(explorer, rules, meter));
-        absorption.map_err(|error| mistakes::blame(rules, explorer, error))
-    }
-
-    fn into_played<W: Precision<Ratio = R>>(
-        mut self,
-        rules: &mut Rules<W>,
-        lists_choices: bool,
-    ) -> Result<Played<R>> {
-        let absorption = self.play_out(rules)?;
-        let choices = lists_choices.then(|| advice::choices(rules, &self, &absorption));
-        Ok(Played {
-            choices: choices.transpose()?.unwrap_or_default(),
-            is_truncated: self.solution.is_truncated(),
-            standing: rules.standing(),
-            explorer: self.explorer,
-            absorption,
-        })
-    }
-}
-
-impl<R: Ratio> Hidden<R> {
-    fn into_played<W: Precision<Ratio = R>>(
-        mut self,
-        rules: &mut Rules<W>,
-        lists_choices: bool,
-    ) -> Result<Played<R>> {
-        let runs = self.play_out(rules)?;
-        let choices = lists_choices.then(|| knowledge::choices(rules, &mut self, &runs));
-        Ok(Played {
-            choices: choices.transpose()?.unwrap_or_default(),
-            is_truncated: runs.is_truncated,
-            standing: self.standing(rules),
-            explorer: self.explorer,
-            absorption: runs.absorption,
-        })
     }
 }
 

@@ -9,11 +9,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Strategy;
 use super::axis::Axis;
-use super::packing::{Packer, Words, as_small};
+use super::packing::{Packer, Words};
 use super::plan::{self, Halt, Onward};
 use super::precision::Precision;
 use super::seats::Seats;
-use super::situation::{Layout, Place, Situations, Timestamp};
+use super::situation::{Layout, Situations, Timestamp};
 use crate::diagnostic::{Explanation, Obstacle, Result};
 use crate::ir::{Address, Instruction, Register};
 use crate::ops::{Cut, Dice, Value};
@@ -125,23 +125,13 @@ impl<'r, 'm, 'f, W: Precision> Driver<'r, 'm, 'f, W> {
 
     /// The same once it has returned this `result`.
     pub(super) fn pack_ending(&mut self, result: Option<Value>) -> Words {
-        let place = Place { at: Place::ENDED, cut: self.frame.cut };
-        self.packer.words(place, result.map(Slot::Value).iter())
+        self.packer.ending(self.frame.cut, result)
     }
 
     /// Puts a `state` back in the frame, and gives its address.
     #[inline]
     pub(super) fn unpack(&mut self, state: &[Word]) -> Address {
-        let Place { at, cut } = Place::of(state);
-        self.frame.cut = cut;
-        self.frame.earlier_rounds.clear();
-        for (&register, &word) in self.registers(at).iter().zip(&state[1..]) {
-            match as_small(word) {
-                Some(number) => self.frame[register].set(number),
-                None => self.frame[register] = self.packer.slot(word),
-            }
-        }
-        at
+        self.packer.restore(self.layout, self.frame, state)
     }
 
     /// That of the roll `at` which the frame has stopped.
@@ -169,7 +159,7 @@ impl<'r, 'm, 'f, W: Precision> Driver<'r, 'm, 'f, W> {
 
     /// The result of a `state` that is an ending.
     pub(super) fn result(&self, state: &[Word]) -> Option<Value> {
-        self.packer.slot(*state.get(1)?).value().cloned()
+        self.packer.result(state)
     }
 
     /// `within` is the head of the loop that the run makes one round of.

@@ -17,11 +17,11 @@ pub(super) const MEMBERS_PER_SITUATION: usize = 32;
 const LISTED: Word = 0b01;
 const SYMBOL: Word = 0b11;
 
-pub(super) type Words = SmallVec<[Word; 12]>;
+pub(crate) type Words = SmallVec<[Word; 12]>;
 
 /// Keeps each value that doesn't fit in a word, once.
 #[derive(Default)]
-pub(super) struct Packer {
+pub(crate) struct Packer {
     slots: IndexSet<Slot, FxBuildHasher>,
     members: usize,
 }
@@ -74,6 +74,13 @@ impl Packer {
         (index as Word) << 2 | LISTED
     }
 
+    /// The same, unless it would be a new one.
+    #[inline]
+    pub(super) fn find(&self, slot: &Slot) -> Option<Word> {
+        let listed = || Some((self.slots.get_index_of(slot)? as Word) << 2 | LISTED);
+        slot.as_number().and_then(small).or_else(listed)
+    }
+
     pub(super) fn words<'a>(
         &mut self,
         place: Place,
@@ -87,10 +94,41 @@ impl Packer {
 
     /// That of a `frame` which has stopped `at`.
     #[inline]
-    pub(super) fn state(&mut self, layout: &Layout, frame: &mut Frame, at: Address) -> Words {
+    pub(crate) fn state(&mut self, layout: &Layout, frame: &mut Frame, at: Address) -> Words {
         layout.simplify(frame, at);
         let slots = layout.registers(frame.routine, at).iter().map(|register| &frame[*register]);
         self.words(Place { at, cut: frame.cut }, slots)
+    }
+
+    /// That of a run which has returned this `result`.
+    pub(crate) fn ending(&mut self, cut: CutShort, result: Option<Value>) -> Words {
+        self.words(Place { at: Place::ENDED, cut }, result.map(Slot::Value).iter())
+    }
+
+    /// The result of a `state`, if it is such an ending and has one.
+    pub(crate) fn result(&self, state: &[Word]) -> Option<Value> {
+        self.slot(*state.get(1).filter(|_| Self::address(state).is_none())?).value().cloned()
+    }
+
+    /// Where the run of a `state` has stopped, unless it has returned.
+    #[inline]
+    pub(crate) fn address(state: &[Word]) -> Option<Address> {
+        Some(Place::of(state).at).filter(|at| *at != Place::ENDED)
+    }
+
+    /// Puts a `state` back in a `frame`, and gives its address.
+    #[inline]
+    pub(crate) fn restore(&self, layout: &Layout, frame: &mut Frame, state: &[Word]) -> Address {
+        let Place { at, cut } = Place::of(state);
+        frame.cut = cut;
+        frame.earlier_rounds.clear();
+        for (&register, &word) in layout.registers(frame.routine, at).iter().zip(&state[1..]) {
+            match as_small(word) {
+                Some(number) => frame[register].set(number),
+                None => frame[register] = self.slot(word),
+            }
+        }
+        at
     }
 
     /// That of a word which is no symbol.

@@ -1,24 +1,30 @@
 //! A game's rewards: what its scores, and at last its result, add to that result.
 
-use oddsmith_solve::{Reward, Word};
+use oddsmith_solve::Reward;
 use smallvec::smallvec;
 
 use super::driver::Driver;
 use super::packing::Words;
 use super::precision::Precision;
+use super::seats::Seats;
 use super::situation::{Layout, Place};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Address, Register, Worth, scores};
-use crate::ops::{Arithmetic, Change, Value};
+use crate::ir::{Address, Register, Routine, Worth, scores};
+use crate::ops::{Arithmetic, Change, Context, Value};
 use crate::outcome::Codebook;
 use crate::vm::Frame;
 
 /// For each instruction, the registers that hold scores there.
 #[derive(Default)]
-pub(super) struct Scores(Vec<Vec<(Register, Worth)>>);
+pub(crate) struct Scores(Vec<Vec<(Register, Worth)>>);
 
 impl Scores {
-    pub(super) fn of(frame: &Frame, layout: &Layout) -> Self {
+    /// As if a `routine` had none, so that they stay in its situations.
+    pub(super) fn none(routine: &Routine) -> Self {
+        Self(vec![Vec::new(); routine.code.len()])
+    }
+
+    pub(crate) fn of(frame: &Frame, layout: &Layout) -> Self {
         Self(scores(frame.routine, |it| layout.constant(frame, it)))
     }
 
@@ -26,24 +32,20 @@ impl Scores {
         self.0[at as usize].iter().map(|(register, _)| *register)
     }
 
-    /// A `state` with 0 in the place of each. `registers` gives those of a state at an address.
-    pub(super) fn cleared<'a>(
+    /// What they add to the result of a `frame` that has stopped `at`, unless some of that is still dice.
+    pub(crate) fn total(
         &self,
-        state: &[Word],
-        registers: impl Fn(Address) -> &'a [Register],
-    ) -> Words {
-        let (mut state, at) = (Words::from_slice(state), Place::of(state).at);
-        for (word, register) in state[1..].iter_mut().zip(registers(at)) {
-            if self.at(at).any(|score| score == *register) {
-                *word = 0;
-            }
-        }
-        state
+        frame: &Frame,
+        at: Address,
+        book: &Codebook,
+    ) -> Result<Option<Reward>> {
+        let are_known = self.at(at).all(|it| frame[it].as_number().is_some());
+        are_known.then(|| self.take(&mut frame.clone(), at, book)).transpose()
     }
 
     /// Takes them out of a frame that has stopped `at`, and gives what they add to its result.
     #[inline]
-    pub(super) fn take(
+    pub(crate) fn take(
         &self,
         frame: &mut Frame,
         at: Address,
@@ -74,33 +76,48 @@ pub(super) fn ending<W: Precision>(
     result: Option<Value>,
 ) -> Result<(Words, Reward)> {
     let (frame, cx) = (&*driver.frame, &driver.machine.cx);
+    Ok(match admit_ending(result, (frame, &driver.seats), cx)? {
+        Value::Dice(dice) if dice.is_not_given() => {
+            (smallvec![Place { at: Place::LEFT_OUT, cut: frame.cut }.word()], 0)
+        }
+        Value::Number(reward) => (driver.pack_ending(None), reward),
+        dice => (driver.pack_ending(Some(dice)), 0),
+    })
+}
+
+/// Checks the `result` of a game, and gives it as dice or as one outcome.
+#[inline]
+pub(crate) fn admit_ending(
+    result: Option<Value>,
+    (frame, seats): (&Frame, &Seats),
+    cx: &Context,
+) -> Result<Value> {
     let (message, help, span) = match result {
         None => (
             "some run of this function ends without a result, so no play is best",
             "end it with a `result: …` that says what that is worth",
             frame.routine.name,
         ),
-        Some(Value::Dice(dice)) if dice.is_not_given() => {
-            return Ok((smallvec![Place { at: Place::LEFT_OUT, cut: frame.cut }.word()], 0));
+        Some(Value::Dice(dice)) if !dice.is_empty() || dice.is_not_given() => {
+            return Ok(Value::Dice(dice));
         }
-        Some(Value::Dice(dice)) if dice.is_empty() && frame.cut.is_so() => (
+        Some(Value::Dice(_)) if frame.cut.is_so() => (
             "a run is cut short at the maximum function depth here, so no play is best",
             "repeat with `while`, or raise it with `set \"maximum function depth\" to …`",
             cx.span,
         ),
-        Some(Value::Dice(dice)) if dice.is_empty() => (
+        Some(Value::Dice(_)) => (
             "this leaves a run out, which a function that chooses can't do",
             "give that run a `result: …`; to start from only some runs, write `given` before the first choice",
             cx.span,
         ),
-        Some(Value::Dice(_)) => return Ok((driver.pack_ending(result), 0)),
         Some(outcome) => {
             let reward = cx.total(&outcome)?;
             match frame.routine.has_players {
-                true => driver.seats.admit(reward, frame)?,
+                true => seats.admit(reward, frame)?,
                 false => admit_result(reward, frame, &cx.codebook)?,
             }
-            return Ok((driver.pack_ending(None), reward));
+            return Ok(Value::Number(reward));
         }
     };
     Err(Diagnostic::error(message).at(span).with_help(help))

@@ -3,6 +3,7 @@
 use oddsmith_dice::text::all_of;
 use oddsmith_dice::{Name, Outcome, Rational, play};
 use oddsmith_solve::{Observation, Player, Reward};
+use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Address, Register};
@@ -12,17 +13,19 @@ use crate::syntax::Chooser;
 use crate::vm::Frame;
 
 #[derive(Clone, Default)]
-pub(super) struct Seats {
+pub(crate) struct Seats {
     /// There are none until `players` has run.
     codes: Vec<i64>,
-    pub(super) names: Vec<Name>,
+    pub(crate) names: Vec<Name>,
     /// Those who have had a choice, each with their first.
     pub(super) choosers: Vec<(Player, Address)>,
+    /// Each choice that anyone has had.
+    pub(super) choices: FxHashSet<(Address, Player)>,
 }
 
 impl Seats {
     /// Seats those whom a register of a `frame` `names`.
-    pub(super) fn seat(&mut self, frame: &Frame, names: Register, book: &Codebook) -> Result<()> {
+    pub(crate) fn seat(&mut self, frame: &Frame, names: Register, book: &Codebook) -> Result<()> {
         let codes = members(frame, names)?;
         let name =
             |code: &i64| if let Outcome::Name(it) = book.outcome(*code) { Some(it) } else { None };
@@ -55,7 +58,7 @@ impl Seats {
     }
 
     /// Who makes the choice `at` which a `frame` has stopped.
-    pub(super) fn chooser(&self, frame: &Frame, at: Address, book: &Codebook) -> Result<Player> {
+    pub(crate) fn chooser(&self, frame: &Frame, at: Address, book: &Codebook) -> Result<Player> {
         let player = match frame.routine.choice(at).chooser {
             Chooser::Side(side) => Ok(side),
             Chooser::Seat(seat) => members(frame, seat).and_then(|names| match *names {
@@ -68,14 +71,16 @@ impl Seats {
     }
 
     /// Takes note that a `player` has the choice `at` an address.
-    pub(super) fn note(&mut self, player: Player, at: Address) {
-        if self.choosers.iter().all(|(known, _)| *known != player) {
+    pub(crate) fn note(&mut self, player: Player, at: Address) {
+        if self.choices.insert((at, player))
+            && self.choosers.iter().all(|(known, _)| *known != player)
+        {
             self.choosers.push((player, at));
         }
     }
 
     /// A bit for each player whom a register of a `frame` names, or for all if there is none.
-    pub(super) fn audience(
+    pub(crate) fn audience(
         &self,
         frame: &Frame,
         to: Option<Register>,

@@ -1,6 +1,6 @@
 //! Where a run is, and all that can still matter there. Runs in one situation are one run.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use fixedbitset::FixedBitSet;
 use oddsmith_solve::Interner;
@@ -65,18 +65,18 @@ impl Timestamp {
 
 /// Which registers make up a situation at each address of a routine, and how much of each.
 #[derive(Clone)]
-pub(super) struct Layout {
+pub(crate) struct Layout {
     /// The others are the same in every run, and stay in the frame.
     varying: FixedBitSet,
     pub(super) demands: Vec<Demand>,
-    registers: Vec<OnceCell<Box<[Register]>>>,
-    taint: OnceCell<Taint>,
+    registers: Vec<OnceLock<Box<[Register]>>>,
+    taint: OnceLock<Taint>,
 }
 
 impl Layout {
     pub(super) fn new(frame: &Frame, varying: FixedBitSet) -> Self {
-        let registers = vec![OnceCell::new(); frame.routine.code.len()];
-        let layout = Self { varying, demands: Vec::new(), registers, taint: OnceCell::new() };
+        let registers = vec![OnceLock::new(); frame.routine.code.len()];
+        let layout = Self { varying, demands: Vec::new(), registers, taint: OnceLock::new() };
         Self { demands: demands(frame.routine, |it| layout.constant(frame, it)), ..layout }
     }
 
@@ -99,7 +99,7 @@ impl Layout {
     }
 
     /// For all the runs that a `frame` can go on to from `at`.
-    pub(super) fn from(frame: &Frame, at: Address) -> Self {
+    pub(crate) fn from(frame: &Frame, at: Address) -> Self {
         Self::new(frame, frame.routine.liveness().written_from(&frame.routine.code, at))
     }
 

@@ -7,7 +7,7 @@ use oddsmith_dice::Stop;
 use super::laps::{first_lap, next_lap};
 use super::opcode::{Opcode, Operands};
 use super::rounds::is_checked;
-use super::{Frame, Slot, passing};
+use super::{Frame, Prompter, Slot, passing};
 use crate::ir::{Address, CallSite, Instruction, Loop, Register};
 use crate::ops::{Arithmetic, Comparison, Context, Passing, Value, member, pick, range};
 use crate::outcome::FIRST_NUMBER;
@@ -23,6 +23,7 @@ pub(super) fn run(
     mut at: Address,
     has_room: bool,
     cx: &mut Context,
+    prompter: &mut dyn Prompter,
 ) -> Result<Address, Stop> {
     let (routine, opcodes, slots) = (frame.routine, frame.opcodes, &mut frame.slots[..]);
     loop {
@@ -79,6 +80,24 @@ pub(super) fn run(
                 round.map(|round| slots[counter as usize].set(round)).and(Some(next))
             }
             Opcode::EnterCall if has_room => enter_call(slots, &routine.code[at as usize]),
+            Opcode::RollDice(it) => {
+                let (count, sides) = it.get(slots);
+                let dice = count.as_number().zip(sides.as_number());
+                let total = dice.and_then(|(count, sides)| prompter.total(count, sides));
+                cx.span = routine.span(at);
+                let rolled = total.map(|total| slots[it.to as usize].set(total)).and(Some(at + 3));
+                rolled.or_else(|| apply(slots, &routine.code[at as usize], cx).and(Some(next)))
+            }
+            Opcode::Head if prompter.starts_round(at) => cx.meter.spend(32).map(|()| Some(next))?,
+            Opcode::Choose => {
+                let choice = routine.choice(at);
+                match prompter.option((at, choice), slots, cx) {
+                    Some(Value::Number(number)) => slots[choice.to as usize].set(number),
+                    Some(option) => slots[choice.to as usize].replace(Slot::Value(option)),
+                    None => return Ok(at),
+                }
+                Some(next)
+            }
             _ => None,
         };
         match after {

@@ -1,7 +1,10 @@
 //! One call, and its registers.
 
+use std::hash::BuildHasher;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
 
 use super::library::Code;
 use super::opcode::Opcode;
@@ -22,6 +25,37 @@ pub(crate) struct Call<'a> {
     /// How many calls are open, this one among them.
     pub(crate) open: u32,
     pub(crate) span: Span,
+}
+
+/// One that outlives its caller.
+#[derive(Clone)]
+pub(crate) struct KeptCall {
+    library: Arc<Library>,
+    function: FunctionId,
+    pub(crate) inputs: Vec<Slot>,
+    open: u32,
+    span: Span,
+}
+
+impl Call<'_> {
+    /// The same for equal calls, however deep they are made.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        FxBuildHasher.hash_one((self.library.number, self.function, self.inputs))
+    }
+}
+
+impl From<Call<'_>> for KeptCall {
+    fn from(Call { library, function, inputs, open, span }: Call) -> Self {
+        Self { library: library.clone(), function, inputs: inputs.to_vec(), open, span }
+    }
+}
+
+impl KeptCall {
+    #[inline]
+    pub(crate) fn get(&self) -> Call<'_> {
+        let Self { ref library, function, ref inputs, open, span } = *self;
+        Call { library, function, inputs, open, span }
+    }
 }
 
 #[derive(Clone)]
@@ -124,6 +158,13 @@ impl<'a> Frame<'a> {
     pub(crate) fn name(&self, register: Register) -> Option<&'a str> {
         let variable = self.routine.lap_counted_by(register).map_or(register, |lap| lap.variable);
         self.call.library.tree().name(*self.routine.variables.get(&variable)?)
+    }
+
+    /// Takes an `option` of the choice `at` an address.
+    #[inline]
+    pub(crate) fn take(&mut self, at: Address, option: Value) {
+        let to = self.routine.choice(at).to;
+        self[to] = Slot::Value(option);
     }
 
     /// Notes that the instruction `at` rests on a call that was cut short.

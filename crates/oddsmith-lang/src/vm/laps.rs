@@ -34,7 +34,7 @@ pub(super) fn next_lap(slots: &mut [Slot], lap: Loop) -> Option<bool> {
 }
 
 /// The value that a loop gave its variable for this lap, whatever has been assigned to that since.
-pub(super) fn lap_value(slots: &[Slot], lap: Loop) -> Option<i64> {
+pub(crate) fn lap_value(slots: &[Slot], lap: Loop) -> Option<i64> {
     let counter = slots[lap.counter as usize].as_number()?;
     match slots[lap.bound as usize].value()? {
         Value::Sequence(members) => members.get(counter as usize - 1).copied(),

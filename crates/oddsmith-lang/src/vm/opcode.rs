@@ -2,13 +2,16 @@
 
 use crate::ir::{Address, Expected, Instruction, Loop, Register};
 use crate::ops::piece::Role;
-use crate::ops::{Arithmetic, Comparison, Operation};
+use crate::ops::{Arithmetic, Comparison, Kind, Operation, chance};
 
 /// `Apply` is any operation without an opcode of its own, and `General` any such instruction.
 #[derive(Clone, Copy, Debug)]
 #[repr(u8)]
 pub(super) enum Opcode {
-    Copy { to: Register, from: Register },
+    Copy {
+        to: Register,
+        from: Register,
+    },
     Check(Register),
     CheckFit(Register, Role),
     Add(Operands),
@@ -20,14 +23,23 @@ pub(super) enum Opcode {
     Checked(Operands, Arithmetic),
     CheckedUnless(Register, Address),
     Select(Operands),
-    Length { to: Register, of: Register },
-    Apply { is_call: bool },
+    Length {
+        to: Register,
+        of: Register,
+    },
+    Apply {
+        is_call: bool,
+    },
     Jump(Address),
     Unless(Register, Address),
     EnterRange(Loop, Address),
     Next(Loop, Address),
     Round(Register),
     EnterCall,
+    /// The three instructions of `roll NdS`, by N, S and where the total goes.
+    RollDice(Operands),
+    Head,
+    Choose,
     General,
 }
 
@@ -54,6 +66,18 @@ impl Opcode {
                     _ => return Self::Apply { is_call },
                 };
                 let operands = Operands { to, left, right };
+                if let [
+                    _,
+                    Instruction::Apply { operation: check, operands: dice, to: total },
+                    Instruction::Roll(rolls),
+                    ..,
+                ] = code
+                    && operation.is_named("d")
+                    && check.is_named(chance::ROLL.name)
+                    && (&dice[..], &rolls[..]) == (&[to], &[(*total, Kind::Number)])
+                {
+                    return Self::RollDice(Operands { to: *total, ..operands });
+                }
                 match operation.arithmetic() {
                     Some(Arithmetic::Exact(_)) => Self::Apply { is_call },
                     Some(rule) if is_call => Self::Builtin(operands, rule),
@@ -70,6 +94,8 @@ impl Opcode {
             Instruction::EnterRange(lap, exit) => Self::EnterRange(lap, exit),
             Instruction::Next(lap, body) => Self::Next(lap, body),
             Instruction::Round(counter) => Self::Round(counter),
+            Instruction::Head { is_counted: false } => Self::Head,
+            Instruction::Choose(_) => Self::Choose,
             // A tail call goes deeper with each lap, which only the general step follows.
             Instruction::Call(ref site)
                 if site.inlined.as_ref().is_some_and(|it| it.counter.is_none()) =>
@@ -108,6 +134,9 @@ impl Opcode {
             | Self::Next(..)
             | Self::Round(_)
             | Self::EnterCall
+            | Self::RollDice(_)
+            | Self::Head
+            | Self::Choose
             | Self::General) => same,
         }
     }

@@ -15,7 +15,7 @@ const MEMBERS_PER_ROUND: usize = 100;
 
 /// Whether a loop is looked at when it tests its condition for this round.
 #[inline]
-pub(super) fn is_checked(round: i64) -> bool {
+pub(crate) fn is_checked(round: i64) -> bool {
     round >= FIRST_CHECKED && (round.count_ones() == 1 || round % 1024 == 0 || round > MOST_ROUNDS)
 }
 

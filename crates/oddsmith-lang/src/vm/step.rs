@@ -15,7 +15,7 @@ use crate::ops::{
 };
 
 /// Where to go on, or why to stop.
-pub(super) type Flow = ControlFlow<Exit, Address>;
+pub(crate) type Flow = ControlFlow<Exit, Address>;
 
 impl Machine<'_> {
     /// Carries out the one instruction `at`, where [`Self::run`] has stopped.
@@ -209,9 +209,7 @@ impl Machine<'_> {
 
     /// The options of the choice `at` which a frame has stopped. None is made from a symbol.
     pub(crate) fn options(&self, frame: &Frame, at: Address) -> Result<Vec<Value>> {
-        let choice = frame.routine.choice(at);
-        let value = |register: &Register| frame[*register].value().expect("it is no symbol");
-        let options = choice.offer.map(value).options(&self.cx, value(&choice.from));
+        let options = frame.routine.choice(at).options(|it| frame[it].value(), &self.cx);
         options.map_err(|fault| fault.at(frame.routine.span(at)))
     }
 

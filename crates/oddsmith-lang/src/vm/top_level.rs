@@ -34,7 +34,7 @@ pub(crate) trait Outputs {
 
 /// The top level's code, which all its runs share.
 pub(crate) struct Script {
-    tree: Arc<Tree>,
+    pub(crate) tree: Arc<Tree>,
     code: Code,
     taint: Taint,
     /// For each output, the games that it rests on.

@@ -1,10 +1,12 @@
 //! The play that was found, as JSON.
 
+use oddsmith_dice::Stop;
 use oddsmith_dice::choice::{Advice, Choice, Held};
+use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 
-use super::is_in_full;
-use crate::OutcomeJson;
+use super::{each_situation, is_in_full};
+use crate::json::{HeldJson, Pace};
 
 /// The keys that scripts depend on.
 #[derive(Serialize)]
@@ -15,18 +17,29 @@ pub(crate) struct ChoiceJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     player: Option<&'a str>,
     complete: bool,
-    situations: Vec<SituationJson<'a>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    truncated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    loss: Option<Option<f64>>,
+    situations: Situations<'a>,
 }
+
+/// They are made as they are written.
+struct Situations<'a>(&'a Choice, &'a Pace<'a>);
 
 #[derive(Serialize)]
 struct SituationJson<'a> {
     #[serde(serialize_with = "as_object")]
     variables: Vec<(&'a String, HeldJson<'a>)>,
+    #[serde(serialize_with = "as_object", skip_serializing_if = "Vec::is_empty")]
+    bounds: Vec<(&'a String, String)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     seen: Vec<SeenJson<'a>>,
     visits: f64,
     best: HeldJson<'a>,
     mean: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    marked: Option<bool>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     options: Vec<OptionJson<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -51,55 +64,71 @@ struct OptionJson<'a> {
     mean: Option<f64>,
 }
 
-struct HeldJson<'a>(&'a Held);
-
-impl<'a> From<&'a Choice> for ChoiceJson<'a> {
-    fn from(choice: &'a Choice) -> Self {
-        let situation = |advice @ Advice { values, seen, mix, visits, options, .. }: &'a Advice| {
-            let listed = options.iter().filter(|_| is_in_full(choice, advice));
-            let seen = seen
-                .iter()
-                .map(|(name, it)| SeenJson { name: name.as_deref(), value: HeldJson(it) });
-            let mix =
-                mix.iter().map(|(it, chance)| ShareJson { option: HeldJson(it), chance: *chance });
-            SituationJson {
-                variables: choice.variables.iter().zip(values.iter().map(HeldJson)).collect(),
-                seen: seen.collect(),
-                mix: mix.collect(),
-                visits: *visits,
-                best: HeldJson(&options[0].0),
-                mean: options[0].1,
-                options: listed
-                    .map(|(option, mean)| OptionJson { option: HeldJson(option), mean: *mean })
-                    .collect(),
-            }
-        };
+impl<'a> ChoiceJson<'a> {
+    pub(crate) fn new(choice: &'a Choice, pace: &'a Pace) -> Self {
         Self {
             call: &choice.call,
             line: choice.line,
             choice: &choice.statement,
             player: choice.player.as_deref(),
-            complete: !choice.has_more,
-            situations: choice.situations.iter().map(situation).collect(),
+            complete: choice.guide.is_some() || choice.simplified.is_some(),
+            truncated: choice.is_truncated,
+            loss: choice.simplified.map(|it| it.loss),
+            situations: Situations(choice, pace),
+        }
+    }
+}
+
+impl Serialize for Situations<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (Self(choice, pace), mut all, mut failure) =
+            (self, serializer.serialize_seq(None)?, None);
+        let stopped = each_situation(choice, pace.meter.budget(), |advice| {
+            failure = all.serialize_element(&SituationJson::new(choice, advice)).err();
+            failure.as_ref().map_or(Ok(()), |_| Err(Stop::Cancelled))
+        });
+        failure.map_or(Ok(()), Err)?;
+        pace.stop.set(stopped.err());
+        stopped.map_err(S::Error::custom).and_then(|()| all.end())
+    }
+}
+
+impl<'a> SituationJson<'a> {
+    fn new(
+        choice: &'a Choice,
+        advice @ Advice { values, seen, mix, options, .. }: &'a Advice,
+    ) -> Self {
+        let variables = choice.variables.iter().zip(values);
+        let bound = |(name, value): (_, &Held)| match value {
+            Held::Bound(_, beyond) => Some((name, beyond.to_string())),
+            _ => None,
+        };
+        let listed = options.iter().filter(|_| is_in_full(choice, advice));
+        Self {
+            bounds: variables.clone().filter_map(bound).collect(),
+            variables: variables.map(|(name, value)| (name, HeldJson(value))).collect(),
+            seen: seen
+                .iter()
+                .map(|(name, it)| SeenJson { name: name.as_deref(), value: HeldJson(it) })
+                .collect(),
+            visits: advice.visits,
+            best: HeldJson(&options[0].0),
+            mean: options[0].1,
+            marked: choice.simplified.map(|_| advice.is_compromise),
+            options: listed
+                .map(|(it, mean)| OptionJson { option: HeldJson(it), mean: *mean })
+                .collect(),
+            mix: mix
+                .iter()
+                .map(|(it, chance)| ShareJson { option: HeldJson(it), chance: *chance })
+                .collect(),
         }
     }
 }
 
 fn as_object<S: Serializer>(
-    entries: &[(&String, HeldJson)],
+    entries: &[(&String, impl Serialize)],
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     serializer.collect_map(entries.iter().map(|(name, value)| (name, value)))
-}
-
-impl Serialize for HeldJson<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.0 {
-            Held::One(outcome) => OutcomeJson(outcome.clone()).serialize(serializer),
-            Held::Sequence(members) => {
-                serializer.collect_seq(members.iter().cloned().map(OutcomeJson))
-            }
-            Held::Words(words) => serializer.serialize_str(words),
-        }
-    }
 }

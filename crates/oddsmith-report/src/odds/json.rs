@@ -5,13 +5,13 @@ use std::io::Write;
 
 use oddsmith_dice::choice::Choice;
 use oddsmith_dice::origin::Binding;
-use oddsmith_dice::{Chance, Chances, Event, Meter, Stop, Summary};
+use oddsmith_dice::{Chance, Chances, Event, Meter, Summary};
 use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 
 use super::item::{Item, style};
 use crate::choices::ChoiceJson;
-use crate::json::write_json;
+use crate::json::{Pace, write_json};
 use crate::stream::Written;
 use crate::{Cell as Figure, OutcomeJson};
 
@@ -22,19 +22,14 @@ pub(super) fn write(
     out: &mut dyn Write,
 ) -> Written {
     let pace = &Pace { meter, stop: Cell::default() };
-    let choices = choices.map(|choices| choices.iter().map(ChoiceJson::from).collect());
+    let choices =
+        choices.map(|choices| choices.iter().map(|it| ChoiceJson::new(it, pace)).collect());
     let title = style(outputs).title.as_deref();
     let outputs = outputs.iter().map(|item| item.spend(meter).map(|()| Output::new(item, pace)));
     let outputs = outputs.collect::<Result<_, _>>()?;
     let written = write_json(&Document { title, outputs, choices }, out);
     pace.stop.get().map_or(Ok(()), Err)?;
     Ok(written?)
-}
-
-/// A serializer's error is only words, so why it was stopped is kept here.
-struct Pace<'a> {
-    meter: &'a Meter<'a>,
-    stop: Cell<Option<Stop>>,
 }
 
 #[derive(Serialize)]
@@ -66,6 +61,8 @@ struct Output<'a> {
     cut: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     gap: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    search: Option<u64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     players: Vec<Player<'a>>,
     distribution: Distribution<'a>,
@@ -123,6 +120,7 @@ impl<'a> Output<'a> {
             }),
             cut: odds.cut,
             gap: odds.gap(),
+            search: odds.play().and_then(|play| play.standing.search),
             players: (0..players.len()).map(player).collect(),
             fields: odds.fields.iter().map(|field| Self::new(field, pace)).collect(),
             distribution: Distribution(odds, pace),

@@ -38,10 +38,18 @@ fn sights(outputs: &[Item]) -> Vec<String> {
     for item in outputs {
         let Some((origin, play)) = item.origin.zip(item.play()) else { continue };
         let name = if origin.is_named { &origin.title } else { item.name };
-        sights.entry((play.standing.is_unfinished, &play.sight)).or_default().push(name);
+        sights
+            .entry((play.standing.is_unfinished, play.standing.search, &play.sight))
+            .or_default()
+            .push(name);
     }
-    let line = |((is_unfinished, sight), names): (_, Vec<&str>)| {
-        let play = if is_unfinished { "Play so far" } else { "Best play" };
+    let line = |((is_unfinished, search, sight), names): ((_, Option<u64>, _), Vec<&str>)| {
+        let play = match search.map(|it| counted(it, "playout", "playouts")) {
+            Some(playouts) => {
+                format!("Play by search with {playouts} a choice, which may be worse than the best")
+            }
+            None => if is_unfinished { "Play so far" } else { "Best play" }.to_owned(),
+        };
         let distinct = IndexSet::<_>::from_iter(&names).into_iter().map(|it| it.to_string());
         match all_of(distinct).filter(|_| names.len() < outputs.len()) {
             Some(which) => format!("{play}, {sight} (for {which})"),

@@ -3,13 +3,13 @@
 use std::io::Write;
 
 use oddsmith_dice::choice::Choice;
-use oddsmith_dice::{Event, Meter};
+use oddsmith_dice::{Event, Meter, Stop};
 
 use super::item::Item;
 use super::listing;
 use crate::stream::Written;
 use crate::svg::{self, Picture};
-use crate::{Look, Table, choice_tables};
+use crate::{Cards, Look, Table};
 
 pub(super) struct Page<'a> {
     pub(super) title: Option<&'a str>,
@@ -32,8 +32,9 @@ impl Page<'_> {
         out: &mut dyn Write,
     ) -> Written {
         let title = self.title.map(|title| Part::Table(Table::new(title, [""; 0])));
+        let cards = self.cards(meter)?;
         for (number, part) in
-            title.into_iter().chain(parts).chain(self.plays().map(Part::Table)).enumerate()
+            title.into_iter().chain(parts).chain(cards.tables().map(Part::Table)).enumerate()
         {
             out.write_all(&b"\n"[..number.min(1)])?;
             match part {
@@ -44,12 +45,17 @@ impl Page<'_> {
         Ok(())
     }
 
-    pub(super) fn draw(&self, mut pictures: Vec<Picture>, out: &mut dyn Write) -> Written {
-        pictures.extend(self.plays().map(Picture::Table));
+    pub(super) fn draw(
+        &self,
+        mut pictures: Vec<Picture>,
+        meter: &Meter,
+        out: &mut dyn Write,
+    ) -> Written {
+        pictures.extend(self.cards(meter)?.pictures());
         Ok(out.write_all(svg::page(self.title, pictures).as_bytes())?)
     }
 
-    fn plays(&self) -> impl Iterator<Item = Table> {
-        choice_tables(self.choices.unwrap_or_default())
+    fn cards(&self, meter: &Meter) -> Result<Cards, Stop> {
+        Cards::new(self.choices.unwrap_or_default(), Cards::MOST_SITUATIONS, meter.budget())
     }
 }

@@ -40,8 +40,8 @@ impl<'a> Report<'a> {
         let Style { view, transpose, .. } = *self.style;
         match (look.format, view.event(), self.choices) {
             (Format::Json, ..) => json::write(items, self.choices, meter, out),
-            (Format::Svg, ..) => page.draw(pictures(items, self.style, meter)?, out),
-            (Format::Csv, _, Some(choices)) => choices::csv(choices, out),
+            (Format::Svg, ..) => page.draw(pictures(items, self.style, meter)?, meter, out),
+            (Format::Csv, _, Some(choices)) => choices::csv(choices, self.budget, out),
             (Format::Csv, ..) if view == View::Mean => means::csv(&rows(items), meter, out),
             (Format::Csv, None, _) => summary::csv(&rows(items), meter, out),
             (Format::Csv, Some(event), _) if transpose => {

@@ -40,8 +40,18 @@ pub(super) struct Branch<R> {
     pub(super) chance: R,
 }
 
+/// A way to a belief.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Arrival {
+    pub(super) from: Belief,
+    pub(super) option: Option<u32>,
+    pub(super) path: u32,
+}
+
 pub(super) struct Beliefs<R> {
     pub(super) all: Interner<Phase, Member<R>>,
+    /// For each, the first way there and whether that is the only one.
+    pub(super) arrivals: Vec<(Arrival, bool)>,
     pub(super) leaps: Leaps<R>,
     /// The belief that is being updated, its members, and where the dashes of each start.
     belief: Belief,
@@ -95,7 +105,8 @@ impl<R: Ratio> Beliefs<R> {
         let (mut all, members, first_dashes, groups): (Interner<_, _>, _, _, _) =
             Default::default();
         all.intern_slice(Phase::Waiting, &[Member { state: start, weight: R::one() }]);
-        Self { all, leaps: Leaps::new(player), belief: 0, members, first_dashes, groups }
+        let (arrivals, leaps) = (vec![Default::default()], Leaps::new(player));
+        Self { all, arrivals, leaps, belief: 0, members, first_dashes, groups }
     }
 
     /// Makes a `belief` the one that is updated.
@@ -160,6 +171,18 @@ impl<R: Ratio> Beliefs<R> {
             }
         }
         Ok(())
+    }
+
+    /// Takes note of where the `branches` after an `option` lead, as they are first listed.
+    #[inline]
+    pub(super) fn note_arrivals(&mut self, option: Option<u32>, branches: &[Branch<R>]) {
+        for (path, belief) in branches.iter().filter_map(|it| Some((it.path, it.belief?))) {
+            let arrival = Arrival { from: self.belief, option, path };
+            match self.arrivals.get_mut(belief as usize) {
+                Some((first, is_only)) => *is_only &= *first == arrival || belief == self.belief,
+                None => self.arrivals.push((arrival, true)),
+            }
+        }
     }
 
     /// Sorts the members into groups by their dashes after an `option`, if they all have one.

@@ -18,13 +18,23 @@ const NEAREST: usize = 1000;
 const GROWTH: usize = 4;
 /// A game that has got no deeper than this by its first check is wide, and not long.
 const LEAST_DEPTH: usize = 32;
+/// The chance of getting to the horizon below which a state's value doesn't feel it.
+const FAR: f64 = 1e-12;
 
-/// Explores a whole `game`, or else gives the first state that no run is to be followed from.
+/// Where a game is truncated.
+pub(super) struct Horizon {
+    /// The first state that no run is followed from.
+    pub(super) state: State,
+    /// For each before it: whether no policy is likely to get there from that one either.
+    pub(super) is_far: Vec<bool>,
+}
+
+/// Explores a whole `game`, or else up to its horizon.
 pub(super) fn explore<G: Game>(
     explorer: &mut Explorer<G::Chance>,
     game: &mut G,
     meter: &Meter,
-) -> Result<Option<State>, Error<G::Error>> {
+) -> Result<Option<Horizon>, Error<G::Error>> {
     let (mut growth, mut tried) = (1, 0);
     loop {
         let due = Limits::SURELY_WHOLE * growth;
@@ -52,7 +62,7 @@ fn find<R: Ratio>(
     Explorer { graph, starts, limits, .. }: &mut Explorer<R>,
     tried: &mut usize,
     meter: &Meter,
-) -> Result<Option<State>> {
+) -> Result<Option<Horizon>> {
     let start = starts[0].to;
     while *tried < graph.explored() {
         *tried = (*tried * GROWTH).max(NEAREST).min(graph.explored());
@@ -62,7 +72,8 @@ fn find<R: Ratio>(
         match induction::optimal(&reaching, start, meter) {
             Ok((policy, _)) if policy.values[start as usize].to_f64() < limits.tolerance / 2.0 => {
                 graph.truncate(*tried);
-                return Ok(Some(horizon));
+                let is_far = policy.values[..horizon as usize].iter().map(|it| it.to_f64() < FAR);
+                return Ok(Some(Horizon { state: horizon, is_far: is_far.collect() }));
             }
             Ok(_) | Err(Fault::Endless(_) | Fault::Unbounded(_)) => {}
             Err(fault) => return Err(fault),

@@ -22,7 +22,7 @@ pub(super) struct Cutter<'a, R: Ratio> {
     utilities: &'a FxHashMap<Reward, R::Real>,
     meter: &'a Meter<'a>,
     foresights: [Foresight<'a, R>; 2],
-    /// They get what may be known, and the states that each decision may be in.
+    /// They get what may be known.
     pub(super) strategies: [Strategy<R>; 2],
     /// The state that each part starts in, and what the players then know.
     roots: IndexSet<State, FxBuildHasher>,

@@ -3,6 +3,7 @@
 use oddsmith_dice::Meter;
 
 use super::{Policy, Problem, Want, back_up, in_blocks};
+use crate::chain::visit;
 use crate::fault::Result;
 use crate::graph::{Components, Flows, Graph, Mover, Node, State, Step, Transition};
 use crate::ratio::Ratio;
@@ -67,6 +68,13 @@ impl<R: Ratio> InducedChain<R> {
             }
         }
         Ok(Self { components: graph.components(), graph, states })
+    }
+
+    /// How often a run comes to each of its states, on average.
+    pub(crate) fn visits(&self, meter: &Meter) -> Result<Vec<f64>> {
+        let mut visits = vec![0.0; self.states.len()];
+        visits[0] = 1.0;
+        visit(&self.graph, &self.components, R::to_f64, &mut visits, meter).map(|()| visits)
     }
 }
 

@@ -27,7 +27,7 @@ fn solve<R: Ratio>(
     }
     let (players, limited) = ([Player::MAX, Player::MIN], &Meter::new(budget));
     let profile = match player {
-        Some(player) => belief::solve(&mut explorer, &mut rules, player, limited)?,
+        Some(player) => belief::solve(&mut explorer, &mut rules, player, limited)?.0,
         None => equilibrium::solve(&explorer, &mut rules, players, limited)?,
     };
     let endings = profile.play_out(&mut explorer, &mut rules, meter)?.absorption.endings;

@@ -90,7 +90,7 @@ impl<R: Ratio> View<'_, R> {
 /// A strategy is told a `past`, and nothing else of the game.
 fn mix_after<R: Ratio>(strategy: &Strategy<R>, past: &[Event]) -> Vec<(usize, f64)> {
     let knowledge = past.iter().fold(Strategy::<R>::START, |known, it| strategy.after(known, *it));
-    let options = strategy.mix(knowledge).unwrap().options.iter();
+    let options = strategy.mix(knowledge).unwrap().iter();
     let mix = Vec::from_iter(options.map(|(option, chance)| (*option as usize, chance.to_f64())));
     assert!((mix.iter().map(|it| it.1).sum::<f64>() - 1.0).abs() < 1e-12);
     mix

@@ -8,7 +8,6 @@ use oddsmith_report::{Cell, Table};
 
 use crate::console::Console;
 use crate::failure::Failure;
-use crate::output::terminal_look;
 
 const MENU_COLUMNS: usize = 4;
 
@@ -38,7 +37,7 @@ pub(super) fn run(
     let style = colour(if ending.fate == Fate::Won { Answer::Exact } else { Answer::Miss });
     console.say(format!("\n{style}{}{style:#}", ending.headline()))?;
     console.say(ending.summary().join("\n") + "\n")?;
-    console.say(history(&ending, console.is_terminal()).render(terminal_look()).trim_end())?;
+    console.show(&history(&ending, console.is_terminal()))?;
     console.say(format!("\nPlay this game again: {}", replay_command(&scenario, rules, seed)))?;
     outcome(&ending)
 }

@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use crate::diagnostic::Span;
-use crate::ir::{Instruction, Pitfall, Register};
+use crate::ir::{Instruction, Pitfall, Register, Telling};
 use crate::ops::{Kind, Operation, chance};
 use crate::syntax::{Atom, Expression, Step};
 
@@ -23,7 +23,8 @@ impl Lowering<'_> {
         let to = self.destination(wish);
         self.apply(check, vec![operand], to, span);
         self.beware(Pitfall::Rolled(dice.span));
-        self.emit(Instruction::Roll(vec![(to, kind)]), span);
+        let at = self.emit(Instruction::Roll(vec![(to, kind)]), span);
+        self.routine.provenance[at as usize].telling = Telling::Roll(to);
         self.let_see(to, to, span);
         to
     }

@@ -6,7 +6,7 @@ use oddsmith_solve::Player;
 
 use super::Lowering;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Decision, Instruction, Loop, Register};
+use crate::ir::{Decision, Instruction, Loop, Register, Telling};
 use crate::ops::{OPTION, Offer, Operation, Part, Value};
 use crate::syntax::{Choice, Chooser, Expression, Variable};
 
@@ -101,6 +101,9 @@ impl Lowering<'_> {
             it.land(fails);
         });
         self.routine.compounds.push(start..self.here());
+        self.routine.provenance[start as usize..]
+            .iter_mut()
+            .for_each(|it| it.telling = Telling::Trial);
         passing
     }
 

@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use crate::diagnostic::Span;
-use crate::ir::{Instruction, Register};
+use crate::ir::{Instruction, Register, Telling};
 use crate::ops::{Kind, Operation, chance};
 use crate::syntax::{Expression, Place};
 
@@ -34,8 +34,10 @@ impl Lowering<'_> {
         let mut positions = self.compute_each(deck.positions());
         let (held, cards) = (self.fetch(deck, &positions), self.destination(None));
         self.apply(&chance::HAND, vec![count, held], cards, span);
-        self.emit(Instruction::Roll(vec![(cards, kind)]), span);
-        self.let_see(cards, wish.unwrap_or(cards), span);
+        let (at, name) =
+            (self.emit(Instruction::Roll(vec![(cards, kind)]), span), wish.unwrap_or(cards));
+        self.routine.provenance[at as usize].telling = Telling::Draw(name);
+        self.let_see(cards, name, span);
         self.apply(&chance::WITHOUT, vec![held, cards], held, span);
         if !deck.path.is_empty() {
             positions.push(held);

@@ -5,7 +5,7 @@
 
 use super::Lowering;
 use crate::diagnostic::Span;
-use crate::ir::{Instruction, Register};
+use crate::ir::{Expected, Instruction, Register};
 use crate::ops::piece::Role;
 use crate::syntax::{Expression, Statement};
 
@@ -23,11 +23,11 @@ impl Lowering<'_> {
         }
     }
 
-    /// Without secrets it tells nobody anything, but may still be for someone who isn't seated.
+    /// Without secrets it tells the solver nothing, but may still be for someone who isn't seated.
     pub(super) fn show(&mut self, shown: &Expression, to: Option<&Expression>) {
         let operands = self.compute_each([shown].into_iter().chain(to));
         let (value, to) = (operands[0], operands.get(1).copied());
-        self.check(shown, value, Role::Shown);
+        self.emit(Instruction::Check(value, Expected::Fit(Role::Shown)), shown.span);
         if self.is_in_game() && (self.routine.has_secrets || to.is_some()) {
             self.emit(Instruction::Show { value, to, name: None }, shown.span);
         }

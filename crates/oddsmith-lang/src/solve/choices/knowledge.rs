@@ -2,9 +2,11 @@
 
 use indexmap::IndexMap;
 use oddsmith_dice::choice::{Advice, Choice, Held};
-use oddsmith_solve::{Event, Knowledge, Meeting, Mix, Player, Ratio, Runs};
+use oddsmith_solve::belief::Process;
+use oddsmith_solve::{Event, Explorer, Meeting, Mix, Player, Ratio, State, response};
+use smallvec::smallvec;
 
-use super::listing::{self, MOST_LISTED, held};
+use super::listing::{self, Detail, Entry, Likeliest, MOST_LISTED, Node, Visit, held};
 use super::rules::Rules;
 use super::secrets::Hidden;
 use super::sights;
@@ -17,101 +19,192 @@ use crate::solve::situation::Place;
 /// A choice that is come to with a chance this close to 1 is sure to come.
 const CERTAIN: f64 = 1.0 - 1e-13;
 
-pub(super) fn choices<W: Precision>(
+/// A game as one player sees it.
+struct View<'a, R> {
+    hidden: &'a Hidden<R>,
+    player: Player,
+    /// It has the states that the beliefs are of.
+    explorer: &'a Explorer<R>,
+    process: &'a Process<R>,
+    /// That of the runs which count.
+    share: f64,
+}
+
+pub(super) fn likeliest<W: Precision>(
     rules: &mut Rules<W>,
     hidden: &mut Hidden<W::Ratio>,
-    runs: &Runs<W::Ratio>,
-) -> Result<Vec<Choice>> {
-    let meetings = hidden
-        .finish(rules, |it, _, meter| Ok(runs.meetings(&it.profile, &it.explorer, meter)?))?;
-    let share = listing::share(&hidden.explorer, &runs.absorption);
-    let is_certain = |it: &Meeting| !runs.may_recur() && it.visits > CERTAIN * share;
-    let opening = meetings.first().filter(|(_, meeting)| is_certain(meeting));
-    let mut lists = IndexMap::<_, (Address, Vec<_>)>::new();
-    for (&(player, knowledge), meeting) in &meetings {
-        let at = Place::of(hidden.explorer.state(mix(hidden, player, knowledge).states[0])).at;
-        let span = rules.driver.frame.routine.span(at);
-        lists.entry((span.start, player)).or_insert((at, Vec::new())).1.push((knowledge, *meeting));
-    }
-    lists.sort_keys();
-
-    let pasts = hidden.profile.strategies.iter().map(|it| (it.player, it.pasts()));
-    let (pasts, mut choices) = (IndexMap::<_, _>::from_iter(pasts), Vec::new());
-    for ((_, player), (at, mut list)) in lists {
-        list.sort_by(|left, right| right.1.visits.total_cmp(&left.1.visits));
-        let (mut situations, mut variables) = (Vec::new(), Vec::new());
-        for &(knowledge, meeting) in list.iter().take(MOST_LISTED) {
-            let in_full = list.len() == 1 || opening.is_some_and(|it| *it.0 == (player, knowledge));
-            let advice = advice(rules, hidden, (player, knowledge), meeting, in_full);
-            let visits = if is_certain(&meeting) { 1.0 } else { meeting.visits / share };
-            let (events, has_other_pasts) = pasts[&player].of(knowledge);
-            situations.push(Advice {
-                seen: seen(rules, &events),
-                has_other_pasts,
-                visits,
-                ..advice
-            });
-            variables.push(known(rules, hidden, mix(hidden, player, knowledge))?);
+    share: f64,
+) -> Result<Likeliest> {
+    let mut likeliest = Vec::new();
+    for player in Vec::from_iter(hidden.profile.strategies.iter().map(|it| it.player)) {
+        hidden.respond(rules, player)?;
+        let view = View::new(hidden, player, share);
+        let mut statements = IndexMap::<_, Vec<_>>::new();
+        for state in view.asked() {
+            statements
+                .entry(rules.driver.frame.routine.span(view.at(state)))
+                .or_default()
+                .push(state);
         }
-        let is_known = |name: &&String| variables.iter().all(|known| known.contains_key(*name));
-        let names = Vec::from_iter(variables[0].keys().filter(is_known).cloned());
-        for (advice, known) in situations.iter_mut().zip(&variables) {
-            advice.values = names.iter().map(|name| known[name].clone()).collect();
+        for states in statements.into_values() {
+            let choice = (view.at(states[0]), player);
+            let (heading, keys) = view.choice(rules, &states)?;
+            likeliest.push((choice, heading, keys));
         }
-        let (heading, has_more) =
-            (listing::heading(rules, (at, player), runs.may_recur()), list.len() > MOST_LISTED);
-        choices.push(Choice { variables: names, situations, has_more, ..heading });
     }
-    Ok(choices)
+    let routine = rules.driver.frame.routine;
+    likeliest.sort_by_key(|((at, player), ..)| (routine.span(*at).start, *player));
+    Ok(likeliest)
 }
 
-fn mix<R: Ratio>(hidden: &Hidden<R>, player: Player, knowledge: Knowledge) -> &Mix<R> {
-    let strategy = hidden.profile.strategy(player).expect("they have chosen");
-    strategy.mix(knowledge).expect("it has been followed")
-}
-
-/// What a `player` does with some `knowledge`, with nothing yet of what that is.
-fn advice<W: Precision>(
-    rules: &Rules<W>,
-    hidden: &Hidden<W::Ratio>,
-    (player, knowledge): (Player, Knowledge),
-    Meeting { visits, results }: Meeting,
-    in_full: bool,
-) -> Advice {
-    let (mix, mean) = (mix(hidden, player, knowledge), results / visits);
-    let offered = rules.sights.values(hidden.explorer.observation(mix.states[0]).sight);
-    let option = |index: usize| held(&offered[index], &rules.driver.machine.cx);
-    if hidden.profile.gap.is_some() {
-        let mut mix = Vec::from_iter(
-            mix.options.iter().map(|(it, chance)| (option(*it as usize), chance.to_f64())),
-        );
-        mix.sort_by(|left, right| right.1.total_cmp(&left.1));
-        return Advice { options: vec![(mix[0].0.clone(), Some(mean))], mix, ..Advice::default() };
-    }
-    let is_negated = player != Player::MAX && rules.driver.frame.routine.has_players;
-    let values =
-        Vec::from_iter(mix.values.iter().map(|it| it.map(|it| if is_negated { -it } else { it })));
-    let ranked =
-        listing::ranked(rules, (player, mix.options[0].0 as usize), &values, mean, in_full);
-    Advice { options: ranked.map(|(it, mean)| (option(it), mean)).collect(), ..Advice::default() }
-}
-
-/// The variables that have the same value in each state that a decision may be in.
-fn known<W: Precision>(
+/// Visits every belief in which any play can be asked one choice, with these `variables`.
+pub(super) fn each<W: Precision>(
     rules: &mut Rules<W>,
     hidden: &Hidden<W::Ratio>,
-    Mix { states, .. }: &Mix<W::Ratio>,
-) -> Result<IndexMap<String, Held>> {
-    let mut known = listing::variables(rules, hidden.explorer.state(states[0]));
-    for state in &states[1..] {
-        let others = listing::variables(rules, hidden.explorer.state(*state));
-        known.retain(|name, value| others.get(name) == Some(value));
-        rules.driver.machine.cx.meter.spend(64 * others.len())?;
-        if known.is_empty() {
-            break;
+    ((at, player), share, variables): ((Address, Player), f64, &[String]),
+    losses: bool,
+    visit: Visit,
+) -> Result<()> {
+    let (view, routine) = (View::new(hidden, player, share), rules.driver.frame.routine);
+    let detail = if losses { Detail::Losses } else { Detail::Best };
+    let mut states = view.asked().filter(|it| routine.span(view.at(*it)) == routine.span(at));
+    states.try_for_each(|state| visit(view.entry(rules, state, variables, detail)?))
+}
+
+impl<'a, R: Ratio> View<'a, R> {
+    fn new(hidden: &'a Hidden<R>, player: Player, share: f64) -> Self {
+        let (explorer, process) = &hidden.views[&player];
+        Self {
+            hidden,
+            player,
+            explorer: explorer.as_ref().unwrap_or(&hidden.explorer),
+            process,
+            share,
         }
     }
-    Ok(known)
+
+    fn asked(&self) -> impl Iterator<Item = State> {
+        let is_listed =
+            |it: &State| self.process.solution.is_sure(*it) || self.meeting(*it).is_some();
+        self.process.asked().filter(is_listed)
+    }
+
+    /// One of the states that the game may be in.
+    fn member(&self, state: State) -> State {
+        self.process.members(state).next().expect("a belief has one")
+    }
+
+    fn at(&self, state: State) -> Address {
+        Place::of(self.explorer.state(self.member(state))).at
+    }
+
+    /// How the best play comes to a `state`, and its mix there, as far as it does.
+    fn own_play(&self, state: State) -> (Option<&'a Meeting>, Option<&'a Mix<R>>) {
+        let Hidden { profile, meetings, .. } = self.hidden;
+        let Some(_) = profile.gap else {
+            return (
+                self.process.knowledge(state).and_then(|it| meetings.get(&(self.player, it))),
+                None,
+            );
+        };
+        let words = self.explorer.state(self.member(state));
+        let knowledge = response::knowledge(profile, self.player, words);
+        let mix = profile.strategy(self.player).and_then(|it| it.mix(knowledge));
+        (meetings.get(&(self.player, knowledge)), mix)
+    }
+
+    fn meeting(&self, state: State) -> Option<&'a Meeting> {
+        self.own_play(state).0
+    }
+
+    fn known<W: Precision>(
+        &self,
+        rules: &mut Rules<W>,
+        state: State,
+    ) -> Result<Vec<(String, Held)>> {
+        rules.driver.machine.cx.meter.spend(64 * self.process.members(state).count())?;
+        let members = self.process.members(state).map(|it| self.explorer.state(it));
+        Ok(listing::shared_variables(rules, members, false))
+    }
+
+    /// The choice that some `states` all ask, with the likeliest of them.
+    fn choice<W: Precision>(
+        &self,
+        rules: &mut Rules<W>,
+        states: &[State],
+    ) -> Result<(Choice, Vec<listing::Key>)> {
+        let Hidden { meetings, may_recur, .. } = self.hidden;
+        let mut choice = listing::heading(rules, (self.at(states[0]), self.player), *may_recur);
+        for &state in states {
+            if choice.variables.is_empty() {
+                break;
+            }
+            let known = self.known(rules, state)?;
+            choice.variables.retain(|name| known.iter().any(|it| it.0 == *name));
+        }
+        let mut met =
+            Vec::from_iter(states.iter().filter_map(|it| Some((*it, self.meeting(*it)?))));
+        met.sort_by(|left, right| right.1.visits.total_cmp(&left.1.visits));
+        let opening = meetings.first().map(|it| it.1).filter(|it| self.is_certain(it));
+        let mut keys = Vec::new();
+        for &(state, meeting) in met.iter().take(MOST_LISTED) {
+            let in_full = met.len() == 1 || opening.is_some_and(|it| std::ptr::eq(it, meeting));
+            let detail = if in_full { Detail::All } else { Detail::Best };
+            let Entry { key, advice, .. } = self.entry(rules, state, &choice.variables, detail)?;
+            keys.push(key);
+            choice.situations.push(advice);
+        }
+        Ok((Choice { has_more: met.len() > MOST_LISTED, ..choice }, keys))
+    }
+
+    fn is_certain(&self, meeting: &Meeting) -> bool {
+        !self.hidden.may_recur && meeting.visits > CERTAIN * self.share
+    }
+
+    /// Where an equilibrium has nothing to say, as after its own player's mistake, it is the best response.
+    fn entry<W: Precision>(
+        &self,
+        rules: &mut Rules<W>,
+        state: State,
+        variables: &[String],
+        detail: Detail,
+    ) -> Result<Entry> {
+        let mut known = if variables.is_empty() { Vec::new() } else { self.known(rules, state)? };
+        let (decision, (meeting, mix)) = (self.process.decision(state), self.own_play(state));
+        let (sign, cx) = (rules.sign_of_process(self.player), &rules.driver.machine.cx);
+        cx.meter.spend(64 * decision.values.len())?;
+        let mean = match (meeting, decision.values[decision.pick]) {
+            (Some(it), _) => Some(it.results / it.visits),
+            (_, value) => value
+                .filter(|_| rules.scores.at(self.at(state)).next().is_none())
+                .map(|it| sign * it),
+        };
+        let offered = rules.sights.values(self.explorer.observation(self.member(state)).sight);
+        let (mut advice, order) = listing::ranked((&decision, sign), offered, (mean, detail), cx);
+        if let Some(mix) = mix {
+            let share =
+                |(it, chance): &(u32, R)| (held(&offered[*it as usize], cx), chance.to_f64());
+            advice.mix = mix.iter().map(share).collect();
+            advice.mix.sort_by(|left, right| right.1.total_cmp(&left.1));
+            (advice.options, advice.losses) = (vec![(advice.mix[0].0.clone(), mean)], Vec::new());
+        }
+        let visits = |it| if self.is_certain(it) { 1.0 } else { it.visits / self.share };
+        let (events, has_other_pasts) = self.process.past(state);
+        let value = |name: &String| known.extract_if(.., |it| it.0 == *name).next().map(|it| it.1);
+        let advice = Advice {
+            values: variables.iter().filter_map(value).collect(),
+            seen: seen(rules, &events),
+            has_other_pasts,
+            visits: meeting.map_or(0.0, visits),
+            ..advice
+        };
+        Ok(Entry {
+            key: smallvec![state],
+            advice,
+            order,
+            nodes: smallvec![Node(state, decision.node)],
+        })
+    }
 }
 
 /// What a player has seen in some `events`, and what they have taken in secret.

@@ -1,22 +1,27 @@
 //! A function that chooses, as a game. Its states are its situations at rolls, choices, what is shown
 //! and the heads of loops, and a score is no part of one.
 
+use std::mem::take;
+
 use oddsmith_dice::Rational;
 use oddsmith_dice::play::Standing;
-use oddsmith_solve::{Explorer, Game, Limits, Moves, Observation, Ratio, Reward, Turn, Word};
+use oddsmith_solve::{
+    Explorer, Game, Limits, Moves, Observation, Player, Ratio, Reward, Turn, Word,
+};
 
 use super::sights::Sights;
-use crate::diagnostic::{Diagnostic, Misreading, Result, Retry};
+use crate::diagnostic::{Diagnostic, Result, Retry};
 use crate::ir::{Address, Instruction};
 use crate::limits::{MOST_GAME_SITUATIONS, MOST_SITUATIONS};
-use crate::ops::{Arithmetic, Operation, Value};
-use crate::outcome::Field;
+use crate::ops::{Arithmetic, Value};
 use crate::solve::Distribution;
 use crate::solve::driver::{Answers, Driver};
 use crate::solve::exploring::Cuts;
-use crate::solve::packing::Words;
+use crate::solve::packing::{Packer, Words};
+use crate::solve::payoffs::Payoffs;
 use crate::solve::precision::Precision;
-use crate::solve::scores::{Scores, admit_result, ending};
+use crate::solve::scores::{Scores, ending};
+use crate::solve::seats::Seats;
 use crate::solve::situation::{Place, result};
 use crate::solve::trace::{Scope, Tracer};
 use crate::vm::{Exit, Question, Slot};
@@ -27,29 +32,57 @@ pub(super) struct Rules<'r, 'm, 'f, W: Precision> {
     pub(super) tracer: Tracer<W>,
     pub(super) cuts: Cuts,
     pub(super) sights: Sights,
-    /// Those of the records that it gives, once the rewards are known.
-    fields: Option<Vec<Field>>,
+    payoffs: Payoffs,
+}
+
+/// What they have found out, which lasts longer than a machine does.
+#[derive(Default)]
+pub(super) struct Findings<W: Precision> {
+    pub(super) packer: Packer,
+    pub(super) seats: Seats,
+    pub(super) scores: Scores,
+    pub(super) tracer: Tracer<W>,
+    pub(super) sights: Sights,
+    pub(super) payoffs: Payoffs,
 }
 
 impl<'r, 'm, 'f, W: Precision> Rules<'r, 'm, 'f, W> {
     pub(super) fn new(driver: Driver<'r, 'm, 'f, W>) -> Self {
         let scores = Scores::of(driver.frame, driver.layout);
-        Self::resumed(driver, scores, Tracer::default())
+        Self::resumed(driver, Findings { scores, ..Findings::default() })
     }
 
-    pub(super) fn resumed(
-        driver: Driver<'r, 'm, 'f, W>,
-        scores: Scores,
-        tracer: Tracer<W>,
-    ) -> Self {
-        Self {
-            driver,
-            scores,
-            tracer,
-            cuts: Cuts::default(),
-            sights: Sights::default(),
-            fields: None,
+    pub(super) fn resumed(mut driver: Driver<'r, 'm, 'f, W>, findings: Findings<W>) -> Self {
+        let Findings { packer, seats, scores, tracer, sights, payoffs } = findings;
+        (driver.packer, driver.seats) = (packer, seats);
+        Self { driver, scores, tracer, cuts: Cuts::default(), sights, payoffs }
+    }
+
+    pub(super) fn take_findings(&mut self) -> Findings<W> {
+        Findings {
+            packer: take(&mut self.driver.packer),
+            seats: take(&mut self.driver.seats),
+            scores: take(&mut self.scores),
+            tracer: take(&mut self.tracer),
+            sights: take(&mut self.sights),
+            payoffs: take(&mut self.payoffs),
         }
+    }
+
+    /// A `state` with 0 in the place of each score.
+    pub(super) fn without_scores(&self, state: &[Word]) -> Words {
+        let (mut state, at) = (Words::from_slice(state), Place::of(state).at);
+        for (word, register) in state[1..].iter_mut().zip(self.driver.registers(at)) {
+            if self.scores.at(at).any(|score| score == *register) {
+                *word = 0;
+            }
+        }
+        state
+    }
+
+    /// What the values of a `player`'s beliefs are to be multiplied by, to be their own or else the result's.
+    pub(super) fn sign_of_process(&self, player: Player) -> f64 {
+        if player != Player::MAX && self.driver.frame.routine.has_players { -1.0 } else { 1.0 }
     }
 
     /// One that has found only where the game starts.
@@ -68,7 +101,7 @@ impl<'r, 'm, 'f, W: Precision> Rules<'r, 'm, 'f, W> {
     }
 
     /// Runs the frame from `at` to its next state, and gives that with the reward on the way.
-    fn arrive(&mut self, at: Address) -> Result<(Words, Reward)> {
+    pub(super) fn arrive(&mut self, at: Address) -> Result<(Words, Reward)> {
         arrive(&mut self.driver, &self.scores, at)
     }
 
@@ -258,44 +291,9 @@ impl<W: Precision> Game for Rules<'_, '_, '_, W> {
         rule.of_any(&self.driver.machine.cx.codebook, left, right)
     }
 
-    /// Without `players`, the first field of a record counts.
     fn utilities(&mut self, rewards: &[Reward]) -> Result<Vec<Vec<Rational>>> {
-        let (frame, codebook) = (&*self.driver.frame, &self.driver.machine.cx.codebook);
-        let (routine, tree) = (frame.routine, frame.call.library.tree());
-        let returned = |(at, pair): (usize, &[Instruction; 2])| match pair {
-            [
-                Instruction::Apply { operation: Operation::Record(fields), to, .. },
-                Instruction::Return(Some(it)),
-            ] if to == it => Some((at, fields.clone())),
-            _ => None,
-        };
-        let returned =
-            Vec::from_iter(routine.code.array_windows().enumerate().filter_map(returned));
-        let written =
-            Vec::from_iter(returned.iter().flat_map(|(_, fields)| fields.iter().copied()));
-        let fields = self.fields.get_or_insert_with(|| tree.fields_of(rewards, &written, codebook));
-        if routine.has_players {
-            return self
-                .driver
-                .seats
-                .utilities(rewards, fields, codebook)
-                .map_err(|it| it.at(routine.name));
-        }
-        let first = fields.first().copied();
-        if let Some(first) = first
-            && let Some((at, fields)) = returned.iter().find(|(_, it)| it[1..].contains(&first))
-        {
-            let [counts, written] = [first, fields[0]].map(|it| &tree.fields[it as usize]);
-            return Err(other_first_field(counts, written).at(routine.span(*at as _)).into());
-        }
-        let utility = |&reward: &Reward| {
-            let field = first.filter(|_| codebook.is_record(reward));
-            let utility = field.map_or(Ok(reward), |field| codebook.field(reward, field))?;
-            admit_result(utility, frame, codebook).and(codebook.admit_size(utility))?;
-            let utility = codebook.quantity(utility, "the first field of what is played for");
-            Ok(codebook.rational(utility.map_err(|it| it.at(routine.name))?))
-        };
-        Ok(vec![rewards.iter().map(utility).collect::<Result<_>>()?])
+        let Driver { frame, seats, machine, .. } = &self.driver;
+        self.payoffs.utilities(rewards, (frame, seats), &machine.cx.codebook)
     }
 
     fn is_left_out(&self, end: &[Word]) -> bool {
@@ -317,14 +315,4 @@ impl<W: Precision> Game for Rules<'_, '_, '_, W> {
 
 fn is_announcement(instruction: &Instruction) -> bool {
     matches!(instruction, Instruction::Show { .. } | Instruction::Seat(_))
-}
-
-fn other_first_field(counts: &str, written: &str) -> Misreading {
-    Misreading::new(format!(
-        "the choices play for `{counts}`, as it stands before `{written}` in the program"
-    ))
-    .advise(format!(
-        "to play for `{written}`, write it first in the program's first record that has either"
-    ))
-    .advise(format!("to play for `{counts}`, write it first here"))
 }

@@ -50,7 +50,7 @@ impl Sights {
 }
 
 /// What to call that which is shown or chosen `at` an address: its variable, or else its text.
-pub(super) fn name(frame: &Frame, at: Address) -> String {
+pub(crate) fn name(frame: &Frame, at: Address) -> String {
     let register = match frame.routine.code[at as usize] {
         Instruction::Show { name, .. } => name,
         _ => Some(frame.routine.choice(at).to),

@@ -23,7 +23,7 @@ pub(crate) struct Heading {
     pub(crate) number: usize,
     pub(crate) label: String,
     pub(crate) origin: Origin,
-    tree: Arc<Tree>,
+    pub(crate) tree: Arc<Tree>,
     /// Its fields, if it is written as a record.
     fields: Arc<[Field]>,
     /// The functions that choose, and that it rests on.
@@ -56,8 +56,17 @@ impl Heading {
         let bindings = variables.len() + settings.len();
         cx.meter.spend(label.len() + 2 * written.len() + 16 * bindings)?;
         let (statement, is_named) = (top.at as usize, own_label.is_some());
-        let origin =
-            Origin { statement, written, title, is_named, variables, settings, play: None };
+        let is_test = top.script.code.routine.is_from_test(top.at, value);
+        let origin = Origin {
+            statement,
+            written,
+            title,
+            is_named,
+            is_test,
+            variables,
+            settings,
+            play: None,
+        };
         let mut steps = code[..top.at as usize].iter().rev();
         let fields = match steps.find(|step| !matches!(step, Instruction::Check(..))) {
             Some(Instruction::Apply { operation: Operation::Record(fields), to, .. })

@@ -67,9 +67,13 @@ impl<'a> Statement<'a> {
         let settings = first.origin.iter().flat_map(|it| &it.settings).filter(|it| it.is_captioned);
         let (label, name) =
             ([label, &first.part].concat(), captioned(name, settings) + &first.part);
-        let is_test = |item: &&Item| {
-            item.whole().values.iter().all(|it| matches!(item.outcome(*it), Outcome::Number(0 | 1)))
+        let is_within = |least: i64| {
+            let is_within = |it| matches!(it, Outcome::Number(it) if (least..=1).contains(&it));
+            laps.iter()
+                .all(|item| item.whole().values.iter().all(|it| is_within(item.outcome(*it))))
         };
+        // What is always 1 may as well be a count.
+        let is_test = is_within(0) && (!is_within(1) || first.origin.is_some_and(|it| it.is_test));
         let measures = if !laps.iter().all(|item| item.is_numbers()) {
             let outcomes =
                 laps.iter().flat_map(|item| item.whole().values.iter().map(|it| item.outcome(*it)));
@@ -79,7 +83,7 @@ impl<'a> Statement<'a> {
                 .ok_or(WriteError::TooManyMeans(MOST_CELLS))?;
             meter.budget().reserve((outcomes.len() * laps.len() * size_of::<Figure>()) as u64)?;
             Measure::chances(&laps, outcomes.into_iter().map(Some), meter)?
-        } else if laps.iter().all(is_test) {
+        } else if is_test {
             Measure::chances(&laps, iter::once(None), meter)?
         } else {
             vec![Measure::mean(&laps, meter)?]

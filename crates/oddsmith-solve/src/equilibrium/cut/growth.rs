@@ -240,10 +240,8 @@ impl<R: Ratio> Growth<'_, '_, R> {
         let player = self.game.explorer.player(state)?;
         let side = usize::from(player != self.game.strategies[0].player);
         let (knowledge, tree) = (known.knowledge[side], &mut self.part.trees[side]);
-        let mix = self.game.strategies[side].mixes.entry(knowledge).or_default();
-        mix.states.push(state);
         if self.game.explorer.successors(state).len() == 1 {
-            mix.options = vec![(0, R::one())];
+            self.game.strategies[side].mixes.insert(knowledge, vec![(0, R::one())]);
             return Some((side, known.sequences[side]));
         }
         let first = self.sequences[side].entry(knowledge).or_insert_with(|| {

@@ -1,0 +1,93 @@
+//! `oddsmith play`: one game of any program.
+
+mod table;
+
+use std::io::{self, Write};
+
+use clap::{Args, ValueEnum};
+use oddsmith_lang::{Seating, Session, Setup};
+
+use self::table::Table;
+use crate::console::Console;
+use crate::failure::Failure;
+use crate::options::{Limits, Search, Seed};
+use crate::source::SourceArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  oddsmith play --file examples/solitaire.dice        a whole game of Yahtzee
+  oddsmith play --file examples/poker.dice --as bob   take the second seat
+  oddsmith play --file rules.dice --watch --seed 1    step through your rules
+
+Answer with an option, its beginning, or the members of a part. ? ranks the
+options, u takes back a move, and q ends the game.";
+
+#[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Play {
+    #[command(flatten)]
+    source: SourceArgs,
+
+    /// Play the output with this label [default: the first]
+    #[arg(long, value_name = "TEXT")]
+    label: Option<String>,
+
+    /// Make this player's choices: a name, or first or second [default: the first]
+    #[arg(long = "as", value_name = "PLAYER")]
+    seats: Vec<String>,
+
+    /// Let the computer make every choice, and see the secrets and the variables
+    #[arg(long, conflicts_with = "seats")]
+    watch: bool,
+
+    #[command(flatten)]
+    search: Search,
+
+    #[command(flatten)]
+    seed: Seed,
+
+    /// With json, stdout gets the whole game at its end, and the talk goes to stderr
+    #[arg(long, value_name = "FORMAT", default_value = "text", ignore_case = true)]
+    format: FormatName,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum FormatName {
+    Text,
+    Json,
+}
+
+impl Play {
+    pub(crate) fn run(self) -> Result<(), Failure> {
+        let source = self.source.read(None)?;
+        let program = source.parse()?;
+        let seating = match self.seats {
+            _ if self.watch => Seating::Watching,
+            none if none.is_empty() => Seating::First,
+            seats => Seating::Named(seats),
+        };
+        let (seed, search) = (self.seed.or_random()?, self.search.playouts);
+        let setup = Setup { label: self.label, seating, seed, search };
+        let is_json = self.format == FormatName::Json;
+        let console = if is_json { Console::aside() } else { Console::open() };
+        let advice = (program.suits_search() && search.is_none())
+            .then_some("--search 1000 plays without solving");
+        let mut table = Table::new(
+            Session::new(program, setup.clone()),
+            (&source, console),
+            self.limits,
+            advice,
+        );
+        let status = table.play(setup.seating.people());
+        if is_json {
+            write!(io::stdout(), "{}", table.json(&setup))?;
+        }
+        if !self.seed.is_given() && !matches!(status, Err(Failure::ClosedPipe)) {
+            crate::tell("note", &format!("to play this game again, add --seed {seed}"));
+        }
+        status
+    }
+}
