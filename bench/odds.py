@@ -22,13 +22,14 @@ from statistics import geometric_mean, median
 import answers
 import games
 import hidden
+import playing
 import scaling
 from process import BENCH, Run, argument_parser, build_release, icepool, run
 from scorecard import Scorecard
 
 EXPECTED = answers.expected_outputs("questions")
 PARTS = ["default", "exact", "answers", "threads", "startup", "simulation"]
-PARTS += ["loops", "choices", "secrets", "scaling"]
+PARTS += ["loops", "choices", "secrets", "search", "scaling"]
 ARITHMETICS = {"default": [], "exact": ["--exact"]}
 STARTS = 200
 TIMED_ROLLS = 100_000_000
@@ -137,7 +138,8 @@ class Bench:
 
 
 def main() -> int:
-    parser, names = argument_parser(__doc__), [*EXPECTED, *games.EXPECTED, *hidden.EXPECTED]
+    names = list(dict.fromkeys([*EXPECTED, *games.EXPECTED, *hidden.EXPECTED, *playing.NAMES]))
+    parser = argument_parser(__doc__)
     parser.add_argument("questions", nargs="*", metavar="QUESTION", help=", ".join(names))
     parser.add_argument("--only", metavar="PARTS", default=",".join(PARTS), help="of %(default)s")
     args = parser.parse_args()
@@ -160,6 +162,8 @@ def main() -> int:
         whole_games.choices(asked(games.CHOICES | games.TWINS))
     if "secrets" in parts:
         hidden.Hidden(oddsmith, args.repeats, bench.scorecard).time(asked(hidden.EXPECTED))
+    if "search" in parts:
+        playing.Playing(oddsmith, bench.scorecard).time(asked(playing.NAMES))
     if "scaling" in parts:
         scaling.time_kinds(oddsmith, args.repeats)
     # After the races, as reading large answers raises this process's peak, and so its children's.

@@ -1,8 +1,9 @@
 // Compiles the Rust crates to WebAssembly, and writes the module and its bindings to wasm/.
 
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
+import { brotliCompressSync } from "node:zlib";
 
 const TARGET = "wasm32-unknown-unknown";
 // Apart from the command line's builds, which may use another toolchain.
@@ -23,6 +24,9 @@ cargo("build", "--package=oddsmith-web", "--profile=web", `--target=${TARGET}`, 
 const compiled = `${BUILDS}/${TARGET}/web/oddsmith_web.wasm`;
 // Optimising the generator would take longer than running it.
 cargo("run", "--package=oddsmith-bindgen", "--config=profile.dev.opt-level=0", compiled, "wasm");
+
+// Many hosts have only gzip, which leaves it a quarter larger. Some would unpack a file named .br.
+writeFileSync("wasm/module.bin", brotliCompressSync(readFileSync("wasm/oddsmith_web_bg.wasm")));
 
 /** @param {string[]} words */
 function cargo(...words) {

@@ -22,6 +22,7 @@ const [FLAG, TEXT] = [{ type: "boolean" }, { type: "string" }] as const;
 const OPTIONS = {
   ...{ view: TEXT, transpose: FLAG, exact: FLAG, simulate: TEXT, seed: TEXT, compare: FLAG },
   ...{ title: TEXT, "x-label": TEXT, digits: TEXT, range: TEXT, notation: TEXT, file: TEXT },
+  ...{ by: TEXT, search: TEXT },
   // The page always offers these.
   ...{ choices: FLAG, explain: FLAG, format: TEXT },
   set: { ...TEXT, multiple: true },
@@ -109,6 +110,7 @@ async function commandExample(session: string, file: string): Promise<Example> {
     program: typed ?? file,
     xLabel: values["x-label"],
     rolls: Number(values.simulate),
+    search: Number(values.search),
   });
   const controls = Object.entries(options)
     .filter(([name]) => name !== "file")

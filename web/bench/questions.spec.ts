@@ -27,7 +27,10 @@ for (const kind of ["rounded", "exact"] as const) {
     const table: Record<string, { terminal: number; first: number; warm: number }> = {};
     for (const file of readdirSync(QUESTIONS).filter((name) => name.endsWith(".dice"))) {
       const text = readFileSync(new URL(file, QUESTIONS), "utf8");
-      const question: Question = { text, notation: "oddsmith", parameters: [], method: { kind } };
+      const question: Question = {
+        script: { text, notation: "oddsmith", parameters: [] },
+        method: { kind },
+      };
       const best = (table[file] = { terminal: Infinity, first: Infinity, warm: Infinity });
       for (let round = 0; round < ROUNDS; round++) {
         const native = inTerminal(question);
@@ -49,7 +52,7 @@ for (const kind of ["rounded", "exact"] as const) {
   });
 }
 
-function inTerminal({ text, method }: Question) {
+function inTerminal({ script: { text }, method }: Question) {
   const command = [BINARY, "odds", "--threads=1", "--format=json", "-"];
   if (method.kind === "exact") command.push("--exact");
   const timed = 'TIMEFORMAT="%3U %3S"; time "$@" 2>/dev/null';
@@ -66,11 +69,17 @@ function inTerminal({ text, method }: Question) {
 async function inBrowser(browser: Browser, question: Question) {
   const page = await browser.newPage();
   await page.goto("licenses.txt");
-  const files = { script: asset(/^worker.*\.js$/), module: asset(/\.wasm$/) };
+  const files = { script: asset(/^worker.*\.js$/), module: "module.wasm" };
+  await page.route("**/module.wasm", (route) =>
+    route.fulfill({ path: "wasm/oddsmith_web_bg.wasm" }),
+  );
   // "d6" starts the worker, as the page's opening program does.
-  const programs = ["d6", ...Array<string>(4).fill(question.text)];
+  const programs = ["d6", ...Array<string>(4).fill(question.script.text)];
   // The trace may end before its last call does, so that is one that isn't needed.
-  const questions = [...programs, "d6"].map((text) => ({ ...question, text }));
+  const questions = [...programs, "d6"].map((text) => ({
+    ...question,
+    script: { ...question.script, text },
+  }));
 
   await browser.startTracing(page, { categories: ["devtools.timeline"] });
   const answers = (await page.evaluate(askWorker, { ...files, questions })).slice(1, -1);
@@ -92,7 +101,7 @@ async function askWorker(job: { script: string; module: string; questions: Quest
   const worker = new Worker(job.script, { type: "module" });
   const answers = [];
   const permit = URL.createObjectURL(new Blob(["go on"]));
-  const layout = { view: "normal", transpose: false, title: "", xLabel: "", digits: "", range: "" };
+  const layout = { view: "normal", transpose: false, title: "", xLabel: "", digits: "", range: "", by: "" };
   for (const [number, question] of job.questions.entries()) {
     const inputs = [{ question, number }, layout, "json"];
     worker.postMessage({ module, permit, operation: "saveOdds", inputs } satisfies Request);

@@ -20,6 +20,10 @@ const FIELDS = new Map([
   ["--range", "Options › Range"],
   ["--seed", "Options › Seed"],
   ["--simulate", "Simulate"],
+  ["--search", "Search"],
+  ["--by", "Options › Cards by"],
+  ["--label", "Options › Output to play"],
+  ["--as", "Play › Seat"],
 ]);
 
 const CONTROLS = new Map([
@@ -36,12 +40,14 @@ const CONTROLS = new Map([
   ["--choices", "The best play"],
   ["--explain", "How it was worked out"],
   ["--file", "Programs › Open files"],
+  ["--watch", "Play › Seat › Watch"],
   ["oddsmith roll", "Roll"],
+  ["oddsmith play", "Play"],
 ]);
 
 /** Whether some code is meant for a terminal. `--d6` is a program. */
 export function isOption(code: string): boolean {
-  return /^(--[a-z][a-z-]|oddsmith (odds|roll))/.test(code);
+  return /^(--[a-z][a-z-]|oddsmith (odds|roll|play))/.test(code);
 }
 
 /** What does in the page what an `option` such as `--view mean` does, and what to type there. */

@@ -10,6 +10,7 @@ import "./styles/odds.css";
 import "./styles/editor.css";
 import "./styles/programs.css";
 import "./styles/games.css";
+import "./styles/play.css";
 import "./styles/docs.css";
 
 actOnce();

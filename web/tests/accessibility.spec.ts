@@ -106,6 +106,17 @@ for (const colorScheme of ["light", "dark"] as const) {
         await audit(page);
       });
 
+      test("a written game passes an audit", async ({ page }) => {
+        await run(page, "function: f { D: roll each 4d6 X: choose some of D result: X + 0 } [f]");
+        await choose(page, "Play");
+        await button(page, "Hint").click();
+        await expect(page.getByRole("table", { name: "Hint" })).toBeVisible();
+        await audit(page);
+        await button(page, "Take none").click();
+        await expect(page.getByRole("table", { name: "Mistakes" })).toBeVisible();
+        await audit(page);
+      });
+
       test("trouble passes an audit", async ({ page }) => {
         await run(page, "output d6 +");
         await page.goto("./#v1=");

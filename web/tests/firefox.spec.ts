@@ -7,7 +7,7 @@ import { launch, type Page } from "puppeteer-core";
 import { preview } from "vite";
 
 import { firefox } from "./browsers";
-import { ENDLESS } from "./gestures";
+import { ENDLESS, gameLink } from "./gestures";
 
 const test = base.extend<{ tab: Page }>({
   tab: async ({ baseURL }, run, { outputDir }) => {
@@ -83,6 +83,25 @@ test("in Firefox, Stop keeps what was finished, and the next program runs", asyn
   await write(tab, "d8");
   await read(tab, "tbody tr").toContain("812.50%");
 });
+
+for (const [example, settings] of [
+  ["solitaire", { search: 50 }],
+  ["best_guess", {}],
+  ["poker", { seats: "ann" }],
+  ["poker", { seats: "bob" }],
+] as const) {
+  test(`in Firefox, ${example} is played to its end with ${JSON.stringify(settings)}`, async ({ tab, baseURL }) => {
+    await tab.goto(new URL(gameLink(example, settings), baseURL).href);
+    await tab.waitForSelector(".offer button");
+    for (let moves = 1; await tab.$(".offer button"); moves++) {
+      // The number to guess, or else the last option, which for dice takes none.
+      const place = example === "best_guess" ? `nth-child(${moves})` : "last-child";
+      await tab.$eval(`.offer button:${place}`, (it) => (it as HTMLElement).click());
+      await read(tab, "[data-settled=true] .log .own").toHaveLength(moves);
+    }
+    await read(tab, ".play h2").toEqual([expect.stringMatching(/^Result/)]);
+  });
+}
 
 test("in Firefox, a PNG has the picture in it", async ({ tab }, { outputDir }) => {
   await write(tab, "3d6");

@@ -1,6 +1,8 @@
 // What a user does and reads, for the tests to share.
 
+import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
 import { deflateSync, inflateSync } from "node:zlib";
 
 import type { EditorView } from "@codemirror/view";
@@ -83,6 +85,16 @@ export async function start(page: Page, game: string, seed: string, settings = {
 /** A link as the documentation describes it, made without the page's code. */
 export function linkTo(json: string): string {
   return `./#v1=${deflateSync(json).toString("base64url")}`;
+}
+
+/** A link that plays one of the project's examples. */
+export function gameLink(example: string, settings = {}): string {
+  const program = readFileSync(exampleFile(example), "utf8");
+  return linkTo(JSON.stringify({ program, view: "play", seed: "3", ...settings }));
+}
+
+export function exampleFile(name: string): string {
+  return fileURLToPath(new URL(`../../examples/${name}.dice`, import.meta.url));
 }
 
 /** What a link holds, read in the same way. */

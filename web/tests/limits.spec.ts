@@ -39,7 +39,7 @@ test("Stop keeps the estimate so far, and says how many rolls it is from", async
 });
 
 test("Run again fetches the engine again after a failed download", async ({ page }) => {
-  await page.route("**/*.wasm", (route) => route.fulfill({ body: "Please log in" }));
+  await page.route("**/*.bin", (route) => route.fulfill({ body: "Please log in" }));
   await page.goto("./");
   await expect(page.getByText("oddsmith couldn’t be loaded")).toBeVisible();
   await page.unrouteAll();

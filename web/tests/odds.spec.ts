@@ -203,6 +203,15 @@ test("the best play is shown with the odds", async ({ page }) => {
   expect(await rows(page, "output 1")).toContainEqual(["1", "16.67%"]);
 });
 
+test("a card is a picture, goes by the variables that are asked for, and shows more", async ({ page }) => {
+  await run(page, "function: f { A: roll d70 B: roll d70 X: choose one of {0, 1} result: X = (A + B) % 2 } [f]");
+  await expect.poll(async () => (await pictures(page)).join()).toContain("This has only");
+  await button(page, "Show more situations").click();
+  await expect.poll(async () => (await pictures(page)).join()).not.toContain("This has only");
+  await setOptions(page, { "Cards by": "A" });
+  await expect(page.getByText("that loses 0.50 of the mean")).toBeVisible();
+});
+
 test("every example is in the menu, and runs", async ({ page }) => {
   const folder = new URL("../../examples/", import.meta.url);
   const files = readdirSync(folder).filter((name) => name.endsWith(".dice"));

@@ -1,4 +1,4 @@
-import { button, editor, linkTo, pictures, run, setOptions, settle, start } from "./gestures";
+import { button, editor, gameLink, linkTo, pictures, run, setOptions, settle, start } from "./gestures";
 import { expect, test } from "./site";
 
 test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true });
@@ -11,6 +11,14 @@ test("a long program has ten rows, and the chart still starts on the screen", as
   await expect(page.getByRole("slider", { name: "A" })).toBeVisible();
   await expect(page.locator(".cm-line").nth(9)).toBeInViewport(WHOLE);
   await expect(page.getByRole("img", { name: "as a chart" })).toBeInViewport({ ratio: 0.3 });
+});
+
+test("a link to a game opens with its buttons in sight", async ({ page }) => {
+  await page.goto(gameLink("poker"));
+  await expect(page.getByRole("log")).toBeInViewport(WHOLE);
+  await expect(button(page, "bet")).toBeInViewport(WHOLE);
+  await button(page, "bet").tap();
+  await expect(page.getByRole("heading", { name: "Result (Ann wins)" })).toBeInViewport(WHOLE);
 });
 
 test("Options and its errors are beside the program", async ({ page }) => {

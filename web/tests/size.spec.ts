@@ -15,7 +15,7 @@ test("the first result needs under 1.5 MB, gzipped", async ({ page, context, req
     .map((response) => response.url())
     .filter((url) => url.startsWith("http"));
   expect(addresses).toContainEqual(expect.stringMatching(/worker.*\.js$/));
-  expect(addresses).toContainEqual(expect.stringMatching(/\.wasm$/));
+  expect(addresses).toContainEqual(expect.stringMatching(/\.bin$/));
   let bytes = 0;
   for (const address of addresses)
     bytes += gzipSync(await (await request.get(address)).body()).length;

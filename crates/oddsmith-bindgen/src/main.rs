@@ -2,11 +2,8 @@
 //!
 //! The generator must be the very version of `wasm-bindgen` in the module. With one lock file, it is.
 
-mod order;
-
+use std::env;
 use std::error::Error;
-use std::path::Path;
-use std::{env, fs};
 
 use wasm_bindgen_cli_support::Bindgen;
 
@@ -16,7 +13,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("usage: oddsmith-bindgen MODULE FOLDER".into());
     };
     let mut bindgen = Bindgen::new();
-    bindgen.input_path(module).web(true)?.typescript(true).generate(folder)?;
-    let written = Path::new(folder).join(format!("{}_bg.wasm", bindgen.stem()?));
-    Ok(fs::write(&written, order::by_name(&fs::read(&written)?)?)?)
+    // The page brings the module itself, and its names would be a tenth of the download.
+    bindgen.input_path(module).web(true)?.omit_default_module_path(true).remove_name_section(true);
+    Ok(bindgen.typescript(true).generate(folder)?)
 }

@@ -54,21 +54,19 @@ pub trait Guide: fmt::Debug + Send + Sync {
     /// Roughly how many situations it takes going through.
     fn size(&self) -> u64;
 
-    /// Hands over each situation, and whether it is among the [likeliest](Choice::situations). With
-    /// `losses`, each has those and all its options.
-    fn each(&self, losses: bool, budget: &dyn Budget, take: TakeAdvice) -> Result<(), Stop>;
+    /// Hands over each situation that isn't among the [likeliest](Choice::situations).
+    fn others(&self, budget: &dyn Budget, take: TakeAdvice) -> Result<(), Stop>;
 
-    /// How much mean its player loses in all by taking the option that `pick` gives, of each situation
-    /// with its losses. There is no saying if the game may then never end.
-    fn loss(
-        &self,
-        pick: &dyn Fn(&Advice) -> usize,
-        budget: &dyn Budget,
-    ) -> Result<Option<f64>, Stop>;
+    /// Hands over every situation, with its [losses](Advice::losses).
+    fn survey<'a>(&'a self, budget: &'a dyn Budget, take: TakeAdvice) -> Result<Trial<'a>, Stop>;
 }
 
-/// See [`Guide::each`].
-pub type TakeAdvice<'a> = &'a mut dyn FnMut(Advice, bool) -> Result<(), Stop>;
+/// See [`Guide`].
+pub type TakeAdvice<'a> = &'a mut dyn FnMut(Advice) -> Result<(), Stop>;
+
+/// Takes for each situation of a [survey](Guide::survey) the place of an option among its losses, or none for
+/// the best. Gives how often a game then meets each, unless it may never end.
+pub type Trial<'a> = Box<dyn Fn(&[Option<u32>]) -> Result<Option<Vec<f64>>, Stop> + 'a>;
 
 /// What to do in one situation.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -91,8 +89,8 @@ pub struct Advice {
     /// An option that may never end the game has no mean. Nor has any where the best play doesn't get,
     /// if what is scored by then depends on the way there.
     pub options: Vec<(Held, Option<f64>)>,
-    /// If they were asked for: how much worse each option is than the first.
-    pub losses: Vec<f64>,
+    /// In a survey: each option in the program's order, and how much worse it is than the best.
+    pub losses: Vec<(Held, f64)>,
     /// In a [simplified](Choice::simplified) choice: whether it stands for situations with better options.
     pub is_compromise: bool,
 }

@@ -136,6 +136,11 @@ impl Program {
         self.chooses() && !self.tree.has_secrets
     }
 
+    /// Whether a game without `players` may have a second.
+    pub(crate) fn minimises(&self) -> bool {
+        self.tree.minimises
+    }
+
     /// The numbers that its author may want to vary, as they stand.
     pub fn constants(&self) -> Vec<Constant> {
         syntax::constants(&self.tree)

@@ -4,12 +4,12 @@ use std::mem::take;
 
 use oddsmith_dice::story::{Happening, Hint, Review};
 use oddsmith_dice::text::all_of;
-use oddsmith_dice::{Budget, on_deep_stack};
+use oddsmith_dice::{Budget, Name, on_deep_stack};
 
 use crate::diagnostic::Diagnostic;
 use crate::outcome::Codebook;
 use crate::program::{Answer, Program};
-use crate::simulate::{Setup, Story, Task, Telling, Told, Turn};
+use crate::simulate::{SIDES, Setup, Story, Task, Telling, Told, Turn};
 
 /// After a failure, no more than so many happenings are worth reading.
 const MOST_BEFORE_A_FAILURE: usize = 1000;
@@ -40,8 +40,8 @@ pub struct Session {
 pub struct Position {
     /// All that has been seen from its start, and once it is over the secrets too.
     pub happenings: Vec<Happening>,
-    /// The names of its `players`, once they are seated.
-    pub players: Vec<String>,
+    /// The names of its `players` once they are seated, or else of its sides.
+    pub seats: Vec<String>,
     /// What it is waiting for, or why it can't go on.
     pub turn: Result<Turn, Diagnostic>,
     /// Warnings and notes.
@@ -101,8 +101,12 @@ impl Session {
             let own = happenings.iter().rposition(|it| it.person().is_some());
             happenings.truncate(own.unwrap_or(0) + MOST_BEFORE_A_FAILURE);
         }
-        let players = players.iter().map(|it| it.as_str().to_owned()).collect();
-        Position { happenings, players, turn, remarks: answer.remarks }
+        let seats = match &players[..] {
+            [] => SIDES[..=usize::from(self.program.minimises())].to_vec(),
+            players => players.iter().map(Name::as_str).collect(),
+        };
+        let seats = seats.into_iter().map(str::to_owned).collect();
+        Position { happenings, seats, turn, remarks: answer.remarks }
     }
 
     fn tell(&mut self, task: Task, budget: &dyn Budget) -> (Telling, Answer) {

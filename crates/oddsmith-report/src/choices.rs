@@ -1,12 +1,16 @@
 //! The play that was found for each `choose`.
 
+mod axes;
 mod by;
 mod card;
+mod column;
+mod csv;
 mod fold;
-mod grid;
 mod json;
+mod projection;
 mod sheet;
 mod tables;
+mod variables;
 
 use indexmap::IndexMap;
 use oddsmith_dice::choice::{Advice, Choice, Held};
@@ -15,12 +19,12 @@ use oddsmith_dice::{Budget, Stop};
 
 pub use self::by::{ByError, simplified};
 use self::card::Card;
-pub(crate) use self::grid::Grid;
+pub(crate) use self::csv::csv;
 pub(crate) use self::json::ChoiceJson;
-pub(crate) use self::sheet::csv;
+pub use self::sheet::Sheet;
 pub(crate) use self::tables::mean_places;
 use crate::svg::Picture;
-use crate::{Cell, Drawing, Medium, Table};
+use crate::{Cell, Table};
 
 /// Of the calls that share a card, so many get tables of their own too.
 const MOST_CALLS: usize = 5;
@@ -33,15 +37,6 @@ struct Section {
     options: Vec<Table>,
     /// Its card, or else the calls that have too many situations for one.
     card: Result<Card, Vec<Choice>>,
-}
-
-/// A part of the [`Cards`], laid out.
-pub struct Sheet {
-    /// In text.
-    pub tables: Vec<Table>,
-    /// Whether it leaves anything out that more room would show.
-    pub has_more: bool,
-    grid: Option<Grid>,
 }
 
 impl Cards {
@@ -68,7 +63,7 @@ impl Cards {
             let card = match card {
                 // Its one situation has just been shown, with every option.
                 Ok(card) if card.situations == 1 && !options.is_empty() => Vec::new(),
-                Ok(card) => vec![card.sheet(room)],
+                Ok(card) => vec![Sheet::of_card(card, room)],
                 Err(calls) => likeliest(calls, room),
             };
             options.iter().map(|it| Sheet::of(it.clone(), false)).chain(card)
@@ -84,17 +79,6 @@ impl Cards {
             Some(grid) => vec![Picture::Card(grid)],
             None => tables.into_iter().map(Picture::Table).collect(),
         })
-    }
-}
-
-impl Sheet {
-    fn of(table: Table, has_more: bool) -> Self {
-        Self { tables: vec![table], has_more, grid: None }
-    }
-
-    /// Its picture, if it is a grid.
-    pub fn drawing(&self, medium: Medium) -> Option<Drawing> {
-        Some(Picture::Card(self.grid.clone()?).draw(medium))
     }
 }
 
@@ -130,8 +114,7 @@ fn each_situation(
     mut take: impl FnMut(&Advice) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
     choice.situations.iter().try_for_each(&mut take)?;
-    let others = &mut |advice, is_listed| if is_listed { Ok(()) } else { take(&advice) };
-    choice.guide.as_ref().map_or(Ok(()), |guide| guide.each(false, budget, others))
+    choice.guide.as_ref().map_or(Ok(()), |guide| guide.others(budget, &mut |it| take(&it)))
 }
 
 /// Whether some `advice` has every option.

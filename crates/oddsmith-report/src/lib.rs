@@ -28,6 +28,7 @@ mod choices;
 mod csv;
 mod ends;
 mod feed;
+mod grid;
 mod json;
 mod layout;
 mod look;

@@ -10,7 +10,7 @@ use oddsmith_dice::text::{Layout, all_of, grouped, printable};
 use oddsmith_dice::{Outcome, Rational};
 
 pub use self::json::json;
-pub use self::reply::{Reply, members};
+pub use self::reply::{Reply, handful};
 pub use self::review::{hint, review};
 
 /// What to say in place of a hint.
@@ -68,18 +68,9 @@ impl Voice {
     /// What a person is asked.
     pub fn question(self, Prompt { name, seat, options, .. }: &Prompt) -> String {
         let whom = (!self.is_you(seat)).then(|| format!("{}, ", self.who(seat)));
-        let numbers: Option<Vec<_>> = options.iter().map(|it| it.outcome()?.number()).collect();
-        let options = match (numbers.as_deref(), members(options)) {
-            (Some(all @ [first, _, _, .., last]), _)
-                if all.array_windows().all(|[a, b]| a.checked_add(1) == Some(*b)) =>
-            {
-                format!("{first} to {last}")
-            }
-            (_, Some(members))
-                if options.len() > MOST_ASKED || reply::has_every_part(options, &members) =>
-            {
-                format!("which of {}", Held::Sequence(members))
-            }
+        let options = match (range(options), handful(options)) {
+            (Some(range), _) => range,
+            (_, Some(members)) => format!("which of {}", Held::Sequence(members)),
             _ if options.len() > MOST_LISTED => {
                 format!("which of {} options", grouped(options.len()))
             }
@@ -144,6 +135,14 @@ pub fn secrets(all: &[Happening]) -> Vec<String> {
     told.into_iter()
         .chain(kept.next().map(|_| "There were more secrets, which JSON lists.".to_owned()))
         .collect()
+}
+
+/// Such as `1 to 20`, if the `options` are four or more numbers in a row.
+fn range(options: &[Held]) -> Option<String> {
+    let numbers = Option::<Vec<_>>::from_iter(options.iter().map(|it| it.outcome()?.number()))?;
+    let [first, _, _, .., last] = numbers[..] else { return None };
+    let is_row = numbers.array_windows().all(|[a, b]| a.checked_add(1) == Some(*b));
+    is_row.then(|| format!("{first} to {last}"))
 }
 
 /// Such as `fold, call or raise`.

@@ -18,7 +18,7 @@ mod spans;
 mod stack;
 
 use self::canvas::Canvas;
-use crate::choices::Grid;
+use crate::grid::Grid;
 use crate::{SpanChart, Table};
 
 pub(crate) use axis::Ticks;

@@ -12,7 +12,7 @@ mod induction;
 mod iteration;
 
 use oddsmith_dice::Meter;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use self::horizon::Horizon;
@@ -20,7 +20,7 @@ use crate::chain::{Absorption, Chain, visit};
 use crate::explore::Explorer;
 use crate::fault::{Error, Fault, Result};
 use crate::game::Game;
-use crate::graph::{Graph, Mover, Player, State, Transition};
+use crate::graph::{Flows, Graph, Mover, Player, State, Transition};
 use crate::policy::{Decision, InducedChain, Objective, Policy, Problem, Verdict};
 use crate::ratio::Ratio;
 use crate::utility::Utilities;
@@ -120,38 +120,43 @@ impl<R: Ratio> Solution<R> {
         self.policy.picks.is_empty()
     }
 
-    /// How far a `player`'s expected utility moves if some decisions take other options, unless the game
-    /// may then never end. The `changes` are each a state, a node and an option, in the order of their states.
-    pub fn loss(
+    /// How often a run comes to each of some decisions if they take other options, unless the game may then
+    /// never end. The `changes` are each a state, a node and any other option, in the order of their states.
+    pub fn visits_with(
         &mut self,
         explorer: &Explorer<R>,
-        (player, changes): (Player, &[(State, usize, usize)]),
+        changes: &[(State, usize, Option<u32>)],
         meter: &Meter,
-    ) -> Result<Option<f64>> {
-        let (graph, start) = (&explorer.graph, &explorer.starts[0]);
+    ) -> Result<Option<Vec<f64>>> {
+        let (graph, by_state) = (&explorer.graph, changes.chunk_by(|a, b| a.0 == b.0));
         let (verdicts, picks) = (self.policy.verdicts.clone(), self.policy.picks.len());
-        for own in changes.chunk_by(|left, right| left.0 == right.0) {
+        for own in by_state.clone() {
             let (state, first) = (own[0].0, self.policy.picks.len());
             let slots = self.policy.slots::<Shares<R>>(&self.problem(graph), state);
             self.policy.picks.extend(graph.step(state).nodes(0).map(|it| slots[it.slot].1 as u32));
-            own.iter().for_each(|(_, node, it)| self.policy.picks[first + node] = *it as u32);
+            let others = own.iter().filter_map(|(_, node, option)| Some((node, (*option)?)));
+            others.for_each(|(node, option)| self.policy.picks[first + node] = option);
             self.policy.verdicts[state as usize] = Verdict::Picked(first as u32);
         }
-        let induced = self.induce(graph, start.to, meter);
+        let visits = self.induce(graph, explorer.starts[0].to, meter).and_then(|induced| {
+            if induced.graph.trap(&induced.components).is_some() {
+                return Ok(None);
+            }
+            let reached = FxHashMap::from_iter(induced.states.iter().zip(induced.visits(meter)?));
+            let (mut all, mut flows) = (Vec::new(), Flows::default());
+            for own in by_state {
+                let (step, visits) = (graph.step(own[0].0), reached.get(&own[0].0).unwrap_or(&0.0));
+                let (kept, exits) =
+                    (self.policy.kept(own[0].0).expect("it is"), step.exits().len());
+                step.flow(&mut flows, |node| kept[node.slot - exits] as usize);
+                let chance = |node| flows.at(exits + node, 0).map_or(0.0, R::to_f64);
+                all.extend(own.iter().map(|(_, node, _)| visits * chance(node)));
+            }
+            Ok(Some(all))
+        });
         self.policy.verdicts = verdicts;
         self.policy.picks.truncate(picks);
-        let induced = induced?;
-        if induced.graph.trap(&induced.components).is_some() {
-            return Ok(None);
-        }
-        let share = player.index().min(self.utilities.width - 1);
-        let mut mean = self.utilities.to_f64(start.reward, share);
-        for (state, visits) in (0..).zip(induced.visits(meter)?) {
-            for Transition { reward, chance, .. } in induced.graph.row(state) {
-                mean += visits * chance.to_f64() * self.utilities.to_f64(reward, share);
-            }
-        }
-        Ok(Some((mean - self.value.share(share).to_f64()).abs()))
+        visits
     }
 
     /// Whether some policy can come to the same state twice.

@@ -154,7 +154,7 @@ impl<R: Ratio> Policy<R> {
 
     /// The picks of a state's nodes, if they are kept.
     #[inline]
-    fn kept(&self, state: State) -> Option<&[u32]> {
+    pub(crate) fn kept(&self, state: State) -> Option<&[u32]> {
         let Verdict::Picked(start) = self.verdicts[state as usize] else { return None };
         Some(&self.picks[start as usize..])
     }

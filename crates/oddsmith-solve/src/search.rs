@@ -45,6 +45,8 @@ pub struct Search {
     nodes: Vec<Node>,
     edges: usize,
     rewards: IndexMap<Reward, Gains, FxBuildHasher>,
+    /// The most players that any of those has a utility for.
+    width: usize,
     /// For each player, how the playouts for the decision at hand have varied.
     spreads: Vec<Spread>,
     moves: Moves<f64>,
@@ -157,9 +159,9 @@ impl Search {
             }
         }
         let reward = game.play_out(self.states.get(at).1)?;
-        let reward = Self::place(&mut self.rewards, game, reward)?;
+        let reward = Self::place((&mut self.rewards, &mut self.width), game, reward)?;
         let gains = self.rewards[reward as usize].clone();
-        add(&mut self.nodes[at as usize].own, &gains, 1.0);
+        add(&mut self.nodes[at as usize].own, &gains);
         self.revalue(at);
         Ok(gains)
     }
@@ -174,12 +176,12 @@ impl Search {
         if let Some(player) = self.nodes[at as usize].player {
             return Ok(self.select(at, player, stream));
         }
-        let Self { states, nodes, edges: count, rewards, moves, .. } = self;
+        let Self { states, nodes, edges: count, rewards, width, moves, .. } = self;
         moves.clear();
         let (mover, mut index) = (game.sample(states.get(at).1, moves)?, 0);
         for (next, reward) in moves.successors().zip(moves.rewards()) {
             let to = Self::number(states, nodes, next);
-            let reward = Self::place(rewards, game, reward)?;
+            let reward = Self::place((rewards, width), game, reward)?;
             let edges = &mut nodes[at as usize].edges;
             let is_same = |it: &Edge| (it.to, it.reward) == (to, reward);
             let known = (mover == Mover::Chance).then(|| edges.iter().position(is_same)).flatten();
@@ -193,14 +195,16 @@ impl Search {
     }
 
     fn place<G: Simulator>(
-        rewards: &mut IndexMap<Reward, Gains, FxBuildHasher>,
+        (rewards, width): (&mut IndexMap<Reward, Gains, FxBuildHasher>, &mut usize),
         game: &mut G,
         reward: Reward,
     ) -> Result<u32, G::Error> {
-        Ok(match rewards.get_index_of(&reward) {
-            Some(place) => place,
-            None => rewards.insert_full(reward, game.gains(reward)?).0,
-        } as u32)
+        if let Some(place) = rewards.get_index_of(&reward) {
+            return Ok(place as u32);
+        }
+        let gains = game.gains(reward)?;
+        *width = gains.len().max(*width);
+        Ok(rewards.insert_full(reward, gains).0 as u32)
     }
 
     /// The option with the highest upper bound, where ties fall at random. A few playouts say too little
@@ -210,10 +214,10 @@ impl Search {
         // A logarithm from the library could differ between machines.
         let logarithm = std::f64::consts::LN_2 * f64::from((visits + 2).ilog2());
         let reach = EXPLORATION * self.deviation(player) * logarithm.sqrt();
-        let share = visits / edges.len() as u64;
+        let even = visits / edges.len() as u64;
         let bound = |edge: &Edge| match &self.nodes[edge.to as usize] {
             Node { is_end: true, .. } => self.along(edge, player),
-            Node { visits, .. } if visits.saturating_pow(2) <= share => f64::INFINITY,
+            Node { visits, .. } if visits.saturating_pow(2) <= even => f64::INFINITY,
             Node { visits, .. } => self.along(edge, player) + reach / (*visits as f64).sqrt(),
         };
         let first = stream.below(edges.len() as u64) as usize;
@@ -224,8 +228,9 @@ impl Search {
     /// What taking an `edge` is worth to a `player`.
     #[inline]
     fn along(&self, edge: &Edge, player: Player) -> f64 {
-        let own = |gains: &Gains| gains.get(player.index()).copied().unwrap_or(0.0);
-        own(&self.rewards[edge.reward as usize]) + own(&self.nodes[edge.to as usize].value)
+        let Self { rewards, nodes, .. } = self;
+        share(&rewards[edge.reward as usize], player)
+            + share(&nodes[edge.to as usize].value, player)
     }
 
     fn deviation(&self, player: Player) -> f64 {
@@ -237,7 +242,7 @@ impl Search {
         while let Some((at, index)) = self.path.pop() {
             let edge = &mut self.nodes[at as usize].edges[index];
             edge.visits += 1;
-            add(&mut gains, &self.rewards[edge.reward as usize], 1.0);
+            add(&mut gains, &self.rewards[edge.reward as usize]);
             self.revalue(at);
         }
         self.spreads.resize(self.spreads.len().max(gains.len()), Spread::default());
@@ -252,21 +257,25 @@ impl Search {
     /// Counts a visit to a node, and works its value out afresh.
     fn revalue(&mut self, at: State) {
         let node = &self.nodes[at as usize];
-        let (mut sum, visits) = (node.own.clone(), node.visits + 1);
-        for edge in node.edges.iter().filter(|it| it.visits > 0) {
-            add(&mut sum, &self.rewards[edge.reward as usize], edge.visits as f64);
-            add(&mut sum, &self.nodes[edge.to as usize].value, edge.visits as f64);
-        }
-        sum.iter_mut().for_each(|it| *it /= visits as f64);
+        let mean = |player: Player| {
+            let sum = node.edges.iter().map(|it| it.visits as f64 * self.along(it, player));
+            (share(&node.own, player) + sum.sum::<f64>()) / (node.visits + 1) as f64
+        };
+        let value = (0..self.width as u8).map(Player).map(mean).collect();
         let node = &mut self.nodes[at as usize];
-        (node.value, node.visits) = (sum, visits);
+        (node.value, node.visits) = (value, node.visits + 1);
     }
 }
 
 #[inline]
-fn add(sum: &mut Gains, more: &[f64], times: f64) {
+fn share(gains: &[f64], player: Player) -> f64 {
+    gains.get(player.index()).copied().unwrap_or(0.0)
+}
+
+#[inline]
+fn add(sum: &mut Gains, more: &[f64]) {
     if sum.len() < more.len() {
         sum.resize(more.len(), 0.0);
     }
-    sum.iter_mut().zip(more).for_each(|(sum, more)| *sum += times * more);
+    sum.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
 }

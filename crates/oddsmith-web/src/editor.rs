@@ -48,6 +48,28 @@ pub fn vocabulary(text: &str) -> Result<Ts<Vocabulary>, JsError> {
     Ok(Vocabulary { variables, functions, builtins }.into_ts()?)
 }
 
+/// What sort of choices a program has.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum Nature {
+    /// None, or it has a mistake.
+    Chance,
+    /// Such as a search can make.
+    Open,
+    Secret,
+}
+
+/// That of a program.
+#[wasm_bindgen]
+pub fn nature(text: &str) -> Result<Ts<Nature>, JsError> {
+    let nature = match Program::parse(text) {
+        Ok(program) if program.suits_search() => Nature::Open,
+        Ok(program) if program.chooses() => Nature::Secret,
+        _ => Nature::Chance,
+    };
+    Ok(nature.into_ts()?)
+}
+
 /// A slider for each number that this program starts off with.
 #[wasm_bindgen]
 pub fn sliders(text: &str) -> Result<Ts<Sliders>, JsError> {

@@ -5,10 +5,15 @@ use std::ops::RangeInclusive;
 
 use oddsmith_dice::quantity;
 use oddsmith_dice::text::grouped;
+use oddsmith_lang::MOST_PLAYOUTS;
 use wasm_bindgen::JsError;
 
 pub(crate) fn seed(text: &str) -> Result<u64, JsError> {
     count("The seed", text, 0..=u64::MAX)
+}
+
+pub(crate) fn playouts(search: Option<u64>) -> Result<Option<u64>, JsError> {
+    search.map(|it| count("The playouts", &it.to_string(), 1..=MOST_PLAYOUTS)).transpose()
 }
 
 pub(crate) fn count(name: &str, text: &str, allowed: RangeInclusive<u64>) -> Result<u64, JsError> {

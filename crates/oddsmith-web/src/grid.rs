@@ -12,7 +12,7 @@ const LONGEST_LABEL: usize = 400;
 const CELL_BYTES: usize = 32;
 
 #[derive(Debug, Serialize, Tsify)]
-pub(crate) struct Grid {
+pub struct Grid {
     pub(crate) title: String,
     pub(crate) notes: Vec<String>,
     pub(crate) headings: Vec<String>,

@@ -2,27 +2,27 @@
 
 mod excerpt;
 mod gallery;
-mod message;
 mod request;
 mod rolls;
+mod strategy;
 
 use oddsmith_dice::Budget;
 use oddsmith_lang::{Answer, Program, Source};
-use oddsmith_report::{Format, Report, Style, View, choice_tables};
+use oddsmith_report::{Format, Report, Style, View};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 use crate::field;
-use crate::grid::Grid;
+use crate::message::Verdict;
 use crate::watch::Watch;
 use excerpt::Excerpt;
 use gallery::Gallery;
-use message::Verdict;
 use request::{FileFormat, Layout, Method, Question};
+use strategy::{Made, Strategy};
 
-/// More tables of choices than this would be read by nobody.
-const MOST_CHOICES: usize = 100;
+/// About how many cells of the odds' tables the usual room has.
+const CELLS: usize = 1500;
 
 /// All that the page shows of a program that has run.
 #[derive(Serialize, Tsify)]
@@ -33,11 +33,9 @@ pub struct OddsScene {
     gallery: Gallery,
     excerpt: Excerpt,
     /// The play that was found.
-    choices: Vec<Grid>,
+    strategy: Strategy,
     /// The first of the rolls.
     rolls: Vec<rolls::Roll>,
-    /// Whether it has a `choose`, so that a simulation would be no quicker.
-    chooses: bool,
     /// Whether the view is one that AnyDice exports.
     exportable: bool,
 }
@@ -46,8 +44,8 @@ pub struct OddsScene {
 #[wasm_bindgen]
 pub struct Calculation {
     source: Source,
-    chooses: bool,
     answer: Answer,
+    cards: Option<Made>,
     rolls: rolls::First,
 }
 
@@ -57,10 +55,8 @@ impl Calculation {
     #[wasm_bindgen(constructor)]
     pub fn new(question: &Ts<Question>) -> Result<Self, JsError> {
         let question = question.to_rust()?;
-        let (source, mut rolls) = (question.source(), rolls::First::default());
-        let program = Program::read(&source);
-        let chooses = program.as_ref().is_ok_and(Program::chooses);
-        let answer = match program {
+        let (source, mut rolls) = (question.script.source(), rolls::First::default());
+        let answer = match Program::read(&source) {
             Ok(program) => run(&program, question.method, &mut rolls)?,
             Err(mistake) => {
                 // An editor that is still empty has made none.
@@ -68,27 +64,28 @@ impl Calculation {
                 Answer { failure, ..Answer::default() }
             }
         };
-        Ok(Self { source, chooses, answer, rolls })
+        Ok(Self { source, answer, cards: None, rolls })
     }
 
-    /// The messages, the pictures for a place of this `width`, and about so many `cells` of the tables.
+    /// The messages, the pictures for a place of this `width`, and the tables in so many times the usual `room`.
     pub fn scene(
-        &self,
+        &mut self,
         layout: &Ts<Layout>,
         width: u32,
-        cells: usize,
+        room: usize,
     ) -> Result<Ts<OddsScene>, JsError> {
-        let (style, watch) = (layout.to_rust()?.style()?, Watch::for_showing());
+        let (layout, watch) = (layout.to_rust()?, Watch::for_showing());
+        let (style, choices) = (layout.style()?, (&self.answer.choices[..], &layout.by[..]));
+        let cards = Made::new(self.cards.take(), choices, room, &watch);
+        let strategy = self.cards.insert(cards).strategy(width);
         let report = self.report(&style, &watch);
-        let choices = choice_tables(&self.answer.choices).take(MOST_CHOICES);
         let scene = OddsScene {
             verdict: Verdict::new(&self.answer, &self.source),
             finished: report.outputs.len() + self.rolls.made,
             gallery: Gallery::new(report, width),
-            excerpt: Excerpt::new(report.tables(), cells),
-            choices: choices.map(|table| Grid::whole(&table)).collect(),
+            excerpt: Excerpt::new(report.tables(), CELLS * room),
+            strategy,
             rolls: self.rolls.listed.clone(),
-            chooses: self.chooses,
             exportable: style.view != View::Mean,
         };
         Ok(scene.into_ts()?)
@@ -96,10 +93,12 @@ impl Calculation {
 
     /// The file that the command line would write.
     pub fn file(&self, layout: &Ts<Layout>, format: &Ts<FileFormat>) -> Result<String, JsError> {
-        let (style, format) = (layout.to_rust()?.style()?, format.to_rust()?);
-        let (watch, mut file) = (Watch::for_showing(), Vec::new());
-        let choices = (format == FileFormat::ChoicesCsv).then_some(&self.answer.choices[..]);
-        let report = Report { choices, ..self.report(&style, &watch) };
+        let (layout, format) = (layout.to_rust()?, format.to_rust()?);
+        let (style, watch, mut file) = (layout.style()?, Watch::for_showing(), Vec::new());
+        let choices = matches!(format, FileFormat::ChoicesCsv | FileFormat::ChoicesSvg)
+            .then(|| strategy::going_by(&self.answer.choices, &layout.by, &watch))
+            .transpose()?;
+        let report = Report { choices: choices.as_deref(), ..self.report(&style, &watch) };
         match format {
             FileFormat::AnydiceCsv => report.write_anydice_csv(&mut file),
             _ => report.write(Format::from(format).into(), &mut file),
@@ -114,14 +113,17 @@ impl Calculation {
 }
 
 fn run(program: &Program, method: Method, rolls: &mut rolls::First) -> Result<Answer, JsError> {
-    use oddsmith_lang::Method::{Exact, Rounded, Simulated};
+    use oddsmith_lang::Method::{Exact, Rounded, Searched, Simulated};
 
     let watch = &Watch::start();
     let (method, compare_with) = match method {
         Method::Rounded => (Rounded, None),
         Method::Exact => (Exact, None),
-        Method::Simulated { rolls, seed, compare } => {
-            (Simulated { rolls, seed: field::seed(&seed)? }, compare.then_some(Rounded))
+        Method::Simulated { rolls, seed, compare, search } => {
+            let seed = field::seed(&seed)?;
+            let searched = |playouts| Searched { rolls, seed, playouts };
+            let method = field::playouts(search)?.map_or(Simulated { rolls, seed }, searched);
+            (method, compare.then_some(Rounded))
         }
         Method::Rolled { times, seed } => {
             return Ok(program.roll(times, field::seed(&seed)?, watch, &mut |roll| {

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use oddsmith_lang::{MOST_SOURCE_BYTES, Notation};
 
 /// What the playground keeps there besides. None of it changes the odds.
-const PLAYGROUND_KEYS: [&str; 13] = [
+const PLAYGROUND_KEYS: [&str; 18] = [
     "name",
     "view",
     "transpose",
@@ -18,6 +18,11 @@ const PLAYGROUND_KEYS: [&str; 13] = [
     "xLabel",
     "digits",
     "range",
+    "by",
+    "search",
+    "label",
+    "seats",
+    "watch",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

@@ -64,11 +64,7 @@ impl Play {
     pub(crate) fn run(self) -> Result<(), Failure> {
         let source = self.source.read(None)?;
         let program = source.parse()?;
-        let seating = match self.seats {
-            _ if self.watch => Seating::Watching,
-            none if none.is_empty() => Seating::First,
-            seats => Seating::Named(seats),
-        };
+        let seating = Seating::new(self.seats, self.watch);
         let (seed, search) = (self.seed.or_random()?, self.search.playouts);
         let setup = Setup { label: self.label, seating, seed, search };
         let is_json = self.format == FormatName::Json;
@@ -85,7 +81,8 @@ impl Play {
         if is_json {
             write!(io::stdout(), "{}", table.json(&setup))?;
         }
-        if !self.seed.is_given() && !matches!(status, Err(Failure::ClosedPipe)) {
+        if table.has_begun() && !self.seed.is_given() && !matches!(status, Err(Failure::ClosedPipe))
+        {
             crate::tell("note", &format!("to play this game again, add --seed {seed}"));
         }
         status

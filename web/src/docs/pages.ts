@@ -7,6 +7,7 @@ export const PAGES: Record<string, string> = {
   fractions: "Chances and fractions",
   choices: "Choices",
   secrets: "Secrets and players",
+  play: "Playing, cards and search",
   sweeps: "Sweeps",
   tabletops: "Tabletops",
   odds: "Views and methods",

@@ -1,6 +1,6 @@
 // What the editor asks of Rust. It runs on the page's own thread, as a worker may be busy for hours.
 
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 
 import init, * as rust from "../../wasm/oddsmith_web";
 import { loadModule } from "../engine/module";
@@ -18,6 +18,17 @@ export function useLanguage(isAvailable: boolean): boolean {
     void init({ module_or_path: loadModule() }).then(() => setReady((isLoaded = true)));
   }, [isAvailable]);
   return isReady;
+}
+
+/** What sort of choices a program has. There is no telling until it `hasLanguage`. */
+export function useNature(
+  { text }: { text: string },
+  hasLanguage: boolean,
+): rust.Nature | undefined {
+  return useMemo(
+    () => (hasLanguage && text.length <= LONGEST ? rust.nature(text) : undefined),
+    [text, hasLanguage],
+  );
 }
 
 export function vocabulary(text: string): rust.Vocabulary | undefined {

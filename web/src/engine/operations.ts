@@ -20,15 +20,35 @@ export interface Rolled {
   isStopped: boolean;
 }
 
-/** What was made last and what it was made of, as the next request mostly needs it again. */
-let kept: { recipe: string; made: rust.Calculation | rust.Yahtzee } | undefined;
+type Made = rust.Calculation | rust.Table | rust.Yahtzee;
 
-export function showOdds(run: Run, layout: rust.Layout, width: number, cells: number) {
-  return calculate(run).scene(layout, width, cells);
+/** A written game from its start. Each answer is the index of an option. */
+export interface Sitting {
+  setup: rust.PlaySetup;
+  answers: number[];
+}
+
+/** What was made last and what it was made of, as the next request mostly needs it again. */
+let kept: { recipe: string; made: Made } | undefined;
+
+export function showOdds(run: Run, layout: rust.Layout, width: number, room: number) {
+  return calculate(run).scene(layout, width, room);
 }
 
 export function saveOdds(run: Run, layout: rust.Layout, format: rust.FileFormat) {
   return calculate(run).file(layout, format);
+}
+
+export function showGame({ setup, answers }: Sitting, step: rust.Step) {
+  return table(setup).scene(Uint32Array.from(answers), step);
+}
+
+export function rankOptions({ setup, answers }: Sitting) {
+  return table(setup).hint(Uint32Array.from(answers));
+}
+
+export function readAnswer({ setup, answers }: Sitting, line: string) {
+  return table(setup).read(Uint32Array.from(answers), line);
 }
 
 export function guessMenu() {
@@ -67,7 +87,11 @@ function calculate(run: Run): rust.Calculation {
   return reuse(run, () => new rust.Calculation(run.question));
 }
 
-function reuse<Made extends rust.Calculation | rust.Yahtzee>(inputs: unknown, make: () => Made) {
+function table(setup: rust.PlaySetup): rust.Table {
+  return reuse(setup, () => new rust.Table(setup));
+}
+
+function reuse<Kind extends Made>(inputs: unknown, make: () => Kind) {
   const recipe = JSON.stringify(inputs);
   if (kept?.recipe !== recipe) {
     // Freed first, or it would count against the next one's memory.
@@ -75,5 +99,5 @@ function reuse<Made extends rust.Calculation | rust.Yahtzee>(inputs: unknown, ma
     kept = undefined;
     kept = { recipe, made: make() };
   }
-  return kept.made as Made;
+  return kept.made as Kind;
 }

@@ -1,7 +1,6 @@
-import { useLayoutEffect } from "preact/hooks";
-
 import type { GuessScene } from "../../wasm/oddsmith_web";
 import { useFocus } from "../widgets/useFocus";
+import { useKeys } from "../widgets/useKeys";
 import { useReveal } from "../widgets/useReveal";
 import { Prose } from "./Prose";
 
@@ -19,18 +18,7 @@ export function GuessBoard({ scene, refusal, onReply }: Props) {
   const turn = useReveal<HTMLDivElement>(scene);
   const { guess, clues, disputed, found } = scene;
 
-  // A plain effect runs after painting, and would miss a key pressed in between.
-  useLayoutEffect(() => {
-    const listen = (event: KeyboardEvent) => {
-      const key = event.key.toLowerCase();
-      const isTyping = event.target instanceof Element && event.target.matches("input, select");
-      const isChord = event.ctrlKey || event.metaKey || event.altKey;
-      if (isTyping || isChord || event.repeat || board.current?.closest("[hidden]")) return;
-      if (key in ANSWERS || key === UNDO) onReply(key);
-    };
-    addEventListener("keydown", listen);
-    return () => removeEventListener("keydown", listen);
-  }, [board, onReply]);
+  useKeys(board, (key) => (key in ANSWERS || key === UNDO) && onReply(key));
 
   return (
     <section ref={board} class="card board guess" aria-label="Game" tabIndex={-1}>

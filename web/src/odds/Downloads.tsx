@@ -23,6 +23,7 @@ const KINDS: Kind[] = [
   { label: "Markdown", format: "markdown", extension: "md", type: "text/markdown" },
   { label: "AnyDice CSV", format: "anydice-csv", extension: "csv", type: "text/csv" },
   { label: "Best play", format: "choices-csv", extension: "csv", type: "text/csv" },
+  { label: "Cards", format: "choices-svg", extension: "png", type: "image/png" },
 ];
 const TOO_LARGE = "this is too large for a PNG. The SVG has no limit.";
 
@@ -33,7 +34,7 @@ export function Downloads({ engine, shown, name }: { engine: Engine; shown: Show
   const isOffered = ({ format }: Kind) =>
     format === "anydice-csv"
       ? scene.exportable
-      : format !== "choices-csv" || scene.choices.length > 0;
+      : !format.startsWith("choices") || scene.strategy.sheets.length > 0;
 
   async function download({ format, extension, type }: Kind) {
     const ending = await engine.request("saveOdds", run, layout, format);
@@ -64,7 +65,7 @@ export function Downloads({ engine, shown, name }: { engine: Engine; shown: Show
 
 /** What a file holds, in words for its name. */
 function contents({ run, layout, scene }: Shown, format: FileFormat): string[] {
-  if (format === "choices-csv") return ["best play"];
+  if (format.startsWith("choices")) return ["best play"];
   const { kind } = run.question.method;
   return [
     layout.view === "normal" ? "odds" : layout.view,

@@ -10,7 +10,9 @@ interface Props {
 
 /** The command line's options that are needed less often. */
 export function Options({ program, onChange, onType }: Props) {
-  const field = (key: "set" | "title" | "xLabel" | "digits" | "range" | "seed") => ({
+  const field = (
+    key: "set" | "title" | "xLabel" | "digits" | "range" | "by" | "label" | "seed",
+  ) => ({
     value: program[key],
     onChange: (value: string) => onType({ [key]: value }),
   });
@@ -31,6 +33,11 @@ export function Options({ program, onChange, onType }: Props) {
         <TextField label="Axis label" {...field("xLabel")} />
         <TextField label="Decimal places" placeholder="as needed" {...field("digits")} />
         <TextField label="Range" placeholder="such as 8..13" {...field("range")} />
+        {program.view === "play" ? (
+          <TextField label="Output to play" placeholder="the first" {...field("label")} />
+        ) : (
+          <TextField label="Cards by" placeholder="such as ME, UP" {...field("by")} />
+        )}
         {isRandom(program) && <TextField label="Seed" {...field("seed")} />}
       </div>
     </details>

@@ -1,9 +1,11 @@
 import { useMemo } from "preact/hooks";
 
-import type { Excerpt, Grid, Message } from "../../wasm/oddsmith_web";
+import type { Excerpt, Message } from "../../wasm/oddsmith_web";
 import type { Engine } from "../engine/Engine";
 import { DataTable } from "../widgets/DataTable";
 import { Figure } from "../widgets/Figure";
+import { More } from "../widgets/More";
+import { BestPlay } from "./BestPlay";
 import { Downloads } from "./Downloads";
 import { Rolls } from "./Rolls";
 import type { Shown } from "./useOdds";
@@ -17,7 +19,7 @@ interface Props {
 }
 
 export function Results({ engine, shown, name, onShowMore }: Props) {
-  const { finished, rolls, gallery, excerpt, choices, verdict } = shown.scene;
+  const { finished, rolls, gallery, excerpt, strategy, verdict } = shown.scene;
   // Thousands of cells needn't be compared again at every key press.
   const tables = useMemo(() => <Tables excerpt={excerpt} />, [excerpt]);
   if (finished === 0) return <p class="vacant">The odds appear here as you type.</p>;
@@ -31,17 +33,9 @@ export function Results({ engine, shown, name, onShowMore }: Props) {
       ))}
       {gallery.note && <p class="note">{gallery.note}</p>}
       <Downloads engine={engine} shown={shown} name={name} />
-      <BestPlay choices={choices} />
+      <BestPlay strategy={strategy} onShowMore={onShowMore} />
       {tables}
-      {excerpt.hasMore && (
-        <p class="more">
-          {onShowMore ? (
-            <button onClick={onShowMore}>Show more rows</button>
-          ) : (
-            "There are more rows than a page can hold. The CSV has them all."
-          )}
-        </p>
-      )}
+      {excerpt.hasMore && <More what="rows" onClick={onShowMore} />}
       <Explanations explanations={verdict.explanations} />
     </>
   );
@@ -56,20 +50,6 @@ function Tables({ excerpt: { tables, refusal } }: { excerpt: Excerpt }) {
         <DataTable key={index} grid={grid} />
       ))}
     </div>
-  );
-}
-
-function BestPlay({ choices }: { choices: Grid[] }) {
-  if (choices.length === 0) return null;
-  return (
-    <details class="best-play" open>
-      <summary>The best play</summary>
-      <div class="tables">
-        {choices.map((grid, index) => (
-          <DataTable key={index} grid={grid} />
-        ))}
-      </div>
-    </details>
   );
 }
 

@@ -1,4 +1,4 @@
-import type { OddsScene } from "../../wasm/oddsmith_web";
+import type { OddsScene, PlayScene } from "../../wasm/oddsmith_web";
 import { counted } from "../counts";
 import type { Activity, Ending } from "../engine/Engine";
 
@@ -10,21 +10,21 @@ const TROUBLES = {
 
 interface Props {
   activity: Activity | undefined;
-  ending: Ending<OddsScene> | undefined;
+  ending: Ending<OddsScene | PlayScene> | undefined;
   /** Whether the odds on show are those of an earlier program. */
   isOutdated: boolean;
   onStop: () => void;
   onRunAgain: () => void;
-  onSimulate?: () => void;
+  /** A quicker way, if there is one. */
+  instead?: { label: string; onClick: () => void };
 }
 
 /** How the work is going, and what can be done about it. */
-export function Status({ activity, ending, isOutdated, onStop, onRunAgain, onSimulate }: Props) {
+export function Status({ activity, ending, isOutdated, onStop, onRunAgain, instead }: Props) {
   const scene = ending?.kind === "done" ? ending.result : undefined;
   const how = scene?.verdict.ending ?? ending?.kind ?? "finished";
   const isHalted = how === "stopped" || how === "failed";
-  const isHeavy =
-    activity !== undefined || ((how === "stopped" || how === "too-large") && !scene?.chooses);
+  const isHeavy = activity !== undefined || how === "stopped" || how === "too-large";
   return (
     <div class={activity || how !== "finished" ? "status" : "unseen"}>
       <p role="status">
@@ -38,19 +38,22 @@ export function Status({ activity, ending, isOutdated, onStop, onRunAgain, onSim
       {(activity ?? isHalted) && (
         <button onClick={activity ? onStop : onRunAgain}>{activity ? "Stop" : "Run again"}</button>
       )}
-      {isHeavy && onSimulate && (
-        <button class="primary" onClick={onSimulate}>
-          Simulate instead
+      {isHeavy && instead && (
+        <button class="primary" onClick={instead.onClick}>
+          {instead.label}
         </button>
       )}
     </div>
   );
 }
 
-function outcome(ending: Ending<OddsScene>): string {
+function outcome(ending: Ending<OddsScene | PlayScene>): string {
   if (ending.kind === "failed") return ending.reason;
   if (ending.kind !== "done") return TROUBLES.stopped;
-  const { verdict, finished } = ending.result;
+  const { verdict } = ending.result;
+  if (!("finished" in ending.result))
+    return verdict.ending === "finished" ? "" : TROUBLES[verdict.ending];
+  const { finished } = ending.result;
   const outputs = counted(finished, "output");
   if (verdict.ending === "finished") return `Showing ${outputs}.`;
   return TROUBLES[verdict.ending] + (finished > 0 ? ` It got as far as ${outputs}.` : "");

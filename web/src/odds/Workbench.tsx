@@ -1,9 +1,11 @@
 import { useMemo, useState } from "preact/hooks";
 
 import { Editor } from "../editor/Editor";
-import { useLanguage } from "../editor/language";
+import { useLanguage, useNature } from "../editor/language";
 import { Sliders } from "../editor/Sliders";
 import { useEngine } from "../engine/useEngine";
+import { Board } from "../play/Board";
+import { usePlay } from "../play/usePlay";
 import { ExampleMenu } from "../programs/ExampleMenu";
 import { nameOf } from "../programs/names";
 import { Notices } from "../programs/Notices";
@@ -16,17 +18,24 @@ import { CribSheet } from "./CribSheet";
 import { Options } from "./Options";
 import { Results } from "./Results";
 import { Settings } from "./Settings";
+import { shortcut } from "./shortcut";
 import { Status } from "./Status";
 import { useOdds } from "./useOdds";
 
-/** The open program, and its odds beside it. */
+/** The open program, and its odds or its game beside it. */
 export function Workbench({ workspace, open }: { workspace: Workspace; open: OpenProgram }) {
   const { id, program } = open;
   const [engine, activity] = useEngine();
   const [results, width] = useWidth<HTMLDivElement>();
   const [isTyping, setTyping] = useState(false);
-  const { latest, shown, isBehind, runAgain, showMore } = useOdds(engine, program, width, isTyping);
+  const isPlay = program.view === "play";
+  const odds = useOdds(engine, program, isPlay ? 0 : width, isTyping);
+  const play = usePlay(program, isTyping);
+  const { shown, showMore } = odds;
+  const { latest, isBehind, runAgain } = isPlay ? play : odds;
+  const work = isPlay ? play.activity : activity;
   const hasLanguage = useLanguage(latest?.ending.kind === "done");
+  const nature = useNature(program, hasLanguage);
 
   const changing = (isTyped: boolean) => (part: Partial<Program>) => {
     setTyping(isTyped);
@@ -35,19 +44,18 @@ export function Workbench({ workspace, open }: { workspace: Workspace; open: Ope
   const [type, change] = [changing(true), changing(false)];
 
   // What was said of the last program stands through a short run of the next, but not a long one.
-  const isSuperseded = isBehind && activity !== undefined;
+  const isSuperseded = isBehind && work !== undefined;
   const isOutdated =
-    isSuperseded || shown?.run !== latest?.asked.run || shown?.layout !== latest?.asked.layout;
-  const verdict = useMemo(
-    () =>
-      latest?.ending.kind === "done" && !isSuperseded
-        ? { text: latest.asked.run.question.text, messages: latest.ending.result.verdict.messages }
-        : undefined,
-    [latest, isSuperseded],
-  );
+    isSuperseded ||
+    shown?.run !== odds.latest?.asked.run ||
+    shown?.layout !== odds.latest?.asked.layout;
+  const verdict = useMemo(() => {
+    if (latest?.ending.kind !== "done" || isSuperseded) return undefined;
+    const { script } = "asked" in latest ? latest.asked.run.question : latest.sitting.setup;
+    return { text: script.text, messages: latest.ending.result.verdict.messages };
+  }, [latest, isSuperseded]);
   const isOurs = program.notation === "oddsmith";
-  const isExactWork =
-    program.view !== "roll" && (program.method !== "simulated" || program.compare);
+  const quicker = shortcut(program, nature);
 
   return (
     <div class="workbench">
@@ -86,18 +94,24 @@ export function Workbench({ workspace, open }: { workspace: Workspace; open: Ope
         </div>
       </div>
       <section class="card results" aria-label="Results" tabIndex={-1} data-settled={!isBehind}>
-        <Settings settings={program} onChange={change} />
-        <Status
-          activity={activity}
-          ending={latest?.ending}
-          isOutdated={isOutdated && (shown?.scene.finished ?? 0) > 0}
-          onStop={() => engine.stop()}
-          onRunAgain={runAgain}
-          onSimulate={
-            isExactWork ? () => change({ method: "simulated", compare: false }) : undefined
-          }
+        <Settings
+          settings={program}
+          isSearchable={nature === "open"}
+          seats={play.scene?.seats ?? []}
+          onChange={change}
         />
-        <div ref={results} class="odds" inert={isOutdated && shown !== undefined}>
+        <Status
+          activity={work}
+          ending={latest?.ending}
+          isOutdated={!isPlay && isOutdated && (shown?.scene.finished ?? 0) > 0}
+          onStop={isPlay ? play.stop : () => engine.stop()}
+          onRunAgain={runAgain}
+          instead={quicker && { label: quicker.label, onClick: () => change(quicker.settings) }}
+        />
+        {isPlay && play.scene && (
+          <Board play={play} scene={play.scene} isVisit={open.state === "unsaved"} />
+        )}
+        <div ref={results} class="odds" hidden={isPlay} inert={isOutdated && shown !== undefined}>
           {shown && (
             <Results engine={engine} shown={shown} name={nameOf(open)} onShowMore={showMore} />
           )}

@@ -1,36 +1,33 @@
 // Keeps the results in step with the program.
 
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 
 import type { Layout, OddsScene } from "../../wasm/oddsmith_web";
 import type { Ending, Engine } from "../engine/Engine";
 import type { Run } from "../engine/operations";
 import type { Program } from "../programs/program";
-import { layoutOf, questionOf } from "./question";
+import { layoutOf, PAUSE, questionOf, useStable } from "./question";
 
-/** A pause in typing this long, in milliseconds, runs the program. */
-const PAUSE = 200;
-/** How many cells of tables are shown at first, and at most. */
-const FIRST_CELLS = 1500;
-const MOST_CELLS = 24_000;
+/** At most how many times the usual room the tables get. */
+const MOST_ROOM = 16;
 
 export interface Asked {
   run: Run;
   layout: Layout;
-  cells: number;
+  room: number;
 }
 
 export interface Shown extends Asked {
   scene: OddsScene;
 }
 
-/** The pictures are drawn for this `width`. While the user `isTyping`, a change waits for a pause. */
+/** The pictures are drawn for this `width`, and without one nothing is asked. While the user `isTyping`, a change waits for a pause. */
 export function useOdds(engine: Engine, program: Program, width: number, isTyping: boolean) {
   const [question, layout] = [useStable(questionOf(program)), useStable(layoutOf(program))];
   const [asked, setAsked] = useState<Asked>({
     run: { question, number: 0 },
     layout,
-    cells: FIRST_CELLS,
+    room: 1,
   });
   const [latest, setLatest] = useState<{
     asked: Asked;
@@ -48,7 +45,7 @@ export function useOdds(engine: Engine, program: Program, width: number, isTypin
       const isNew = question !== asked.run.question;
       if (isNew) await engine.abandon();
       const run = isNew ? { question, number: asked.run.number + 1 } : asked.run;
-      if (isWanted) setAsked({ run, layout, cells: isNew ? FIRST_CELLS : asked.cells });
+      if (isWanted) setAsked({ run, layout, room: isNew ? 1 : asked.room });
     }
     const timer = setTimeout(() => void ask(), isTyping ? PAUSE : 0);
     return () => {
@@ -60,7 +57,7 @@ export function useOdds(engine: Engine, program: Program, width: number, isTypin
   useEffect(() => {
     if (width === 0) return;
     let isAwaited = true;
-    void engine.request("showOdds", asked.run, asked.layout, width, asked.cells).then((ending) => {
+    void engine.request("showOdds", asked.run, asked.layout, width, asked.room).then((ending) => {
       if (!isAwaited || ending.kind === "abandoned") return;
       setLatest({ asked, width, ending });
       if (ending.kind !== "done") return;
@@ -71,7 +68,7 @@ export function useOdds(engine: Engine, program: Program, width: number, isTypin
     return () => void (isAwaited = false);
   }, [engine, asked, width]);
 
-  const { run, cells } = asked;
+  const { run, room } = asked;
   return {
     /** How the last request ended. */
     latest,
@@ -80,12 +77,6 @@ export function useOdds(engine: Engine, program: Program, width: number, isTypin
     /** Whether the program or the page has moved on since `latest`. */
     isBehind: !isAsked || latest?.asked !== asked || latest.width !== width,
     runAgain: () => setAsked({ ...asked, run: { ...run, number: run.number + 1 } }),
-    showMore: cells < MOST_CELLS ? () => setAsked({ ...asked, cells: 2 * cells }) : undefined,
+    showMore: room < MOST_ROOM ? () => setAsked({ ...asked, room: 2 * room }) : undefined,
   };
-}
-
-/** The same object for as long as it holds the same. */
-function useStable<Value>(value: Value): Value {
-  const json = JSON.stringify(value);
-  return useMemo(() => JSON.parse(json) as Value, [json]);
 }

@@ -12,7 +12,8 @@ export const VIEWS = {
   summary: "Summary",
   mean: "Mean",
   roll: "Roll",
-} satisfies Record<Layout["view"] | "roll", string>;
+  play: "Play",
+} satisfies Record<Layout["view"] | "roll" | "play", string>;
 
 export const NOTATIONS: Record<Notation, string> = {
   oddsmith: "oddsmith",
@@ -30,11 +31,23 @@ export const TEXT_FIELDS = [
   "xLabel",
   "digits",
   "range",
+  "by",
+  "label",
+  "seats",
 ];
-export const OTHER_FIELDS = ["transpose", "exact", "compare", "rolls", "lastRolls", "times"];
+export const OTHER_FIELDS = [
+  "transpose",
+  "exact",
+  "compare",
+  "rolls",
+  "lastRolls",
+  "times",
+  "search",
+  "watch",
+];
 
 /** What its author has typed, and would be sorry to lose. */
-const WORK = { text: "", set: "", title: "", xLabel: "", digits: "", range: "" };
+const WORK = { text: "", set: "", title: "", xLabel: "", digits: "", range: "", by: "", label: "" };
 
 /** The ways to look at it, which a click brings back. */
 export interface Settings {
@@ -46,6 +59,11 @@ export interface Settings {
   compare: boolean;
   /** How often the Roll view rolls. */
   times: number;
+  /** With how many playouts a game's choices are searched, or 0 for the best play. */
+  search: number;
+  /** Whose choices the Play view asks for, with semicolons between, unless it is only watched. */
+  seats: string;
+  watch: boolean;
   /** Blank until one is needed. */
   seed: string;
 }
@@ -64,6 +82,9 @@ export function plainProgram(text: string): Program {
     rolls: 100_000,
     compare: false,
     times: 1,
+    search: 0,
+    seats: "",
+    watch: false,
     seed: "",
   };
 }
@@ -103,6 +124,7 @@ export function programFields(program: Program): Record<string, string | number 
 export function programFrom(json: unknown): Program {
   const fields = json as Record<string, unknown>;
   const { view, notation, transpose, compare, times, exact, rolls, lastRolls, seed } = fields;
+  const { search, seats, watch } = fields;
   if (typeof fields.program !== "string") throw new TypeError("there is no program");
 
   const program = plainProgram(fields.program);
@@ -113,9 +135,12 @@ export function programFrom(json: unknown): Program {
   const settings: Partial<Program> = {
     transpose: transpose === true,
     compare: compare === true,
+    watch: watch === true,
     ...(isKey(view, VIEWS) && { view }),
     ...(isKey(notation, NOTATIONS) && { notation }),
     ...(isCount(times) && { times }),
+    ...(isCount(search) && { search }),
+    ...(typeof seats === "string" && { seats }),
     ...(exact === true && { method: "exact" }),
     ...(isCount(lastRolls) && { rolls: lastRolls }),
     ...(typeof seed === "string" && isCount(rolls) && { method: "simulated", rolls }),
@@ -125,7 +150,7 @@ export function programFrom(json: unknown): Program {
 
 /** Whether its seed matters. */
 export function isRandom({ view, method }: Settings): boolean {
-  return view === "roll" || method === "simulated";
+  return view === "roll" || view === "play" || method === "simulated";
 }
 
 function workKeys() {

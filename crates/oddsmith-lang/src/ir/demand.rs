@@ -114,9 +114,7 @@ impl Demand {
     #[inline]
     pub(crate) fn simplify(self, value: &mut Value, order: Order) {
         match (value, self.members) {
-            (Value::Number(number @ FIRST_NUMBER..), _) if self.low <= self.high => {
-                *number = self.low.max(*number).min(self.high)
-            }
+            (Value::Number(number), _) => *number = self.clamp(*number),
             (Value::Sequence(members), Members::First(count)) if members.len() > count => {
                 Arc::make_mut(members).truncate(count);
             }
@@ -132,6 +130,13 @@ impl Demand {
             }
             _ => {}
         }
+    }
+
+    /// The same for a number.
+    #[inline]
+    pub(crate) fn clamp(self, number: i64) -> i64 {
+        let is_bounded = number >= FIRST_NUMBER && self.low <= self.high;
+        if is_bounded { number.clamp(self.low, self.high) } else { number }
     }
 }
 

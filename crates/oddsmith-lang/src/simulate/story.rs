@@ -17,7 +17,7 @@ use crate::limits::MOST_HAPPENINGS;
 use crate::solve::BestPlay;
 
 /// The names of the two sides of a game without `players`.
-const SIDES: [&str; 2] = ["first", "second"];
+pub(crate) const SIDES: [&str; 2] = ["first", "second"];
 
 /// Which game to play, and how.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -45,6 +45,15 @@ pub enum Seating {
 }
 
 impl Seating {
+    /// For these `seats`, or the first if there are none, unless people only watch.
+    pub fn new(seats: Vec<String>, is_watched: bool) -> Self {
+        match is_watched {
+            true => Self::Watching,
+            false if seats.is_empty() => Self::First,
+            false => Self::Named(seats),
+        }
+    }
+
     /// How many seats people have.
     pub fn people(&self) -> usize {
         match self {

@@ -49,6 +49,8 @@ pub(crate) struct Tree {
     pub(crate) rolls: bool,
     /// Whether it or any function has `secret`.
     pub(crate) has_secrets: bool,
+    /// Whether any choice is `to minimise`.
+    pub(crate) minimises: bool,
     /// Whether it has no `output`, so that each expression is one.
     pub(crate) is_bare: bool,
     pub(crate) dialect: Dialect,

@@ -188,7 +188,10 @@ fn the_play_does_not_depend_on_the_threads() {
         include_str!("../../../../bench/games/solitaire_short.dice").replace("{1..13}", "{6..13}");
     let on = |threads| parse(&source).odds(with_choices(Method::Rounded), &Unlimited { threads });
     let (one, two) = (on(1), on(2));
-    assert_eq!((&one.outputs, &one.choices), (&two.outputs, &two.choices));
+    assert_eq!(one.outputs, two.outputs);
+    assert!(
+        one.choices.iter().map(|it| &it.situations).eq(two.choices.iter().map(|it| &it.situations))
+    );
     assert_eq!(one.outputs, solved(&source, Method::Rounded).outputs);
 }
 

@@ -21,6 +21,7 @@ mod outcomes;
 mod parameters;
 mod pieces;
 mod plans;
+mod play;
 mod properties;
 mod rolling;
 mod runs;

@@ -1,7 +1,5 @@
 //! The whole play of one choice, by the variables that it turns on.
 
-mod column;
-
 use std::cmp::Reverse;
 
 use indexmap::IndexMap;
@@ -10,13 +8,11 @@ use oddsmith_dice::text::{counted, grouped};
 use oddsmith_dice::{Budget, Meter, Stop};
 use rustc_hash::FxHashMap;
 
-pub(super) use self::column::Column;
-use super::{Grid, Sheet, by, each_situation, fold, past, place, tables};
+use super::column::Column;
+use super::projection::project;
+use super::{each_situation, past, place, tables, variables};
 use crate::cell::{decimal, places_for};
-use crate::{Cell, Table};
 
-/// The most rows of a card that is to be read.
-const MOST_ROWS: usize = 100;
 /// The most things that a player has seen for each to get a column.
 const MOST_SEEN_APART: usize = 4;
 
@@ -46,7 +42,7 @@ impl Card {
         }
         // Something without a name matters too, or a tie is broken in two ways.
         let names = card.variables.into_iter().filter(|it| it.values.len() > 1).map(|it| it.name);
-        let mut card = Self::gather(&[&by::project(calls, names.collect(), budget)?], budget)?;
+        let mut card = Self::gather(&[&project(calls, names.collect(), budget)?], budget)?;
         card.is_arranged = false;
         card.drop_needless(meter).and(Ok(Some(card)))
     }
@@ -59,7 +55,7 @@ impl Card {
                 let entry = columns.entry(name.clone());
                 (entry.index(), entry.or_insert_with(|| Column::new(name))).0
             };
-            let places = Vec::from_iter(by::names(call).map(place));
+            let places = Vec::from_iter(variables::names(call).map(place));
             each_situation(call, budget, |advice| {
                 let values = advice.values.iter().chain(call.arguments.iter().map(|it| &it.1));
                 places.iter().zip(values).for_each(|(at, it)| columns[*at].set(marks.len(), it));
@@ -99,47 +95,16 @@ impl Card {
     /// Of two that say the same, it keeps the one that is easier to read, and then the earlier.
     fn drop_needless(&mut self, meter: &Meter) -> Result<(), Stop> {
         self.variables.retain(|it| it.values.len() > 1);
-        for is_plain in [false, true] {
-            for index in (0..self.variables.len()).rev() {
-                if self.variables[index].is_plain() == is_plain
-                    && self.is_decided_without(Some(index), meter)?
-                {
-                    self.variables.remove(index);
-                }
+        let names = self.variables.iter().rev().map(|it| (Reverse(it.length()), it.name.clone()));
+        let mut names = Vec::from_iter(names);
+        names.sort_by_key(|(length, _)| *length);
+        for (_, name) in names {
+            let index = self.variables.iter().position(|it| it.name == name);
+            if self.is_decided_without(index, meter)? {
+                self.variables.retain(|it| it.name != name);
             }
         }
         Ok(())
-    }
-
-    /// A grid if it suits one, or else rows, in so many times the usual `room`.
-    pub(super) fn sheet(&self, room: usize) -> Sheet {
-        let mut axes = Vec::from_iter(&self.variables);
-        if !self.is_arranged {
-            axes.sort_by_key(|it| Reverse(it.values.len()));
-        }
-        if let Some(grid) = Grid::new(self, &axes, room) {
-            return Sheet { tables: grid.tables(), has_more: grid.has_more, grid: Some(grid) };
-        }
-        let headings = self.variables.iter().chain([&self.best]).map(|it| &it.name);
-        let (mut table, rows) = (Table::new(&self.title, headings), fold::rows(self));
-        self.notes.iter().for_each(|note| table.note(note));
-        let has_more = rows.len() > MOST_ROWS * room;
-        if has_more {
-            let (shown, all) = (grouped(MOST_ROWS * room), grouped(rows.len()));
-            table.note(format!(
-                "The first {shown} of {all} rows. CSV and JSON have every situation."
-            ));
-        }
-        for fold::Row { spans, option, is_marked } in rows.into_iter().take(MOST_ROWS * room) {
-            let best = match (&self.best.values[option as usize], is_marked) {
-                (option, true) => Cell::Text(format!("{option}*")),
-                (option, false) => super::cell(option),
-            };
-            table.push(
-                self.variables.iter().zip(&spans).map(|(it, span)| it.label(span)).chain([best]),
-            );
-        }
-        Sheet::of(table, has_more)
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::card::{Card, Column};
+use super::card::Card;
+use super::column::Column;
 
 /// Situations that have the same option.
 #[derive(Clone, PartialEq)]

@@ -6,7 +6,7 @@ use oddsmith_dice::Outcome;
 use oddsmith_dice::choice::Held;
 use oddsmith_dice::story::Prompt;
 
-use super::{MOST_LISTED, either, plain};
+use super::{MOST_ASKED, MOST_LISTED, either, plain, range};
 
 /// One line that has been understood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,14 +53,17 @@ impl Reply {
         } else {
             fitting.iter().map(|it| options[*it].clone()).collect()
         };
-        let advice = match members(options) {
-            Some(members) if has_every_part(options, &members) || options.len() > MOST_LISTED => {
+        let advice = match handful(options) {
+            Some(_) => {
                 let example =
                     options.iter().rfind(|it| matches!(it, Held::Sequence(it) if it.len() == 2));
-                let example = example.unwrap_or(&options[0]).to_string().replace(['{', '}'], "");
-                let none = options.contains(&Held::Sequence(Vec::new())).then_some(", or none");
-                format!("Enter its members, such as {example}{}.", none.unwrap_or_default())
+                let example =
+                    example.unwrap_or(&options[0]).to_string().replace(['{', '}', ','], "");
+                let none =
+                    options.contains(&Held::Sequence(Vec::new())).then_some(", or the word none");
+                format!("Enter its members, as in “{example}”{}.", none.unwrap_or_default())
             }
+            _ if let Some(range) = range(&named) => format!("Enter a number from {range}."),
             _ if named.len() > MOST_LISTED => {
                 format!("The first few are {}.", either(&named[..MOST_LISTED]))
             }
@@ -70,8 +73,13 @@ impl Reply {
     }
 }
 
+/// The members that some `options` are parts of, if it is easier to pick among those.
+pub fn handful(options: &[Held]) -> Option<Vec<Outcome>> {
+    members(options).filter(|it| options.len() > MOST_ASKED || has_every_part(options, it))
+}
+
 /// If all the `options` are parts, the members that they are taken from.
-pub fn members(options: &[Held]) -> Option<Vec<Outcome>> {
+fn members(options: &[Held]) -> Option<Vec<Outcome>> {
     let mut members = Vec::new();
     for option in options.iter().rev() {
         let Held::Sequence(part) = option else { return None };
@@ -86,7 +94,7 @@ pub fn members(options: &[Held]) -> Option<Vec<Outcome>> {
 }
 
 /// Whether any part of the `members` is one of the `options`, but perhaps the empty one.
-pub(super) fn has_every_part(options: &[Held], members: &[Outcome]) -> bool {
+fn has_every_part(options: &[Held], members: &[Outcome]) -> bool {
     let parts = counts(members).values().try_fold(1usize, |all, count| all.checked_mul(count + 1));
     parts.is_some_and(|all| options.len() > 3 && options.len() + 1 >= all)
 }

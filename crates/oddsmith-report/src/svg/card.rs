@@ -3,7 +3,7 @@
 use super::canvas::{Anchor, BOLD, Canvas, LINE, MARGIN};
 use super::labels::{fitted, shortened, text_width, widest};
 use super::{Drawing, Medium};
-use crate::choices::Grid;
+use crate::grid::Grid;
 
 const ROW: f64 = 22.0;
 const NARROWEST_CELL: f64 = 24.0;

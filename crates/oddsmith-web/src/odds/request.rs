@@ -1,30 +1,19 @@
 //! What the page can ask for.
 
 use oddsmith_dice::quantity;
-use oddsmith_lang::Source;
 use oddsmith_report::{Format, Style};
 use serde::Deserialize;
 use tsify::Tsify;
 use wasm_bindgen::JsError;
 
 use crate::field::{self, given};
+use crate::script::Script;
 
 /// What to work out.
 #[derive(Deserialize, Tsify)]
 pub struct Question {
-    text: String,
-    notation: Notation,
-    /// Each is like `AC=15` or `AC=10..22`.
-    parameters: Vec<String>,
+    pub(super) script: Script,
     pub(super) method: Method,
-}
-
-#[derive(Clone, Copy, Deserialize, Tsify)]
-#[serde(rename_all = "kebab-case")]
-enum Notation {
-    Oddsmith,
-    Roll20,
-    Foundry,
 }
 
 #[derive(Deserialize, Tsify)]
@@ -32,7 +21,7 @@ enum Notation {
 pub(super) enum Method {
     Rounded,
     Exact,
-    Simulated { rolls: u64, seed: String, compare: bool },
+    Simulated { rolls: u64, seed: String, compare: bool, search: Option<u64> },
     Rolled { times: u64, seed: String },
 }
 
@@ -46,6 +35,8 @@ pub struct Layout {
     x_label: String,
     digits: String,
     range: String,
+    /// The variables of the strategy cards.
+    pub(super) by: String,
 }
 
 #[derive(Clone, Copy, Deserialize, Tsify)]
@@ -67,21 +58,9 @@ pub enum FileFormat {
     Json,
     Markdown,
     AnydiceCsv,
-    /// The best play, in place of the odds.
+    /// With the best play.
     ChoicesCsv,
-}
-
-impl Question {
-    pub(super) fn source(&self) -> Source {
-        let notation = match self.notation {
-            Notation::Oddsmith => None,
-            Notation::Roll20 => Some(oddsmith_lang::Notation::Roll20),
-            Notation::Foundry => Some(oddsmith_lang::Notation::Foundry),
-        };
-        let unnamed = |text: &String| (String::new(), text.clone());
-        let parameters = Vec::from_iter(self.parameters.iter().map(unnamed));
-        Source::new(&[unnamed(&self.text)], &parameters, notation)
-    }
+    ChoicesSvg,
 }
 
 impl Layout {
@@ -115,7 +94,7 @@ impl From<View> for oddsmith_report::View {
 impl From<FileFormat> for Format {
     fn from(format: FileFormat) -> Self {
         match format {
-            FileFormat::Svg => Self::Svg,
+            FileFormat::Svg | FileFormat::ChoicesSvg => Self::Svg,
             FileFormat::Json => Self::Json,
             FileFormat::Markdown => Self::Markdown,
             FileFormat::Csv | FileFormat::AnydiceCsv | FileFormat::ChoicesCsv => Self::Csv,

@@ -13,6 +13,8 @@ use crate::source::Source;
 use crate::watch::Watch;
 use crate::{interrupt, tell};
 
+/// Variables that need more room than this get a line each.
+const LONGEST_LINE: usize = 78;
 const QUESTION: Style = Style::new().bold();
 const ASIDE: Style = Style::new().dimmed();
 
@@ -62,6 +64,10 @@ impl<'a> Table<'a> {
         }
     }
 
+    pub(super) fn has_begun(&self) -> bool {
+        !self.happenings.is_empty()
+    }
+
     pub(super) fn json(&self, setup: &Setup) -> String {
         play::json(
             (setup.seed, setup.search),
@@ -94,8 +100,9 @@ impl<'a> Table<'a> {
     /// Asks until a move is made or taken back. Says whether to go on.
     fn ask(&mut self, prompt: &Prompt, voice: Voice) -> Result<bool, Failure> {
         let variables = Vec::from_iter(play::variables(prompt).map(|it| it.join(" is ")));
-        if !variables.is_empty() {
-            self.console.say(format_args!("  {}.", variables.join("; ")))?;
+        let is_short = variables.iter().map(|it| it.len() + 2).sum::<usize>() <= LONGEST_LINE;
+        for line in variables.chunks(if is_short { usize::MAX } else { 1 }) {
+            self.console.say(format_args!("  {}.", line.join("; ")))?;
         }
         loop {
             self.console.say(format_args!("{QUESTION}{}{QUESTION:#}", voice.question(prompt)))?;

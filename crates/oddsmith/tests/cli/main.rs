@@ -1,5 +1,6 @@
 //! The program as its users run it.
 
+mod cards;
 mod choices;
 mod comparison;
 mod docs;
@@ -13,9 +14,11 @@ mod numberand;
 mod odds;
 mod output;
 mod pictures;
+mod play;
 mod publishing;
 mod roll;
 mod run;
+mod search;
 mod secrets;
 #[cfg(unix)]
 mod terminal;

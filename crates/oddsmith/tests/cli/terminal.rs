@@ -10,7 +10,7 @@ const PATIENCE_MS: u64 = 60_000;
 
 fn open(arguments: &str, term: &str) -> PtySession {
     let mut command = Command::new(env!("CARGO_BIN_EXE_oddsmith"));
-    command.args(arguments.split(' ')).env_clear().env("TERM", term);
+    command.args(arguments.split(' ')).current_dir("../..").env_clear().env("TERM", term);
     spawn_command(command, Some(PATIENCE_MS)).unwrap()
 }
 
@@ -72,6 +72,17 @@ fn numberand_has_line_editing_colour_and_a_chart() {
     let (shown, code) = finish(session);
     assert!(shown.contains("GAME OVER") && shown.contains("50.0%  \x1b[36m███"), "{shown}");
     assert_eq!(code, 0);
+}
+
+#[test]
+fn control_c_gives_up_a_hint_and_not_the_game() {
+    let mut session = open("play --file bench/search/skirmish_large.dice --seed 1", "xterm");
+    press(&mut session, "?\r");
+    session.exp_regex("working for|%").unwrap();
+    session.send_control('c').unwrap();
+    session.exp_string("there is no hint").unwrap();
+    press(&mut session, "q\r");
+    assert_eq!(finish(session).1, 0);
 }
 
 #[test]

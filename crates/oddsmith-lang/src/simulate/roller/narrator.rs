@@ -10,8 +10,8 @@ use oddsmith_dice::story::{Happening, Kind, Seat};
 use oddsmith_solve::Player;
 use rustc_hash::FxHashMap;
 
-use super::Roller;
 use super::pilot::{At, Pilot, Rounds};
+use super::{Roller, searcher};
 use crate::diagnostic::{Result, Span};
 use crate::ir::{Address, Expected, Instruction, Register, Telling};
 use crate::ops::Value;
@@ -158,6 +158,9 @@ fn happening(
 
 impl Pilot for Narrator<'_> {
     fn run(&mut self, roller: &mut Roller, (frame, mut at): At, _: &mut Rounds) -> Result<Exit> {
+        if self.game.is_some() && roller.story().setup.search.is_some() {
+            searcher::admit(frame)?;
+        }
         let exit = loop {
             match roller.machine.run_one(frame, at)? {
                 Continue(next) => {

@@ -123,7 +123,7 @@ impl Searcher {
 }
 
 /// Checks that the game in a `frame` can be searched.
-fn admit(frame: &Frame) -> Result<()> {
+pub(super) fn admit(frame: &Frame) -> Result<()> {
     if !frame.routine.has_secrets {
         return Ok(());
     }

@@ -117,10 +117,9 @@ pub(super) fn each<W: Precision>(
     rules: &mut Rules<W>,
     solved: &Solved<W::Ratio>,
     (choice @ (at, _), share): ((Address, Player), f64),
-    losses: bool,
+    detail: Detail,
     visit: Visit,
 ) -> Result<()> {
-    let detail = if losses { Detail::Losses } else { Detail::Best };
     let groups = groups(rules, solved, Reach::Any)?;
     for (done, group) in groups.iter().enumerate().filter(|it| it.1.choices.contains(at as usize)) {
         rules.driver.machine.cx.meter.budget().progress(done as u64, groups.len() as u64);
@@ -173,9 +172,9 @@ fn entry<W: Precision>(
         }
         _ => None,
     };
-    let (advice, order) =
+    let advice =
         listing::ranked((&decision, 1.0), &offered, (mean, detail), &rules.driver.machine.cx);
-    Ok(Entry { key, advice: Advice { values, visits, ..advice }, order, nodes })
+    Ok(Entry { key, advice: Advice { values, visits, ..advice }, nodes })
 }
 
 /// Those between a `state` and the next, each with its situation.

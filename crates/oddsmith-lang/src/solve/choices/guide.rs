@@ -3,13 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
-use oddsmith_dice::choice::{self, Advice, Choice, TakeAdvice};
+use oddsmith_dice::choice::{self, Choice, TakeAdvice, Trial};
 use oddsmith_dice::play::Standing;
 use oddsmith_dice::{Budget, Stop};
 use oddsmith_solve::{Player, State};
 
 use super::best_play::{BestPlay, Found};
-use super::listing::{self, Key, Node, Visit};
+use super::listing::{self, Detail, Entry, Key, Node, Visit};
 use super::rules::Rules;
 use super::{Played, advice, knowledge, metered, mistakes};
 use crate::diagnostic::{Diagnostic, Listing, Result, Severity};
@@ -55,19 +55,34 @@ pub(super) fn list<W: Precision>(
 }
 
 impl<W: Precision> Guide<W> {
-    fn visit(
-        &self,
-        (rules, found): (&mut Rules<W>, &mut Found<W::Ratio>),
-        losses: bool,
-        visit: Visit,
-    ) -> Result<()> {
+    fn visit(&self, budget: &dyn Budget, detail: Detail, visit: Visit) -> Result<(), Stop> {
         let Self { choice, share, ref variables, .. } = *self;
-        match found {
-            Found::Open(solved, _) => advice::each(rules, solved, (choice, share), losses, visit),
-            Found::Hidden(it) => {
-                knowledge::each(rules, it, (choice, share, variables), losses, visit)
+        let visited = self.play.consult(budget, |rules, found| match found {
+            Found::Open(solved, _) => advice::each(rules, solved, (choice, share), detail, visit),
+            Found::Hidden(hidden) => {
+                knowledge::each(rules, hidden, (choice, share, variables), detail, visit)
             }
-        }
+        });
+        visited.map_err(stop)
+    }
+
+    fn visits_with(
+        &self,
+        changes: &[(State, usize, Option<u32>)],
+        budget: &dyn Budget,
+    ) -> Result<Option<Vec<f64>>, Stop> {
+        let visits = self.play.consult(budget, |rules, found| {
+            let (explorer, solution) = match found {
+                Found::Open(solved, _) => (&solved.explorer, &mut solved.solution),
+                Found::Hidden(hidden) => {
+                    let (_, process) = hidden.views.get_mut(&self.choice.1).expect("it is listed");
+                    (&process.explorer, &mut process.solution)
+                }
+            };
+            let visits = metered(rules, |_, it| Ok(solution.visits_with(explorer, changes, it)?));
+            visits.map_err(|error| mistakes::blame(rules, found.explorer(), error))
+        });
+        visits.map_err(stop)
     }
 }
 
@@ -76,50 +91,29 @@ impl<W: Precision> choice::Guide for Guide<W> {
         self.size
     }
 
-    fn each(&self, losses: bool, budget: &dyn Budget, take: TakeAdvice) -> Result<(), Stop> {
-        let visit: Visit = &mut |listing::Entry { key, advice, .. }| {
-            Ok(take(advice, self.listed.binary_search(&key).is_ok())?)
-        };
-        self.play
-            .consult(budget, |rules, found| self.visit((rules, found), losses, visit))
-            .map_err(stop)
+    fn others(&self, budget: &dyn Budget, take: TakeAdvice) -> Result<(), Stop> {
+        self.visit(budget, Detail::Best, &mut |Entry { key, advice, .. }| {
+            Ok(if self.listed.binary_search(&key).is_ok() { Ok(()) } else { take(advice) }?)
+        })
     }
 
-    fn loss(
-        &self,
-        pick: &dyn Fn(&Advice) -> usize,
-        budget: &dyn Budget,
-    ) -> Result<Option<f64>, Stop> {
-        let loss = self.play.consult(budget, |rules, found| {
-            let (player, mut changes) = (self.choice.1, Vec::<(State, usize, usize)>::new());
-            self.visit(
-                (rules, found),
-                true,
-                &mut |listing::Entry { advice, order, nodes, .. }| {
-                    let change =
-                        |option| nodes.iter().map(move |&Node(state, at)| (state, at, option));
-                    changes.extend(
-                        Some(pick(&advice))
-                            .filter(|it| *it > 0)
-                            .into_iter()
-                            .flat_map(|it| change(order[it])),
-                    );
-                    Ok(())
-                },
-            )?;
-            changes.sort_unstable();
-            let (explorer, solution) = match found {
-                Found::Open(solved, _) => (&solved.explorer, &mut solved.solution),
-                Found::Hidden(hidden) => {
-                    let (_, process) = hidden.views.get_mut(&player).expect("it has been listed");
-                    (&process.explorer, &mut process.solution)
-                }
+    fn survey<'a>(&'a self, budget: &'a dyn Budget, take: TakeAdvice) -> Result<Trial<'a>, Stop> {
+        let (mut decisions, mut count) = (Vec::new(), 0);
+        self.visit(budget, Detail::Losses, &mut |Entry { advice, nodes, .. }| {
+            decisions.extend(nodes.into_iter().map(|node| (node, count)));
+            count += 1;
+            Ok(take(advice)?)
+        })?;
+        decisions.sort_unstable();
+        Ok(Box::new(move |picks| {
+            let changes = decisions.iter().map(|&(Node(state, at), it)| (state, at, picks[it]));
+            let Some(each) = self.visits_with(&Vec::from_iter(changes), budget)? else {
+                return Ok(None);
             };
-            let loss =
-                metered(rules, |_, it| Ok(solution.loss(explorer, (player, &changes), it)?));
-            loss.map_err(|error| mistakes::blame(rules, found.explorer(), error))
-        });
-        Ok(loss.map_err(stop)?.map(|loss| loss / self.share))
+            let mut visits = vec![0.0; count];
+            decisions.iter().zip(each).for_each(|((_, it), more)| visits[*it] += more / self.share);
+            Ok(Some(visits))
+        }))
     }
 }
 

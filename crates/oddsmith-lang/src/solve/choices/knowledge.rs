@@ -62,11 +62,10 @@ pub(super) fn each<W: Precision>(
     rules: &mut Rules<W>,
     hidden: &Hidden<W::Ratio>,
     ((at, player), share, variables): ((Address, Player), f64, &[String]),
-    losses: bool,
+    detail: Detail,
     visit: Visit,
 ) -> Result<()> {
     let (view, routine) = (View::new(hidden, player, share), rules.driver.frame.routine);
-    let detail = if losses { Detail::Losses } else { Detail::Best };
     let mut states = view.asked().filter(|it| routine.span(view.at(*it)) == routine.span(at));
     states.try_for_each(|state| visit(view.entry(rules, state, variables, detail)?))
 }
@@ -180,7 +179,7 @@ impl<'a, R: Ratio> View<'a, R> {
                 .map(|it| sign * it),
         };
         let offered = rules.sights.values(self.explorer.observation(self.member(state)).sight);
-        let (mut advice, order) = listing::ranked((&decision, sign), offered, (mean, detail), cx);
+        let mut advice = listing::ranked((&decision, sign), offered, (mean, detail), cx);
         if let Some(mix) = mix {
             let share =
                 |(it, chance): &(u32, R)| (held(&offered[*it as usize], cx), chance.to_f64());
@@ -198,12 +197,7 @@ impl<'a, R: Ratio> View<'a, R> {
             visits: meeting.map_or(0.0, visits),
             ..advice
         };
-        Ok(Entry {
-            key: smallvec![state],
-            advice,
-            order,
-            nodes: smallvec![Node(state, decision.node)],
-        })
+        Ok(Entry { key: smallvec![state], advice, nodes: smallvec![Node(state, decision.node)] })
     }
 }
 

@@ -22,14 +22,14 @@ pub(super) const MOST_LISTED: usize = 1000;
 pub(super) type Key = Words;
 
 /// A decision, by a state and its place in the step from there.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Node(pub(super) State, pub(super) usize);
 
 /// One situation, as it is listed.
 pub(super) struct Entry {
     pub(super) key: Key,
     pub(super) advice: Advice,
-    /// The index that each of its options has to the solver, and where the solver has it.
-    pub(super) order: Vec<usize>,
+    /// Where the solver has it.
     pub(super) nodes: SmallVec<[Node; 1]>,
 }
 
@@ -90,21 +90,22 @@ pub(super) fn heading<W: Precision>(
 }
 
 /// The `offered` options of a `decision` whose pick has this `mean`, from better to worse as far as the
-/// `detail` goes, and their indices. `sign` is −1 if its values are the opposite of what is shown.
+/// `detail` goes. `sign` is −1 if its values are the opposite of what is shown.
 pub(super) fn ranked(
     (Decision { pick, values, .. }, sign): (&Decision, f64),
     offered: &[Value],
     (mean, detail): (Option<f64>, Detail),
     cx: &Context,
-) -> (Advice, Vec<usize>) {
+) -> Advice {
     let margin = |option: usize| Some(sign * (values[option]? - values[*pick]?));
     let loss = |option: &usize| margin(*option).map_or(f64::INFINITY, f64::abs);
-    let others = (0..values.len()).filter(|it| detail != Detail::Best && it != pick);
+    let others = (0..values.len()).filter(|it| detail == Detail::All && it != pick);
     let mut order = Vec::from_iter([*pick].into_iter().chain(others));
     order[1..].sort_by(|left, right| loss(left).total_cmp(&loss(right)));
     let option = |it: &usize| (held(&offered[*it], cx), mean.zip(margin(*it)).map(|(a, b)| a + b));
-    let losses = order.iter().filter(|_| detail == Detail::Losses).map(loss).collect();
-    (Advice { options: order.iter().map(option).collect(), losses, ..Advice::default() }, order)
+    let all = (0..values.len()).filter(|_| detail == Detail::Losses);
+    let losses = all.map(|it| (held(&offered[it], cx), loss(&it))).collect();
+    Advice { options: order.iter().map(option).collect(), losses, ..Advice::default() }
 }
 
 /// The values of the variables that matter in a `situation`, which the frame then has.

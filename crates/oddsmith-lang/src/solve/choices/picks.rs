@@ -1,10 +1,12 @@
 //! The option that the best play takes in a real game.
 
+use std::hash::BuildHasher;
 use std::sync::{OnceLock, RwLockReadGuard};
 
+use indexmap::IndexMap;
 use oddsmith_dice::Stream;
-use oddsmith_solve::{Interner, Player, State, Strategy, Word};
-use rustc_hash::FxHashSet;
+use oddsmith_solve::{Player, State, Strategy, Word};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::best_play::{BestPlay, Found, Shelf};
 use super::rules::Rules;
@@ -13,7 +15,7 @@ use super::{Solved, advice};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Address, Routine};
 use crate::ops::{Context, Value};
-use crate::solve::packing::Words;
+use crate::solve::packing::{Words, small};
 use crate::solve::situation::Place;
 use crate::vm::{CutShort, Frame, Machine, Slot};
 
@@ -25,10 +27,11 @@ const MOST_REMEMBERED: usize = 2_000_000;
 #[derive(Default)]
 pub(super) struct Picks {
     states: FxHashSet<State>,
-    /// Each under its state only if it breaks a tie in a way that another state might not.
-    situations: Interner<Option<State>, Word>,
-    /// For each situation: the index of its option, and that option once it has been made.
-    options: Vec<(u32, OnceLock<Value>)>,
+    /// The place of each situation's option. A look-up costs little but its misses of the cache, so the
+    /// table has only fingerprints. One that breaks a tie in a way that another state might not has that too.
+    situations: FxHashMap<u64, u32>,
+    /// Each by what it is chosen from and its index, and then itself once it has been made.
+    options: IndexMap<(Words, u32), OnceLock<Value>, FxBuildHasher>,
 }
 
 /// The picks that are known so far, for a run that leaves no trail.
@@ -58,8 +61,9 @@ impl BestPlay {
             let Found::Open(solved, picks) = found else { unreachable!("it has no secrets") };
             let (state, situation) = catch_up(rules, solved, trail, worked_out)?;
             picks.learn(rules, solved, state)?;
-            let number = [None, Some(state)].map(|it| picks.situations.find(it, &situation));
-            Ok(picks.options[number[0].or(number[1]).ok_or_else(lost)? as usize].0)
+            let found =
+                picks.find(&situation, None).or_else(|| picks.find(&situation, Some(state)));
+            Ok(found.ok_or_else(lost)?.0)
         })?;
         Ok(machine.options(frame, at)?.swap_remove(option as usize))
     }
@@ -93,17 +97,28 @@ impl BestPlay {
 }
 
 impl Picks {
+    #[inline]
+    fn find(&self, situation: &[Word], under: Option<State>) -> Option<(u32, &OnceLock<Value>)> {
+        let place = self.situations.get(&fingerprint(situation, under))?;
+        self.options.get_index(*place as usize).map(|((_, index), option)| (*index, option))
+    }
+
     fn learn(&mut self, rules: &mut Rules<f64>, solved: &Solved<f64>, state: State) -> Result<()> {
         if self.states.contains(&state) {
             return Ok(());
-        } else if self.options.len() > MOST_REMEMBERED {
+        } else if self.situations.len() > MOST_REMEMBERED {
             *self = Self::default();
         }
         for (situation, decision) in advice::decisions(rules, solved, state, advice::Reach::Best)? {
             let under = (decision.is_tied && !solved.solution.is_uniform()).then_some(state);
-            let (_, is_new) =
-                self.situations.intern_slice(under, &rules.without_scores(&situation));
-            self.options.extend(is_new.then(|| (decision.pick as u32, OnceLock::new())));
+            let (situation, driver) = (rules.without_scores(&situation), &rules.driver);
+            let (at, words) = (Place::of(&situation).at, situation[1..].iter());
+            let is_source = |it| driver.frame.routine.choice(at).operands().any(|own| own == it);
+            let source = driver.registers(at).iter().zip(words).filter(|it| is_source(*it.0));
+            let source = [at].into_iter().chain(source.map(|it| *it.1)).collect();
+            let option = self.options.entry((source, decision.pick as u32));
+            self.situations.entry(fingerprint(&situation, under)).or_insert(option.index() as u32);
+            option.or_default();
         }
         self.states.insert(state);
         Ok(())
@@ -120,17 +135,23 @@ impl ByHeart<'_> {
         cx: &Context,
     ) -> Option<Value> {
         let Shelf { findings, found: Found::Open(_, picks) } = &*self.shelf else { return None };
-        let (layout, mut words) = (&self.play.layout, Words::new());
+        let (layout, scores, mut words) = (&self.play.layout, findings.scores.at(at), Words::new());
         words.push(Place { at, cut: CutShort::No }.word());
         for &register in layout.registers(routine, at) {
-            let mut value = slots[register as usize].value()?.clone();
-            layout.demands[register as usize].simplify(&mut value, cx.settings.order);
-            let is_score = findings.scores.at(at).any(|it| it == register);
-            words.push(if is_score { 0 } else { findings.packer.find(&Slot::Value(value))? });
+            let (slot, demand) = (&slots[register as usize], layout.demands[register as usize]);
+            words.push(match slot.as_number().and_then(|it| small(demand.clamp(it))) {
+                _ if scores.clone().any(|it| it == register) => 0,
+                Some(word) => word,
+                None => {
+                    let mut value = slot.value()?.clone();
+                    demand.simplify(&mut value, cx.settings.order);
+                    findings.packer.find(&Slot::Value(value))?
+                }
+            });
         }
-        let (index, option) = &picks.options[picks.situations.find(None, &words)? as usize];
+        let (index, option) = picks.find(&words, None)?;
         let make = || routine.choice(at).options(|it| slots[it as usize].value(), cx);
-        let make = || make().expect("it was explored").swap_remove(*index as usize);
+        let make = || make().expect("it was explored").swap_remove(index as usize);
         Some(option.get_or_init(make).clone())
     }
 }
@@ -163,6 +184,11 @@ pub(super) fn catch_up(
     }
     let state = trail.state.filter(|it| !explorer.successors(*it).is_empty());
     Ok((state.ok_or_else(lost)?, bare))
+}
+
+#[inline]
+fn fingerprint(situation: &[Word], under: Option<State>) -> u64 {
+    FxBuildHasher.hash_one((situation, under))
 }
 
 pub(super) fn lost() -> Diagnostic {

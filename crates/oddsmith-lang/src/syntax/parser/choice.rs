@@ -122,6 +122,7 @@ impl Parser<'_> {
                 return Err(self.unexpected("`minimise` or `maximise`").with_help(help));
             }
         };
+        self.tree.minimises |= player == Player::MIN;
         self.advance();
         Ok(player)
     }

@@ -7,15 +7,15 @@ use oddsmith_dice::Outcome;
 use oddsmith_dice::choice::{Beyond, Held};
 use rustc_hash::FxBuildHasher;
 
+use super::{cell, variables};
 use crate::Cell;
-use crate::choices::{by, cell};
 
-pub(in crate::choices) struct Column {
-    pub(in crate::choices) name: String,
+pub(super) struct Column {
+    pub(super) name: String,
     /// Each once, and in order once it is finished.
-    pub(in crate::choices) values: IndexSet<Held, FxBuildHasher>,
+    pub(super) values: IndexSet<Held, FxBuildHasher>,
     /// For each situation, the place of its value.
-    pub(in crate::choices) entries: Vec<u32>,
+    pub(super) entries: Vec<u32>,
 }
 
 impl Column {
@@ -65,24 +65,30 @@ impl Column {
         let names = fields.iter().map(|field| format!("{}.{}", self.name, field.as_str()));
         names
             .map(|name| {
-                self.mapped(name.clone(), |it| by::field(it, &name).unwrap_or(zero.clone()))
+                self.mapped(name.clone(), |it| variables::field(it, &name).unwrap_or(zero.clone()))
             })
             .collect()
     }
 
+    /// How much there is to read of its longest value, where a number or a name is nothing.
+    pub(super) fn length(&self) -> usize {
+        let longest = || self.values.iter().map(|it| it.to_string().len()).max();
+        if self.is_plain() { 0 } else { longest().unwrap_or(0) }
+    }
+
     /// Whether each of its values is one number or name.
-    pub(in crate::choices) fn is_plain(&self) -> bool {
+    pub(super) fn is_plain(&self) -> bool {
         self.values
             .iter()
             .all(|it| it.outcome().is_some_and(|it| !matches!(it, Outcome::Record(_))))
     }
 
-    pub(in crate::choices) fn is_numbers(&self) -> bool {
+    pub(super) fn is_numbers(&self) -> bool {
         self.values.iter().all(|it| it.outcome().is_some_and(|it| it.quantity().is_some()))
     }
 
     /// What to call the neighbouring values that have the places in a `span`.
-    pub(in crate::choices) fn label(&self, span: &RangeInclusive<u32>) -> Cell {
+    pub(super) fn label(&self, span: &RangeInclusive<u32>) -> Cell {
         let (first, last) = (*span.start() as usize, *span.end() as usize);
         let [low, high] =
             [first, last].map(|it| self.values[it].outcome().unwrap_or(Outcome::Number(0)));

@@ -12,7 +12,7 @@ const MOST_MESSAGES: usize = 100;
 
 /// All that a run has to say, beside its results.
 #[derive(Serialize, Tsify)]
-pub(super) struct Verdict {
+pub(crate) struct Verdict {
     ending: Ending,
     /// Any error, and then the warnings and notes.
     messages: Vec<Message>,
@@ -48,7 +48,7 @@ enum Gravity {
 }
 
 impl Verdict {
-    pub(super) fn new(answer: &Answer, source: &Source) -> Self {
+    pub(crate) fn new(answer: &Answer, source: &Source) -> Self {
         let Answer { failure, remarks, explanations, .. } = answer;
         let ending = match failure.as_ref().map(Diagnostic::severity) {
             None => Ending::Finished,
