@@ -22,7 +22,7 @@ STRENGTHS = {
 }
 NAMES = [*STRENGTHS, "pig", "skirmish_large"]
 PIG_GAMES = 10
-SKIRMISHES = 8
+SKIRMISHES = 16
 SIMULATED = 1_000_000
 
 

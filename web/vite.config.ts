@@ -33,7 +33,8 @@ const offline = VitePWA({
 export default defineConfig({
   // Relative addresses, so that the built folder works under any path.
   base: "./",
-  build: { target: OLDEST_BROWSERS, license: { fileName: LICENCES } },
+  // The size has a test of its own.
+  build: { target: OLDEST_BROWSERS, chunkSizeWarningLimit: 1000, license: { fileName: LICENCES } },
   plugins: [manual, fontLicence, offline],
   server: { fs: { allow: [".", "../examples"] } },
   worker: { format: "es" },

@@ -101,7 +101,15 @@ async function askWorker(job: { script: string; module: string; questions: Quest
   const worker = new Worker(job.script, { type: "module" });
   const answers = [];
   const permit = URL.createObjectURL(new Blob(["go on"]));
-  const layout = { view: "normal", transpose: false, title: "", xLabel: "", digits: "", range: "", by: "" };
+  const layout = {
+    view: "normal",
+    transpose: false,
+    title: "",
+    xLabel: "",
+    digits: "",
+    range: "",
+    by: "",
+  };
   for (const [number, question] of job.questions.entries()) {
     const inputs = [{ question, number }, layout, "json"];
     worker.postMessage({ module, permit, operation: "saveOdds", inputs } satisfies Request);

@@ -90,14 +90,17 @@ for (const [example, settings] of [
   ["poker", { seats: "ann" }],
   ["poker", { seats: "bob" }],
 ] as const) {
-  test(`in Firefox, ${example} is played to its end with ${JSON.stringify(settings)}`, async ({ tab, baseURL }) => {
+  test(`in Firefox, ${example} is played to its end with ${JSON.stringify(settings)}`, async ({
+    tab,
+    baseURL,
+  }) => {
     await tab.goto(new URL(gameLink(example, settings), baseURL).href);
     await tab.waitForSelector(".offer button");
     for (let moves = 1; await tab.$(".offer button"); moves++) {
       // The number to guess, or else the last option, which for dice takes none.
       const place = example === "best_guess" ? `nth-child(${moves})` : "last-child";
       await tab.$eval(`.offer button:${place}`, (it) => (it as HTMLElement).click());
-      await read(tab, "[data-settled=true] .log .own").toHaveLength(moves);
+      await read(tab, "[data-settled=true] .log .own").toHaveProperty(String(moves - 1));
     }
     await read(tab, ".play h2").toEqual([expect.stringMatching(/^Result/)]);
   });

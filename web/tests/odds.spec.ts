@@ -4,6 +4,7 @@ import {
   button,
   choose,
   editor,
+  exampleFile,
   linkTo,
   pictures,
   rows,
@@ -203,8 +204,13 @@ test("the best play is shown with the odds", async ({ page }) => {
   expect(await rows(page, "output 1")).toContainEqual(["1", "16.67%"]);
 });
 
-test("a card is a picture, goes by the variables that are asked for, and shows more", async ({ page }) => {
-  await run(page, "function: f { A: roll d70 B: roll d70 X: choose one of {0, 1} result: X = (A + B) % 2 } [f]");
+test("a card is a picture, goes by the variables that are asked for, and shows more", async ({
+  page,
+}) => {
+  await run(
+    page,
+    "function: f { A: roll d70 B: roll d70 X: choose one of {0, 1} result: X = (A + B) % 2 } [f]",
+  );
   await expect.poll(async () => (await pictures(page)).join()).toContain("This has only");
   await button(page, "Show more situations").click();
   await expect.poll(async () => (await pictures(page)).join()).not.toContain("This has only");
@@ -227,10 +233,13 @@ test("every example is in the menu, and runs", async ({ page }) => {
   }
 });
 
-test("what each player has seen leaves the best play in sight", async ({ page }) => {
-  await run(page, readFileSync(new URL("../../examples/poker.dice", import.meta.url), "utf8"));
-  await expect(page.getByRole("columnheader", { name: "has seen" })).toHaveCount(3);
-  await expect(page.getByText("Scroll sideways")).toHaveCount(0);
+test("a card of poker goes by its player's own card", async ({ page }) => {
+  await run(page, readFileSync(exampleFile("poker"), "utf8"));
+  const [low, , high] = await rows(page, 'LAST: choose one of {"fold", "call"} as "ann"');
+  expect([low, high]).toEqual([
+    ["1", "fold"],
+    ["3", "call"],
+  ]);
 });
 
 test("a long search shows its gap, and Stop gives the play so far", async ({ page }) => {

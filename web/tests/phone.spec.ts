@@ -1,4 +1,14 @@
-import { button, editor, gameLink, linkTo, pictures, run, setOptions, settle, start } from "./gestures";
+import {
+  button,
+  editor,
+  gameLink,
+  linkTo,
+  pictures,
+  run,
+  setOptions,
+  settle,
+  start,
+} from "./gestures";
 import { expect, test } from "./site";
 
 test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true });

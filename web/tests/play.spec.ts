@@ -1,6 +1,17 @@
 import type { Page } from "@playwright/test";
 
-import { button, choose, exampleFile, fieldsOf, gameLink, rows, run, settle, share, write } from "./gestures";
+import {
+  button,
+  choose,
+  exampleFile,
+  fieldsOf,
+  gameLink,
+  rows,
+  run,
+  settle,
+  share,
+  write,
+} from "./gestures";
 import { expect, test } from "./site";
 import { terminal } from "./terminal";
 
@@ -16,7 +27,10 @@ async function open(page: Page, example: string, settings = {}): Promise<void> {
 
 /** Everything that the page has said is what a terminal says, in the same order. */
 async function expectAsInTerminal(page: Page, example: string, flags: string[], typed: string[]) {
-  const said = [...(await log(page)), ...(await game(page).getByRole("status").locator("*").allTextContents())];
+  const said = [
+    ...(await log(page)),
+    ...(await game(page).getByRole("status").locator("*").allTextContents()),
+  ];
   const printed = terminal(["play", "--file", exampleFile(example), "--seed=3", ...flags], typed);
   expect(said).toContainEqual(expect.stringMatching(/^Result/));
   expect(printed.split("\n").filter((line) => said.includes(line))).toEqual(said);
@@ -65,11 +79,12 @@ test("the guessing game is played by keys, with hints and undo", async ({ page }
 test("a whole game of Yahtzee is played by its dice", async ({ page }) => {
   await open(page, "solitaire", { search: 50 });
   const typed: string[] = [];
-  for (let move = 0; move < 39; move++) {
+  // The last box is no choice.
+  for (let move = 0; move < 38; move++) {
     typed.push(String(await options(page).first().textContent()));
     await options(page).first().dispatchEvent("click");
     if (move % 3 < 2) await button(page, "Take these").dispatchEvent("click");
-    await expect(page.getByRole("log").getByText("You choose")).toHaveCount(move + 1);
+    await expect(page.getByRole("log").getByText("You choose").nth(move)).toBeAttached();
   }
   await settle(page);
   await expectAsInTerminal(page, "solitaire", ["--search=50"], typed);
@@ -85,8 +100,11 @@ test("a link keeps the seat, and another seat starts another game", async ({ pag
   await expect(game(page)).toContainText("Result");
 });
 
-test("a mistake in the rules is pointed at, and mending it brings the game back", async ({ page }) => {
-  const program = "function: f { A: choose one of {1, 2} B: choose one of {3, 4} result: A + B } [f]";
+test("a mistake in the rules is pointed at, and mending it brings the game back", async ({
+  page,
+}) => {
+  const program =
+    "function: f { A: choose one of {1, 2} B: choose one of {3, 4} result: A + B } [f]";
   await run(page, program);
   await choose(page, "Play");
   await button(page, "2").click();

@@ -6,7 +6,7 @@
 //! So a node's value is the mean of its successors' values as they now stand, and not of the playouts
 //! that once went through it.
 
-use indexmap::IndexMap;
+use indexmap::IndexSet;
 use oddsmith_dice::Stream;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
@@ -18,15 +18,15 @@ use crate::interner::Interner;
 /// How many standard deviations of a playout an option is given the benefit of.
 const EXPLORATION: f64 = 1.4;
 /// What was learnt is forgotten between two decisions, once it has so many nodes and edges.
-const MOST_KEPT: usize = 1_000_000;
-
-/// A utility for each player. Those that it lacks are 0.
-pub type Gains = SmallVec<[f64; 2]>;
+const MOST_KEPT: usize = 500_000;
 
 /// A game whose chance can be sampled, and needn't be listed.
 pub trait Simulator {
     /// What can go wrong in its rules.
     type Error;
+
+    /// How many players it has.
+    fn players(&self) -> usize;
 
     /// Lists the `moves` of a decision, or else one move of chance. An end is a state without words.
     fn sample(&mut self, state: &[Word], moves: &mut Moves<f64>) -> Result<Mover, Self::Error>;
@@ -34,8 +34,8 @@ pub trait Simulator {
     /// The reward of one run from a `state`, in which every decision is made at random.
     fn play_out(&mut self, state: &[Word]) -> Result<Reward, Self::Error>;
 
-    /// What a `reward` is worth.
-    fn gains(&mut self, reward: Reward) -> Result<Gains, Self::Error>;
+    /// What a `reward` is worth to each player.
+    fn gains(&mut self, reward: Reward) -> Result<Vec<f64>, Self::Error>;
 }
 
 /// What has been learnt of one game.
@@ -44,12 +44,13 @@ pub struct Search {
     states: Interner<(), Word>,
     nodes: Vec<Node>,
     edges: usize,
-    rewards: IndexMap<Reward, Gains, FxBuildHasher>,
-    /// The most players that any of those has a utility for.
-    width: usize,
+    /// For each node: its value, and what the random runs that started there came to in all.
+    values: Utilities,
+    runs: Utilities,
+    rewards: IndexSet<Reward, FxBuildHasher>,
+    gains: Utilities,
     /// For each player, how the playouts for the decision at hand have varied.
     spreads: Vec<Spread>,
-    moves: Moves<f64>,
     /// The nodes that the playout at hand has left, each with its edge.
     path: Vec<(State, usize)>,
 }
@@ -63,24 +64,24 @@ pub struct Estimate {
     pub error: f64,
 }
 
+/// For each player, a number for each of some things.
+type Utilities = Vec<Vec<f64>>;
+
 #[derive(Default)]
 struct Node {
     /// Whose decision it is, once its options are known.
     player: Option<Player>,
     is_end: bool,
     is_on_path: bool,
-    visits: u64,
-    value: Gains,
-    /// What the random runs that started here came to, in all.
-    own: Gains,
-    edges: Vec<Edge>,
+    visits: f64,
+    edges: SmallVec<[Edge; 2]>,
 }
 
 struct Edge {
     to: State,
     /// Its place among the rewards.
     reward: u32,
-    visits: u64,
+    visits: f64,
 }
 
 /// Welford's running variance.
@@ -113,169 +114,166 @@ impl Search {
         playouts: u64,
         stream: &mut Stream,
     ) -> Result<Vec<Option<Estimate>>, G::Error> {
-        let root = Self::number(&mut self.states, &mut self.nodes, state);
-        self.spreads.clear();
+        for all in [&mut self.values, &mut self.runs, &mut self.gains] {
+            all.resize(game.players(), Vec::new());
+        }
+        self.spreads = vec![Spread::default(); game.players()];
+        let (root, moves) = (self.number(state), &mut Moves::default());
         for _ in 0..playouts {
-            let gains = self.descend(game, root, stream);
+            let run = self.descend(game, (root, moves), stream);
             self.path.iter().for_each(|(it, _)| self.nodes[*it as usize].is_on_path = false);
-            self.back_up(gains?);
+            self.back_up(run?);
         }
         let Node { player, edges, .. } = &self.nodes[root as usize];
-        let player = player.expect("it is a decision");
+        let player = player.expect("it is a decision").index();
         let estimate = |edge: &Edge| {
             let Node { is_end, visits, .. } = self.nodes[edge.to as usize];
-            let error = if is_end { 0.0 } else { self.deviation(player) / (visits as f64).sqrt() };
-            (is_end || visits > 0).then(|| Estimate { mean: self.along(edge, player), error })
+            let error = if is_end { 0.0 } else { self.spreads[player].deviation() / visits.sqrt() };
+            let mean = along(edge, &self.gains[player], &self.values[player]);
+            (is_end || visits > 0.0).then_some(Estimate { mean, error })
         };
         Ok(edges.iter().map(estimate).collect())
     }
 
-    fn number(states: &mut Interner<(), Word>, nodes: &mut Vec<Node>, state: &[Word]) -> State {
-        let (number, is_new) = states.intern_slice((), state);
-        nodes.extend(is_new.then(|| Node { is_end: state.is_empty(), ..Node::default() }));
+    fn number(&mut self, state: &[Word]) -> State {
+        let (number, is_new) = self.states.intern_slice((), state);
+        if is_new {
+            self.nodes.push(Node { is_end: state.is_empty(), ..Node::default() });
+            self.values.iter_mut().chain(&mut self.runs).for_each(|own| own.push(0.0));
+        }
         number
     }
 
-    /// Takes one playout from a `root`, and gives what it gains once it has left the nodes.
+    fn place<G: Simulator>(&mut self, game: &mut G, reward: Reward) -> Result<u32, G::Error> {
+        if let Some(place) = self.rewards.get_index_of(&reward) {
+            return Ok(place as u32);
+        }
+        self.gains.iter_mut().zip(game.gains(reward)?).for_each(|(own, gain)| own.push(gain));
+        Ok(self.rewards.insert_full(reward).0 as u32)
+    }
+
+    /// Takes one playout from a `root`. Gives the place of its reward from there on, if it has left the nodes.
     fn descend<G: Simulator>(
         &mut self,
         game: &mut G,
-        root: State,
+        (root, moves): (State, &mut Moves<f64>),
         stream: &mut Stream,
-    ) -> Result<Gains, G::Error> {
+    ) -> Result<Option<u32>, G::Error> {
         let mut at = root;
         self.path.clear();
         loop {
-            let index = self.advance(game, at, stream)?;
+            let index = self.advance(game, (at, moves), stream)?;
             self.path.push((at, index));
             let from = &mut self.nodes[at as usize];
             let is_option = from.player.is_some();
             (from.is_on_path, at) = (true, from.edges[index].to);
             let node = &self.nodes[at as usize];
             if node.is_end {
-                return Ok(Gains::new());
-            } else if node.is_on_path || is_option && node.visits == 0 {
+                return Ok(None);
+            } else if node.is_on_path || is_option && node.visits == 0.0 {
                 break;
             }
         }
         let reward = game.play_out(self.states.get(at).1)?;
-        let reward = Self::place((&mut self.rewards, &mut self.width), game, reward)?;
-        let gains = self.rewards[reward as usize].clone();
-        add(&mut self.nodes[at as usize].own, &gains);
+        let reward = self.place(game, reward)?;
+        for (runs, gains) in self.runs.iter_mut().zip(&self.gains) {
+            runs[at as usize] += gains[reward as usize];
+        }
         self.revalue(at);
-        Ok(gains)
+        Ok(Some(reward))
     }
 
     /// The edge that a playout leaves a node by.
     fn advance<G: Simulator>(
         &mut self,
         game: &mut G,
-        at: State,
+        (at, moves): (State, &mut Moves<f64>),
         stream: &mut Stream,
     ) -> Result<usize, G::Error> {
         if let Some(player) = self.nodes[at as usize].player {
             return Ok(self.select(at, player, stream));
         }
-        let Self { states, nodes, edges: count, rewards, width, moves, .. } = self;
         moves.clear();
-        let (mover, mut index) = (game.sample(states.get(at).1, moves)?, 0);
+        let (mover, mut index) = (game.sample(self.states.get(at).1, moves)?, 0);
         for (next, reward) in moves.successors().zip(moves.rewards()) {
-            let to = Self::number(states, nodes, next);
-            let reward = Self::place((rewards, width), game, reward)?;
-            let edges = &mut nodes[at as usize].edges;
+            let (to, reward) = (self.number(next), self.place(game, reward)?);
+            let edges = &mut self.nodes[at as usize].edges;
             let is_same = |it: &Edge| (it.to, it.reward) == (to, reward);
             let known = (mover == Mover::Chance).then(|| edges.iter().position(is_same)).flatten();
             index = known.unwrap_or(edges.len());
-            edges.extend(known.is_none().then_some(Edge { to, reward, visits: 0 }));
-            *count += usize::from(known.is_none());
+            if known.is_none() {
+                edges.push(Edge { to, reward, visits: 0.0 });
+                self.edges += 1;
+            }
         }
         let Mover::Player(player) = mover else { return Ok(index) };
-        nodes[at as usize].player = Some(player);
+        self.nodes[at as usize].player = Some(player);
         Ok(self.select(at, player, stream))
-    }
-
-    fn place<G: Simulator>(
-        (rewards, width): (&mut IndexMap<Reward, Gains, FxBuildHasher>, &mut usize),
-        game: &mut G,
-        reward: Reward,
-    ) -> Result<u32, G::Error> {
-        if let Some(place) = rewards.get_index_of(&reward) {
-            return Ok(place as u32);
-        }
-        let gains = game.gains(reward)?;
-        *width = gains.len().max(*width);
-        Ok(rewards.insert_full(reward, gains).0 as u32)
     }
 
     /// The option with the highest upper bound, where ties fall at random. A few playouts say too little
     /// of the spread, so none is left with less than the root of its even share.
     fn select(&self, at: State, player: Player, stream: &mut Stream) -> usize {
-        let Node { edges, visits, .. } = &self.nodes[at as usize];
+        let (Node { edges, visits, .. }, player) = (&self.nodes[at as usize], player.index());
+        let (edges, gains, values) = (&edges[..], &self.gains[player], &self.values[player]);
         // A logarithm from the library could differ between machines.
-        let logarithm = std::f64::consts::LN_2 * f64::from((visits + 2).ilog2());
-        let reach = EXPLORATION * self.deviation(player) * logarithm.sqrt();
-        let even = visits / edges.len() as u64;
-        let bound = |edge: &Edge| match &self.nodes[edge.to as usize] {
-            Node { is_end: true, .. } => self.along(edge, player),
-            Node { visits, .. } if visits.saturating_pow(2) <= even => f64::INFINITY,
-            Node { visits, .. } => self.along(edge, player) + reach / (*visits as f64).sqrt(),
-        };
-        let first = stream.below(edges.len() as u64) as usize;
-        let bounds = (first..edges.len()).chain(0..first).map(|it| (it, bound(&edges[it])));
-        bounds.reduce(|best, it| if it.1 > best.1 { it } else { best }).map_or(0, |it| it.0)
-    }
-
-    /// What taking an `edge` is worth to a `player`.
-    #[inline]
-    fn along(&self, edge: &Edge, player: Player) -> f64 {
-        let Self { rewards, nodes, .. } = self;
-        share(&rewards[edge.reward as usize], player)
-            + share(&nodes[edge.to as usize].value, player)
-    }
-
-    fn deviation(&self, player: Player) -> f64 {
-        self.spreads.get(player.index()).map_or(0.0, |it| (it.squares / it.count).sqrt())
-    }
-
-    /// Takes the `gains` of a playout back along its path.
-    fn back_up(&mut self, mut gains: Gains) {
-        while let Some((at, index)) = self.path.pop() {
-            let edge = &mut self.nodes[at as usize].edges[index];
-            edge.visits += 1;
-            add(&mut gains, &self.rewards[edge.reward as usize]);
-            self.revalue(at);
+        let logarithm = std::f64::consts::LN_2 * f64::from((*visits as u64 + 2).ilog2());
+        let reach = EXPLORATION * self.spreads[player].deviation() * logarithm.sqrt();
+        let (first, mut best) = (stream.below(edges.len() as u64) as usize, (0, f64::NEG_INFINITY));
+        for index in (first..edges.len()).chain(0..first) {
+            let mean = along(&edges[index], gains, values);
+            let bound = match self.nodes[edges[index].to as usize] {
+                Node { is_end: true, .. } => mean,
+                Node { visits: own, .. } if own * own * edges.len() as f64 <= *visits => {
+                    return index;
+                }
+                Node { visits: own, .. } => mean + reach / own.sqrt(),
+            };
+            best = if bound > best.1 { (index, bound) } else { best };
         }
-        self.spreads.resize(self.spreads.len().max(gains.len()), Spread::default());
-        for (Spread { count, mean, squares }, gain) in self.spreads.iter_mut().zip(gains) {
-            let before = gain - *mean;
-            *count += 1.0;
-            *mean += before / *count;
-            *squares += before * (gain - *mean);
+        best.0
+    }
+
+    /// Takes a playout back along its path, from any random `run`.
+    fn back_up(&mut self, run: Option<u32>) {
+        for (spread, gains) in self.spreads.iter_mut().zip(&self.gains) {
+            let on_path =
+                self.path.iter().map(|&(at, it)| self.nodes[at as usize].edges[it].reward);
+            spread.add(on_path.chain(run).map(|reward| gains[reward as usize]).sum());
+        }
+        while let Some((at, index)) = self.path.pop() {
+            self.nodes[at as usize].edges[index].visits += 1.0;
+            self.revalue(at);
         }
     }
 
     /// Counts a visit to a node, and works its value out afresh.
+    #[inline]
     fn revalue(&mut self, at: State) {
-        let node = &self.nodes[at as usize];
-        let mean = |player: Player| {
-            let sum = node.edges.iter().map(|it| it.visits as f64 * self.along(it, player));
-            (share(&node.own, player) + sum.sum::<f64>()) / (node.visits + 1) as f64
-        };
-        let value = (0..self.width as u8).map(Player).map(mean).collect();
-        let node = &mut self.nodes[at as usize];
-        (node.value, node.visits) = (value, node.visits + 1);
+        let Node { visits, edges, .. } = &mut self.nodes[at as usize];
+        *visits += 1.0;
+        for ((values, runs), gains) in self.values.iter_mut().zip(&self.runs).zip(&self.gains) {
+            let sum: f64 = edges.iter().map(|it| it.visits * along(it, gains, values)).sum();
+            values[at as usize] = (runs[at as usize] + sum) / *visits;
+        }
     }
 }
 
+/// What taking an `edge` is worth, by one player's `gains` and `values`.
 #[inline]
-fn share(gains: &[f64], player: Player) -> f64 {
-    gains.get(player.index()).copied().unwrap_or(0.0)
+fn along(edge: &Edge, gains: &[f64], values: &[f64]) -> f64 {
+    gains[edge.reward as usize] + values[edge.to as usize]
 }
 
-#[inline]
-fn add(sum: &mut Gains, more: &[f64]) {
-    if sum.len() < more.len() {
-        sum.resize(more.len(), 0.0);
+impl Spread {
+    fn add(&mut self, sample: f64) {
+        let before = sample - self.mean;
+        self.count += 1.0;
+        self.mean += before / self.count;
+        self.squares += before * (sample - self.mean);
     }
-    sum.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+
+    fn deviation(&self) -> f64 {
+        (self.squares / self.count.max(1.0)).sqrt()
+    }
 }

@@ -4,12 +4,14 @@ import { MenuField, TextField } from "../widgets/Field";
 
 interface Props {
   program: Program;
+  /** Whether it has choices. */
+  chooses: boolean;
   onChange: (part: Partial<Program>) => void;
   onType: (part: Partial<Program>) => void;
 }
 
 /** The command line's options that are needed less often. */
-export function Options({ program, onChange, onType }: Props) {
+export function Options({ program, chooses, onChange, onType }: Props) {
   const field = (
     key: "set" | "title" | "xLabel" | "digits" | "range" | "by" | "label" | "seed",
   ) => ({
@@ -33,9 +35,10 @@ export function Options({ program, onChange, onType }: Props) {
         <TextField label="Axis label" {...field("xLabel")} />
         <TextField label="Decimal places" placeholder="as needed" {...field("digits")} />
         <TextField label="Range" placeholder="such as 8..13" {...field("range")} />
-        {program.view === "play" ? (
+        {program.view === "play" && (
           <TextField label="Output to play" placeholder="the first" {...field("label")} />
-        ) : (
+        )}
+        {program.view !== "play" && (chooses || program.by) && (
           <TextField label="Cards by" placeholder="such as ME, UP" {...field("by")} />
         )}
         {isRandom(program) && <TextField label="Seed" {...field("seed")} />}

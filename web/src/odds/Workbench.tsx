@@ -89,7 +89,12 @@ export function Workbench({ workspace, open }: { workspace: Workspace; open: Ope
           </Editor>
         </section>
         <div class="aids">
-          <Options program={program} onChange={change} onType={type} />
+          <Options
+            program={program}
+            chooses={nature === "open" || nature === "secret"}
+            onChange={change}
+            onType={type}
+          />
           <CribSheet notation={program.notation} />
         </div>
       </div>

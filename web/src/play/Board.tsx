@@ -5,6 +5,7 @@ import { counted } from "../counts";
 import { DataTable } from "../widgets/DataTable";
 import { Refusal } from "../widgets/Refusal";
 import { useKeys } from "../widgets/useKeys";
+import { useReveal } from "../widgets/useReveal";
 import { Answers } from "./Answers";
 import type { Play } from "./usePlay";
 
@@ -20,6 +21,7 @@ export function Board({ play, scene, isVisit }: Props) {
   const { asked, ending, mistakes } = scene;
   const [result, ...summary] = ending;
   const boardRef = useRef<HTMLElement>(null);
+  const hint = useReveal<HTMLDivElement>(play.aside);
   const wasVisitRef = useRef(isVisit);
   useLayoutEffect(() => {
     if (!wasVisitRef.current) return;
@@ -65,7 +67,11 @@ export function Board({ play, scene, isVisit }: Props) {
         )}
       </div>
       <Refusal reason={play.aside?.refusal} />
-      {play.aside?.hint && <DataTable grid={play.aside.hint} name="Hint" />}
+      {play.aside?.hint && (
+        <div ref={hint}>
+          <DataTable grid={play.aside.hint} name="Hint" />
+        </div>
+      )}
     </section>
   );
 }

@@ -53,6 +53,13 @@ struct Solved<R> {
     solution: Solution<R>,
 }
 
+impl<R: Ratio> Solved<R> {
+    /// Roughly how many situations it has.
+    fn size(&self) -> u64 {
+        self.explorer.explored() as u64 + self.explorer.nodes_within_stages()
+    }
+}
+
 /// Where the runs of any game end, under the play that was found.
 struct Played<R> {
     absorption: Absorption<R>,

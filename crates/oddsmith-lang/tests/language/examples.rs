@@ -21,7 +21,15 @@ fn every_example_has_a_title_and_the_odds_of_its_game() {
 
         // These have secrets, or more ways than can be counted, and tests of their own.
         let with_secrets = ["best_guess", "blackjack", "monty_hall", "poker"];
-        let others = ["guess", "hold_or_roll", "loot", "risk", "shut_the_box"];
+        let others = [
+            "basic_strategy",
+            "guess",
+            "hold_or_roll",
+            "loot",
+            "risk",
+            "shut_the_box",
+            "solitaire",
+        ];
         if with_secrets.contains(&name) || others.contains(&name) {
             continue;
         }
@@ -206,6 +214,16 @@ fn the_box_is_shut_as_often_as_a_search_of_every_set_of_tiles_finds() {
         shut.push(rolls(&dice(2, 6)).iter().map(best).sum::<f64>() / 36.0);
     }
     assert_near(means("shut_the_box")[0], shut[511]);
+}
+
+#[test]
+fn each_box_of_the_yahtzee_example_has_its_known_mean_alone() {
+    let source = fs::read_to_string(format!("{FOLDER}/solitaire.dice")).unwrap();
+    let (sixes, five_alike) = (30.0 * (1.0 - 125.0 / 216.0), 50.0 * 2_783_176.0 / 6f64.powi(10));
+    for (name, mean) in [("chance", 70.0 / 3.0), ("sixes", sixes), ("yahtzee", five_alike)] {
+        let alone = source.replace("SCORE: 0", &format!(r#"SCORE: 0 OPEN: {{"{name}"}}"#));
+        assert_near(solved(&alone, Method::Rounded).outputs[0].summary().unwrap().mean, mean);
+    }
 }
 
 #[test]

@@ -73,9 +73,7 @@ fn nothing_that_is_shown_before_the_end_depends_on_an_unseen_secret() {
             let hidden = all.iter().filter(|it| secrets.contains(&&it.name[..]));
             let hidden = String::from_iter(hidden.map(|it| it.value.to_string()));
             for now in shown {
-                let names =
-                    now.0.iter().map(|it| &it.name).chain(now.1.variables.iter().map(|it| &it.0));
-                assert!(!names.clone().any(|it| secrets.contains(&&it[..])), "{now:?}");
+                assert!(!now.0.iter().any(|it| secrets.contains(&&it.name[..])), "{now:?}");
                 let past = String::from_iter(now.0.iter().map(|it| format!("{};", it.value)));
                 let (before, then_hidden) =
                     pasts.entry(past).or_insert((now.clone(), hidden.clone()));

@@ -2,9 +2,8 @@
 
 use oddsmith_dice::play::Standing;
 use oddsmith_dice::text::grouped;
-use oddsmith_solve::search::{Estimate, Gains, Search, Simulator};
+use oddsmith_solve::search::{Estimate, Search, Simulator};
 use oddsmith_solve::{Mover, Moves, Reward, Word};
-use smallvec::smallvec;
 
 use super::pilot::{At, AtRandom, Nobody, Pilot, Rounds};
 use super::{Policy, Roller};
@@ -185,6 +184,10 @@ impl Copy<'_, '_, '_, '_> {
 impl Simulator for Copy<'_, '_, '_, '_> {
     type Error = Diagnostic;
 
+    fn players(&self) -> usize {
+        if self.frame.routine.has_players { self.seats.names.len() } else { 2 }
+    }
+
     fn sample(&mut self, state: &[Word], moves: &mut Moves<f64>) -> Result<Mover> {
         self.roller.machine.cx.meter.spend(64)?;
         let Some(at) = Packer::address(state).filter(|at| self.frame.routine.is_choice(*at)) else {
@@ -211,13 +214,9 @@ impl Simulator for Copy<'_, '_, '_, '_> {
     }
 
     /// Without `players`, whoever minimises gains what the other loses.
-    fn gains(&mut self, reward: Reward) -> Result<Gains> {
+    fn gains(&mut self, reward: Reward) -> Result<Vec<f64>> {
         let codebook = &self.roller.machine.cx.codebook;
         let gains = self.payoffs.gains(reward, (&self.frame, self.seats), codebook)?;
-        Ok(if self.frame.routine.has_players {
-            gains.into()
-        } else {
-            smallvec![gains[0], -gains[0]]
-        })
+        Ok(if self.frame.routine.has_players { gains } else { vec![gains[0], -gains[0]] })
     }
 }

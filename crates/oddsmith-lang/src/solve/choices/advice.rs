@@ -23,6 +23,9 @@ use crate::solve::packing::Words;
 use crate::solve::precision::Precision;
 use crate::solve::situation::Place;
 
+/// In a game with more situations than this, finding the usual number would take far longer than solving it.
+const VAST: u64 = 30_000_000;
+
 /// Whose situations are wanted: those that the best play comes to, or any play.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reach {
@@ -56,10 +59,10 @@ struct Group {
 }
 
 impl Shortlist {
-    fn trim(&mut self) {
+    fn trim(&mut self, most: usize) {
         self.meetings.sort_by(|(_, left), (_, right)| right.visits.total_cmp(&left.visits));
-        self.threshold = self.meetings.get(MOST_LISTED).map(|it| it.1.visits).or(self.threshold);
-        self.meetings.truncate(MOST_LISTED);
+        self.threshold = self.meetings.get(most).map(|it| it.1.visits).or(self.threshold);
+        self.meetings.truncate(most);
     }
 }
 
@@ -69,6 +72,7 @@ pub(super) fn likeliest<W: Precision>(
     solved: &Solved<W::Ratio>,
     share: f64,
 ) -> Result<Likeliest> {
+    let most = if solved.size() > VAST { MOST_LISTED / 10 } else { MOST_LISTED };
     let all = rules.driver.seats.choices.iter().map(|it| (*it, Shortlist::default()));
     let mut lists = BTreeMap::from_iter(all);
     for group in groups(rules, solved, Reach::Best)? {
@@ -83,15 +87,15 @@ pub(super) fn likeliest<W: Precision>(
             let choice = (Place::of(&meeting.0).at, meeting.1.decision.player);
             let list = lists.entry(choice).or_default();
             list.meetings.push(meeting);
-            if list.meetings.len() >= 2 * MOST_LISTED {
-                list.trim();
+            if list.meetings.len() >= 2 * most {
+                list.trim(most);
             }
         }
     }
 
     let (opening, mut likeliest) = (opening(rules, solved)?, Vec::new());
     for (choice @ (_, player), mut list) in lists {
-        list.trim();
+        list.trim(most);
         let (is_only, mut keys, mut situations) =
             (list.meetings.len() == 1, Vec::new(), Vec::new());
         for (situation, mut meeting) in list.meetings {

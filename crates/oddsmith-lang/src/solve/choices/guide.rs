@@ -36,10 +36,7 @@ pub(super) fn list<W: Precision>(
 ) -> Result<(Arc<BestPlay<W>>, Listing)> {
     let share = listing::share(found.explorer(), &played.absorption);
     let (likeliest, size) = match &mut found {
-        Found::Open(solved, _) => {
-            let size = solved.explorer.explored() as u64 + solved.explorer.nodes_within_stages();
-            (advice::likeliest(rules, solved, share)?, size)
-        }
+        Found::Open(solved, _) => (advice::likeliest(rules, solved, share)?, solved.size()),
         Found::Hidden(hidden) => (knowledge::likeliest(rules, hidden, share)?, hidden.size()),
     };
     let (call, memory) = (rules.driver.frame.call.fingerprint(), found.explorer().size());
