@@ -59,9 +59,13 @@ impl Session {
         self.position(Task::Look, budget)
     }
 
-    /// The same once the computer has made its moves.
+    /// The same once the computer has made its moves. If that is stopped, it starts them afresh next time.
     pub fn think(&mut self, budget: &dyn Budget) -> Position {
-        self.position(Task::Think, budget)
+        let (before, position) = (self.story.moves.len(), self.position(Task::Think, budget));
+        if position.turn.is_err() {
+            self.story.moves.truncate(before);
+        }
+        position
     }
 
     /// Takes the `option` with this index, of those that a person has just been [asked](Turn::Asked).

@@ -5,6 +5,9 @@ use crate::{Cell, Table};
 /// The place of a cell's option, and whether it is marked. No play gets to one that is empty.
 pub(crate) type Entry = Option<(u32, bool)>;
 
+/// A heading, which the only one lacks, and rows with their labels.
+pub(crate) type Panel = (String, Vec<(String, Vec<Entry>)>);
+
 #[derive(Clone)]
 pub(crate) struct Grid {
     pub(crate) title: String,
@@ -12,8 +15,7 @@ pub(crate) struct Grid {
     /// What the rows are, and what the columns are.
     pub(crate) axes: [String; 2],
     pub(crate) columns: Vec<String>,
-    /// Each with its heading, which the only one lacks. A row has its label.
-    pub(crate) panels: Vec<(String, Vec<(String, Vec<Entry>)>)>,
+    pub(crate) panels: Vec<Panel>,
     /// Each with its letter.
     pub(crate) options: Vec<(String, String)>,
     pub(crate) has_more: bool,
@@ -36,7 +38,7 @@ impl Grid {
         let key = Vec::from_iter(key).join(", ");
         let key =
             format!("{down} down, {across} across{}{key}.", if key.is_empty() { "" } else { "; " });
-        let table = |(index, (heading, rows)): (usize, &(String, Vec<(String, Vec<Entry>)>))| {
+        let table = |(index, (heading, rows)): (usize, &Panel)| {
             let mut table = Table::new(
                 if index == 0 { &self.title[..] } else { "" },
                 [down].into_iter().chain(&self.columns),

@@ -4,10 +4,9 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::iter;
 
-use textwrap::WordSplitter::NoHyphenation;
-
 use anstyle::{AnsiColor, Style};
 use oddsmith_dice::text::{self, printable};
+use textwrap::WordSplitter::NoHyphenation;
 
 use crate::layout::{Column, Layout, width};
 use crate::stream::Written;
@@ -128,6 +127,13 @@ pub(crate) fn bar(share: f64, room: usize) -> String {
     const PARTS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
     let eighths = (share * room as f64 * 8.0).round() as usize;
     "█".repeat(eighths / 8) + PARTS[eighths % 8]
+}
+
+impl Look {
+    /// A `line` of prose, broken to fit.
+    pub fn wrap(self, line: &str) -> String {
+        Vec::from_iter(wrapped(line, self.width.unwrap_or(usize::MAX))).join("\n")
+    }
 }
 
 /// Breaks at spaces. A word wider than a line gets a line of its own.

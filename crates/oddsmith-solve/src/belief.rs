@@ -32,12 +32,12 @@ use crate::ratio::Ratio;
 const MEMBERS_PER_STATE: usize = 8;
 
 /// The best strategy of the one `player` who decides, from the start that an `explorer` was given.
-pub fn solve<G: Game>(
-    explorer: &mut Explorer<G::Chance>,
+pub fn solve<R: Ratio, G: Game<Chance = R>>(
+    explorer: &mut Explorer<R>,
     game: &mut G,
     player: Player,
     meter: &Meter,
-) -> Attempt<(Profile<G::Chance>, Process<G::Chance>), G> {
+) -> Attempt<(Profile<R>, Process<R>), G> {
     let mut process = process(explorer, game, player, meter)?;
     let strategies = vec![process.strategy(&mut Base { explorer, game, meter, held: 0 })?];
     let size = process.beliefs.all.len();

@@ -30,12 +30,12 @@ struct Against<'a, R> {
 ///
 /// A state of the explorer that it gives is one of the game's, and then unless it is an end what each
 /// player knows. The process has its members from that.
-pub fn solve<G: Game>(
-    (whole, profile): (&Explorer<G::Chance>, &Profile<G::Chance>),
+pub fn solve<R: Ratio, G: Game<Chance = R>>(
+    (whole, profile): (&Explorer<R>, &Profile<R>),
     game: &mut G,
     player: Player,
     meter: &Meter,
-) -> Attempt<(Explorer<G::Chance>, Process<G::Chance>), G> {
+) -> Attempt<(Explorer<R>, Process<R>), G> {
     let (mut against, mut explorer) =
         (Against { whole, profile, player }, Explorer::new(whole.limits));
     let Transition { to, reward, chance } = whole.starts[0].clone();

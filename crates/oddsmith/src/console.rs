@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
+use anstyle::Style;
 use oddsmith_report::Table;
 use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor};
@@ -48,6 +49,11 @@ impl Console {
             true => writeln!(anstream::stderr(), "{line}"),
             false => writeln!(anstream::stdout(), "{line}"),
         }
+    }
+
+    /// The same in a `style`, for a line that may be too long for the terminal.
+    pub(crate) fn tell(&self, style: Style, line: &str) -> io::Result<()> {
+        self.say(format_args!("{style}{}{style:#}", terminal_look().wrap(line)))
     }
 
     pub(crate) fn show(&self, table: &Table) -> io::Result<()> {

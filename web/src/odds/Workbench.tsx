@@ -34,7 +34,7 @@ export function Workbench({ workspace, open }: { workspace: Workspace; open: Ope
   const { shown, showMore } = odds;
   const { latest, isBehind, runAgain } = isPlay ? play : odds;
   const work = isPlay ? play.activity : activity;
-  const hasLanguage = useLanguage(latest?.ending.kind === "done");
+  const hasLanguage = useLanguage(latest?.ending.kind === "done" || work !== undefined);
   const nature = useNature(program, hasLanguage);
 
   const changing = (isTyped: boolean) => (part: Partial<Program>) => {

@@ -24,9 +24,7 @@ export function Board({ play, scene, isVisit }: Props) {
   const hint = useReveal<HTMLDivElement>(play.aside);
   const wasVisitRef = useRef(isVisit);
   useLayoutEffect(() => {
-    if (!wasVisitRef.current) return;
-    boardRef.current?.focus({ preventScroll: true });
-    boardRef.current?.scrollIntoView({ block: "nearest" });
+    if (wasVisitRef.current) boardRef.current?.scrollIntoView({ block: "nearest" });
   }, []);
   useKeys(boardRef, (key) => {
     if (key === "?" && asked) void play.hint();

@@ -83,8 +83,6 @@ pub(crate) struct Story {
     pub(crate) moves: Vec<(usize, bool)>,
     /// By the fingerprints of their calls.
     pub(super) solutions: FxHashMap<u64, Arc<BestPlay>>,
-    /// The same, and by whether they are for people. So a hint changes no move of the computer's.
-    pub(super) searchers: FxHashMap<(u64, bool), Searcher>,
     pub(crate) telling: Telling,
 }
 
@@ -110,6 +108,8 @@ pub(crate) struct Telling {
     pub(crate) turn: Option<Turn>,
     pub(crate) hint: Option<Hint>,
     pub(crate) review: Review,
+    /// By the fingerprints of their calls. They last no longer, so that no hint or undo changes a move.
+    pub(super) searchers: FxHashMap<u64, Searcher>,
     /// How many moves and rolls there have been.
     pub(super) moves: usize,
     pub(super) rolls: u64,

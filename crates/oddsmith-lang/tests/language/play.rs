@@ -148,6 +148,27 @@ fn a_review_accounts_for_what_was_given_away() {
 }
 
 #[test]
+fn a_search_moves_the_same_whatever_was_asked_or_taken_back() {
+    let game = |dithers: bool| {
+        let program = parse(include_str!("../../../../bench/games/pig.dice"));
+        let mut session = Session::new(program, Setup { search: Some(8), ..Setup::default() });
+        loop {
+            let (happenings, Turn::Asked(_)) = think(&mut session) else {
+                break think(&mut session);
+            };
+            if dithers {
+                hint(&mut session);
+                session.choose(0);
+                think(&mut session);
+                session.undo();
+            }
+            session.choose(happenings.len() % 2);
+        }
+    };
+    assert_eq!(game(true), game(false));
+}
+
+#[test]
 fn the_dice_stay_the_same_whatever_is_taken_back() {
     let source = "function: game { X: choose one of {1, 2} A: roll d1000 Y: choose one of {1, 2} result: X * Y * A } [game]";
     let mut session = session(source, Seating::First, 1);

@@ -3,13 +3,15 @@
 use oddsmith_dice::story::{Hint, Mistake, Prompt, Rating, Review};
 use oddsmith_dice::text::{counted, grouped};
 
-use super::{listed, plain};
+use super::{listed, variables};
 use crate::cell::{decimal, places_for};
 use crate::choices::{cell, mean_places};
 use crate::{Cell, Table};
 
 /// The most options of a hint, and the most mistakes.
 const MOST_ROWS: usize = 12;
+/// A longer value is left out of a mistake's row. Its number finds it in the game.
+const LONGEST_VALUE: usize = 24;
 
 /// The options of a `prompt`, best first.
 pub fn hint(prompt: &Prompt, Hint { ratings, is_absolute, playouts }: &Hint) -> Table {
@@ -80,13 +82,14 @@ pub fn review(
         let [taken, best] = options.map(|it| Cell::Text(prompt.options[it].to_string()));
         let loss =
             loss.map_or(Cell::Figure("may never end".to_owned()), |it| Cell::Decimal(it, places));
-        let when = listed(prompt.variables.iter().map(|(name, value)| format!("{name} {value}")));
+        let when = listed(variables(prompt).map(|[name, value]| match value.len() {
+            ..=LONGEST_VALUE => format!("{name} {value}"),
+            _ => format!("{name} …"),
+        }));
         let cells =
             [Cell::Text(format!("{number}. {}", prompt.name)), taken, best, loss].into_iter();
         table.push(
-            cells
-                .chain(playouts.map(|_| Cell::Decimal(*margin, places)))
-                .chain([Cell::Text(plain(when))]),
+            cells.chain(playouts.map(|_| Cell::Decimal(*margin, places))).chain([Cell::Text(when)]),
         );
     }
     (lines, (!mistakes.is_empty()).then_some(table))

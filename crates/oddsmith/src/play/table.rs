@@ -15,6 +15,7 @@ use crate::{interrupt, tell};
 
 /// Variables that need more room than this get a line each.
 const LONGEST_LINE: usize = 78;
+const PLAIN: Style = Style::new();
 const QUESTION: Style = Style::new().bold();
 const ASIDE: Style = Style::new().dimmed();
 
@@ -53,7 +54,7 @@ impl<'a> Table<'a> {
                 Turn::Over(ending) => return self.conclude(ending, voice),
                 Turn::Asked(prompt) => {
                     if std::mem::take(&mut is_first) {
-                        self.console.say(format_args!("{ASIDE}{}{ASIDE:#}", Reply::COMMANDS))?;
+                        self.console.tell(ASIDE, Reply::COMMANDS)?;
                     }
                     if !self.ask(&prompt, voice)? {
                         return Ok(());
@@ -92,7 +93,7 @@ impl<'a> Table<'a> {
         self.source.show_remarks(&new);
         self.remarks.extend(new);
         let (before, seen) = (self.happenings.len(), happenings.iter().filter(|it| !it.is_secret));
-        seen.skip(before).try_for_each(|it| self.console.say(voice.happening(it)))?;
+        seen.skip(before).try_for_each(|it| self.console.tell(PLAIN, &voice.happening(it)))?;
         self.happenings = happenings;
         turn.map_err(|fault| self.fail(&fault))
     }
@@ -102,10 +103,10 @@ impl<'a> Table<'a> {
         let variables = Vec::from_iter(play::variables(prompt).map(|it| it.join(" is ")));
         let is_short = variables.iter().map(|it| it.len() + 2).sum::<usize>() <= LONGEST_LINE;
         for line in variables.chunks(if is_short { usize::MAX } else { 1 }) {
-            self.console.say(format_args!("  {}.", line.join("; ")))?;
+            self.console.tell(PLAIN, &format!("  {}.", line.join("; ")))?;
         }
         loop {
-            self.console.say(format_args!("{QUESTION}{}{QUESTION:#}", voice.question(prompt)))?;
+            self.console.tell(QUESTION, &voice.question(prompt))?;
             match self.console.read()?.map_or(Ok(Reply::Quit), |line| Reply::read(&line, prompt)) {
                 Ok(Reply::Take(option)) => break self.session.choose(option),
                 Ok(Reply::Undo) if self.session.undo() => {
@@ -118,21 +119,21 @@ impl<'a> Table<'a> {
                     Some(None) => self.console.say(play::NO_HINT)?,
                     None => {}
                 },
-                Err(reason) => self.console.say(reason)?,
+                Err(reason) => self.console.tell(PLAIN, &reason)?,
             }
         }
         Ok(true)
     }
 
     fn conclude(&mut self, ending: Ending, voice: Voice) -> Result<(), Failure> {
-        self.console.say(format_args!("{QUESTION}{}{QUESTION:#}", voice.ending(&ending)))?;
+        self.console.tell(QUESTION, &voice.ending(&ending))?;
         play::secrets(&self.happenings).into_iter().try_for_each(|it| self.console.say(it))?;
         self.ending = Some(ending);
         if voice.people > 0 {
             self.review = self.spare(Session::review, "the mistakes aren't known");
         }
         let Some((lines, mistakes)) = self.review.as_ref().map(play::review) else { return Ok(()) };
-        lines.into_iter().try_for_each(|line| self.console.say(line))?;
+        lines.into_iter().try_for_each(|line| self.console.tell(PLAIN, &line))?;
         Ok(mistakes.map_or(Ok(()), |it| self.console.show(&it))?)
     }
 

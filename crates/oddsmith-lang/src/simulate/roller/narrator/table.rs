@@ -137,7 +137,7 @@ impl Narrator<'_> {
 
     fn think(&mut self, roller: &mut Roller, asked: &Asked) -> Result<usize> {
         if let Some(playouts) = roller.story().setup.search {
-            return Ok(Estimate::best(&self.search(roller, asked, (playouts, false))?));
+            return Ok(Estimate::best(&self.search(roller, asked, playouts)?));
         }
         let (play, luck) = (solution(roller, asked)?, &mut roller.story().luck());
         let option = play.pick(
@@ -153,16 +153,12 @@ impl Narrator<'_> {
         &mut self,
         roller: &mut Roller,
         &Asked { game, frame, at, .. }: &Asked,
-        (playouts, is_for_people): (u64, bool),
+        playouts: u64,
     ) -> Result<Vec<Option<Estimate>>> {
-        let (story, key) = (roller.story(), (frame.call.fingerprint(), is_for_people));
-        // One that is stopped halfway is dropped.
-        let (mut searcher, luck) = (story.searchers.remove(&key).unwrap_or_default(), story.luck());
-        let quiet = &mut Roller::new(roller.machine, luck, Policy::Random);
-        let estimates =
-            searcher.run(quiet, (game, &mut self.trail.seats), (frame, at), playouts)?;
-        roller.story().searchers.insert(key, searcher);
-        Ok(estimates)
+        let story = roller.story.as_deref_mut().expect("a narrator has one");
+        let quiet = &mut Roller::new(roller.machine, story.luck(), Policy::Random);
+        let searcher = story.telling.searchers.entry(frame.call.fingerprint()).or_default();
+        searcher.run(quiet, (game, &mut self.trail.seats), (frame, at), playouts)
     }
 
     /// There is none where the game was cut off.
@@ -176,7 +172,7 @@ impl Narrator<'_> {
             Payoffs::default().gains(scored.unwrap_or(0), (frame, &self.trail.seats), codebook)?;
         let playouts = roller.story().setup.search;
         let (mut ratings, best) = if let Some(playouts) = playouts {
-            let estimates = self.search(roller, asked, (playouts, true))?;
+            let estimates = self.search(roller, asked, playouts)?;
             let (sign, gained) = match frame.routine.has_players {
                 true => (1.0, gained[player.index()]),
                 false => (if player == Player::MIN { -1.0 } else { 1.0 }, gained[0]),
