@@ -14,7 +14,7 @@ mod variables;
 
 use indexmap::IndexMap;
 use oddsmith_dice::choice::{Advice, Choice, Held};
-use oddsmith_dice::text::grouped;
+use oddsmith_dice::text::{Percent, grouped};
 use oddsmith_dice::{Budget, Stop};
 
 pub use self::by::{ByError, simplified};
@@ -122,6 +122,15 @@ fn is_in_full(choice: &Choice, advice: &Advice) -> bool {
     let is_only =
         choice.simplified.is_none() && choice.situations.len() == 1 && advice.visits > 0.0;
     advice.mix.is_empty() && (advice.options.len() > 1 || is_only)
+}
+
+/// The option that some `advice` takes, or its mix in words.
+fn best(Advice { mix, options, .. }: &Advice) -> Held {
+    let share = |(option, chance): &(Held, f64)| format!("{option} ({:#})", Percent(*chance, 1));
+    match mix.len() {
+        ..=1 => options[0].0.clone(),
+        _ => Held::Words(Vec::from_iter(mix.iter().map(share)).join(", ")),
+    }
 }
 
 /// Where a `choice` is, and whose.

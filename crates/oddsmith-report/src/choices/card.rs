@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::column::Column;
 use super::projection::project;
-use super::{each_situation, past, place, tables, variables};
+use super::{each_situation, past, place, variables};
 use crate::cell::{decimal, places_for};
 
 /// The most things that a player has seen for each to get a column.
@@ -59,7 +59,7 @@ impl Card {
             each_situation(call, budget, |advice| {
                 let values = advice.values.iter().chain(call.arguments.iter().map(|it| &it.1));
                 places.iter().zip(values).for_each(|(at, it)| columns[*at].set(marks.len(), it));
-                best.set(marks.len(), &tables::best(advice));
+                best.set(marks.len(), &super::best(advice));
                 pasts.extend((!advice.seen.is_empty()).then(|| (marks.len(), advice.clone())));
                 marks.push(advice.is_compromise);
                 Ok(())

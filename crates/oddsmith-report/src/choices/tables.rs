@@ -1,9 +1,9 @@
 //! One call's choice with its means: every option of one situation, or the likeliest situations.
 
-use oddsmith_dice::choice::{Advice, Choice, Held};
-use oddsmith_dice::text::Percent;
+use oddsmith_dice::choice::{Advice, Choice};
 
-use super::{Sheet, cell, is_in_full, past, place};
+use super::sheet::Sheet;
+use super::{best, cell, is_in_full, past, place};
 use crate::cell::places_for;
 use crate::{Cell, Table};
 
@@ -83,15 +83,6 @@ pub(super) fn likeliest(choice: &Choice, room: usize) -> Sheet {
         table.push(values.iter().map(cell).chain(seen).chain([visits, cell(&best(advice)), mean]));
     }
     Sheet::of(table, shown.len() < choice.situations.len())
-}
-
-/// The option that some `advice` takes, or its mix in words.
-pub(super) fn best(Advice { mix, options, .. }: &Advice) -> Held {
-    let share = |(option, chance): &(Held, f64)| format!("{option} ({:#})", Percent(*chance, 1));
-    match mix.len() {
-        ..=1 => options[0].0.clone(),
-        _ => Held::Words(Vec::from_iter(mix.iter().map(share)).join(", ")),
-    }
 }
 
 /// Options are often close, so their `means` get more digits than an output's.

@@ -33,6 +33,8 @@ pub(in crate::simulate) struct Narrator<'a> {
     game: Option<&'a Expansion>,
     trail: Trail,
     has_chosen: bool,
+    /// A call that is under way: its address, where it comes back to, and the register for its result.
+    awaited: Option<(Address, Address, Register)>,
     /// What each variable was last said to be.
     told: FxHashMap<String, Held>,
 }
@@ -68,6 +70,10 @@ impl<'a> Narrator<'a> {
             }
             _ if provenance.level > 0 || provenance.telling == Telling::Trial => Ok(()),
             _ if !roller.story().is_watched() => Ok(()),
+            (Instruction::Call(site), _) => {
+                self.awaited = Some((at, site.after, site.to));
+                Ok(())
+            }
             _ => routine
                 .writes(at..at + 1)
                 .try_for_each(|it| self.tell_change(roller, (frame, at), it)),
@@ -162,6 +168,9 @@ impl Pilot for Narrator<'_> {
             searcher::admit(frame)?;
         }
         let exit = loop {
+            if let Some((call, _, result)) = self.awaited.take_if(|it| it.1 == at) {
+                self.tell_change(roller, (frame, call), result)?;
+            }
             match roller.machine.run_one(frame, at)? {
                 Continue(next) => {
                     self.tell_of(roller, frame, at).map_err(|it| it.at(frame.routine.span(at)))?;
