@@ -12,7 +12,6 @@ use oddsmith_dice::{DiceError, FairDie, Order, Stream};
 
 use self::narrator::Narrator;
 use self::pilot::{At, Nobody};
-pub(super) use self::searcher::Searcher;
 use self::table::Lying;
 use super::recipe::{Procedure, Recipe, Witness};
 use super::story::Story;

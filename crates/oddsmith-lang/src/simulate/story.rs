@@ -11,7 +11,6 @@ use oddsmith_dice::{Name, Stop, Stream};
 use oddsmith_solve::Player;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::roller::Searcher;
 use crate::diagnostic::{Diagnostic, Result, Retry};
 use crate::limits::MOST_HAPPENINGS;
 use crate::solve::BestPlay;
@@ -108,8 +107,6 @@ pub(crate) struct Telling {
     pub(crate) turn: Option<Turn>,
     pub(crate) hint: Option<Hint>,
     pub(crate) review: Review,
-    /// By the fingerprints of their calls. They last no longer, so that no hint or undo changes a move.
-    pub(super) searchers: FxHashMap<u64, Searcher>,
     /// How many moves and rolls there have been.
     pub(super) moves: usize,
     pub(super) rolls: u64,

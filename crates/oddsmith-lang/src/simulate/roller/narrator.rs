@@ -10,8 +10,9 @@ use oddsmith_dice::story::{Happening, Kind, Seat};
 use oddsmith_solve::Player;
 use rustc_hash::FxHashMap;
 
+use super::Roller;
 use super::pilot::{At, Pilot, Rounds};
-use super::{Roller, searcher};
+use super::searcher::{self, Searcher};
 use crate::diagnostic::{Result, Span};
 use crate::ir::{Address, Expected, Instruction, Register, Telling};
 use crate::ops::Value;
@@ -33,6 +34,8 @@ pub(in crate::simulate) struct Narrator<'a> {
     game: Option<&'a Expansion>,
     trail: Trail,
     has_chosen: bool,
+    /// It lasts only for one telling, so that no hint or undo changes a move.
+    searcher: Searcher,
     /// A call that is under way: its address, where it comes back to, and the register for its result.
     awaited: Option<(Address, Address, Register)>,
     /// What each variable was last said to be.

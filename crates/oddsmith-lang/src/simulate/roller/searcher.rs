@@ -17,7 +17,7 @@ use crate::vm::{Exit, Frame};
 
 /// What has been learnt in one game.
 #[derive(Default)]
-pub(crate) struct Searcher {
+pub(super) struct Searcher {
     search: Search,
     packer: Packer,
     payoffs: Payoffs,
@@ -91,7 +91,7 @@ impl Pilot for BySearch<'_> {
 impl Searcher {
     /// Rates the options of the choice `at` which a `frame` of some game has stopped, by what they add to
     /// its chooser's own utility. A game within it gets the root of the `playouts`.
-    pub(in crate::simulate) fn run(
+    pub(super) fn run(
         &mut self,
         roller: &mut Roller,
         (expansion, seats): (&Expansion, &mut Seats),

@@ -4,7 +4,7 @@ use oddsmith_solve::{Player, response};
 
 use super::advice::{self, Reach};
 use super::best_play::{BestPlay, Found};
-use super::picks::{catch_up, lost};
+use super::moves::{catch_up, lost};
 use super::rules::Rules;
 use super::secrets::Hidden;
 use super::trail::{Trail, WorkedOut};

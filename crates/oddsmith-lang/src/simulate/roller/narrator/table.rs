@@ -155,10 +155,9 @@ impl Narrator<'_> {
         &Asked { game, frame, at, .. }: &Asked,
         playouts: u64,
     ) -> Result<Vec<Option<Estimate>>> {
-        let story = roller.story.as_deref_mut().expect("a narrator has one");
-        let quiet = &mut Roller::new(roller.machine, story.luck(), Policy::Random);
-        let searcher = story.telling.searchers.entry(frame.call.fingerprint()).or_default();
-        searcher.run(quiet, (game, &mut self.trail.seats), (frame, at), playouts)
+        let luck = roller.story().luck();
+        let quiet = &mut Roller::new(roller.machine, luck, Policy::Random);
+        self.searcher.run(quiet, (game, &mut self.trail.seats), (frame, at), playouts)
     }
 
     /// There is none where the game was cut off.
