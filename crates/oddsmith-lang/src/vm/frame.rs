@@ -133,6 +133,17 @@ impl<'a> Frame<'a> {
         Self { opcodes, slots, cut: CutShort::No, earlier_rounds: Vec::new(), ..*self }
     }
 
+    /// A copy with sequences of its own. Threads would fight over the counts of the constants that they share.
+    pub(crate) fn unshared(&self) -> Self {
+        let mut copy = self.clone();
+        for slot in &mut copy.slots {
+            if let Slot::Value(Value::Sequence(members)) = slot {
+                Arc::make_mut(members);
+            }
+        }
+        copy
+    }
+
     /// Gets ready for another run, and hides what the last one left for it.
     #[inline]
     pub(crate) fn rewind(&mut self) {

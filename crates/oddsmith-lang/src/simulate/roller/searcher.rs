@@ -114,7 +114,7 @@ impl Searcher {
         let (mut ties, dice) = (roller.stream.split(), roller.stream.split());
         let roller = Roller::new(roller.machine, dice, Policy::Search(playouts.isqrt()));
         let mut copy =
-            Copy { roller, frame: frame.clone(), layout, scores, seats, packer, payoffs };
+            Copy { roller, frame: frame.unshared(), layout, scores, seats, packer, payoffs };
         scores.take(&mut copy.frame, at, &copy.roller.machine.cx.codebook)?;
         let root = copy.packer.state(layout, &mut copy.frame, at);
         search.run(&mut copy, &root, playouts, &mut ties)
