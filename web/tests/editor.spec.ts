@@ -144,7 +144,7 @@ test("built-ins, the program's functions and its variables are completed", async
     [" + [abs", "absolute", "-5"],
   ] as const) {
     await page.keyboard.type(typed);
-    await page.getByRole("option", { name: offer }).click();
+    await page.getByRole("listbox").getByRole("option", { name: offer }).click();
     await page.keyboard.type(then);
     await page.keyboard.press("End");
   }

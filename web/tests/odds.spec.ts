@@ -229,7 +229,8 @@ test("every example is in the menu, and runs", async ({ page }) => {
     await page.getByLabel("Examples").selectOption({ label: title });
     await expect(editor(page)).toContainText(title);
     await settle(page);
-    await expect(page.getByText(/^Showing \d+ outputs?\.$/), file).toBeAttached();
+    const shown = page.getByText(/^Showing \d+ outputs?\.$/);
+    await expect(title.startsWith("Play ") ? button(page, "Hint") : shown, file).toBeAttached();
   }
 });
 

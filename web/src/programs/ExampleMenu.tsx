@@ -1,12 +1,14 @@
 import { EXAMPLES } from "./examples";
 import { writeLink } from "./link";
-import { plainProgram } from "./program";
+import { changed, plainProgram } from "./program";
 
-/** An example opens as a link does, with nothing of the program before it. */
+/** An example opens as a link does, with nothing of the program before it. Its title may say to play it. */
 export function ExampleMenu({ text }: { text: string }) {
   async function open(index: number) {
     const example = EXAMPLES[index];
-    if (example) location.hash = await writeLink(plainProgram(example.text));
+    if (!example) return;
+    const view = example.title.startsWith("Play ") ? "play" : "normal";
+    location.hash = await writeLink(changed(plainProgram(example.text), { view }));
   }
 
   return (
