@@ -62,7 +62,7 @@ impl Cards {
         self.0.iter().flat_map(move |Section { options, card }| {
             let card = match card {
                 // Its one situation has just been shown, with every option.
-                Ok(card) if card.situations == 1 && !options.is_empty() => Vec::new(),
+                Ok(card) if card.situations() == 1 && !options.is_empty() => Vec::new(),
                 Ok(card) => vec![Sheet::of_card(card, room)],
                 Err(calls) => likeliest(calls, room),
             };
@@ -107,14 +107,19 @@ fn likeliest(calls: &[Choice], room: usize) -> Vec<Sheet> {
     sheets
 }
 
-/// Hands over each situation that a `choice` has, the likeliest first.
-fn each_situation(
+/// Hands over each situation that a `choice` has, the likeliest first, until it is stopped or `take` fails.
+fn each_situation<E>(
     choice: &Choice,
     budget: &dyn Budget,
-    mut take: impl FnMut(&Advice) -> Result<(), Stop>,
-) -> Result<(), Stop> {
-    choice.situations.iter().try_for_each(&mut take)?;
-    choice.guide.as_ref().map_or(Ok(()), |guide| guide.others(budget, &mut |it| take(&it)))
+    mut take: impl FnMut(&Advice) -> Result<(), E>,
+) -> Result<Result<(), E>, Stop> {
+    let mut taken = choice.situations.iter().try_for_each(&mut take);
+    let Some(guide) = choice.guide.as_ref().filter(|_| taken.is_ok()) else { return Ok(taken) };
+    let ended = guide.others(budget, &mut |advice| {
+        taken = take(&advice);
+        if taken.is_ok() { Ok(()) } else { Err(Stop::Cancelled) }
+    });
+    if taken.is_ok() { ended.map(Ok) } else { Ok(taken) }
 }
 
 /// Whether some `advice` has every option.

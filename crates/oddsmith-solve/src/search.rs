@@ -45,10 +45,10 @@ pub struct Search {
     nodes: Vec<Node>,
     edges: usize,
     /// For each node: its value, and what the random runs that started there came to in all.
-    values: Utilities,
-    runs: Utilities,
+    values: ByPlayer,
+    runs: ByPlayer,
     rewards: IndexSet<Reward, FxBuildHasher>,
-    gains: Utilities,
+    gains: ByPlayer,
     /// For each player, how the playouts for the decision at hand have varied.
     spreads: Vec<Spread>,
     /// The nodes that the playout at hand has left, each with its edge.
@@ -65,7 +65,7 @@ pub struct Estimate {
 }
 
 /// For each player, a number for each of some things.
-type Utilities = Vec<Vec<f64>>;
+type ByPlayer = Vec<Vec<f64>>;
 
 #[derive(Default)]
 struct Node {

@@ -4,7 +4,7 @@ mod presentation;
 
 use clap::Args;
 use oddsmith_lang::{Diagnostic, Method, Program, Question};
-use oddsmith_report::{ByError, Cards, Report, View, simplified};
+use oddsmith_report::{ByError, Report, View, simplified};
 
 use self::presentation::Presentation;
 use crate::failure::Failure;
@@ -97,7 +97,7 @@ impl Odds {
         let mut answer =
             program.odds(Question { method, compare_with, lists_choices: self.choices }, &watch);
         if !self.by.is_empty() && !answer.choices.is_empty() && answer.failure.is_none() {
-            answer.choices = simplified(&answer.choices, &self.by, Cards::MOST_SITUATIONS, &watch)?;
+            answer.choices = simplified(&answer.choices, &self.by, &watch)?;
         }
         let report = Report {
             outputs: &answer.outputs,
@@ -172,7 +172,7 @@ impl From<ByError> for Failure {
     fn from(error: ByError) -> Self {
         match error {
             ByError::Unknown(..) | ByError::Mixed => Self::Usage(format!("--by: {error}")),
-            ByError::TooLarge(_) => Self::Limit(error.to_string()),
+            ByError::TooLarge => Self::Limit(error.to_string()),
             ByError::Stopped(stop) => stop.into(),
         }
     }

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use oddsmith_dice::Order;
+use oddsmith_dice::choice::Beyond;
 
 use super::{Instruction, Register, Routine};
 use crate::ops::{Arithmetic, Comparison, Kind, Operand, Operation, Reads, Test, Value};
@@ -95,16 +96,21 @@ impl Demand {
         }
     }
 
+    /// The side on which a `number` stands for others too, if it does.
+    pub(crate) fn beyond(self, number: i64) -> Option<Beyond> {
+        let side = if number == self.high { Beyond::More } else { Beyond::Less };
+        (self.is_bounded() && [self.low, self.high].contains(&number)).then_some(side)
+    }
+
     /// The words for a value that stands for others too, or `None` if there are none.
     pub(crate) fn qualify(self, value: &Value) -> Option<&'static str> {
         match (value, self.members) {
-            (Value::Number(number), _) if self.is_bounded() && *number == self.high => {
-                Some(" or more")
-            }
-            (Value::Number(number), _) if self.is_bounded() && *number == self.low => {
-                Some(" or less")
-            }
-            (Value::Number(_), _) | (_, Members::None | Members::First(usize::MAX)) => Some(""),
+            (Value::Number(number), _) => Some(match self.beyond(*number) {
+                Some(Beyond::More) => " or more",
+                Some(Beyond::Less) => " or less",
+                None => "",
+            }),
+            (_, Members::None | Members::First(usize::MAX)) => Some(""),
             (_, Members::Best(usize::MAX)) => Some(" in some order"),
             (_, Members::First(_) | Members::Best(_)) => None,
         }

@@ -6,6 +6,7 @@ mod tallies;
 use std::ops::{Range, RangeInclusive};
 use std::sync::OnceLock;
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -130,6 +131,14 @@ impl Routine {
         } else {
             None
         }
+    }
+
+    /// The registers that are live `at` an address, and the counters of the loops that are open there.
+    pub(crate) fn needed(&self, at: Address) -> FixedBitSet {
+        let open = self.loops.iter().filter(|(body, _)| body.contains(&at));
+        let mut registers = self.liveness().live(at).clone();
+        registers.extend(open.map(|(_, counter)| *counter as usize));
+        registers
     }
 
     pub(crate) fn is_choice(&self, at: Address) -> bool {

@@ -19,9 +19,13 @@ pub(crate) struct Told<'a> {
 }
 
 impl Told<'_> {
-    fn is_wanted(&self, heading: &Heading) -> bool {
-        let names = [heading.label.clone(), heading.origin.caption(&heading.label)];
-        self.story.setup.label.as_ref().is_none_or(|label| names.contains(label))
+    /// Whether an output isn't the one that is played. It is then noted.
+    fn passes_over(&mut self, heading: &Heading) -> bool {
+        let caption = heading.origin.caption(&heading.label);
+        let is_other = |label: &String| *label != heading.label && *label != caption;
+        let is_passed = self.story.setup.label.as_ref().is_some_and(is_other);
+        self.passed.extend(is_passed.then_some(caption));
+        is_passed
     }
 
     fn roller<'r, 'm>(&'r mut self, machine: &'r mut Machine<'m>) -> Roller<'r, 'm> {
@@ -56,8 +60,7 @@ impl Outputs for Told<'_> {
         dice: &Dice,
         cut: Cut,
     ) -> Result<()> {
-        if !self.is_wanted(heading) {
-            self.passed.push(heading.origin.caption(&heading.label));
+        if self.passes_over(heading) {
             return Ok(());
         }
         let (recipe, span) = (Recipe::of(dice), machine.cx.span);
@@ -72,8 +75,7 @@ impl Outputs for Told<'_> {
     fn fork(&mut self, machine: &mut Machine, top: &mut TopLevel) -> Result<()> {
         let course = Course::survey(machine, top, Policy::Random);
         course.deliver(machine, self, |it, machine, place, heading| {
-            if !it.is_wanted(heading) {
-                it.passed.push(heading.origin.caption(&heading.label));
+            if it.passes_over(heading) {
                 return Ok(());
             }
             let mut result = None;

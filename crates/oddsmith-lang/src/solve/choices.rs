@@ -2,7 +2,7 @@
 //!
 //! `rules` makes it a game for the solver, whose `secrets` take other methods. The `best_play` may be
 //! kept. A `guide` then lists it, by `advice` or by `knowledge`, and a real game that leaves a `trail`
-//! gets its `picks` and its `counsel`.
+//! gets its `moves` and its `counsel`.
 
 mod advice;
 mod best_play;

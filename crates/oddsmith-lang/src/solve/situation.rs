@@ -109,10 +109,7 @@ impl Layout {
     pub(super) fn registers(&self, routine: &Routine, at: Address) -> &[Register] {
         let Some(registers) = self.registers.get(at as usize) else { return &[] };
         registers.get_or_init(|| {
-            let open = routine.loops.iter().filter(|(body, _)| body.contains(&at));
-            let mut registers = routine.liveness().live(at).clone();
-            registers.extend(open.map(|(_, counter)| *counter as usize));
-            registers.intersection(&self.varying).map(|it| it as Register).collect()
+            routine.needed(at).intersection(&self.varying).map(|it| it as Register).collect()
         })
     }
 

@@ -23,13 +23,13 @@ const MOST_LETTERS: usize = 26;
 /// The grid of a `card` by these `axes`, in so many times the usual `room`, if it suits one.
 pub(super) fn arrange(card: &Card, axes: &[&Column], room: usize) -> Option<Grid> {
     let size = [0, 1, 2].map(|axis| axes.get(axis).map_or(1, |it| it.values.len()));
-    let is_dense =
-        size.iter().try_fold(1usize, |all, it| all.checked_mul(*it))? <= SPARSEST * card.situations;
+    let is_dense = size.iter().try_fold(1usize, |all, it| all.checked_mul(*it))?
+        <= SPARSEST * card.situations();
     let suits = (2..=3).contains(&axes.len()) && is_dense && axes.iter().all(|it| it.is_plain());
     let options = suits.then(|| lettered(&card.best)).flatten()?;
     let index = |[row, column, panel]: [usize; 3]| (panel * size[0] + row) * size[1] + column;
     let mut cells: Vec<Entry> = vec![None; size.iter().product()];
-    for situation in 0..card.situations {
+    for situation in 0..card.situations() {
         let place =
             [0, 1, 2].map(|axis| axes.get(axis).map_or(0, |it| it.entries[situation] as usize));
         cells[index(place)] = Some((card.best.entries[situation], card.marks[situation]));

@@ -7,7 +7,7 @@ use oddsmith_dice::{Budget, Stop};
 
 use super::projection::project;
 use super::variables::{has, names};
-use super::{by_statement, size};
+use super::{Cards, by_statement, size};
 
 /// Why there are no cards by some variables.
 #[derive(Debug, thiserror::Error)]
@@ -21,19 +21,20 @@ pub enum ByError {
     )]
     Mixed,
     /// A game is past the limit.
-    #[error("a card can't be made from more than about {} situations", grouped(.0))]
-    TooLarge(u64),
+    #[error(
+        "a card can't be made from more than about {} situations",
+        grouped(Cards::MOST_SITUATIONS)
+    )]
+    TooLarge,
     /// The budget ran out.
     #[error(transparent)]
     Stopped(#[from] Stop),
 }
 
-/// The `choices`, with each that has any of the variables `by` made to go by just those, unless it has more
-/// than the `most` situations.
+/// The `choices`, with each that has any of the variables `by` made to go by just those.
 pub fn simplified(
     choices: &[Choice],
     by: &[String],
-    most: u64,
     budget: &dyn Budget,
 ) -> Result<Vec<Choice>, ByError> {
     if let Some(unknown) = by.iter().find(|name| !choices.iter().any(|it| has(it, name))) {
@@ -52,8 +53,9 @@ pub fn simplified(
             all.extend(calls.into_iter().cloned());
         } else if calls.iter().flat_map(|it| &it.situations).any(|it| !it.mix.is_empty()) {
             return Err(ByError::Mixed);
-        } else if size(&calls) > most || calls.iter().any(|it| it.guide.is_none()) {
-            return Err(ByError::TooLarge(most));
+        } else if size(&calls) > Cards::MOST_SITUATIONS || calls.iter().any(|it| it.guide.is_none())
+        {
+            return Err(ByError::TooLarge);
         } else {
             all.push(project(&calls, own, budget)?);
         }

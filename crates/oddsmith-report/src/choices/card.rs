@@ -1,6 +1,7 @@
 //! The whole play of one choice, by the variables that it turns on.
 
 use std::cmp::Reverse;
+use std::convert::Infallible;
 
 use indexmap::IndexMap;
 use oddsmith_dice::choice::{Advice, Choice, Held, Simplified};
@@ -24,7 +25,6 @@ pub(super) struct Card {
     pub(super) best: Column,
     /// Whether that option isn't the best in all the situations that it stands for.
     pub(super) marks: Vec<bool>,
-    pub(super) situations: usize,
     /// Whether its variables are in the order that they were asked for in.
     pub(super) is_arranged: bool,
 }
@@ -56,7 +56,7 @@ impl Card {
                 (entry.index(), entry.or_insert_with(|| Column::new(name))).0
             };
             let places = Vec::from_iter(variables::names(call).map(place));
-            each_situation(call, budget, |advice| {
+            let Ok(()) = each_situation::<Infallible>(call, budget, |advice| {
                 let values = advice.values.iter().chain(call.arguments.iter().map(|it| &it.1));
                 places.iter().zip(values).for_each(|(at, it)| columns[*at].set(marks.len(), it));
                 best.set(marks.len(), &super::best(advice));
@@ -73,21 +73,25 @@ impl Card {
             variables.flat_map(|it| if is_arranged { vec![it] } else { it.by_field() }).collect();
         let (title, notes, best) =
             (calls[0].statement.clone(), notes(calls), best.finished(situations));
-        Ok(Self { title, notes, variables, best, marks, situations, is_arranged })
+        Ok(Self { title, notes, variables, best, marks, is_arranged })
+    }
+
+    pub(super) fn situations(&self) -> usize {
+        self.marks.len()
     }
 
     /// Whether situations that agree on its variables, but for one, have the same option.
     fn is_decided_without(&self, ignored: Option<usize>, meter: &Meter) -> Result<bool, Stop> {
-        let mut keys = vec![0; self.situations];
+        let mut keys = vec![0; self.situations()];
         for (_, column) in self.variables.iter().enumerate().filter(|it| Some(it.0) != ignored) {
             let mut numbers = FxHashMap::default();
             for (key, entry) in keys.iter_mut().zip(&column.entries) {
                 let fresh = numbers.len();
                 *key = *numbers.entry((*key, *entry)).or_insert(fresh);
             }
-            meter.spend(16 * self.situations)?;
+            meter.spend(16 * self.situations())?;
         }
-        let mut taken = vec![None; self.situations];
+        let mut taken = vec![None; self.situations()];
         let mut options = keys.iter().zip(self.best.entries.iter().zip(&self.marks));
         Ok(options.all(|(key, option)| *taken[*key].get_or_insert(option) == option))
     }

@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use indexmap::IndexSet;
+use oddsmith_dice::Budget;
 use oddsmith_dice::choice::{Advice, Choice, Held};
-use oddsmith_dice::{Budget, Stop};
 
 use super::{cell, each_situation, past};
 use crate::stream::Written;
@@ -26,46 +26,37 @@ pub(crate) fn csv(choices: &[Choice], budget: &dyn Budget, out: &mut dyn Write) 
         ["call", "line", "choice"].into_iter().chain(variables.iter().map(|it| it.as_str()));
     let headings = headings.chain(["visits", "rank", "option", "mean"]);
     let headings = Vec::from_iter(headings.chain(extras.iter().filter(|it| it.1).map(|it| it.0)));
-    let (mut sheet, mut written) = (csv::Sheet::new(&headings, out)?, Ok(()));
+    let mut sheet = csv::Sheet::new(&headings, out)?;
     let number = |it: Option<f64>| it.map_or(Cell::Empty, |it| Cell::Decimal(it, 0));
     for choice in choices {
-        let places = Vec::from_iter(
-            variables.iter().map(|name| choice.variables.iter().position(|it| it == *name)),
-        );
-        let stopped =
-            each_situation(choice, budget, |advice @ Advice { values, mix, options, .. }| {
-                let mut row = vec![
-                    choice.call.as_str().into(),
-                    Cell::count(choice.line as u64),
-                    choice.statement.as_str().into(),
+        let place = |name: &&String| choice.variables.iter().position(|it| it == *name);
+        let places = Vec::from_iter(variables.iter().map(place));
+        let write = |advice @ Advice { values, mix, options, .. }: &Advice| {
+            let mut row = vec![
+                choice.call.as_str().into(),
+                Cell::count(choice.line as u64),
+                choice.statement.as_str().into(),
+            ];
+            row.extend(places.iter().map(|it| it.map_or(Cell::Empty, |it| value(&values[it]))));
+            row.push(Cell::Decimal(advice.visits, 0));
+            let start = row.len();
+            let mixed = mix.iter().map(|(option, chance)| (option, options[0].1, Some(*chance)));
+            let ranked = options.iter().filter(|_| mix.is_empty()).map(|it| (&it.0, it.1, None));
+            (1..).zip(mixed.chain(ranked)).try_for_each(|(rank, (option, mean, chance))| {
+                let more = [
+                    choice.player.as_deref().map_or(Cell::Empty, Cell::from),
+                    Cell::Text(past(advice, usize::MAX)),
+                    number(chance),
+                    Cell::Integer(advice.is_compromise.into()),
+                    number(choice.simplified.map_or(Some(0.0), |it| it.loss)),
                 ];
-                row.extend(places.iter().map(|it| it.map_or(Cell::Empty, |it| value(&values[it]))));
-                row.push(Cell::Decimal(advice.visits, 0));
-                let start = row.len();
-                let mixed =
-                    mix.iter().map(|(option, chance)| (option, options[0].1, Some(*chance)));
-                let ranked =
-                    options.iter().filter(|_| mix.is_empty()).map(|it| (&it.0, it.1, None));
-                written = (1..).zip(mixed.chain(ranked)).try_for_each(
-                    |(rank, (option, mean, chance))| {
-                        let more = [
-                            choice.player.as_deref().map_or(Cell::Empty, Cell::from),
-                            Cell::Text(past(advice, usize::MAX)),
-                            number(chance),
-                            Cell::Integer(advice.is_compromise.into()),
-                            number(choice.simplified.map_or(Some(0.0), |it| it.loss)),
-                        ];
-                        row.truncate(start);
-                        row.extend([Cell::Integer(rank), cell(option), number(mean)]);
-                        row.extend(
-                            more.into_iter().zip(extras).filter(|(_, it)| it.1).map(|it| it.0),
-                        );
-                        sheet.push(&row)
-                    },
-                );
-                written.as_ref().map_or(Err(Stop::Cancelled), |()| Ok(()))
-            });
-        std::mem::replace(&mut written, Ok(())).and_then(|()| Ok(stopped?))?;
+                row.truncate(start);
+                row.extend([Cell::Integer(rank), cell(option), number(mean)]);
+                row.extend(more.into_iter().zip(extras).filter(|(_, it)| it.1).map(|it| it.0));
+                sheet.push(&row)
+            })
+        };
+        each_situation(choice, budget, write)??;
     }
     sheet.finish()
 }

@@ -16,7 +16,7 @@ pub(super) struct Row {
 
 pub(super) fn rows(card: &Card) -> Vec<Row> {
     let key = |situation: usize| card.variables.iter().map(move |it| it.entries[situation]);
-    let mut situations = Vec::from_iter(0..card.situations);
+    let mut situations = Vec::from_iter(0..card.situations());
     situations.sort_unstable_by(|left, right| key(*left).cmp(key(*right)));
     let columns = Vec::from_iter(card.variables.iter().map(|it| (it, it.is_numbers())));
     fold(card, &columns, &situations)

@@ -1,6 +1,5 @@
 //! The play that was found, as JSON.
 
-use oddsmith_dice::Stop;
 use oddsmith_dice::choice::{Advice, Choice, Held};
 use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
@@ -81,15 +80,11 @@ impl<'a> ChoiceJson<'a> {
 
 impl Serialize for Situations<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (Self(choice, pace), mut all, mut failure) =
-            (self, serializer.serialize_seq(None)?, None);
-        let stopped = each_situation(choice, pace.meter.budget(), |advice| {
-            failure = all.serialize_element(&SituationJson::new(choice, advice)).err();
-            failure.as_ref().map_or(Ok(()), |_| Err(Stop::Cancelled))
-        });
-        failure.map_or(Ok(()), Err)?;
-        pace.stop.set(stopped.err());
-        stopped.map_err(S::Error::custom).and_then(|()| all.end())
+        let (Self(choice, pace), mut all) = (self, serializer.serialize_seq(None)?);
+        let write = |advice: &Advice| all.serialize_element(&SituationJson::new(choice, advice));
+        let written = each_situation(choice, pace.meter.budget(), write);
+        written.inspect_err(|stop| pace.stop.set(Some(*stop))).map_err(S::Error::custom)??;
+        all.end()
     }
 }
 

@@ -116,11 +116,13 @@ impl<'a> Survey<'a> {
 
     /// With what it loses in the worst call.
     fn best_draft(&mut self, meter: &Meter) -> Result<(Draft, f64), Stop> {
-        let mut best = (self.draft(meter)?, f64::INFINITY);
-        if !self.cells.values().zip(&best.0).any(|(cell, it)| self.is_compromise(cell, &it.1)) {
-            return Ok((best.0, 0.0));
+        let draft = self.draft(meter)?;
+        if !self.cells.values().zip(&draft).any(|(cell, it)| self.is_compromise(cell, &it.1)) {
+            return Ok((draft, 0.0));
         }
-        for _ in 0..MOST_DRAFTS {
+        let Some(loss) = self.try_out(&draft)? else { return Ok((draft, f64::INFINITY)) };
+        let mut best = (draft, loss);
+        for _ in 1..MOST_DRAFTS {
             let draft = self.draft(meter)?;
             match self.try_out(&draft)? {
                 None => break,

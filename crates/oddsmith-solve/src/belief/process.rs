@@ -45,6 +45,11 @@ impl<R: Ratio> Process<R> {
         self.beliefs.all.get(self.belief(state)).1.iter().map(|it| it.state)
     }
 
+    /// One of them, for what they all share.
+    pub fn member(&self, state: State) -> State {
+        self.members(state).next().expect("a belief has one")
+    }
+
     /// What the player's [strategy](super::solve) then knows, if it gets there.
     pub fn knowledge(&self, state: State) -> Option<Knowledge> {
         self.known.get(&self.belief(state)).copied()

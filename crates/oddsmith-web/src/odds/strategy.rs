@@ -81,6 +81,6 @@ pub(super) fn going_by(
     let names = Vec::from_iter(by.split([',', ' ']).filter_map(given).map(str::to_owned));
     match names.is_empty() || choices.is_empty() {
         true => Ok(choices.to_vec()),
-        false => simplified(choices, &names, Cards::MOST_SITUATIONS, budget),
+        false => simplified(choices, &names, budget),
     }
 }

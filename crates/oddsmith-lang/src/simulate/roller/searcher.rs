@@ -33,7 +33,7 @@ struct BySearch<'a> {
 }
 
 /// A copy of a game, for playouts. Its states are situations at a choice, or at the first roll after one.
-struct Copy<'a, 'r, 'm, 'f> {
+struct Replica<'a, 'r, 'm, 'f> {
     roller: Roller<'r, 'm>,
     frame: Frame<'f>,
     layout: &'a Layout,
@@ -114,7 +114,7 @@ impl Searcher {
         let (mut ties, dice) = (roller.stream.split(), roller.stream.split());
         let roller = Roller::new(roller.machine, dice, Policy::Search(playouts.isqrt()));
         let mut copy =
-            Copy { roller, frame: frame.unshared(), layout, scores, seats, packer, payoffs };
+            Replica { roller, frame: frame.unshared(), layout, scores, seats, packer, payoffs };
         scores.take(&mut copy.frame, at, &copy.roller.machine.cx.codebook)?;
         let root = copy.packer.state(layout, &mut copy.frame, at);
         search.run(&mut copy, &root, playouts, &mut ties)
@@ -133,7 +133,7 @@ pub(super) fn admit(frame: &Frame) -> Result<()> {
         ))
 }
 
-impl Copy<'_, '_, '_, '_> {
+impl Replica<'_, '_, '_, '_> {
     /// Adds the move to where the frame has come.
     fn push(&mut self, exit: Exit, moves: &mut Moves<f64>) -> Result<()> {
         let (frame, cx) = (&mut self.frame, &self.roller.machine.cx);
@@ -181,7 +181,7 @@ impl Copy<'_, '_, '_, '_> {
     }
 }
 
-impl Simulator for Copy<'_, '_, '_, '_> {
+impl Simulator for Replica<'_, '_, '_, '_> {
     type Error = Diagnostic;
 
     fn players(&self) -> usize {

@@ -92,7 +92,7 @@ impl Hidden<f64> {
         let state = state.filter(|it| process.solution.is_sure(*it)).ok_or_else(lost)?;
 
         let (decision, sign) = (process.decision(state), rules.sign_of_process(player));
-        let member = process.members(state).next().expect("a belief has one");
+        let member = process.member(state);
         let options = rules.sights.values(explorer.observation(member).sight).iter().cloned();
         let knowledge = || response::knowledge(&self.profile, player, explorer.state(member));
         let mix = self.profile.gap.and_then(|_| self.profile.strategy(player)?.mix(knowledge()));

@@ -88,13 +88,8 @@ impl<'a, R: Ratio> View<'a, R> {
         self.process.asked().filter(is_listed)
     }
 
-    /// One of the states that the game may be in.
-    fn member(&self, state: State) -> State {
-        self.process.members(state).next().expect("a belief has one")
-    }
-
     fn at(&self, state: State) -> Address {
-        Place::of(self.explorer.state(self.member(state))).at
+        Place::of(self.explorer.state(self.process.member(state))).at
     }
 
     /// How the best play comes to a `state`, and its mix there, as far as it does.
@@ -106,7 +101,7 @@ impl<'a, R: Ratio> View<'a, R> {
                 None,
             );
         };
-        let words = self.explorer.state(self.member(state));
+        let words = self.explorer.state(self.process.member(state));
         let knowledge = response::knowledge(profile, self.player, words);
         let mix = profile.strategy(self.player).and_then(|it| it.mix(knowledge));
         (meetings.get(&(self.player, knowledge)), mix)
@@ -178,7 +173,8 @@ impl<'a, R: Ratio> View<'a, R> {
                 .filter(|_| rules.scores.at(self.at(state)).next().is_none())
                 .map(|it| sign * it),
         };
-        let offered = rules.sights.values(self.explorer.observation(self.member(state)).sight);
+        let offered =
+            rules.sights.values(self.explorer.observation(self.process.member(state)).sight);
         let mut advice = listing::ranked((&decision, sign), offered, (mean, detail), cx);
         if let Some(mix) = mix {
             let share =

@@ -1,6 +1,6 @@
 //! A choice and its situations, in the program's own words.
 
-use oddsmith_dice::choice::{Advice, Beyond, Choice, Held};
+use oddsmith_dice::choice::{Advice, Choice, Held};
 use oddsmith_dice::text::all_of;
 use oddsmith_solve::chain::Absorption;
 use oddsmith_solve::{Decision, Explorer, Player, Ratio, State, Transition, Word};
@@ -143,12 +143,13 @@ fn value<W: Precision>(Rules { driver, .. }: &Rules<W>, register: Register) -> H
     let Some(value) = frame[register].value() else { return Held::Words(String::new()) };
     let demand = driver.layout.demands[register as usize];
     let lap = frame.routine.lap_counted_by(register).and_then(|it| lap_value(&frame.slots, it));
-    match (value, lap, demand.qualify(value)) {
-        (_, Some(lap), _) => held(&Value::Number(lap), cx),
-        (Value::Number(0 | 1), ..) if demand.is_truth() => held(value, cx),
-        (Value::Number(it), _, Some(" or more")) => Held::Bound(*it, Beyond::More),
-        (Value::Number(it), _, Some(" or less")) => Held::Bound(*it, Beyond::Less),
-        (.., None) => Held::Words(format!("{} and others", held(value, cx))),
+    match (value, lap) {
+        (_, Some(lap)) => held(&Value::Number(lap), cx),
+        (Value::Number(0 | 1), _) if demand.is_truth() => held(value, cx),
+        (&Value::Number(it), _) if let Some(side) = demand.beyond(it) => Held::Bound(it, side),
+        _ if demand.qualify(value).is_none() => {
+            Held::Words(format!("{} and others", held(value, cx)))
+        }
         _ => held(value, cx),
     }
 }
@@ -159,8 +160,7 @@ pub(crate) fn named_registers(frame: &Frame, at: Address) -> Vec<Register> {
     let (routine, tree) = (frame.routine, frame.call.library.tree());
     let (liveness, parameters) =
         (routine.liveness(), tree.functions[frame.call.function.0].parameters.len());
-    let mut live = liveness.live(at).clone();
-    live.extend(routine.loops.iter().filter(|it| it.0.contains(&at)).map(|it| it.1 as usize));
+    let live = routine.needed(at);
     let is_named = |it: &Register| match routine.lap_counted_by(*it) {
         Some(lap) => !live.contains(lap.variable as usize),
         None => frame.name(*it).is_some(),

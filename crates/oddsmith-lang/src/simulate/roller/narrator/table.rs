@@ -169,13 +169,10 @@ impl Narrator<'_> {
         let (scored, codebook) = (self.known(roller, asked)?.scored, &roller.machine.cx.codebook);
         let gained =
             Payoffs::default().gains(scored.unwrap_or(0), (frame, &self.trail.seats), codebook)?;
-        let playouts = roller.story().setup.search;
+        let (playouts, sign) = (roller.story().setup.search, asked.sign());
         let (mut ratings, best) = if let Some(playouts) = playouts {
             let estimates = self.search(roller, asked, playouts)?;
-            let (sign, gained) = match frame.routine.has_players {
-                true => (1.0, gained[player.index()]),
-                false => (if player == Player::MIN { -1.0 } else { 1.0 }, gained[0]),
-            };
+            let gained = gained[if frame.routine.has_players { player.index() } else { 0 }];
             let rating = |(option, it): (usize, &Option<Estimate>)| Rating {
                 option,
                 mean: it.map(|it| gained + sign * it.mean),
@@ -205,10 +202,7 @@ impl Narrator<'_> {
         };
 
         let (pick, top) = (ratings[best].option, ratings[best].mean);
-        let wants_low = player == Player::MIN && !frame.routine.has_players;
-        let loss = |it: &Rating| {
-            it.mean.map_or(f64::INFINITY, |mean| if wants_low { mean } else { -mean })
-        };
+        let loss = |it: &Rating| it.mean.map_or(f64::INFINITY, |mean| -sign * mean);
         let key = |it: &Rating| (-it.chance.unwrap_or(0.0), it.option != pick, loss(it), it.option);
         ratings
             .sort_by(|left, right| key(left).partial_cmp(&key(right)).expect("they are numbers"));
@@ -231,11 +225,7 @@ impl Narrator<'_> {
         review.playouts = playouts;
         let (best, own) =
             (&ratings[0], ratings.iter().find(|it| it.option == taken).expect("all are rated"));
-        let wants_low = asked.player == Player::MIN && !asked.frame.routine.has_players;
-        let loss = best
-            .mean
-            .zip(own.mean)
-            .map(|(best, own)| if wants_low { own - best } else { best - own });
+        let loss = best.mean.zip(own.mean).map(|(best, own)| asked.sign() * (best - own));
         let stake =
             ratings.iter().filter_map(|it| it.mean).fold(0.0, |most, it| it.abs().max(most));
         let margin = (best.margin.powi(2) + own.margin.powi(2)).sqrt();
@@ -257,6 +247,11 @@ impl Narrator<'_> {
 }
 
 impl Asked<'_, '_> {
+    /// It is −1 if its player wants the mean that they are shown low.
+    fn sign(&self) -> f64 {
+        if self.player == Player::MIN && !self.frame.routine.has_players { -1.0 } else { 1.0 }
+    }
+
     fn place(&self, option: &Value) -> usize {
         self.options.iter().position(|it| it.1 == *option).expect("it is one of them")
     }
