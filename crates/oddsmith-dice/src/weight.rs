@@ -3,6 +3,7 @@
 mod exact;
 mod rounded;
 
+use std::borrow::Cow;
 use std::fmt::Debug;
 
 use crate::{DiceError, Meter, Ways};
@@ -75,8 +76,8 @@ pub trait Weight: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
     /// As [`settle`](Self::settle) for `cards` from a `deck` of this size.
     fn settle_cards(cards: u32, deck: u32) -> Self;
 
-    /// The product of two polynomials.
-    fn convolve(long: &[Self], short: &[Self], meter: &Meter) -> Result<Vec<Self>, DiceError>;
+    /// The product of two polynomials. It may use the room of one that is given up.
+    fn convolve(long: Cow<[Self]>, short: &[Self], meter: &Meter) -> Result<Vec<Self>, DiceError>;
 
     /// A power of a polynomial, if there is a quicker way than multiplying. Only what can't
     /// happen is zero in it.
@@ -133,14 +134,14 @@ pub fn sum<'a, W: Weight>(weights: impl IntoIterator<Item = &'a W>) -> W {
 
 /// The product of two polynomials, either of which may be the longer.
 pub(crate) fn product<W: Weight>(
-    left: &[W],
+    left: Cow<[W]>,
     right: &[W],
     meter: &Meter,
 ) -> Result<Vec<W>, DiceError> {
     match (left.len(), right.len()) {
         (0, _) | (_, 0) => Ok(Vec::new()),
         (long, short) if long >= short => W::convolve(left, right, meter),
-        _ => W::convolve(right, left, meter),
+        _ => W::convolve(right.into(), &left, meter),
     }
 }
 

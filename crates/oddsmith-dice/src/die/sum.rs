@@ -244,7 +244,7 @@ fn multiply<W: Weight>(left: &[W], right: &[W], meter: &Meter) -> Result<Vec<W>,
         (terms, flat) | (flat, terms) if is_long_and_flat(flat) => {
             running_sums(terms, flat.len(), Vec::new(), meter)?
         }
-        _ => crate::weight::product(left, right, meter)?,
+        _ => crate::weight::product(left.into(), right, meter)?,
     };
     product.resize(span, W::default());
     product.rotate_right(left_start + right_start);

@@ -65,10 +65,9 @@ fn best_totals<W: Weight>(
             let mut enough =
                 weight::settle_each(&chances[wanted as usize..], others - wanted, &worse);
             enough.add(&more);
-            let mut next = vec![enough.times(&by_better[ahead as usize])];
-            next.extend(weight::product(&sums, &factors, meter)?);
-            meter.spend(next.len() * next[0].words())?;
-            sums = next;
+            sums = weight::product(sums.into(), &factors, meter)?;
+            sums.insert(0, enough.times(&by_better[ahead as usize]));
+            meter.spend(sums.len() * sums[0].words())?;
         }
         W::add_scaled(&mut totals[count as usize * place..], &sums, &W::of(1));
     }

@@ -1,5 +1,7 @@
 //! Weights as whole numbers of ways.
 
+use std::borrow::Cow;
+
 use dashu_int::ops::{BitTest, Gcd};
 use dashu_int::{UBig, Word};
 
@@ -123,17 +125,17 @@ impl Weight for UBig {
 
     /// Kronecker's substitution: each polynomial becomes one huge number with a slot for each
     /// term, so that fast multiplication does the work.
-    fn convolve(long: &[Self], short: &[Self], meter: &Meter) -> Result<Vec<Self>, DiceError> {
+    fn convolve(long: Cow<[Self]>, short: &[Self], meter: &Meter) -> Result<Vec<Self>, DiceError> {
         if short.iter().all(Self::is_one) {
-            return moving_sums(long, short.len(), meter);
+            return moving_sums(long.into_owned(), short.len(), meter);
         }
         let mut product = vec![Self::ZERO; long.len() + short.len() - 1];
         let widest = |terms: &[Self]| terms.iter().map(BitTest::bit_len).max().unwrap_or(0);
-        let bits = widest(long) + widest(short) + short.len().ilog2() as usize + 1;
+        let bits = widest(&long) + widest(short) + short.len().ilog2() as usize + 1;
         let slot = bits.div_ceil(Word::BITS as usize);
         if short.len() < PACKING_FROM {
             for (offset, factor) in short.iter().enumerate() {
-                Self::add_scaled(&mut product[offset..], long, factor);
+                Self::add_scaled(&mut product[offset..], &long, factor);
                 meter.spend(long.len() * slot)?;
             }
             return Ok(product);
@@ -188,16 +190,20 @@ fn ways_to_hit(dice: u32, hit: &UBig, most: u32, meter: &Meter) -> Result<Vec<UB
     Ok(weights)
 }
 
-/// The product with a fair die of so many `faces`, at two sums for each term.
-fn moving_sums(terms: &[UBig], faces: usize, meter: &Meter) -> Result<Vec<UBig>, DiceError> {
-    let (mut sums, mut sum) = (Vec::with_capacity(terms.len() + faces - 1), UBig::ZERO);
-    for last in 0..terms.len() + faces - 1 {
-        terms.get(last).inspect(|newest| sum += *newest);
-        last.checked_sub(faces).inspect(|oldest| sum -= &terms[*oldest]);
-        meter.spend(4 * sum.words())?;
-        sums.push(sum.clone());
+/// The product with a fair die of so many `faces`: running totals, less those from that far back.
+fn moving_sums(mut terms: Vec<UBig>, faces: usize, meter: &Meter) -> Result<Vec<UBig>, DiceError> {
+    terms.resize(terms.len() + faces - 1, UBig::ZERO);
+    for at in 1..terms.len() {
+        let (before, rest) = terms.split_at_mut(at);
+        rest[0] += &before[at - 1];
+        meter.spend(2 * rest[0].words())?;
     }
-    Ok(sums)
+    for at in (faces..terms.len()).rev() {
+        let (before, rest) = terms.split_at_mut(at);
+        rest[0] -= &before[at - faces];
+        meter.spend(2 * rest[0].words())?;
+    }
+    Ok(terms)
 }
 
 fn pack(terms: &[UBig], slot: usize) -> UBig {

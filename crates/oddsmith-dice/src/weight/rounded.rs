@@ -3,6 +3,8 @@
 //! The vector kernels never fuse a multiply with an add, and sum each output in the same order,
 //! so every instruction set gives the same bits.
 
+use std::borrow::Cow;
+
 use multiversion::multiversion;
 
 use super::Weight;
@@ -126,17 +128,17 @@ impl Weight for f64 {
     }
 
     /// Term by term, since an FFT would bury the tails in noise.
-    fn convolve(long: &[Self], short: &[Self], meter: &Meter) -> Result<Vec<Self>, DiceError> {
+    fn convolve(long: Cow<[Self]>, short: &[Self], meter: &Meter) -> Result<Vec<Self>, DiceError> {
         let mut product = vec![0.0; long.len() + short.len() - 1];
         if short.len() < 4 {
             for (offset, factor) in short.iter().enumerate() {
-                add_scaled(&mut product[offset..], long, *factor);
+                add_scaled(&mut product[offset..], &long, *factor);
             }
             return Ok(product);
         }
         let lift = |weight: &f64| weight * LIFT;
         let margin = [0.0; TILE - 1];
-        let padded: Vec<f64> = margin.iter().chain(long).chain(&margin).map(lift).collect();
+        let padded: Vec<f64> = margin.iter().chain(&*long).chain(&margin).map(lift).collect();
         let reversed: Vec<f64> = short.iter().rev().map(lift).collect();
         for (start, outputs) in (0..).step_by(TILE).zip(product.chunks_mut(TILE)) {
             // Only `short[first..=last]` meets a term of `long` in this tile.
