@@ -38,6 +38,35 @@ pub struct Choice {
     pub simplified: Option<Simplified>,
 }
 
+impl Choice {
+    /// Whether [each situation](Self::each_situation) is all that there are.
+    pub fn is_complete(&self) -> bool {
+        self.guide.is_some() || self.simplified.is_some()
+    }
+
+    /// Hands over each situation that it has, the likeliest first, until it is stopped or `take` fails.
+    pub fn each_situation<E>(
+        &self,
+        budget: &dyn Budget,
+        mut take: impl FnMut(&Advice) -> Result<(), E>,
+    ) -> Result<Result<(), E>, Stop> {
+        let mut taken = self.situations.iter().try_for_each(&mut take);
+        let Some(guide) = self.guide.as_ref().filter(|_| taken.is_ok()) else { return Ok(taken) };
+        let ended = guide.others(budget, &mut |advice| {
+            taken = take(&advice);
+            if taken.is_ok() { Ok(()) } else { Err(Stop::Cancelled) }
+        });
+        if taken.is_ok() { ended.map(Ok) } else { Ok(taken) }
+    }
+
+    /// Whether some of its `advice` has every option.
+    pub fn is_in_full(&self, advice: &Advice) -> bool {
+        let is_only =
+            self.simplified.is_none() && self.situations.len() == 1 && advice.visits > 0.0;
+        advice.mix.is_empty() && (advice.options.len() > 1 || is_only)
+    }
+}
+
 /// What comes of going by only some variables.
 #[derive(Clone, Copy, Debug)]
 pub struct Simplified {
@@ -125,6 +154,11 @@ impl Held {
             Self::Bound(number, _) => Some(Outcome::Number(*number)),
             Self::Sequence(_) | Self::Words(_) => None,
         }
+    }
+
+    /// The side on which it stands for other numbers too.
+    pub fn beyond(&self) -> Option<Beyond> {
+        if let Self::Bound(_, beyond) = self { Some(*beyond) } else { None }
     }
 
     /// What it is put in order by. Shorter sequences come first.

@@ -17,7 +17,8 @@ pub(crate) fn decimal(fraction: &RBig) -> Option<String> {
         let digits = fraction.numerator().unsigned_abs() * UBig::from(10u8).pow(places);
         let digits = format!("{:0>1$}", (digits / fraction.denominator()).to_string(), places + 1);
         let (whole, part) = digits.split_at(digits.len() - places);
-        format!("{}{whole}.{part}", if *fraction < RBig::ZERO { "-" } else { "" })
+        let (sign, point) = (if *fraction < RBig::ZERO { "-" } else { "" }, &"."[..places.min(1)]);
+        format!("{sign}{whole}{point}{part}")
     })
 }
 

@@ -14,18 +14,21 @@ pub struct Happening {
     pub name: String,
     /// What came of it.
     pub value: Held,
+    /// Those who alone are shown it or have chosen it, if it isn't for everybody.
+    pub audience: Vec<Seat>,
     /// Whether none of the people who play has seen it.
     pub is_secret: bool,
 }
 
 impl Happening {
+    /// Whether the person in this `seat` has seen it.
+    pub fn is_seen_by(&self, seat: &Seat) -> bool {
+        !self.is_secret && (self.audience.is_empty() || self.audience.contains(seat))
+    }
+
     /// Whose it is, if it is a person's choice.
     pub fn person(&self) -> Option<&Seat> {
-        if let Kind::Choice(seat @ Seat { is_person: true, .. }) = &self.kind {
-            Some(seat)
-        } else {
-            None
-        }
+        self.kind.chooser().filter(|seat| seat.is_person)
     }
 }
 
@@ -38,10 +41,28 @@ pub enum Kind {
     Draw,
     /// Someone takes an option.
     Choice(Seat),
-    /// With those whom it is shown to, unless that is everybody.
-    Show(Vec<Seat>),
+    /// Something is shown.
+    Show,
     /// A variable is assigned. Only someone who watches is told.
     Change,
+}
+
+impl Kind {
+    /// What scripts know it by.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Roll(_) => "roll",
+            Self::Draw => "draw",
+            Self::Choice(_) => "choice",
+            Self::Show => "show",
+            Self::Change => "change",
+        }
+    }
+
+    /// Whose it is, if it is a choice.
+    pub fn chooser(&self) -> Option<&Seat> {
+        if let Self::Choice(seat) = self { Some(seat) } else { None }
+    }
 }
 
 /// One of the players.

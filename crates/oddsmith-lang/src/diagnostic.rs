@@ -17,7 +17,7 @@ pub(crate) use self::explanation::{Census, Explanation, Obstacle};
 pub(crate) use self::likeness::{Slip, nearest};
 pub(crate) use self::log::{Diagnostics, Listing, NEGLIGIBLE_CUT};
 pub(crate) use self::misreading::{Dialect, Misreading};
-pub use self::source::{Notation, Source};
+pub use self::source::{Data, Notation, Source};
 
 pub(crate) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
@@ -171,7 +171,8 @@ impl Diagnostic {
         self
     }
 
-    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+    /// The same with this to do about it.
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
     }

@@ -48,7 +48,7 @@ mod session;
 #[cfg(test)]
 mod tests;
 
-pub use diagnostic::{Diagnostic, Notation, Severity, Source};
+pub use diagnostic::{Data, Diagnostic, Notation, Severity, Source};
 pub use limits::{MOST_PLAYOUTS, MOST_SOURCE_BYTES};
 pub use program::{Answer, Method, Program, Question};
 pub use session::{Position, Session};

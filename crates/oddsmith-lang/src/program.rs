@@ -146,6 +146,11 @@ impl Program {
         syntax::constants(&self.tree)
     }
 
+    /// Every field that its records may have.
+    pub fn fields(&self) -> impl Iterator<Item = &str> {
+        self.tree.fields.iter().map(String::as_str)
+    }
+
     /// The odds of each output, and whatever else the `question` asks for.
     pub fn odds(&self, question: impl Into<Question>, budget: &dyn Budget) -> Answer {
         let Question { method, compare_with, lists_choices } = question.into();

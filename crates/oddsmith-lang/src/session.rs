@@ -54,6 +54,12 @@ impl Session {
         Self { codebook: program.codebook(), program, story: Story::new(setup) }
     }
 
+    /// Starts another game, with what has been solved so far.
+    pub fn restart(&mut self, seed: u64) {
+        self.story.moves.clear();
+        self.story.setup.seed = seed;
+    }
+
     /// Where it stands, with no more moves made.
     pub fn look(&mut self, budget: &dyn Budget) -> Position {
         self.position(Task::Look, budget)

@@ -29,6 +29,17 @@ pub enum Cell {
     /// A probability from 0 to 1, and the decimal places of its percentage.
     /// Only 0 reads as 0%, and only 1 as 100%.
     Percent(f64, usize),
+    /// Several figures that people read as one, such as `12.50% (1/8)`.
+    Compound(Box<Compound>),
+}
+
+/// The figures of a [`Cell::Compound`], for a format that has a column for each.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Compound {
+    shown: String,
+    /// An interval by itself has none.
+    pub(crate) figure: Cell,
+    pub(crate) asides: Vec<(&'static str, Cell)>,
 }
 
 impl Cell {
@@ -41,7 +52,40 @@ impl Cell {
     pub fn interval(interval: Interval, places: usize) -> Self {
         let percent = Interval { low: interval.low * 100.0, high: interval.high * 100.0 };
         let [low, high] = widened(percent, places);
-        Self::Figure(format!("{low}% to {high}%"))
+        Self::between(format!("{low}% to {high}%"), interval, |end| Self::Percent(end, places))
+    }
+
+    /// The same for other numbers.
+    pub(crate) fn decimal_interval(interval: Interval, places: usize) -> Self {
+        Self::between(widened(interval, places).join(" to "), interval, |end| {
+            Self::Decimal(end, places)
+        })
+    }
+
+    fn between(shown: String, Interval { low, high }: Interval, end: impl Fn(f64) -> Self) -> Self {
+        let asides = vec![("low", end(low)), ("high", end(high))];
+        Self::Compound(Compound { shown, figure: Self::Empty, asides }.into())
+    }
+
+    /// The same figure, which people are `shown` in another way.
+    pub(crate) fn shown_as(self, shown: String) -> Self {
+        Self::Compound(Compound { shown, figure: self, asides: Vec::new() }.into())
+    }
+
+    /// The same with its `fraction` or its `interval` in brackets, if it has either.
+    pub(crate) fn with_detail(self, fraction: Option<String>, interval: Option<Self>) -> Self {
+        let Some(detail) = fraction.map(Self::Figure).or(interval) else { return self };
+        let (shown, figure) = (format!("{self} ({detail})"), self.figure().clone());
+        let asides = match detail {
+            Self::Compound(interval) => interval.asides,
+            fraction => vec![("fraction", fraction)],
+        };
+        Self::Compound(Compound { shown, figure, asides }.into())
+    }
+
+    /// Itself, without any details.
+    pub(crate) fn figure(&self) -> &Self {
+        if let Self::Compound(compound) = self { &compound.figure } else { self }
     }
 
     /// A count, which may be past the largest [`Cell::Integer`].
@@ -51,7 +95,7 @@ impl Cell {
 
     /// What it measures, if it is a measure.
     pub(crate) fn quantity(&self) -> Option<f64> {
-        match self {
+        match self.figure() {
             Self::Decimal(quantity, _) | Self::Percent(quantity, _) => Some(*quantity),
             _ => None,
         }
@@ -75,6 +119,7 @@ impl Cell {
             Self::Fraction(number) => Outcome::Fraction(number.clone()).to_string().into(),
             Self::Decimal(number, places) => decimal(*number, *places).into(),
             Self::Percent(probability, places) => Percent(*probability, *places).to_string().into(),
+            Self::Compound(compound) => compound.shown.as_str().into(),
         }
     }
 }
@@ -113,6 +158,7 @@ impl Serialize for Cell {
         match self {
             Self::Empty => serializer.serialize_none(),
             Self::Text(text) | Self::Figure(text) => serializer.serialize_str(text),
+            Self::Compound(compound) => serializer.serialize_str(&compound.shown),
             Self::Integer(integer) => serializer.serialize_i64(*integer),
             Self::Fraction(number) => serializer.serialize_f64(number.to_f64().value()),
             Self::Decimal(number, _) | Self::Percent(number, _) => {

@@ -19,7 +19,7 @@ use oddsmith_dice::{Budget, Stop};
 
 pub use self::by::{ByError, simplified};
 use self::card::Card;
-pub(crate) use self::csv::csv;
+pub(crate) use self::csv::rows;
 pub(crate) use self::json::ChoiceJson;
 pub use self::sheet::Sheet;
 pub(crate) use self::tables::mean_places;
@@ -48,7 +48,7 @@ impl Cards {
         let section = |calls: Vec<&Choice>| {
             let in_full = calls.iter().filter(|_| calls.len() <= MOST_CALLS);
             let options = in_full.filter_map(|it| tables::options(it)).collect();
-            let is_whole = calls.iter().all(|it| it.guide.is_some() || it.simplified.is_some());
+            let is_whole = calls.iter().all(|it| it.is_complete());
             let card = (is_whole && size(&calls) <= most).then(|| Card::new(&calls, budget));
             let likeliest =
                 || calls.iter().map(|it| Choice { guide: None, ..(*it).clone() }).collect();
@@ -105,28 +105,6 @@ fn likeliest(calls: &[Choice], room: usize) -> Vec<Sheet> {
         last.has_more = true;
     }
     sheets
-}
-
-/// Hands over each situation that a `choice` has, the likeliest first, until it is stopped or `take` fails.
-fn each_situation<E>(
-    choice: &Choice,
-    budget: &dyn Budget,
-    mut take: impl FnMut(&Advice) -> Result<(), E>,
-) -> Result<Result<(), E>, Stop> {
-    let mut taken = choice.situations.iter().try_for_each(&mut take);
-    let Some(guide) = choice.guide.as_ref().filter(|_| taken.is_ok()) else { return Ok(taken) };
-    let ended = guide.others(budget, &mut |advice| {
-        taken = take(&advice);
-        if taken.is_ok() { Ok(()) } else { Err(Stop::Cancelled) }
-    });
-    if taken.is_ok() { ended.map(Ok) } else { Ok(taken) }
-}
-
-/// Whether some `advice` has every option.
-fn is_in_full(choice: &Choice, advice: &Advice) -> bool {
-    let is_only =
-        choice.simplified.is_none() && choice.situations.len() == 1 && advice.visits > 0.0;
-    advice.mix.is_empty() && (advice.options.len() > 1 || is_only)
 }
 
 /// The option that some `advice` takes, or its mix in words.

@@ -5,49 +5,69 @@ use std::io::{self, Write};
 use oddsmith_dice::Stop;
 use oddsmith_dice::text::{Layout, printable};
 
-use crate::stream::{WriteError, Written};
+use crate::stream::Written;
 use crate::{Cell, Table};
 
-pub(crate) fn table(table: &Table, has_headings: bool, out: &mut dyn Write) -> Written {
-    let headings = if has_headings { &table.columns[..] } else { &[] };
-    sheet(headings, &mut table.rows.iter().map(|row| Ok(row.cells.clone())), out)
-}
+/// Takes one flat table, as it is made.
+pub(crate) trait Rows {
+    fn begin(&mut self, headings: &[&str]) -> Written;
 
-pub(crate) fn sheet(
-    headings: &[impl AsRef<str>],
-    rows: &mut dyn Iterator<Item = Result<Vec<Cell>, Stop>>,
-    out: &mut dyn Write,
-) -> Written {
-    let mut sheet = Sheet::new(headings, out)?;
-    for row in rows {
-        sheet.push(&row?)?;
-    }
-    sheet.finish()
-}
+    fn take(&mut self, row: &[Cell]) -> Written;
 
-/// One that is given its rows one by one.
-pub(crate) struct Sheet<'a>(csv::Writer<&'a mut dyn Write>);
-
-impl<'a> Sheet<'a> {
-    pub(crate) fn new(
-        headings: &[impl AsRef<str>],
-        out: &'a mut dyn Write,
-    ) -> Result<Self, WriteError> {
-        let mut sheet = Self(csv::Writer::from_writer(out));
-        if !headings.is_empty() {
-            sheet.write(&mut headings.iter().map(|text| heading(text.as_ref())))?;
+    fn take_all(
+        &mut self,
+        headings: &[&str],
+        rows: &mut dyn Iterator<Item = Result<Vec<Cell>, Stop>>,
+    ) -> Written {
+        self.begin(headings)?;
+        for row in rows {
+            self.take(&row?)?;
         }
-        Ok(sheet)
+        Ok(())
+    }
+}
+
+pub(crate) fn table(table: &Table, has_headings: bool, out: &mut dyn Write) -> Written {
+    write(out, &|csv| {
+        if has_headings {
+            csv.begin(&Vec::from_iter(table.columns.iter().map(String::as_str)))?;
+        }
+        table.rows.iter().try_for_each(|row| csv.take(&row.cells))
+    })
+}
+
+/// Writes the rows that `fill` gives.
+pub(crate) fn write(out: &mut dyn Write, fill: &dyn Fn(&mut dyn Rows) -> Written) -> Written {
+    let mut csv = Csv(csv::Writer::from_writer(out));
+    fill(&mut csv)?;
+    Ok(csv.0.flush()?)
+}
+
+impl Rows for Table {
+    fn begin(&mut self, headings: &[&str]) -> Written {
+        *self = Self::new("", headings.iter().copied());
+        Ok(())
     }
 
-    pub(crate) fn push(&mut self, row: &[Cell]) -> Written {
+    fn take(&mut self, row: &[Cell]) -> Written {
+        self.push(row.iter().cloned());
+        Ok(())
+    }
+}
+
+struct Csv<'a>(csv::Writer<&'a mut dyn Write>);
+
+impl Rows for Csv<'_> {
+    fn begin(&mut self, headings: &[&str]) -> Written {
+        self.write(&mut headings.iter().map(|text| heading(text)))
+    }
+
+    fn take(&mut self, row: &[Cell]) -> Written {
         self.write(&mut row.iter().map(field))
     }
+}
 
-    pub(crate) fn finish(mut self) -> Written {
-        Ok(self.0.flush()?)
-    }
-
+impl Csv<'_> {
     fn write(&mut self, fields: &mut dyn Iterator<Item = String>) -> Written {
         Ok(self.0.write_record(fields).map_err(|error| match error.into_kind() {
             csv::ErrorKind::Io(error) => error,
@@ -71,7 +91,9 @@ pub(crate) fn field(cell: &Cell) -> String {
         // `Debug` is the shortest form that reads back the same, with an exponent where it helps.
         Cell::Decimal(number, _) | Cell::Percent(number, _) => format!("{number:?}"),
         Cell::Fraction(number) => format!("{:?}", number.to_f64().value()),
-        Cell::Empty | Cell::Figure(_) | Cell::Integer(_) => cell.shown().into_owned(),
+        Cell::Empty | Cell::Figure(_) | Cell::Integer(_) | Cell::Compound(_) => {
+            cell.shown().into_owned()
+        }
     }
 }
 

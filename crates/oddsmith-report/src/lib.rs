@@ -1,4 +1,4 @@
-//! Plain tables and charts, and their text, Markdown, CSV, JSON and SVG.
+//! Plain tables and charts, and their text, Markdown, CSV, JSON, SVG and workbooks.
 //!
 //! ```
 //! use oddsmith_report::{Cell, Format, Look, Table};
@@ -40,14 +40,16 @@ mod stream;
 mod svg;
 mod table;
 mod text;
+#[cfg(feature = "workbook")]
+mod workbook;
 
-pub use cell::Cell;
+pub use cell::{Cell, Compound};
 pub use chart::{Chart, Series, Span, SpanChart, Unit};
 pub use choices::{ByError, Cards, Sheet, simplified};
 pub use feed::Feed;
 pub use json::{OutcomeJson, to_json};
 pub use look::{Format, Look};
-pub use odds::{Report, Style, View};
+pub use odds::{Gallery, Report, Style, View};
 pub use stream::WriteError;
 pub use svg::{Convergence, Drawing, Medium, Reading, Spot, stack_svgs, svg_size};
 pub use table::Table;

@@ -4,6 +4,7 @@ mod anydice;
 mod charts;
 mod comparison;
 mod details;
+mod gallery;
 mod item;
 mod joint;
 mod json;
@@ -26,10 +27,13 @@ use oddsmith_dice::{Event, Meter};
 use self::comparison::apart;
 use self::item::{Item, by_field, with_fields};
 use self::joint::Joint;
+use self::listing::Listing;
 use self::page::Part;
+use self::rounding::Tails;
 use crate::stream::WriteError;
 use crate::svg::Picture;
 
+pub use gallery::Gallery;
 pub use report::Report;
 pub use style::{Style, View};
 
@@ -68,20 +72,23 @@ fn pictures(
 fn parts<'a>(
     items: &[Item<'a>],
     &Style { view, transpose, .. }: &Style,
+    tails: Tails,
     meter: &Meter,
 ) -> Result<Parts<'a>, WriteError> {
     let tables = match view.event() {
         None if view == View::Mean => means::tables(&rows(items), transpose, meter)?,
         None => vec![summary::table(&rows(items), meter)?],
-        Some(event) if transpose => vec![transposed::table(&rows(items), event, meter)?],
+        Some(event) if transpose => vec![transposed::table(&rows(items), event, tails, meter)?],
         Some(event) => {
             // The one field of a record says all that the record does.
             let items = with_fields(items).into_iter().filter(|item| item.fields.len() != 1);
             return Ok(Box::new(Vec::from_iter(items).into_iter().map(move |item| {
-                let joint = Joint::of(&item, event)
-                    .filter(|_| item.exact.is_none())
-                    .map(|joint| joint.table());
-                joint.map_or_else(|| Part::Listing(item.into(), event), Part::Table)
+                let suits_grid = item.exact.is_none() && tails == Tails::Folded;
+                let joint = suits_grid.then(|| Joint::of(&item, event)).flatten();
+                match joint.map(|joint| joint.table()) {
+                    Some(table) => Part::Table(table),
+                    None => Part::Listing(Listing { odds: item, event, tails }.into()),
+                }
             })));
         }
     };

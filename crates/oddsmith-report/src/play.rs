@@ -30,7 +30,10 @@ pub struct Voice {
 
 impl Voice {
     /// One thing that has happened. A change is set in.
-    pub fn happening(self, Happening { kind, name, value, .. }: &Happening) -> String {
+    pub fn happening(
+        self,
+        Happening { kind, name, value, audience: seats, .. }: &Happening,
+    ) -> String {
         let what = |verb: &str| name.strip_prefix(verb).unwrap_or(name).trim_start();
         let is_plain = *name == format!("{value:#}");
         let named = if is_plain { value.to_string() } else { format!("{name}: {value}") };
@@ -47,8 +50,8 @@ impl Voice {
             Kind::Draw => format!("Draw {}: {value}.", what("draw ")),
             Kind::Choice(seat) if self.is_you(seat) => format!("You choose {name}: {value}."),
             Kind::Choice(seat) => format!("{} chooses {name}: {value}.", self.who(seat)),
-            Kind::Show(_) if matches!(value, Held::Words(_)) => value.to_string(),
-            Kind::Show(seats) => {
+            Kind::Show if matches!(value, Held::Words(_)) => value.to_string(),
+            Kind::Show => {
                 let names = all_of(seats.iter().map(|it| it.name.clone()));
                 let (is_you, colon) = (
                     self.people > 0 && seats.iter().all(|it| self.is_you(it)),
@@ -121,7 +124,7 @@ pub fn variables(prompt: &Prompt) -> impl Iterator<Item = [String; 2]> {
 pub fn secrets(all: &[Happening]) -> Vec<String> {
     let is_kept = |(index, it): &(usize, &Happening)| {
         let is_same = |other: &Happening| (&other.name, &other.value) == (&it.name, &it.value);
-        let is_shown = |other: &&Happening| matches!(other.kind, Kind::Show(_));
+        let is_shown = |other: &&Happening| other.kind == Kind::Show;
         let next =
             all[index + 1..].iter().take_while(|other| is_shown(other) || other.name != it.name);
         it.is_secret

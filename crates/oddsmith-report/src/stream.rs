@@ -19,6 +19,16 @@ pub enum WriteError {
     /// The same for the mean view, whose variables have too many combinations.
     #[error("the tables of means are past the limit of {} cells", grouped(.0))]
     TooManyMeans(usize),
+    /// A workbook has no room for something.
+    #[error("{what} is past a workbook's limit of {} {units}", grouped(.limit))]
+    PastWorkbook {
+        /// What is too large.
+        what: &'static str,
+        /// How large it may be.
+        limit: usize,
+        /// What that counts.
+        units: &'static str,
+    },
     /// The budget ran out.
     #[error(transparent)]
     Stopped(#[from] Stop),

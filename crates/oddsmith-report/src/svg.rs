@@ -35,7 +35,7 @@ pub use stack::{stack_svgs, svg_size};
 
 /// Okabe and Ito's colours, which stay apart in every common kind of colour blindness, without
 /// their yellow, which is lost on white.
-const PALETTE: [&str; 7] =
+pub(crate) const PALETTE: [&str; 7] =
     ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"];
 
 /// What is to be drawn, and as what.

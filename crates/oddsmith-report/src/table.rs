@@ -1,5 +1,6 @@
 //! Rows and columns, before any format.
 
+use oddsmith_dice::text::grouped;
 use serde::Serialize;
 
 use crate::Cell;
@@ -62,6 +63,15 @@ impl Table {
     /// Leaves room for a bar of this length, even if no row has one so long.
     pub fn scale_bars_to(&mut self, length: f64) {
         self.full_bar = self.full_bar.max(length);
+    }
+
+    /// Its first so many rows at `most`, with a note if that isn't `all` that there are.
+    pub fn within(mut self, most: usize, all: usize) -> Self {
+        if all > most {
+            self.rows.truncate(most);
+            self.note(format!("The first {} of {} rows.", grouped(most), grouped(all)));
+        }
+        self
     }
 
     /// Its title, as it was given.

@@ -83,7 +83,7 @@ impl Calculation {
             verdict: Verdict::new(&self.answer, &self.source),
             finished: report.outputs.len() + self.rolls.made,
             gallery: Gallery::new(report, width),
-            excerpt: Excerpt::new(report.tables(), CELLS * room),
+            excerpt: Excerpt::new(report, CELLS * room),
             strategy,
             rolls: self.rolls.listed.clone(),
             exportable: style.view != View::Mean,

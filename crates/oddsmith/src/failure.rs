@@ -3,12 +3,15 @@
 use std::io;
 
 use oddsmith_dice::Stop;
+use oddsmith_lang::{Diagnostic, Severity};
 
 /// A command's early end. Each message is one that a user can act on.
 #[derive(Debug)]
-pub(crate) enum Failure {
-    /// A bad program, a bad file, or input that ended mid-game.
+pub enum Failure {
+    /// A bad program, or input that ended mid-game.
     Input(String),
+    /// Something can't be read or written.
+    File(io::ErrorKind, String),
     /// Options that make no sense.
     Usage(String),
     /// A limit was reached.
@@ -27,7 +30,7 @@ impl Failure {
     pub(crate) fn exit_code(&self) -> u8 {
         match self {
             Self::ClosedPipe | Self::Quit => 0,
-            Self::Input(_) => 1,
+            Self::Input(_) | Self::File(..) => 1,
             Self::Usage(_) => 2,
             Self::Limit(_) => 3,
             Self::Interrupted => 130,
@@ -35,9 +38,11 @@ impl Failure {
         }
     }
 
-    pub(crate) fn message(&self) -> Option<&str> {
+    /// What is still to be said of it.
+    pub fn message(&self) -> Option<&str> {
         match self {
             Self::Input(message) | Self::Usage(message) | Self::Limit(message) => Some(message),
+            Self::File(_, message) => Some(message),
             Self::Interrupted => Some("interrupted"),
             Self::ClosedPipe | Self::Quit | Self::Explained(_) => None,
         }
@@ -48,7 +53,17 @@ impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::Input(error.to_string()),
+            kind => Self::File(kind, error.to_string()),
+        }
+    }
+}
+
+impl From<&Diagnostic> for Failure {
+    fn from(fault: &Diagnostic) -> Self {
+        match fault.severity() {
+            Severity::Stopped(stop) => stop.into(),
+            Severity::Limit => Self::Limit(fault.to_string()),
+            _ => Self::Input(fault.to_string()),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Reading a program's file.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -26,24 +26,19 @@ impl Input {
             true => ("standard input".to_owned(), Handle::stdin()),
             false => (path.display().to_string(), File::open(path).and_then(Handle::from_file)),
         };
-        let (mut bytes, unreadable) = (Vec::new(), |why: &dyn std::fmt::Display| {
-            Failure::Input(format!("can't read {name}: {why}"))
-        });
-        let handle = handle.map_err(|error| unreadable(&error))?;
-        handle
-            .as_file()
-            .take(MOST_FILE_BYTES)
-            .read_to_end(&mut bytes)
-            .map_err(|error| unreadable(&error))?;
+        let unreadable =
+            |why: io::Error| Failure::File(why.kind(), format!("can't read {name}: {why}"));
+        let (mut bytes, handle) = (Vec::new(), handle.map_err(unreadable)?);
+        handle.as_file().take(MOST_FILE_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
 
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(&bytes, true);
         let (text, _, is_malformed) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
         // One that is too long may have been cut in the middle of a character.
         if (is_malformed || text.contains('\0')) && text.len() <= MOST_SOURCE_BYTES {
-            return Err(unreadable(
-                &"it isn't text in a known encoding; save it as plain text, in UTF-8",
-            ));
+            return Err(unreadable(io::Error::other(
+                "it isn't text in a known encoding; save it as plain text, in UTF-8",
+            )));
         }
         Ok(Self { text: text.into_owned(), name, handle })
     }

@@ -21,6 +21,13 @@ static IS_FATAL: LazyLock<[(c_int, Arc<AtomicBool>); 2]> = LazyLock::new(|| {
 static PENDING: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static EARLIER: AtomicUsize = AtomicUsize::new(0);
 
+/// Inside another program, the signals are that one's.
+static IS_OURS: AtomicBool = AtomicBool::new(false);
+
+pub(crate) fn take_over() {
+    IS_OURS.store(true, Relaxed);
+}
+
 /// While this lives, a signal is only noted.
 pub(crate) struct Deferral(Option<SigId>);
 
@@ -33,9 +40,11 @@ impl Deferral {
     }
 
     /// For work that has to clear up after itself.
-    pub(crate) fn of_all() -> Self {
-        IS_FATAL.iter().for_each(|(_, is_fatal)| is_fatal.store(false, Relaxed));
-        Self(None)
+    pub(crate) fn of_all() -> Option<Self> {
+        IS_OURS.load(Relaxed).then(|| {
+            IS_FATAL.iter().for_each(|(_, is_fatal)| is_fatal.store(false, Relaxed));
+            Self(None)
+        })
     }
 }
 

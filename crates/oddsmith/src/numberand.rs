@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::failure::Failure;
 use crate::options::{Limits, Seed};
-use crate::output::Output;
+use crate::output::{Finished, Output};
 use crate::quantity;
 
 const MOST_GAMES: u64 = 1_000_000_000;
@@ -90,17 +90,22 @@ impl Numberand {
     }
 }
 
-fn list(look: Look) -> String {
+fn list(look: Look) -> Finished {
     if look.format == Format::Json {
         let entry = |s: Scenario| json!({ "number": s.number(), "name": s.name(), "description": s.description() });
-        return to_json(&json!({ "scenarios": Scenario::all().map(entry).collect::<Vec<_>>() }));
+        return Finished::Text(to_json(
+            &json!({ "scenarios": Scenario::all().map(entry).collect::<Vec<_>>() }),
+        ));
     }
     let mut table = Table::new("", ["number", "name", "description"]);
     for scenario in Scenario::all() {
         table.push([number(&scenario), scenario.name().into(), scenario.description().into()]);
     }
-    // A narrow terminal does better to wrap the descriptions than to part them from the names.
-    table.render(Look { width: None, ..look })
+    match look.format {
+        // A narrow terminal does better to wrap the descriptions than to part them from the names.
+        Format::Text => Finished::Text(table.render(Look { width: None, ..look })),
+        _ => Finished::Table(table),
+    }
 }
 
 fn number(scenario: &Scenario) -> Cell {

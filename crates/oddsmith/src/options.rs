@@ -1,6 +1,8 @@
 //! Options that several commands share.
 
 use std::num::NonZeroUsize;
+use std::sync::LazyLock;
+use std::thread;
 use std::time::Duration;
 
 use clap::Args;
@@ -35,18 +37,29 @@ pub(crate) struct Search {
     pub(crate) playouts: Option<u64>,
 }
 
+/// What one piece of work may take.
 #[derive(Args, Clone, Copy, Debug)]
 #[command(next_help_heading = "Limits")]
-pub(crate) struct Limits {
+pub struct Limits {
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = quantity::threads)]
-    pub(crate) threads: Option<NonZeroUsize>,
+    threads: Option<NonZeroUsize>,
 
     /// Stop after this many seconds [default: never]
     #[arg(long, value_name = "SECONDS", value_parser = quantity::seconds)]
-    pub(crate) time_limit: Option<Duration>,
+    pub time_limit: Option<Duration>,
 
     /// Stop rather than use more memory than this
     #[arg(long, value_name = "SIZE", default_value = "2GB", value_parser = quantity::bytes)]
-    pub(crate) memory_limit: u64,
+    pub memory_limit: u64,
+}
+
+impl Limits {
+    /// As many as were asked for, or else one for each core.
+    pub fn threads(&self) -> usize {
+        // Counting them takes as long as a small question does.
+        static CORES: LazyLock<Option<NonZeroUsize>> =
+            LazyLock::new(|| thread::available_parallelism().ok());
+        self.threads.or_else(|| *CORES).map_or(1, Into::into)
+    }
 }

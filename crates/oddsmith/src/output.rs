@@ -1,38 +1,46 @@
 //! Where a result goes, and in what format.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufWriter, IsTerminal, Seek, Write};
+mod file;
+
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use oddsmith_dice::{Budget, Stop, Unlimited};
-use oddsmith_report::{Format, Look, WriteError};
-use tempfile::NamedTempFile;
+use oddsmith_dice::{Budget, Unlimited};
+use oddsmith_report::{Format, Look, Report, Style, Table, View, WriteError};
 use terminal_size::{Width, terminal_size_of};
 
 use crate::failure::Failure;
 use crate::input::Input;
-use crate::interrupt::{self, Deferral};
-use crate::png;
+use crate::{png, tell};
 
 /// Endings that promise a format which isn't ours. Any other, such as `.log`, may hold text.
 const FOREIGN_FORMATS: &str = "avif bmp doc docx eps gif heic htm html jpeg jpg numbers odp ods odt \
-                               parquet pdf ppt pptx ps rtf tex tif tiff toml tsv webp xls xlsx xml yaml yml";
+                               parquet pdf ppt pptx ps rtf tex tif tiff toml tsv webp xls xml yaml yml";
 
 /// Writes a result as it makes it.
-pub(crate) type Writer<'a> = &'a dyn Fn(&mut dyn Write) -> Result<(), Failure>;
+pub type Writer<'a> = &'a dyn Fn(&mut dyn Write) -> Result<(), Failure>;
 /// The same for one that is still being worked out, and may end early.
 type LiveWriter<'a> = &'a mut dyn FnMut(&mut (dyn Write + Send)) -> Result<Extent, Failure>;
 
 /// How much of a result was written.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Extent {
+pub enum Extent {
+    /// All of it.
     Whole,
+    /// What came before the work was stopped.
     Part,
 }
 
+/// A result that is whole. A workbook has the table that CSV has.
+pub(crate) enum Finished {
+    Text(String),
+    Table(Table),
+}
+
+/// The options that say where a result goes.
 #[derive(Args, Clone, Debug)]
-pub(crate) struct Output {
+pub struct Output {
     /// How to show the result [default: what the --output file's name ends in, or else text]
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     format: Option<FormatName>,
@@ -51,57 +59,76 @@ enum FormatName {
     Json,
     Svg,
     Png,
+    Xlsx,
     AnydiceCsv,
 }
 
 impl Output {
-    /// The format, with the terminal's width and colour if that is where the result goes.
-    pub(crate) fn look(&self) -> Look {
-        let format = match self.format() {
+    /// What the result is made from, as a PNG is from an SVG.
+    pub fn format(&self) -> Format {
+        match self.name() {
             FormatName::Text => Format::Text,
             FormatName::Markdown => Format::Markdown,
-            FormatName::Csv | FormatName::AnydiceCsv => Format::Csv,
+            FormatName::Csv | FormatName::AnydiceCsv | FormatName::Xlsx => Format::Csv,
             FormatName::Json => Format::Json,
             FormatName::Svg | FormatName::Png => Format::Svg,
-        };
+        }
+    }
+
+    /// That, with the terminal's width and colour if that is where the result goes.
+    pub(crate) fn look(&self) -> Look {
+        let format = self.format();
         if self.file().is_some() { format.into() } else { Look { format, ..terminal_look() } }
     }
 
-    pub(crate) fn is_anydice_csv(&self) -> bool {
-        self.format() == FormatName::AnydiceCsv
+    pub(crate) fn is_workbook(&self) -> bool {
+        self.name() == FormatName::Xlsx
+    }
+
+    /// Fails if odds in this `style`, which may be `with_more` beside them, have no such format.
+    pub fn admit(&self, style: &Style, with_more: bool) -> Result<(), Failure> {
+        if self.name() == FormatName::AnydiceCsv && (with_more || style.view == View::Mean) {
+            return Err(Failure::Usage(
+                "anydice-csv has no place for --view mean, --compare or --choices; try --format csv".to_owned(),
+            ));
+        }
+        Ok(())
     }
 
     /// Fails now, rather than after long work, if the result plainly has no such format or nowhere to go.
     pub(crate) fn check(&self) -> Result<(), Failure> {
-        if self.is_anydice_csv() {
-            return Err(Failure::Usage(
-                "anydice-csv is only for `odds`; try --format csv".to_owned(),
-            ));
-        }
-        self.check_destination()
+        self.refuse_anydice_csv().and_then(|()| self.check_destination())
+    }
+
+    /// For any result but odds.
+    pub fn refuse_anydice_csv(&self) -> Result<(), Failure> {
+        let refusal =
+            || Failure::Usage("anydice-csv is only for `odds`; try --format csv".to_owned());
+        if self.name() == FormatName::AnydiceCsv { Err(refusal()) } else { Ok(()) }
     }
 
     pub(crate) fn check_destination(&self) -> Result<(), Failure> {
-        let Some(path) = self.file() else {
-            let advice = "a terminal can't show a PNG; add --output chart.png";
-            let is_unreadable = self.format() == FormatName::Png && io::stdout().is_terminal();
-            return if is_unreadable { Err(Failure::Usage(advice.to_owned())) } else { Ok(()) };
+        let advice = match self.name() {
+            _ if self.file().is_some() || !io::stdout().is_terminal() => return self.check_file(),
+            FormatName::Png => "a terminal can't show a PNG; add --output chart.png",
+            FormatName::Xlsx => "a terminal can't show a workbook; add --output odds.xlsx",
+            _ => return Ok(()),
         };
+        Err(Failure::Usage(advice.to_owned()))
+    }
+
+    /// Fails if it has a file, and that plainly can't be written.
+    pub fn check_file(&self) -> Result<(), Failure> {
+        let Some(path) = self.file() else { return Ok(()) };
         let is_foreign =
             |ending: &&str| FOREIGN_FORMATS.split(' ').any(|it| it.eq_ignore_ascii_case(ending));
         if let (None, Some(ending)) = (self.format, self.extension().filter(is_foreign)) {
             return Err(Failure::Usage(format!(
                 "oddsmith can't write .{ending} files; its formats are text (.txt), markdown (.md), csv, json, \
-                 svg and png. To put one of those under this name, add --format"
+                 svg, png and xlsx. To put one of those under this name, add --format"
             )));
         }
-        let obstacle = match fs::metadata(path) {
-            Ok(metadata) if metadata.is_dir() => Some(io::ErrorKind::IsADirectory.into()),
-            Err(error) if error.kind() != io::ErrorKind::NotFound => Some(error),
-            _ if is_stream(path) => None,
-            _ => Draft::of(path).err(),
-        };
-        obstacle.map_or(Ok(()), |error| Err(unwritable(path, error.into())))
+        file::check(path)
     }
 
     /// Fails if the result would go into a file that is read.
@@ -116,8 +143,14 @@ impl Output {
     }
 
     /// Delivers the whole result.
-    pub(crate) fn write(&self, result: &str) -> Result<(), Failure> {
-        self.stream(&|out| Ok(out.write_all(result.as_bytes())?), &Unlimited::default())
+    pub(crate) fn write(&self, result: &Finished) -> Result<(), Failure> {
+        let budget = &Unlimited::default();
+        let writer = |out: &mut dyn Write| match result {
+            Finished::Table(table) if self.is_workbook() => Ok(table.write_workbook(budget, out)?),
+            Finished::Table(table) => Ok(out.write_all(table.render(self.look()).as_bytes())?),
+            Finished::Text(text) => Ok(out.write_all(text.as_bytes())?),
+        };
+        self.stream(&writer, budget)
     }
 
     /// The same, as it is made.
@@ -131,34 +164,62 @@ impl Output {
         writer: LiveWriter,
         budget: &dyn Budget,
     ) -> Result<(), Failure> {
-        let mut writer = |out: &mut (dyn Write + Send)| {
-            if self.format() != FormatName::Png {
+        let warning = self.deliver(writer, budget, &mut stdout())?;
+        warning.inspect(|warning| tell("warning", warning));
+        Ok(())
+    }
+
+    /// The same with `elsewhere` in place of stdout. It gives any warning about the result.
+    pub fn deliver(
+        &self,
+        writer: LiveWriter,
+        budget: &dyn Budget,
+        elsewhere: &mut (dyn Write + Send),
+    ) -> Result<Option<String>, Failure> {
+        let mut warning = None;
+        let writer = &mut |out: &mut (dyn Write + Send)| {
+            if self.name() != FormatName::Png {
                 return writer(out);
             }
             let mut svg = Vec::new();
             let extent = writer(&mut svg)?;
             match extent {
-                Extent::Whole => png::write(&String::from_utf8_lossy(&svg), budget, out)?,
+                Extent::Whole => warning = png::write(&String::from_utf8_lossy(&svg), budget, out)?,
                 Extent::Part => out.write_all(&svg)?,
             }
             Ok(extent)
         };
-        let Some(path) = self.file() else { return buffered(stdout(), &mut writer).map(drop) };
-        let written =
-            if is_stream(path) { append(path, &mut writer) } else { replace(path, &mut writer) };
-        written.map_err(|failure| unwritable(path, failure))
+        match self.file() {
+            Some(path) => file::write(path, writer)?,
+            None => _ = file::buffered(elsewhere, writer)?,
+        }
+        Ok(warning)
+    }
+
+    /// Writes a `report` for one of those, with this `look`.
+    pub fn write_report(
+        &self,
+        report: Report,
+        look: Look,
+        out: &mut dyn Write,
+    ) -> Result<(), Failure> {
+        Ok(match self.name() {
+            FormatName::AnydiceCsv => report.write_anydice_csv(out),
+            FormatName::Xlsx => report.write_workbook(out),
+            _ => report.write(look, out),
+        }?)
     }
 
     /// Where a stopped run shows what it has. That replaces no file, so it goes to stdout instead,
     /// and a PNG then stays the SVG that it is made from.
     pub(crate) fn for_partial_result(&self) -> Self {
         match self.file() {
-            Some(path) if !is_stream(path) => Self { format: None, output: None },
+            Some(path) if !file::is_stream(path) => Self { format: None, output: None },
             _ => self.clone(),
         }
     }
 
-    fn format(&self) -> FormatName {
+    fn name(&self) -> FormatName {
         let by_extension = || FormatName::from_str(self.extension()?, true).ok();
         self.format.or_else(by_extension).unwrap_or(FormatName::Text)
     }
@@ -177,6 +238,9 @@ impl From<WriteError> for Failure {
         match error {
             WriteError::TooManyCells(..) => Self::Limit(format!("{error}; leave out --transpose")),
             WriteError::TooManyMeans(_) => Self::Limit(format!("{error}; try --view summary")),
+            WriteError::PastWorkbook { .. } => {
+                Self::Limit(format!("{error}; CSV has no such limit"))
+            }
             WriteError::Stopped(stop) => stop.into(),
             WriteError::Io(error) => error.into(),
         }
@@ -195,75 +259,4 @@ pub(crate) fn terminal_look() -> Look {
 /// Colour was settled by `look`; the stream only has to make it work on old consoles.
 fn stdout() -> impl Write + Send {
     anstream::AutoStream::always(io::stdout())
-}
-
-fn buffered(out: impl Write + Send, writer: LiveWriter) -> Result<Extent, Failure> {
-    let mut out = BufWriter::with_capacity(1 << 16, out);
-    let extent = writer(&mut out)?;
-    out.flush()?;
-    Ok(extent)
-}
-
-/// Whether the path names something to write into, which a rename would destroy or miss.
-fn is_stream(path: &Path) -> bool {
-    let folder = folder_of(path);
-    let is_descriptor = folder == "/dev" || folder == "/dev/fd" || folder.starts_with("/proc");
-    fs::metadata(path).is_ok_and(|metadata| is_descriptor || !metadata.is_file())
-}
-
-fn append(path: &Path, writer: LiveWriter) -> Result<(), Failure> {
-    buffered(OpenOptions::new().append(true).open(path)?, writer).map(drop)
-}
-
-fn replace(path: &Path, writer: LiveWriter) -> Result<(), Failure> {
-    let mut draft = Draft::of(path)?;
-    if buffered(draft.file.as_file(), writer)? == Extent::Part {
-        draft.file.rewind()?;
-        return Ok(io::copy(&mut draft.file, &mut stdout()).map(drop)?);
-    }
-    draft.file.as_file().sync_all()?;
-    if interrupt::is_pending() {
-        return Err(Stop::Cancelled.into());
-    }
-    Ok(draft.file.persist(&draft.path).map(drop).map_err(|refusal| refusal.error)?)
-}
-
-/// A new file beside the one that it is to replace. It is deleted unless it is kept, even after a signal.
-struct Draft {
-    file: NamedTempFile,
-    path: PathBuf,
-    _deferral: Deferral,
-}
-
-impl Draft {
-    /// It has the permissions of the file at `path`, and takes the place of what a link there points to.
-    fn of(path: &Path) -> io::Result<Self> {
-        let linked = |_| fs::read_link(path).map(|target| folder_of(path).join(target));
-        let path = fs::canonicalize(path).or_else(linked).unwrap_or_else(|_| path.to_owned());
-        let _deferral = Deferral::of_all();
-        let create = |draft: &Path| File::create_new(draft);
-        let explain = |error| {
-            let cause = format!("a draft is made in its folder first, and that failed: {error}");
-            if path.exists() { io::Error::other(cause) } else { error }
-        };
-        let file = tempfile::Builder::new().prefix(".oddsmith").make_in(folder_of(&path), create);
-        let file = file.map_err(explain)?;
-        if let Ok(old) = fs::metadata(&path) {
-            // A rename asks only the folder's permission, so ask the file's too.
-            OpenOptions::new().append(true).open(&path)?;
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        Ok(Self { file, path, _deferral })
-    }
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
-}
-
-fn unwritable(path: &Path, failure: Failure) -> Failure {
-    match failure {
-        Failure::Input(cause) => Failure::Input(format!("can't write {}: {cause}", path.display())),
-        other => other,
-    }
 }

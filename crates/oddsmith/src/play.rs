@@ -5,7 +5,7 @@ mod table;
 use std::io::{self, Write};
 
 use clap::{Args, ValueEnum};
-use oddsmith_lang::{Seating, Session, Setup};
+use oddsmith_lang::{Program, Seating, Session, Setup};
 
 use self::table::Table;
 use crate::console::Console;
@@ -28,6 +28,20 @@ pub(crate) struct Play {
     #[command(flatten)]
     source: SourceArgs,
 
+    #[command(flatten)]
+    seats: Seats,
+
+    /// With json, stdout gets the whole game at its end, and the talk goes to stderr
+    #[arg(long, value_name = "FORMAT", default_value = "text", ignore_case = true)]
+    format: FormatName,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+/// The options that say which game is played, and by whom.
+#[derive(Args, Debug)]
+pub struct Seats {
     /// Play the output with this label [default: the first]
     #[arg(long, value_name = "TEXT")]
     label: Option<String>,
@@ -45,13 +59,6 @@ pub(crate) struct Play {
 
     #[command(flatten)]
     seed: Seed,
-
-    /// With json, stdout gets the whole game at its end, and the talk goes to stderr
-    #[arg(long, value_name = "FORMAT", default_value = "text", ignore_case = true)]
-    format: FormatName,
-
-    #[command(flatten)]
-    limits: Limits,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -60,17 +67,27 @@ enum FormatName {
     Json,
 }
 
+impl Seats {
+    /// With a fresh seed, unless one was given.
+    pub fn setup(&self) -> io::Result<Setup> {
+        let (label, seating) = (self.label.clone(), Seating::new(self.seats.clone(), self.watch));
+        Ok(Setup { label, seating, seed: self.seed.or_random()?, search: self.search.playouts })
+    }
+
+    /// For a `program` that takes too long to solve.
+    pub fn advice(&self, program: &Program) -> Option<&'static str> {
+        (program.suits_search() && self.search.playouts.is_none())
+            .then_some("--search 1000 plays without solving")
+    }
+}
+
 impl Play {
     pub(crate) fn run(self) -> Result<(), Failure> {
         let source = self.source.read(None)?;
         let program = source.parse()?;
-        let seating = Seating::new(self.seats, self.watch);
-        let (seed, search) = (self.seed.or_random()?, self.search.playouts);
-        let setup = Setup { label: self.label, seating, seed, search };
+        let (setup, advice) = (self.seats.setup()?, self.seats.advice(&program));
         let is_json = self.format == FormatName::Json;
         let console = if is_json { Console::aside() } else { Console::open() };
-        let advice = (program.suits_search() && search.is_none())
-            .then_some("--search 1000 plays without solving");
         let mut table = Table::new(
             Session::new(program, setup.clone()),
             (&source, console),
@@ -81,9 +98,11 @@ impl Play {
         if is_json {
             write!(io::stdout(), "{}", table.json(&setup))?;
         }
-        if table.has_begun() && !self.seed.is_given() && !matches!(status, Err(Failure::ClosedPipe))
+        if table.has_begun()
+            && !self.seats.seed.is_given()
+            && !matches!(status, Err(Failure::ClosedPipe))
         {
-            crate::tell("note", &format!("to play this game again, add --seed {seed}"));
+            crate::tell("note", &format!("to play this game again, add --seed {}", setup.seed));
         }
         status
     }

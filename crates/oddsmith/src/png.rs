@@ -10,7 +10,6 @@ use resvg::usvg::fontdb::Database;
 use resvg::usvg::{FontdbResolver, GlyphId, Group, Node, Options, Resolvers, Tree};
 
 use crate::failure::Failure;
-use crate::tell;
 
 /// Pixels for each unit of the SVG, so that text is sharp in print.
 const SCALE: u32 = 2;
@@ -18,7 +17,12 @@ const MOST_PIXELS: u64 = 40_000_000;
 /// The memory that a pixel takes, while it is drawn and while it is encoded.
 const PIXEL_BYTES: u64 = 8;
 
-pub(crate) fn write(svg: &str, budget: &dyn Budget, out: &mut dyn Write) -> Result<(), Failure> {
+/// It gives a warning if some character couldn't be drawn.
+pub(crate) fn write(
+    svg: &str,
+    budget: &dyn Budget,
+    out: &mut dyn Write,
+) -> Result<Option<String>, Failure> {
     let [width, height] = svg_size(svg).map(|side| side.saturating_mul(SCALE));
     let pixels = u64::from(width) * u64::from(height);
     if pixels > MOST_PIXELS {
@@ -32,20 +36,15 @@ pub(crate) fn write(svg: &str, budget: &dyn Budget, out: &mut dyn Write) -> Resu
     budget.reserve(PIXEL_BYTES * pixels)?;
     let resolvers = Resolvers { font: &FontdbResolver::new(fonts), ..Resolvers::default() };
     let tree = Tree::from_str(svg, &Options::default(), &resolvers).map_err(io::Error::other)?;
-    if let Some(character) = missing_character(tree.root()) {
-        tell(
-            "warning",
-            &format!(
-                "the PNG's font lacks some characters, such as {character}; SVG uses the reader's fonts"
-            ),
-        );
-    }
     budget.poll()?;
     let mut pixmap = Pixmap::new(width, height).expect("a picture has margins");
     pixmap.fill(Color::WHITE);
     resvg::render(&tree, Transform::from_scale(SCALE as f32, SCALE as f32), &mut pixmap.as_mut());
     budget.poll()?;
-    Ok(out.write_all(&pixmap.encode_png().map_err(io::Error::other)?)?)
+    out.write_all(&pixmap.encode_png().map_err(io::Error::other)?)?;
+    Ok(missing_character(tree.root()).map(|it| {
+        format!("the PNG's font lacks some characters, such as {it}; SVG uses the reader's fonts")
+    }))
 }
 
 /// The condensed face is about as wide as Helvetica, which the pictures are laid out for.

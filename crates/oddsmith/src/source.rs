@@ -1,16 +1,15 @@
-//! A dice program: where it comes from, and telling its author about it.
+//! A dice program as it stands on the command line, and telling its author about it.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::Args;
 use oddsmith_dice::Budget;
-use oddsmith_lang::{Answer, Diagnostic, Notation, Program, Severity};
+use oddsmith_lang::{Answer, Diagnostic, Program, Severity};
 
 use crate::failure::Failure;
-use crate::header::{Header, NotationName};
-use crate::input::Input;
 use crate::output::{Output, Writer};
+use crate::script::{Given, Script};
 use crate::tell;
 
 /// Warnings past this many are only counted.
@@ -25,17 +24,8 @@ pub(crate) struct SourceArgs {
     #[arg(hide = true, allow_negative_numbers = true)]
     unquoted: Vec<String>,
 
-    /// Read the program from this file; several run as one, and then any PROGRAM
-    #[arg(long, short, value_name = "PATH")]
-    file: Vec<PathBuf>,
-
-    /// Give a variable this value; with 10..22 or d8,2d6, run the program once for each
-    #[arg(long, value_name = "NAME=VALUE", conflicts_with = "notation")]
-    set: Vec<String>,
-
-    /// Read formulas, one to a line, as this virtual tabletop does
-    #[arg(long, value_name = "TABLETOP", ignore_case = true)]
-    notation: Option<NotationName>,
+    #[command(flatten)]
+    script: Script,
 }
 
 /// A program's text.
@@ -46,53 +36,11 @@ pub(crate) struct Source {
 impl SourceArgs {
     /// Reads the program, whose results will go to any `output`.
     pub(crate) fn read(&self, output: Option<&Output>) -> Result<Source, Failure> {
-        let typed = self.typed()?;
-        let paths = self
-            .file
-            .iter()
-            .map(PathBuf::as_path)
-            .chain(typed.filter(|it| *it == "-").map(Path::new));
-        let mut parts = Vec::new();
-        for input in paths.map(Input::read) {
-            let input = input?;
-            output.map_or(Ok(()), |it| it.spare(&input))?;
-            parts.push((input.name, input.text));
-        }
-        parts.extend(
-            typed.filter(|it| *it != "-").map(|text| ("program".to_owned(), text.to_owned())),
-        );
-        let headers = Vec::from_iter(parts.iter_mut().map(|(name, text)| Header::take(name, text)));
-        let notation = self.notation(&headers)?;
-        Ok(Source {
-            text: oddsmith_lang::Source::new(&parts, &self.parameters(&headers), notation),
-        })
-    }
-
-    /// That of the option, or else the one that all the parts' `headers` agree on.
-    fn notation(&self, headers: &[Header]) -> Result<Option<Notation>, Failure> {
-        let stated = headers.iter().find_map(|header| Some((&header.file, header.notation?)));
-        let (None, Some((name, notation))) = (self.notation, stated) else {
-            return Ok(self.notation.map(Notation::from));
+        let given = match self.typed()? {
+            Some("-") => Given { file: Some(Path::new("-")), ..Given::default() },
+            text => Given { text, ..Given::default() },
         };
-        let conflict = match headers.iter().find(|it| it.notation != Some(notation)) {
-            Some(other) => format!("can't run as one with {}, which is in another", other.file),
-            None if !self.set.is_empty() => "has no variables for --set".to_owned(),
-            None => return Ok(Some(notation.into())),
-        };
-        Err(Failure::Usage(format!("{name} is in a tabletop's notation, and so {conflict}")))
-    }
-
-    /// Those of the `headers` that no `--set` takes the place of, and then those of `--set`.
-    fn parameters(&self, headers: &[Header]) -> Vec<(String, String)> {
-        let stated = headers.iter().flat_map(|Header { file, parameters, .. }| {
-            parameters.iter().map(move |it| (format!("the header of {file}"), it.clone()))
-        });
-        let given = self.set.iter().map(|it| ("--set".to_owned(), it.clone()));
-        stated.filter(|(_, it)| !self.sets(variable(it))).chain(given).collect()
-    }
-
-    fn sets(&self, name: &str) -> bool {
-        self.set.iter().any(|it| variable(it) == name)
+        Ok(Source { text: self.script.read(given, output)? })
     }
 
     /// The program that stands on the command line.
@@ -124,14 +72,10 @@ impl SourceArgs {
 
     /// The variable of a `--set N={1..3}`, which arrives as `--set N=1 N=2 N=3`.
     fn spread_by_the_shell(&self) -> Option<&str> {
-        let beside_files = self.program.as_ref().filter(|_| !self.file.is_empty());
+        let beside_files = self.program.as_ref().filter(|_| !self.script.file.is_empty());
         let (name, _) = self.unquoted.last().or(beside_files)?.split_once('=')?;
-        self.sets(name).then_some(name)
+        self.script.sets(name).then_some(name)
     }
-}
-
-fn variable(parameter: &str) -> &str {
-    parameter.split('=').next().unwrap_or_default().trim()
 }
 
 /// `--exactly` is a slip, while `--d6` and `-2` are programs.
@@ -147,13 +91,7 @@ impl Source {
             if mistake.severity() == Severity::Error && self.text.is_about_parameter(&mistake) {
                 return Failure::Explained(Failure::Usage(mistake.to_string()).into());
             }
-            let last_line = self.text.program().lines().last().unwrap_or_default();
-            let path = Path::new(last_line);
-            if path.is_file()
-                || path.extension().is_some_and(|ending| ending == "dice" || ending == "txt")
-            {
-                tell("note", &format!("to run a file of that name, write: --file {last_line}"));
-            }
+            Script::advice(&self.text).inspect(|advice| tell("note", advice));
             failure
         })
     }
@@ -208,11 +146,7 @@ impl Source {
 
     /// Shows a `diagnostic` that ends the work.
     pub(crate) fn fail(&self, diagnostic: &Diagnostic) -> Failure {
-        let failure = match diagnostic.severity() {
-            Severity::Stopped(stop) => stop.into(),
-            Severity::Limit => Failure::Limit(diagnostic.to_string()),
-            _ => Failure::Input(diagnostic.to_string()),
-        };
+        let failure = Failure::from(diagnostic);
         self.show(&diagnostic.clone().with_message(failure.message().unwrap_or_default()));
         Failure::Explained(Box::new(failure))
     }

@@ -3,7 +3,6 @@
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -11,15 +10,10 @@ use oddsmith_dice::{Budget, Stop};
 
 use crate::interrupt::{self, Deferral};
 use crate::options::Limits;
+use crate::progress::{Progress, Status};
 
 /// How often memory is measured and the bar redrawn.
 const TICK: Duration = Duration::from_millis(10);
-/// Work shorter than this shows no bar.
-const QUIET: Duration = Duration::from_secs(1);
-/// Work longer than this earns the advice, if there is any.
-const PATIENCE: Duration = Duration::from_secs(60);
-/// Work that can't say how far it has come earns the advice after this long.
-const BLIND_PATIENCE: Duration = Duration::from_secs(5);
 /// A request this small isn't worth measuring memory for.
 const SMALL_BYTES: u64 = 1 << 20;
 /// How long what is finished may take to print, once the time is up.
@@ -38,17 +32,8 @@ pub(crate) struct Watch {
 #[derive(Default)]
 struct Display {
     last_tick: Duration,
-    task: Option<Task>,
-    /// That of the search for an equilibrium, while that is the task.
-    gap: Option<f64>,
+    progress: Progress,
     bar: Option<ProgressBar>,
-    advice: Option<&'static str>,
-}
-
-struct Task {
-    began: Duration,
-    done: u64,
-    total: u64,
 }
 
 impl Watch {
@@ -65,20 +50,21 @@ impl Watch {
     /// Holds the printing of the result to the same limits. If the work used one up, there is a
     /// little more of it, for what was finished.
     pub(crate) fn printing(self) -> Self {
-        let time_limit = self.limits.time_limit.map(|limit| match self.started.elapsed() {
+        let mut limits = self.limits;
+        limits.time_limit = limits.time_limit.map(|limit| match self.started.elapsed() {
             spent if spent > limit => spent + GRACE,
             _ => limit,
         });
-        let memory_limit = match self.out_of_memory.load(Relaxed) {
-            true => self.limits.memory_limit.max(memory_in_use() + SMALL_BYTES),
-            false => self.limits.memory_limit,
-        };
-        Self::new(Limits { time_limit, memory_limit, ..self.limits }, self.started, None)
+        if self.out_of_memory.load(Relaxed) {
+            limits.memory_limit = limits.memory_limit.max(memory_in_use() + SMALL_BYTES);
+        }
+        Self::new(limits, self.started, None)
     }
 
-    /// Says any `advice` once, as soon as the work looks like taking more than a minute.
+    /// See [`Progress::advising`].
     pub(crate) fn advising(mut self, advice: Option<&'static str>) -> Self {
-        self.display.get_mut().unwrap_or_else(PoisonError::into_inner).advice = advice;
+        self.display.get_mut().unwrap_or_else(PoisonError::into_inner).progress =
+            Progress::advising(advice);
         self
     }
 
@@ -126,21 +112,16 @@ impl Budget for Watch {
 
     fn progress(&self, done: u64, total: u64) {
         let Ok(mut display) = self.display.try_lock() else { return };
-        let began = match &display.task {
-            Some(task) if task.total == total && task.done <= done => task.began,
-            _ => self.started.elapsed(),
-        };
-        display.task = (done < total).then_some(Task { began, done, total });
-        display.gap = None;
+        display.progress.advance(done, total, self.started);
     }
 
     fn gap(&self, gap: f64) {
         let Ok(mut display) = self.display.try_lock() else { return };
-        (display.task, display.gap) = (None, Some(gap));
+        display.progress.narrow(gap);
     }
 
     fn threads(&self) -> usize {
-        self.limits.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, Into::into)
+        self.limits.threads()
     }
 }
 
@@ -152,30 +133,17 @@ impl Drop for Watch {
 
 impl Display {
     fn tick(&mut self, now: Duration) {
-        if now < QUIET {
+        let Some(Status { share, outlook, gap, advice }) = self.progress.status(now) else {
             return;
-        }
-        let seconds_left = self.task.as_ref().and_then(|task| task.seconds_left(now));
-        let slow = match seconds_left {
-            Some(left) => now.as_secs_f64() + left > PATIENCE.as_secs_f64(),
-            None => now > BLIND_PATIENCE,
         };
         let bar = self.bar.get_or_insert_with(|| match io::stderr().is_terminal() {
             true => ProgressBar::new(1000).with_elapsed(now),
             false => ProgressBar::hidden(),
         });
-        if let Some(advice) = self.advice.take_if(|_| slow) {
-            let outlook = match seconds_left {
-                Some(left) => {
-                    format!("this looks like taking {}", rough_time(now.as_secs_f64() + left))
-                }
-                None => "this is taking a while".to_owned(),
-            };
-            bar.suspend(|| crate::tell("note", &format!("{outlook}; {advice}")));
-        }
-        let template = match &self.task {
-            Some(task) => {
-                bar.set_position((task.share() * 1000.0) as u64);
+        advice.inspect(|advice| bar.suspend(|| crate::tell("note", advice)));
+        let template = match share {
+            Some(share) => {
+                bar.set_position((share * 1000.0) as u64);
                 "{wide_bar} {percent:>3}% {msg}"
             }
             None => "{spinner} working for {elapsed}{msg}",
@@ -183,33 +151,8 @@ impl Display {
         if let Ok(style) = ProgressStyle::with_template(template) {
             bar.set_style(style);
         }
-        let gap =
-            self.gap.map(|gap| format!("; the gap is {gap:.1e}, and Ctrl-C gives the play so far"));
-        bar.set_message(
-            seconds_left.map(|left| rough_time(left) + " left").or(gap).unwrap_or_default(),
-        );
+        let gap = gap.map(|gap| format!("; {gap}, and Ctrl-C gives the play so far"));
+        bar.set_message(outlook.or(gap).unwrap_or_default());
         bar.tick();
-    }
-}
-
-impl Task {
-    fn share(&self) -> f64 {
-        self.done as f64 / self.total as f64
-    }
-
-    /// A forecast, once there is enough of a pace to go by.
-    fn seconds_left(&self, now: Duration) -> Option<f64> {
-        let spent = now.saturating_sub(self.began);
-        (self.done > 0 && spent > QUIET / 2)
-            .then(|| spent.as_secs_f64() * (1.0 / self.share() - 1.0))
-    }
-}
-
-fn rough_time(seconds: f64) -> String {
-    const UNITS: [(f64, &str); 4] =
-        [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes")];
-    match UNITS.into_iter().find(|(length, _)| seconds >= 2.0 * length) {
-        Some((length, unit)) => format!("about {:.0} {unit}", seconds / length),
-        None => format!("about {:.0} s", seconds.ceil()),
     }
 }

@@ -83,7 +83,7 @@ impl Yahtzee {
         drop(watch);
         let report = match self.convergence {
             true => convergence::render(stages, &simulation, look),
-            false => report::render(&simulation, self.compare, look),
+            false => report::render(&simulation, self.compare, look.format),
         };
         let Err(stop) = status else { return self.output.write(&report) };
 

@@ -4,7 +4,7 @@ use dashu_int::UBig;
 use dashu_int::ops::UnsignedAbs;
 use dashu_ratio::Relaxed;
 
-use super::{CompensatedSum, Odds, Weights};
+use super::{Chance, CompensatedSum, Event, Odds, Weights};
 use crate::fraction::{ratio, written};
 use crate::{Interval, Outcome, Rational};
 
@@ -51,6 +51,20 @@ impl Odds {
         })
     }
 
+    /// The lowest outcome whose chance of "at most" reaches a `share` from 0 to 1. The empty die has none.
+    pub fn quantile(&self, share: &Rational) -> Option<Outcome> {
+        let (below, above) = (self.chances(Event::AtMost), self.chances(Event::AtLeast));
+        let [lower, upper] = [share.clone(), Rational::ONE - share].map(|it| it.to_f64().value());
+        let falls_short = |&[value, next]: &[i64; 2]| match below.at(value) {
+            Chance::Exact { ways, total } => Rational::from(ways) < share * total,
+            // The smaller tail has the more digits.
+            chance if lower <= upper => chance.probability() < lower * (1.0 - TIE),
+            _ => upper == 0.0 || above.at(next).probability() > upper * (1.0 + TIE),
+        };
+        let place = self.values.array_windows().take_while(|it| falls_short(it)).count();
+        Some(self.outcome(*self.values.get(place)?))
+    }
+
     fn rational(&self, value: i64) -> Rational {
         self.outcome(value).rational().expect("only numbers have figures")
     }
@@ -67,7 +81,12 @@ impl Odds {
 impl Summary {
     /// The mean in lowest terms, if the odds are exact.
     pub fn mean_fraction(&self) -> Option<String> {
-        self.exact_mean.clone().map(|mean| written(&mean.canonicalize()))
+        self.exact_mean().as_ref().map(written)
+    }
+
+    /// The same as a number.
+    pub fn exact_mean(&self) -> Option<Rational> {
+        self.exact_mean.clone().map(Relaxed::canonicalize)
     }
 
     /// Moments are taken about the median, which is within a standard deviation of the mean, so
@@ -180,6 +199,22 @@ mod tests {
                 assert!((summary.stddev - ((sides * sides - 1.0) / 12.0).sqrt()).abs() < 1e-12);
             }
         }
+    }
+
+    #[test]
+    fn a_quantile_is_found_at_a_tie_and_far_out_in_either_tail() {
+        let share = |above: u64, below: u64| Rational::from_parts(above.into(), below.into());
+        for weights in [Weights::Rounded(vec![0.1; 10]), Weights::Exact(vec![UBig::ONE; 10])] {
+            let d10 = Odds::new(String::new(), (1..=10).collect(), weights);
+            for percent in 0..=100 {
+                let expected = Outcome::Number(percent.max(1u64).div_ceil(10) as i64);
+                assert_eq!(d10.quantile(&share(percent, 100)), Some(expected));
+            }
+        }
+        let weights = Weights::Rounded(vec![1e-19, 1e-15, 1.0, 1e-15, 0.0]);
+        let (odds, all) = (Odds::new(String::new(), (1..=5).collect(), weights), 10u64.pow(17));
+        let found = [1, all - 1, all].map(|it| odds.quantile(&share(it, all)));
+        assert_eq!(found, [2, 4, 5].map(|it| Some(Outcome::Number(it))));
     }
 
     #[test]

@@ -21,17 +21,13 @@ struct Search<'a> {
 
 /// `MOVE = "Hit"`, where only `"hit"` is ever made
 pub(super) fn misspelt(holdings: &Holdings) -> Vec<Misreading> {
-    let (all, mut searches) = (&holdings.tree.names, Vec::new());
+    let all = &holdings.tree.names;
     if all.len() < 2 {
         return Vec::new();
     }
-    for expression in holdings.statements().flat_map(Statement::expressions) {
-        expression.visit(&mut |part| {
-            for [one, other] in matches_in(holdings, part) {
-                searches.extend(searches_for(one, other, all.len()));
-            }
-        });
-    }
+    let pairs = matches(holdings).into_iter();
+    let searches =
+        Vec::from_iter(pairs.flat_map(|[one, other]| searches_for(one, other, all.len())));
     let (made, sought) = (made(holdings, &searches), searches.iter().map(|it| it.name));
     let sought = FixedBitSet::from_iter(sought);
     let never_matches =
@@ -69,7 +65,16 @@ fn made(holdings: &Holdings, searches: &[Search]) -> FixedBitSet {
     made
 }
 
-/// The pairs of values that an `expression` itself matches with each other, each way round.
+/// The pairs of values that a program matches with each other, each way round.
+pub(super) fn matches<'a>(holdings: &'a Holdings) -> Vec<[Side<'a>; 2]> {
+    let mut pairs = Vec::new();
+    for expression in holdings.statements().flat_map(Statement::expressions) {
+        expression.visit(&mut |part| pairs.extend(matches_in(holdings, part)));
+    }
+    pairs
+}
+
+/// The same for an `expression` itself.
 fn matches_in<'a>(holdings: &'a Holdings, expression: &'a Expression) -> Vec<[Side<'a>; 2]> {
     let is_test = |it: &Site| it.comparison().or_else(|| it.suffix()?.tests()[0]).is_some();
     let tests = Site::all(holdings, expression).filter(is_test);

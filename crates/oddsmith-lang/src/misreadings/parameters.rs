@@ -1,33 +1,56 @@
-//! Values from outside the program that aren't the sweep or the name that they look like.
+//! Values from outside the program that aren't the sweep, the name or the number that they look like.
 
 use fixedbitset::FixedBitSet;
 use oddsmith_dice::Outcome;
 
-use super::Finding;
+use super::holding::Holding;
 use super::holdings::Holdings;
+use super::site::Side;
+use super::{Finding, names};
 use crate::diagnostic::{Misreading, Slip};
 use crate::ops::Operation;
 use crate::syntax::{Atom, Expression, Parameter, Tree};
 
-pub(super) fn misread(&Holdings { tree, .. }: &Holdings) -> Vec<Misreading> {
+/// The names that a program has by itself, and the fields that it reads.
+#[derive(Default)]
+struct Own {
+    names: FixedBitSet,
+    fields: FixedBitSet,
+}
+
+pub(super) fn misread(holdings @ &Holdings { tree, .. }: &Holdings) -> Vec<Misreading> {
     if tree.parameters.is_empty() {
         return Vec::new();
     }
-    let mut own_names = FixedBitSet::with_capacity(tree.names.len());
-    for expression in tree.all_expressions().filter(|it| !tree.source.is_parameter(it.span)) {
-        expression.visit_atoms(&mut |atom| {
-            own_names.extend(if let Atom::Name(name) = atom { Some(*name) } else { None })
-        });
-    }
+    let own = &Own::of(tree);
     let check = |parameter: &Parameter| {
         parameter.values.iter().find_map(|value| {
             let finding = dash_for_range(tree, value)
                 .or_else(|| braces_for_sweep(tree, parameter, value))
-                .or_else(|| misspelt_name(tree, value, &own_names));
+                .or_else(|| misspelt_name(tree, value, own));
             finding.map(|it| it.at(value.span))
         })
     };
-    tree.parameters.iter().filter_map(check).collect()
+    tree.parameters.iter().filter_map(check).chain(text_for_number(holdings, own)).collect()
+}
+
+impl Own {
+    fn of(tree: &Tree) -> Self {
+        let mut own = Self::default();
+        for expression in tree.all_expressions().filter(|it| !tree.source.is_parameter(it.span)) {
+            expression.visit(&mut |part| {
+                if let Atom::Name(name) = part.atom {
+                    own.names.grow_and_insert(name);
+                }
+                for step in &part.steps {
+                    if let Operation::Field(field) = step.operation {
+                        own.fields.grow_and_insert(field as usize);
+                    }
+                }
+            });
+        }
+        own
+    }
 }
 
 /// `N=1-5`
@@ -55,26 +78,48 @@ fn braces_for_sweep(tree: &Tree, parameter: &Parameter, value: &Expression) -> F
     };
     (parts.len() > 1 && parameter.replaced.iter().any(is_one_value)).then(|| {
         let (name, list) = (&tree.variables[parameter.variable.0], value.span.quote(&tree.source));
-        Misreading::new(format!(
+        let misreading = Misreading::new(format!(
             "`{name}` has one value in the program, and this is a sequence, not a sweep"
-        ))
-        .offer(
-            "for a sweep",
-            format!("{name}={}", list.trim_matches(['{', '}']).replace(", ", ",")),
-        )
-        .offer("for the sum", format!("{name}={list}+0"))
+        ));
+        if parameter.is_data {
+            return misreading
+                .advise("for a run with each value, give them as a sweep")
+                .offer("for one sequence, in the program", format!("{name}: {{}}"));
+        }
+        let sweep = format!("{name}={}", list.trim_matches(['{', '}']).replace(", ", ","));
+        misreading.offer("for a sweep", sweep).offer("for the sum", format!("{name}={list}+0"))
     })
 }
 
-/// `MOVE="Hit"`, where the program has only `"hit"`
-fn misspelt_name(tree: &Tree, value: &Expression, own_names: &FixedBitSet) -> Finding {
-    let mut finding = None;
-    value.visit_atoms(&mut |atom| {
-        if let (None, &Atom::Name(name)) = (&finding, atom)
-            && !own_names.contains(name)
-        {
-            finding = Slip::in_name(&tree.names[name], own_names.ones().map(|it| &tree.names[it]));
+/// `MOVE="Hit"`, where the program has only `"hit"`. A field that it never reads may hold anything.
+fn misspelt_name(tree: &Tree, value: &Expression, own: &Own) -> Finding {
+    let within = |part| misspelt_name(tree, part, own);
+    match &value.atom {
+        Atom::Name(name) if !own.names.contains(*name) => {
+            Slip::in_name(&tree.names[*name], own.names.ones().map(|it| &tree.names[it]))
         }
-    });
-    finding
+        Atom::List(Operation::Record(fields), values) => {
+            let entries = fields.iter().zip(values);
+            entries.filter(|it| own.fields.contains(*it.0 as usize)).find_map(|it| within(it.1))
+        }
+        _ => value.parts().find_map(within),
+    }
+}
+
+/// `CARD.cost = 1`, where the costs are text, as those of a CSV file are until they are converted
+fn text_for_number(holdings: &Holdings, own: &Own) -> Finding {
+    let misreading = |[number, within]: [Side; 2]| {
+        let number = number.literal().filter(|_| within.holds.names != Holding::UNKNOWN.names)?;
+        let name = holdings.tree.names.get_index_of(&number.to_string())?;
+        (!own.names.contains(name) && within.holds.names.may_have(name)).then(|| {
+            let quote = holdings.quote(within.span);
+            Misreading::new(format!(
+                r#"`{quote}` is given the text "{number}", which isn't {number}"#
+            ))
+            .advise("for that number, give the program numbers and not text")
+            .offer("for that text", format!(r#""{number}""#))
+            .at(within.span)
+        })
+    };
+    names::matches(holdings).into_iter().find_map(misreading)
 }

@@ -72,7 +72,8 @@ pub(super) fn quoted_dice(&Holdings { tree, .. }: &Holdings, quoted: &Expression
         .trim_start_matches(|it: char| it.is_ascii_digit())
         .strip_prefix('d')?
         .starts_with(|it: char| it.is_ascii_digit());
-    (is_dice && tree.is_bare && tree.source.len() <= quoted.span.range().len() + 8).then(|| {
+    let is_all = tree.is_bare && tree.source.len() <= quoted.span.range().len() + 8;
+    (is_dice && is_all && !tree.source.is_parameter(quoted.span)).then(|| {
         Misreading::new("in quotes, this is a name and not dice")
             .advise(format!("leave them out: {name}"))
     })

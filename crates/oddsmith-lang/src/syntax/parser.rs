@@ -64,7 +64,7 @@ use super::advice::Unexpected;
 use super::lexer::{self, Lexeme, Token};
 use super::steps::{self, Steps};
 use super::survey::Survey;
-use super::{Contents, Shape, Tree, Variable, advice, dialect, digits, exactness};
+use super::{Atom, Contents, Shape, Tree, Variable, advice, dialect, digits, exactness};
 use crate::diagnostic::{Diagnostic, Dialect, Result, Source, Span};
 use crate::limits::MOST_SOURCE_BYTES;
 use crate::ops::Operation;
@@ -92,7 +92,7 @@ pub(super) fn parse(
     if tokens.len() == 1 && !source.program().contains('\\') {
         return Err(Diagnostic::error("the program is empty").with_help("try `3d6`"));
     }
-    let parameters = source.parameters().map(|part| lexer::tokens(&source[..part.end], part.start));
+    let parameters = source.parameters().map(|(it, _)| lexer::tokens(&source[..it.end], it.start));
     let parameters = parameters.collect::<Result<Vec<_>>>()?;
     let mut numbered = digits::names(source, &tokens);
     numbered.extend(parameters.iter().map(|it| digits::joined(source, it, |_| true)[0].text));
@@ -133,7 +133,9 @@ pub(super) fn parse(
     if !parser.has_own_sign && dialect::is_anydice(&parser.tree) {
         parser.tree.dialect = Dialect::AnyDice;
     }
-    parameters.into_iter().try_for_each(|tokens| parser.parameter(tokens))?;
+    for (tokens, (_, data)) in parameters.into_iter().zip(source.parameters()) {
+        parser.parameter(tokens, data)?;
+    }
     parser.check_fields()?;
     exactness::note_fractions(&mut parser.tree);
     Ok(parser.tree)
@@ -264,6 +266,12 @@ impl<'a> Parser<'a> {
         self.has_own_sign |= name.contains(|it: char| it.is_ascii_digit());
         let known = self.tree.variables.get_index_of(name);
         Variable(known.unwrap_or_else(|| self.tree.variables.insert_full(name.to_owned()).0))
+    }
+
+    fn name(&mut self, text: &str) -> Atom {
+        // Pasted text has spaces that look like any other, and would make a second name.
+        let text = text.replace(|it: char| it.is_whitespace() && !it.is_ascii(), " ");
+        Atom::Name(self.tree.names.insert_full(text.replace("\r\n", "\n")).0)
     }
 
     fn shape(&mut self, name: String) -> Shape {

@@ -162,6 +162,8 @@ pub(crate) struct Parameter {
     /// Its values as they are written, and those of the program that they take the place of.
     pub(crate) values: Vec<Expression>,
     pub(crate) replaced: Vec<Expression>,
+    /// Whether nobody has typed them.
+    pub(crate) is_data: bool,
 }
 
 /// The program runs once for each of several values.

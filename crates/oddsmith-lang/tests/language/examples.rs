@@ -13,7 +13,8 @@ const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");
 #[test]
 fn every_example_has_a_title_and_the_odds_of_its_game() {
     let mut checked = 0;
-    for path in fs::read_dir(FOLDER).unwrap().map(|entry| entry.unwrap().path()) {
+    let paths = fs::read_dir(FOLDER).unwrap().map(|entry| entry.unwrap().path());
+    for path in paths.filter(|it| it.extension().is_some_and(|it| it == "dice")) {
         let name = path.file_stem().unwrap().to_str().unwrap();
         let source = fs::read_to_string(&path).unwrap();
         let title = source.lines().next().unwrap();

@@ -1,7 +1,7 @@
 //! Values from outside a program, and the variables that its outputs remember.
 
-use oddsmith_dice::{Odds, Unlimited};
-use oddsmith_lang::{Diagnostic, Method, Program, Severity, Source};
+use oddsmith_dice::{Name, Odds, Outcome, Unlimited};
+use oddsmith_lang::{Data, Diagnostic, Method, Program, Severity, Source};
 
 use crate::expect::Polls;
 
@@ -154,4 +154,49 @@ fn a_parameter_that_is_no_value_is_refused_and_pointed_at() {
     {
         assert_eq!(assemble("output A + B", &sweeps).unwrap_err().severity(), Severity::Limit);
     }
+}
+
+fn with_data(program: &str, data: Data) -> Result<Vec<Odds>, Diagnostic> {
+    let mut source = Source::from(program);
+    source.give("data", "X", data);
+    let answer = Program::read(&source)?.odds(Method::Exact, &Unlimited::default());
+    answer.failure.map_or(Ok(answer.outputs), Err)
+}
+
+fn name(text: &str) -> Outcome {
+    Outcome::Name(Name::new(0, text))
+}
+
+fn card(cost: Outcome, kind: &str) -> Outcome {
+    Outcome::Record(vec![(Name::new(0, "cost"), cost), (Name::new(0, "kind"), name(kind))])
+}
+
+#[test]
+fn data_is_what_the_same_text_would_be_and_is_never_read_as_text() {
+    let program = "output [hand of 2 from X].cost + 0";
+    let deck =
+        Outcome::Sequence(vec![card(Outcome::Number(-1), "a"), card(Outcome::Number(5), "b")]);
+    assert_eq!(with_data(program, Data::One(deck)).unwrap()[0].values, [4]);
+    for text in ["3d6", r#"" output 1 \"#, "1, 2"] {
+        let outputs = with_data("X", Data::One(name(text))).unwrap();
+        assert_eq!(Vec::from_iter(outputs.iter().map(|it| it.outcome(0).to_string())), [text]);
+    }
+}
+
+#[test]
+fn a_sweep_of_data_has_each_value_in_its_order() {
+    for numbers in [vec![7], vec![3, 1, 2], vec![-2, 0, 2], vec![1, 2, 4], vec![2, 2, 2]] {
+        let sweep = numbers.iter().map(|it| (None, Outcome::Number(*it))).collect();
+        let outputs = with_data("output X", Data::Sweep(sweep)).unwrap();
+        assert_eq!(Vec::from_iter(outputs.iter().map(|it| it.values[0])), numbers);
+    }
+}
+
+#[test]
+fn data_that_could_never_match_is_refused_if_it_is_read() {
+    let deck = || Data::One(Outcome::Sequence(vec![card(name("1"), "Land")]));
+    let refusal = |program| with_data(program, deck()).err().map(|it| it.to_string());
+    assert!(refusal(r#"output X.kind = "land""#).unwrap().contains(r#"no "Land""#));
+    assert!(refusal("output X.cost = 1").unwrap().contains(r#"the text "1""#));
+    assert_eq!(refusal(r#"output X.cost = "1" output "land""#), None);
 }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::column::Column;
 use super::projection::project;
-use super::{each_situation, past, place, variables};
+use super::{past, place, variables};
 use crate::cell::{decimal, places_for};
 
 /// The most things that a player has seen for each to get a column.
@@ -56,7 +56,7 @@ impl Card {
                 (entry.index(), entry.or_insert_with(|| Column::new(name))).0
             };
             let places = Vec::from_iter(variables::names(call).map(place));
-            let Ok(()) = each_situation::<Infallible>(call, budget, |advice| {
+            let Ok(()) = call.each_situation::<Infallible>(budget, |advice| {
                 let values = advice.values.iter().chain(call.arguments.iter().map(|it| &it.1));
                 places.iter().zip(values).for_each(|(at, it)| columns[*at].set(marks.len(), it));
                 best.set(marks.len(), &super::best(advice));

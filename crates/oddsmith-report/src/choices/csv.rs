@@ -1,17 +1,16 @@
 //! The play that was found, as CSV.
 
-use std::io::Write;
-
 use indexmap::IndexSet;
 use oddsmith_dice::Budget;
 use oddsmith_dice::choice::{Advice, Choice, Held};
 
-use super::{cell, each_situation, past};
+use super::{cell, past};
+use crate::Cell;
+use crate::csv::Rows;
 use crate::stream::Written;
-use crate::{Cell, csv};
 
 /// A row for each option, with a column for each variable of any choice.
-pub(crate) fn csv(choices: &[Choice], budget: &dyn Budget, out: &mut dyn Write) -> Written {
+pub(crate) fn rows(choices: &[Choice], budget: &dyn Budget, out: &mut dyn Rows) -> Written {
     let variables = IndexSet::<_>::from_iter(choices.iter().flat_map(|it| &it.variables));
     let listed = || choices.iter().flat_map(|choice| &choice.situations);
     let is_simplified = choices.iter().any(|it| it.simplified.is_some());
@@ -26,7 +25,7 @@ pub(crate) fn csv(choices: &[Choice], budget: &dyn Budget, out: &mut dyn Write) 
         ["call", "line", "choice"].into_iter().chain(variables.iter().map(|it| it.as_str()));
     let headings = headings.chain(["visits", "rank", "option", "mean"]);
     let headings = Vec::from_iter(headings.chain(extras.iter().filter(|it| it.1).map(|it| it.0)));
-    let mut sheet = csv::Sheet::new(&headings, out)?;
+    out.begin(&headings)?;
     let number = |it: Option<f64>| it.map_or(Cell::Empty, |it| Cell::Decimal(it, 0));
     for choice in choices {
         let place = |name: &&String| choice.variables.iter().position(|it| it == *name);
@@ -53,12 +52,12 @@ pub(crate) fn csv(choices: &[Choice], budget: &dyn Budget, out: &mut dyn Write) 
                 row.truncate(start);
                 row.extend([Cell::Integer(rank), cell(option), number(mean)]);
                 row.extend(more.into_iter().zip(extras).filter(|(_, it)| it.1).map(|it| it.0));
-                sheet.push(&row)
+                out.take(&row)
             })
         };
-        each_situation(choice, budget, write)??;
+        choice.each_situation(budget, write)??;
     }
-    sheet.finish()
+    Ok(())
 }
 
 /// A number that stands for others too is still a number.

@@ -4,7 +4,6 @@ use oddsmith_dice::choice::{Advice, Choice, Held};
 use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 
-use super::{each_situation, is_in_full};
 use crate::json::{HeldJson, Pace};
 
 /// The keys that scripts depend on.
@@ -70,7 +69,7 @@ impl<'a> ChoiceJson<'a> {
             line: choice.line,
             choice: &choice.statement,
             player: choice.player.as_deref(),
-            complete: choice.guide.is_some() || choice.simplified.is_some(),
+            complete: choice.is_complete(),
             truncated: choice.is_truncated,
             loss: choice.simplified.map(|it| it.loss),
             situations: Situations(choice, pace),
@@ -82,7 +81,7 @@ impl Serialize for Situations<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (Self(choice, pace), mut all) = (self, serializer.serialize_seq(None)?);
         let write = |advice: &Advice| all.serialize_element(&SituationJson::new(choice, advice));
-        let written = each_situation(choice, pace.meter.budget(), write);
+        let written = choice.each_situation(pace.meter.budget(), write);
         written.inspect_err(|stop| pace.stop.set(Some(*stop))).map_err(S::Error::custom)??;
         all.end()
     }
@@ -94,11 +93,8 @@ impl<'a> SituationJson<'a> {
         advice @ Advice { values, seen, mix, options, .. }: &'a Advice,
     ) -> Self {
         let variables = choice.variables.iter().zip(values);
-        let bound = |(name, value): (_, &Held)| match value {
-            Held::Bound(_, beyond) => Some((name, beyond.to_string())),
-            _ => None,
-        };
-        let listed = options.iter().filter(|_| is_in_full(choice, advice));
+        let bound = |(name, value): (_, &Held)| Some((name, value.beyond()?.to_string()));
+        let listed = options.iter().filter(|_| choice.is_in_full(advice));
         Self {
             bounds: variables.clone().filter_map(bound).collect(),
             variables: variables.map(|(name, value)| (name, HeldJson(value))).collect(),

@@ -3,7 +3,7 @@
 use oddsmith_dice::choice::{Advice, Choice};
 
 use super::sheet::Sheet;
-use super::{best, cell, is_in_full, past, place};
+use super::{best, cell, past, place};
 use crate::cell::places_for;
 use crate::{Cell, Table};
 
@@ -21,7 +21,7 @@ fn titled<'a>(choice: &'a Choice, columns: impl IntoIterator<Item = &'a str>) ->
 
 /// Those of the situation that lists them all, if there is one.
 pub(super) fn options(choice: &Choice) -> Option<Table> {
-    let advice = choice.situations.iter().find(|it| is_in_full(choice, it))?;
+    let advice = choice.situations.iter().find(|it| choice.is_in_full(it))?;
     let (Advice { values, seen, options, .. }, mut table) =
         (advice, titled(choice, ["option", "mean"]));
     let variables =

@@ -7,7 +7,7 @@ use oddsmith_dice::{Chance, Event, Meter, Outcome, Summary, Weights};
 
 use super::item::Item;
 use super::notes;
-use super::rounding::{self, Places};
+use super::rounding::{self, Places, Tails};
 use crate::stream::{WriteError, Written};
 use crate::table::Row;
 use crate::{Cell, Look, Table};
@@ -15,25 +15,31 @@ use crate::{Cell, Look, Table};
 /// With more values than this, each row is made twice, to measure and to write it, and none is kept.
 const MOST_KEPT_ROWS: usize = 1 << 16;
 
-pub(super) fn table(odds: &Item, event: Event, meter: &Meter) -> Result<Table, WriteError> {
-    let mut table = head(odds, event);
-    each_row(odds, event, meter, &mut |row| {
-        table.push_with_bar(row.cells.iter().cloned(), row.bar);
-        Ok(())
-    })?;
-    Ok(table)
+/// It may be very long, so its rows are yet to be made.
+pub(super) struct Listing<'a> {
+    pub(super) odds: Item<'a>,
+    pub(super) event: Event,
+    pub(super) tails: Tails,
 }
 
-pub(super) fn write(
-    odds: &Item,
-    event: Event,
-    look: Look,
-    meter: &Meter,
-    out: &mut dyn Write,
-) -> Written {
-    match odds.values.len() {
-        ..=MOST_KEPT_ROWS => table(odds, event, meter)?.write(look, out),
-        _ => head(odds, event).write_with(&|visit| each_row(odds, event, meter, visit), look, out),
+impl Listing<'_> {
+    /// With its first so many rows at `most`.
+    pub(super) fn table(&self, most: usize, meter: &Meter) -> Result<Table, WriteError> {
+        let (mut table, mut all) = (head(&self.odds, self.event), 0);
+        each_row(self, meter, &mut |row| {
+            table.rows.extend((all < most).then(|| row.clone()));
+            table.scale_bars_to(row.bar);
+            all += 1;
+            Ok(())
+        })?;
+        Ok(table.within(most, all))
+    }
+
+    pub(super) fn write(&self, look: Look, meter: &Meter, out: &mut dyn Write) -> Written {
+        if self.odds.values.len() <= MOST_KEPT_ROWS {
+            return self.table(usize::MAX, meter)?.write(look, out);
+        }
+        head(&self.odds, self.event).write_with(&|visit| each_row(self, meter, visit), look, out)
     }
 }
 
@@ -73,8 +79,7 @@ fn headings<'a>(odds: &Item<'a>, event: Event) -> Vec<&'a str> {
 }
 
 fn each_row(
-    odds: &Item,
-    event: Event,
+    &Listing { ref odds, event, tails }: &Listing,
     meter: &Meter,
     visit: &mut dyn FnMut(&Row) -> Written,
 ) -> Written {
@@ -82,6 +87,7 @@ fn each_row(
     let exact = odds.exact.as_ref().map(|exact| exact.chances(event));
     let likeliest = odds.values.iter().map(|it| chances.at(*it).probability()).fold(0.0, f64::max);
     let places = Places::of_percents(slice::from_ref(odds), likeliest);
+    let may_fold = tails == Tails::Folded && odds.is_numbers();
     let mark = |&value: &i64| {
         let extreme = match &exact {
             None => places.extreme(&chances.at(value)),
@@ -89,7 +95,7 @@ fn each_row(
                 .extreme(&exact.at(value))
                 .filter(|_| chances.at(value).probability().fract() == 0.0),
         };
-        extreme.filter(|_| odds.is_numbers() && ends.label(&odds.outcome(value)).is_none())
+        extreme.filter(|_| may_fold && ends.label(&odds.outcome(value)).is_none())
     };
     let marks = Vec::from_iter(odds.values.iter().map(mark));
     for run in rounding::folds(&marks) {

@@ -4,8 +4,6 @@ mod grid;
 mod pictures;
 mod statement;
 
-use std::io::Write;
-
 use oddsmith_dice::Meter;
 
 use self::grid::Grid;
@@ -14,9 +12,10 @@ use super::details::{Detail, unrounded};
 use super::item::{Item, style};
 use super::notes;
 use super::variables::VariableColumns;
+use crate::csv::Rows;
 use crate::stream::{WriteError, Written};
 use crate::svg::Picture;
-use crate::{Cell, Table, csv};
+use crate::{Cell, Table};
 
 pub(super) fn pictures(
     rows: &[Item],
@@ -37,7 +36,7 @@ pub(super) fn tables(
 }
 
 /// A row for each figure.
-pub(super) fn csv(items: &[Item], meter: &Meter, out: &mut dyn Write) -> Written {
+pub(super) fn csv(items: &[Item], meter: &Meter, out: &mut dyn Rows) -> Written {
     let statements = Statement::all(items, meter)?;
     let (variables, details) = (&VariableColumns::of(items), &Detail::of(items));
     let has_names = statements.iter().any(Statement::is_names);
@@ -68,5 +67,5 @@ pub(super) fn csv(items: &[Item], meter: &Meter, out: &mut dyn Write) -> Written
             })
         })
     });
-    csv::sheet(&headings, &mut rows, out)
+    out.take_all(&headings, &mut rows)
 }

@@ -3,11 +3,10 @@
 use std::io::Write;
 
 use oddsmith_dice::choice::Choice;
-use oddsmith_dice::{Event, Meter, Stop};
+use oddsmith_dice::{Meter, Stop};
 
-use super::item::Item;
-use super::listing;
-use crate::stream::Written;
+use super::listing::Listing;
+use crate::stream::{WriteError, Written};
 use crate::svg::{self, Picture};
 use crate::{Cards, Look, Table};
 
@@ -20,8 +19,20 @@ pub(super) struct Page<'a> {
 /// One table of a view.
 pub(super) enum Part<'a> {
     Table(Table),
-    /// It may be very long, so its rows are yet to be made.
-    Listing(Box<Item<'a>>, Event),
+    Listing(Box<Listing<'a>>),
+}
+
+impl Part<'_> {
+    /// With its first so many rows at `most`.
+    pub(super) fn table(self, most: usize, meter: &Meter) -> Result<Table, WriteError> {
+        match self {
+            Self::Table(table) => {
+                let all = table.rows.len();
+                Ok(table.within(most, all))
+            }
+            Self::Listing(listing) => listing.table(most, meter),
+        }
+    }
 }
 
 impl Page<'_> {
@@ -39,7 +50,7 @@ impl Page<'_> {
             out.write_all(&b"\n"[..number.min(1)])?;
             match part {
                 Part::Table(table) => table.write(self.look, out)?,
-                Part::Listing(item, event) => listing::write(&item, event, self.look, meter, out)?,
+                Part::Listing(listing) => listing.write(self.look, meter, out)?,
             }
         }
         Ok(())

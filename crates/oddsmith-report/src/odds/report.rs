@@ -3,13 +3,13 @@
 use std::io::Write;
 
 use oddsmith_dice::choice::Choice;
-use oddsmith_dice::{Budget, Meter, Odds, Stop, Unlimited};
+use oddsmith_dice::{Budget, Meter, Odds, Stop};
 
 use super::item::{Item, by_field, style, with_fields};
-use super::page::{Page, Part};
-use super::{
-    Style, View, anydice, json, listing, means, parts, pictures, rows, sheet, summary, transposed,
-};
+use super::page::Page;
+use super::rounding::Tails;
+use super::{Style, View, anydice, json, means, parts, pictures, rows, sheet, summary, transposed};
+use crate::csv::{self, Rows};
 use crate::stream::{WriteError, Written};
 use crate::{Drawing, Format, Look, Medium, Table, choices, svg};
 
@@ -37,37 +37,71 @@ impl<'a> Report<'a> {
         let (items, meter) = (&self.items()?, &Meter::new(self.budget));
         self.reserve(items, look.format)?;
         let page = Page { title: style(items).title.as_deref(), choices: self.choices, look };
-        let Style { view, transpose, .. } = *self.style;
-        match (look.format, view.event(), self.choices) {
-            (Format::Json, ..) => json::write(items, self.choices, meter, out),
-            (Format::Svg, ..) => page.draw(pictures(items, self.style, meter)?, meter, out),
-            (Format::Csv, _, Some(choices)) => choices::csv(choices, self.budget, out),
-            (Format::Csv, ..) if view == View::Mean => means::csv(&rows(items), meter, out),
-            (Format::Csv, None, _) => summary::csv(&rows(items), meter, out),
-            (Format::Csv, Some(event), _) if transpose => {
-                transposed::csv(&rows(items), event, meter, out)
-            }
-            (Format::Csv, Some(event), _) => sheet::write(&with_fields(items), event, meter, out),
-            (Format::Text | Format::Markdown, ..) => {
-                page.write(&mut parts(items, self.style, meter)?, meter, out)
+        match look.format {
+            Format::Json => json::write(items, self.choices, meter, out),
+            Format::Svg => page.draw(pictures(items, self.style, meter)?, meter, out),
+            Format::Csv => csv::write(out, &|csv| self.flatten(items, meter, csv)),
+            Format::Text | Format::Markdown => {
+                page.write(&mut parts(items, self.style, Tails::Folded, meter)?, meter, out)
             }
         }
     }
 
-    /// The tables of its text, without the title and the play. Each is made when it is taken.
-    pub fn tables(&self) -> Result<impl ExactSizeIterator<Item = Table> + use<'a>, WriteError> {
-        let parts = parts(&self.items()?, self.style, &Meter::new(self.budget))?;
-        Ok(parts.map(|part| match part {
-            Part::Table(table) => table,
-            Part::Listing(item, event) => {
-                listing::table(&item, event, &Meter::new(&Unlimited::default()))
-                    .expect("it has no limit")
+    /// The one table of its CSV.
+    pub fn flat_table(&self) -> Result<Table, WriteError> {
+        let mut table = Table::default();
+        self.flatten(&self.items()?, &Meter::new(self.budget), &mut table).and(Ok(table))
+    }
+
+    fn flatten(&self, items: &[Item], meter: &Meter, out: &mut dyn Rows) -> Written {
+        let Style { view, transpose, .. } = *self.style;
+        match (self.choices, view.event()) {
+            (Some(choices), _) => choices::rows(choices, self.budget, out),
+            _ if view == View::Mean => means::csv(&rows(items), meter, out),
+            (_, None) => summary::csv(&rows(items), meter, out),
+            (_, Some(event)) if transpose => transposed::csv(&rows(items), event, meter, out),
+            (_, Some(event)) => sheet::write(&with_fields(items), event, meter, out),
+        }
+    }
+
+    /// The tables of its text, without the title and the play, and with so many rows at `most`. Each is made
+    /// when it is taken.
+    pub fn tables(
+        &self,
+        most: usize,
+    ) -> Result<impl ExactSizeIterator<Item = Result<Table, WriteError>> + use<'a>, WriteError>
+    {
+        let meter = Meter::new(self.budget);
+        let parts = parts(&self.items()?, self.style, Tails::Folded, &meter)?;
+        Ok(parts.map(move |part| part.table(most, &meter)))
+    }
+
+    /// Writes it as a workbook, in which each value has its row or its column.
+    #[cfg(feature = "workbook")]
+    pub fn write_workbook(&self, out: &mut dyn Write) -> Written {
+        use crate::workbook::{Plotted, Workbook};
+
+        let (items, meter) = (&self.items()?, &Meter::new(self.budget));
+        let mut book = Workbook::new(self.style.title.as_deref(), self.budget);
+        let plotted = match *self.style {
+            Style { view: View::Summary, .. } => Plotted::FirstColumn,
+            Style { transpose: true, .. } => Plotted::Rows,
+            Style { transpose: false, .. } => Plotted::Columns,
+        };
+        let parts = parts(items, self.style, Tails::Listed, meter)?;
+        Workbook::admit_sheets(parts.len())?;
+        for part in parts {
+            if let super::page::Part::Listing(listing) = &part {
+                Workbook::admit_rows(listing.odds.values.len())?;
             }
-        }))
+            book.add(&part.table(usize::MAX, meter)?, Some(plotted))?;
+        }
+        book.add_cards(self.choices.unwrap_or_default())?;
+        book.write(out)
     }
 
     /// The pictures of its SVG, but for those of tables. Each is drawn when it is taken.
-    pub fn drawings(
+    pub(super) fn drawings(
         &self,
         medium: Medium,
     ) -> Result<impl Iterator<Item = Drawing> + use<>, WriteError> {

@@ -8,7 +8,7 @@ use oddsmith_dice::{Chance, Interval, Summary};
 use super::Style;
 use super::item::{Item, style};
 use crate::Cell;
-use crate::cell::{places_for, visible_probability, widened};
+use crate::cell::{decimal, places_for, visible_probability};
 
 /// Fewer values than this are listed rather than folded.
 pub(super) const LONG_TAIL: usize = 6;
@@ -17,6 +17,13 @@ const TRUSTED_DIGITS: usize = 13;
 
 /// A smaller gap is only rounding.
 pub(super) const NO_GAP: f64 = 1e-11;
+
+/// What becomes of values that are too rare to read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tails {
+    Folded,
+    Listed,
+}
 
 /// A number of decimal places.
 #[derive(Clone, Copy)]
@@ -66,11 +73,11 @@ impl Places {
         }
         let whole_digits = number.abs().max(1.0).log10() as usize + 1;
         let count = self.count.min(TRUSTED_DIGITS.saturating_sub(whole_digits));
-        Cell::Decimal(rounded(number, count), count)
+        Cell::Decimal(number, count).shown_as(decimal(rounded(number, count), count))
     }
 
-    pub(super) fn interval(self, interval: Interval) -> String {
-        widened(interval, self.count).join(" to ")
+    pub(super) fn interval(self, interval: Interval) -> Cell {
+        Cell::decimal_interval(interval, self.count)
     }
 
     /// Whether rounding leaves nothing of this chance.

@@ -1,17 +1,17 @@
 //! A row of CSV for each value of each output.
 
 use std::collections::BTreeSet;
-use std::io::Write;
 
 use oddsmith_dice::{Chance, Event, Meter, Name, Outcome};
 
 use super::details::{Detail, unrounded};
 use super::item::Item;
 use super::variables::VariableColumns;
+use crate::Cell;
+use crate::csv::Rows;
 use crate::stream::Written;
-use crate::{Cell, csv};
 
-pub(super) fn write(outputs: &[Item], event: Event, meter: &Meter, out: &mut dyn Write) -> Written {
+pub(super) fn write(outputs: &[Item], event: Event, meter: &Meter, out: &mut dyn Rows) -> Written {
     let chance_heading = match event {
         Event::Exactly => "probability",
         Event::AtLeast => "at_least",
@@ -59,5 +59,5 @@ pub(super) fn write(outputs: &[Item], event: Event, meter: &Meter, out: &mut dyn
             Ok(cells)
         })
     });
-    csv::sheet(&headings, &mut rows, out)
+    out.take_all(&headings, &mut rows)
 }

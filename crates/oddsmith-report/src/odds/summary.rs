@@ -1,7 +1,5 @@
 //! A row of figures for each output.
 
-use std::io::Write;
-
 use oddsmith_dice::{Event, Meter, Stop, Summary};
 
 use super::details::{Detail, unrounded};
@@ -9,8 +7,9 @@ use super::item::Item;
 use super::notes;
 use super::rounding::{self, Places};
 use super::variables::VariableColumns;
+use crate::csv::Rows;
 use crate::stream::Written;
-use crate::{Cell, Table, csv};
+use crate::{Cell, Table};
 
 pub(super) fn table(outputs: &[Item], meter: &Meter) -> Result<Table, Stop> {
     let details = Detail::of(outputs);
@@ -30,8 +29,7 @@ pub(super) fn table(outputs: &[Item], meter: &Meter) -> Result<Table, Stop> {
         cells.push(odds.caption().into());
         if let Some(summary) = odds.summary() {
             let places = Places::of_mean(&summary, odds.style).sure(summary.mean, odds);
-            let interval =
-                summary.mean_interval.map_or(Cell::Empty, |it| Cell::Figure(places.interval(it)));
+            let interval = summary.mean_interval.map_or(Cell::Empty, |it| places.interval(it));
             cells.push(places.decimal(summary.mean));
             cells.extend(sampled.then_some(interval));
             cells.push(rounding::stddev(&summary, odds.style));
@@ -55,7 +53,7 @@ fn likeliest(item: &Item) -> Option<String> {
     ))
 }
 
-pub(super) fn csv(outputs: &[Item], meter: &Meter, out: &mut dyn Write) -> Written {
+pub(super) fn csv(outputs: &[Item], meter: &Meter, out: &mut dyn Rows) -> Written {
     let details = Detail::of(outputs);
     let mut headings = vec!["label", "mean", "stddev", "min", "p5", "median", "p95", "max"];
     headings.extend(details.iter().map(|detail| match detail {
@@ -84,7 +82,7 @@ pub(super) fn csv(outputs: &[Item], meter: &Meter, out: &mut dyn Write) -> Writt
         cells.extend(variables.cells(odds.variables()));
         Ok(cells)
     });
-    csv::sheet(&headings, &mut rows, out)
+    out.take_all(&headings, &mut rows)
 }
 
 fn positions(summary: &Summary) -> [Cell; 5] {

@@ -1,21 +1,25 @@
 //! A row for each output and a column for each value.
 
-use std::io::Write;
-
 use oddsmith_dice::{Chance, Chances, Event, Meter};
 
 use super::details::{Detail, unrounded};
 use super::item::{self, Item, lined_up, style};
-use super::rounding::{self, Places};
+use super::rounding::{self, Places, Tails};
 use super::variables::VariableColumns;
 use super::{caption, notes};
+use crate::csv::Rows;
 use crate::stream::{MOST_CELLS, WriteError, Written};
 use crate::{Cell, Table, csv};
 
 /// Roughly the memory that a column takes, beside its cells.
 const COLUMN_BYTES: usize = 200;
 
-pub(super) fn table(outputs: &[Item], event: Event, meter: &Meter) -> Result<Table, WriteError> {
+pub(super) fn table(
+    outputs: &[Item],
+    event: Event,
+    tails: Tails,
+    meter: &Meter,
+) -> Result<Table, WriteError> {
     let order = notes::order(outputs, event);
     let (ends, outputs) = (item::ends(outputs, event), &lined_up(outputs));
     let values = all_values(outputs, meter)?;
@@ -27,7 +31,7 @@ pub(super) fn table(outputs: &[Item], event: Event, meter: &Meter) -> Result<Tab
     let mark = |&value| {
         let is_plain = outputs[0].is_numbers() && ends.label(&outputs[0].outcome(value)).is_none();
         let marks = column(value).map(|chance| end_of_scale(&chance, places));
-        marks.collect::<Option<Vec<_>>>().filter(|_| is_plain)
+        marks.collect::<Option<Vec<_>>>().filter(|_| is_plain && tails == Tails::Folded)
     };
     let marks = Vec::from_iter(values.iter().map(mark));
     let runs: Vec<&[i64]> = rounding::folds(&marks).map(|run| &values[run]).collect();
@@ -50,7 +54,7 @@ pub(super) fn table(outputs: &[Item], event: Event, meter: &Meter) -> Result<Tab
     Ok(table)
 }
 
-pub(super) fn csv(outputs: &[Item], event: Event, meter: &Meter, out: &mut dyn Write) -> Written {
+pub(super) fn csv(outputs: &[Item], event: Event, meter: &Meter, out: &mut dyn Rows) -> Written {
     let (ends, outputs) = (item::ends(outputs, event), &lined_up(outputs));
     let values = all_values(outputs, meter)?;
     let label = |value: &i64| match outputs[0].run_label(&[*value], ends) {
@@ -79,7 +83,7 @@ pub(super) fn csv(outputs: &[Item], event: Event, meter: &Meter, out: &mut dyn W
         cells.extend(variables.cells(odds.variables()));
         Ok(cells)
     });
-    csv::sheet(&headings, &mut rows, out)
+    out.take_all(&Vec::from_iter(headings.iter().map(String::as_str)), &mut rows)
 }
 
 /// Every value of any output, lowest first.
@@ -106,13 +110,8 @@ fn end_of_scale(chance: &Chance, places: Places) -> Option<u8> {
 }
 
 pub(super) fn detailed(chance: &Chance, places: Places) -> Cell {
-    let percent = places.percent(chance);
-    let detail = match (chance.fraction(), chance.interval()) {
-        (Some(fraction), _) => fraction,
-        (None, Some(interval)) => Cell::interval(interval, places.count).shown().into_owned(),
-        (None, None) => return percent,
-    };
-    Cell::Figure(format!("{} ({detail})", percent.shown()))
+    let interval = chance.interval().map(|it| Cell::interval(it, places.count));
+    places.percent(chance).with_detail(chance.fraction(), interval)
 }
 
 /// One entry for a run of chances at one end of the scale: the bound that holds for them all.

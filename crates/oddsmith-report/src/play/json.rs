@@ -63,16 +63,15 @@ pub fn json(
     })
 }
 
-fn event(Happening { line, kind, name, value, .. }: &Happening) -> Option<EventJson<'_>> {
-    let (kind, player, to) = match kind {
-        Kind::Roll(_) => ("roll", None, &[][..]),
-        Kind::Draw => ("draw", None, &[][..]),
-        Kind::Choice(seat) => ("choice", Some(seat.name.as_str()), &[][..]),
-        Kind::Show(seats) => ("show", None, &seats[..]),
-        Kind::Change => return None,
-    };
-    let to = to.iter().map(|it| it.name.as_str()).collect();
-    Some(EventJson { line: *line, kind, name, value: HeldJson(value), player, to })
+fn event(Happening { line, kind, name, value, audience, .. }: &Happening) -> Option<EventJson<'_>> {
+    (*kind != Kind::Change).then(|| EventJson {
+        line: *line,
+        kind: kind.name(),
+        name,
+        value: HeldJson(value),
+        player: kind.chooser().map(|it| it.name.as_str()),
+        to: audience.iter().filter(|_| *kind == Kind::Show).map(|it| it.name.as_str()).collect(),
+    })
 }
 
 fn mistake(Mistake { number, prompt, options, loss, .. }: &Mistake) -> MistakeJson<'_> {

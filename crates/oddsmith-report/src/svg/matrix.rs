@@ -41,7 +41,7 @@ impl Matrix {
 
     pub(super) fn scale(&self) -> Scale {
         let inner = self.cells().filter(|(row, column, ..)| !self.is_margin(*row, *column));
-        let is_numbers = self.cells().any(|(.., cell)| matches!(cell, Cell::Decimal(..)));
+        let is_numbers = self.cells().any(|(.., cell)| matches!(cell.figure(), Cell::Decimal(..)));
         Scale::from_zero(
             inner.map(|it| it.2),
             if is_numbers { Unit::Number } else { Unit::Probability },

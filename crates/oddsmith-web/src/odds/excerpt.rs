@@ -1,8 +1,6 @@
 //! As much of a view's tables as a page can lay out without a pause.
 
-use std::fmt::Display;
-
-use oddsmith_report::Table;
+use oddsmith_report::{Report, WriteError};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -19,30 +17,29 @@ pub(super) struct Excerpt {
 }
 
 impl Excerpt {
-    pub(super) fn new(
-        tables: Result<impl ExactSizeIterator<Item = Table>, impl Display>,
-        mut room: usize,
-    ) -> Self {
-        let mut tables = match tables {
-            Ok(tables) => tables,
-            Err(refusal) => return Self { refusal: Some(refusal.to_string()), ..Self::default() },
-        };
-        let mut excerpt = Self::default();
+    /// In a `room` of so many cells.
+    pub(super) fn new(report: Report, room: usize) -> Self {
+        Self::within(report, room)
+            .unwrap_or_else(|why| Self { refusal: Some(why.to_string()), ..Self::default() })
+    }
+
+    fn within(report: Report, mut room: usize) -> Result<Self, WriteError> {
+        let (mut tables, mut excerpt) = (report.tables(usize::MAX)?, Self::default());
         while room > 0
-            && let Some(table) = tables.next()
+            && let Some(table) = tables.next().transpose()?
         {
             let grid = Grid::within(&table, &mut room);
             excerpt.has_more = grid.rows.len() < table.rows().len() || tables.len() > 0;
             excerpt.tables.push(grid);
         }
-        excerpt
+        Ok(excerpt)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use oddsmith_dice::{Odds, Unlimited, Weights};
-    use oddsmith_report::{Report, Style};
+    use oddsmith_report::Style;
 
     use super::*;
 
@@ -51,7 +48,7 @@ mod tests {
         let d4 = Odds::new("d4".to_owned(), vec![1, 2, 3, 4], weights);
         let (outputs, style, budget) = (&vec![d4; dice], &Style::default(), &Unlimited::default());
         let report = Report { outputs, exact: &[], choices: None, style, budget };
-        let excerpt = Excerpt::new(report.tables(), room);
+        let excerpt = Excerpt::new(report, room);
         (excerpt.tables.iter().map(|grid| grid.rows.len()).collect(), excerpt.has_more)
     }
 

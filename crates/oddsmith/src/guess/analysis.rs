@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::failure::Failure;
 use crate::options::Limits;
-use crate::output::Output;
+use crate::output::{Finished, Output};
 use crate::watch::Watch;
 
 /// People see the longest games as one row, once they are this rare in all.
@@ -37,10 +37,10 @@ pub(super) fn run(
 }
 
 impl Comparison {
-    fn render(&self, look: Look) -> String {
-        match look.format {
+    fn render(&self, look: Look) -> Finished {
+        Finished::Text(match look.format {
             Format::Json => self.json(),
-            Format::Csv => self.sheet().render(look),
+            Format::Csv => return Finished::Table(self.sheet()),
             Format::Svg => {
                 stack_svgs(&[self.lengths_chart().to_svg(), self.means_chart().to_svg()])
             }
@@ -49,7 +49,7 @@ impl Comparison {
                 parts.extend(self.analyses.iter().map(|(name, a)| lengths(name, a).render(look)));
                 parts.join("\n")
             }
-        }
+        })
     }
 
     fn title(&self) -> String {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::failure::Failure;
 use crate::options::Limits;
-use crate::output::Output;
+use crate::output::{Finished, Output};
 use crate::watch::Watch;
 
 pub(super) fn one_game(
@@ -17,16 +17,14 @@ pub(super) fn one_game(
     output: &Output,
 ) -> Result<(), Failure> {
     let (hints, ending) = follow_the_solver(scenario, seed, &Watch::start(limits))?;
-    let look = output.look();
-    let table = picks(scenario, &hints, &ending);
-    output.write(&match look.format {
+    output.write(&match output.look().format {
         Format::Json => {
             let mut entry = trial_json(scenario, &Trial::from_iter([&ending]));
             entry["rule"] = json!(ending.rule);
             entry["picks"] = picks_json(&hints, &ending);
-            to_json(&json!({ "seed": seed.to_string(), "scenarios": [entry] }))
+            Finished::Text(to_json(&json!({ "seed": seed.to_string(), "scenarios": [entry] })))
         }
-        _ => table.render(look),
+        _ => Finished::Table(picks(scenario, &hints, &ending)),
     })?;
     super::play::outcome(&ending)
 }
@@ -42,14 +40,13 @@ pub(super) fn many_games(
     let trials = Trial::run_each(&scenarios, games, seed, &watch)?;
     drop(watch);
     let results = || scenarios.iter().zip(&trials);
-    let look = output.look();
-    output.write(&match look.format {
+    output.write(&match output.look().format {
         Format::Json => {
             let entries: Vec<_> = results().map(|(s, trial)| trial_json(s, trial)).collect();
-            to_json(&json!({ "seed": seed.to_string(), "scenarios": entries }))
+            Finished::Text(to_json(&json!({ "seed": seed.to_string(), "scenarios": entries })))
         }
-        Format::Csv => sheet(results()).render(look),
-        _ => standings(results(), seed).render(look),
+        Format::Csv => Finished::Table(sheet(results())),
+        _ => Finished::Table(standings(results(), seed)),
     })?;
     let broken: u64 = trials.iter().map(|trial| trial.broken).sum();
     if broken > 0 {

@@ -6,6 +6,7 @@ use oddsmith_games::yahtzee::Simulation;
 use oddsmith_report::{Cell, Convergence, Format, Look, Medium, Table, stack_svgs};
 
 use super::report::{self, Row};
+use crate::output::Finished;
 
 /// A picture has this many points for each tenfold of the rolls.
 const POINTS: u32 = 30;
@@ -18,17 +19,17 @@ pub(super) fn stages(all: u64, format: Format) -> impl Iterator<Item = u64> {
     (0..).map(rolls).take_while(move |rolls| *rolls < all)
 }
 
-pub(super) fn render(mut stages: Vec<Simulation>, last: &Simulation, look: Look) -> String {
+pub(super) fn render(mut stages: Vec<Simulation>, last: &Simulation, look: Look) -> Finished {
     stages.retain(|stage| stage.tally().rolls() < last.tally().rolls());
     stages.push(last.clone());
     let (rows, title) = (report::rows(last), report::title(last));
-    match look.format {
+    Finished::Text(match look.format {
         Format::Text | Format::Markdown => {
             let tables = rows.map(|row| table(&row, &stages, last.decimal_places()));
             let tables = [Table::new(title, [""; 0])].into_iter().chain(tables);
             Vec::from_iter(tables.map(|table| table.render(look))).join("\n")
         }
-        Format::Csv => report::sheet(&stages).render(look),
+        Format::Csv => return Finished::Table(report::sheet(&stages)),
         Format::Json => report::json(last, &stages),
         Format::Svg => {
             let picture = |row: Row| Convergence {
@@ -39,7 +40,7 @@ pub(super) fn render(mut stages: Vec<Simulation>, last: &Simulation, look: Look)
             };
             stack_svgs(&Vec::from_iter(rows.map(|row| picture(row).draw(Medium::FILE).svg)))
         }
-    }
+    })
 }
 
 fn table(row: &Row, stages: &[Simulation], places: usize) -> Table {

@@ -5,17 +5,19 @@ use std::slice;
 use oddsmith_dice::text::rounded;
 use oddsmith_dice::{Chance, Interval};
 use oddsmith_games::yahtzee::{Outcome, Scoring, Simulation};
-use oddsmith_report::{Cell, Format, Look, Span, SpanChart, Table, Unit, to_json};
+use oddsmith_report::{Cell, Format, Span, SpanChart, Table, Unit, to_json};
 use serde::Serialize;
 
-pub(super) fn render(simulation: &Simulation, compare: bool, look: Look) -> String {
-    match look.format {
-        Format::Text if !compare => classic(simulation),
-        Format::Markdown if !compare => counts(simulation).render(look),
-        Format::Text | Format::Markdown => comparison(simulation).render(look),
-        Format::Csv => sheet(slice::from_ref(simulation)).render(look),
-        Format::Json => json(simulation, &[]),
-        Format::Svg => picture(simulation).to_svg(),
+use crate::output::Finished;
+
+pub(super) fn render(simulation: &Simulation, compare: bool, format: Format) -> Finished {
+    match format {
+        Format::Text if !compare => Finished::Text(classic(simulation)),
+        Format::Markdown if !compare => Finished::Table(counts(simulation)),
+        Format::Text | Format::Markdown => Finished::Table(comparison(simulation)),
+        Format::Csv => Finished::Table(sheet(slice::from_ref(simulation))),
+        Format::Json => Finished::Text(json(simulation, &[])),
+        Format::Svg => Finished::Text(picture(simulation).to_svg()),
     }
 }
 

@@ -24,13 +24,17 @@ fn the_format_follows_the_extension_unless_it_is_given() {
         ("a.JSON", "", "{"),
         ("a.md", "", "### "),
         ("a.log", "", REPORT_START),
+        ("a.xlsx", "", "PK"),
         ("a.svg", "--format csv", "name,count"),
     ] {
         let output = run(folder.path(), &format!("--output {file} {format}"));
         assert!(output.status.success() && output.stdout.is_empty());
-        assert!(fs::read_to_string(folder.path().join(file)).unwrap().starts_with(start), "{file}");
+        assert!(
+            fs::read(folder.path().join(file)).unwrap().starts_with(start.as_bytes()),
+            "{file}"
+        );
     }
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 4, "a draft was left behind");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 5, "a draft was left behind");
 }
 
 #[test]
@@ -105,10 +109,10 @@ fn dev_stdout_is_written_into_and_not_replaced() {
 #[test]
 fn an_extension_of_some_other_format_is_refused_unless_a_format_is_given() {
     let folder = tempfile::tempdir().unwrap();
-    for file in ["a.pdf", "a.JPG", "a.xlsx"] {
+    for file in ["a.pdf", "a.JPG", "a.xls"] {
         let output = run(folder.path(), &format!("--output {file}"));
         assert_eq!(output.status.code(), Some(2));
-        assert!(String::from_utf8_lossy(&output.stderr).contains("json, svg and png"));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("svg, png and xlsx"));
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
     assert!(run(folder.path(), "--output a.pdf --format text").status.success());

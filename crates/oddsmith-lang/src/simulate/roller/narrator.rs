@@ -63,7 +63,7 @@ impl<'a> Narrator<'a> {
             }
             (_, Some(Instruction::Show { name: None, .. })) => Ok(()),
             (&Instruction::Check(value, Expected::Fit(Role::Shown)), _) => {
-                let shown = happening(roller, (frame, at), value, Kind::Show(Vec::new()));
+                let shown = happening(roller, (frame, at), value, Kind::Show);
                 roller.story().tell(Happening { is_secret: false, ..shown })
             }
             (_, Some(Instruction::Roll(_)))
@@ -128,10 +128,11 @@ impl<'a> Narrator<'a> {
         let audience = self.trail.seats.audience(frame, to, &roller.machine.cx.codebook)?;
         let players = (0..self.trail.seats.names.len() as u8)
             .filter(|it| to.is_some() && audience >> it & 1 == 1);
-        let seats = Vec::from_iter(players.map(|it| self.seat(roller.story(), frame, Player(it))));
-        let is_secret = to.is_some() && !seats.iter().any(|it| it.is_person);
-        let shown = happening(roller, (frame, at), value, Kind::Show(seats));
-        roller.story().tell(Happening { is_secret, ..shown })
+        let audience =
+            Vec::from_iter(players.map(|it| self.seat(roller.story(), frame, Player(it))));
+        let is_secret = to.is_some() && !audience.iter().any(|it| it.is_person);
+        let shown = happening(roller, (frame, at), value, Kind::Show);
+        roller.story().tell(Happening { audience, is_secret, ..shown })
     }
 
     fn tell(&mut self, roller: &mut Roller, happening: Happening) -> Result<()> {
@@ -161,6 +162,7 @@ fn happening(
             frame[register].value().expect("it has just been given one"),
             &roller.machine.cx,
         ),
+        audience: Vec::new(),
         is_secret: provenance.in_secret,
     }
 }
@@ -254,6 +256,7 @@ impl Roller<'_, '_> {
                 kind: Kind::Roll(faces),
                 name,
                 value,
+                audience: Vec::new(),
                 is_secret: false,
             })?;
         }
@@ -277,9 +280,10 @@ impl Roller<'_, '_> {
             (story.telling.happenings.last().map_or(0, |it| it.line), Held::Words(words.clone()));
         story.tell(Happening {
             line,
-            kind: Kind::Show(Vec::new()),
+            kind: Kind::Show,
             name: words,
             value,
+            audience: Vec::new(),
             is_secret: false,
         })
     }

@@ -153,10 +153,8 @@ impl Parser<'_> {
                 mistake.map_or_else(|| Atom::Variable(self.variable(first.text)), Atom::Mistake)
             }
             Lexeme::Text => {
-                let name = self.advance().content().0.replace("\r\n", "\n");
-                // Pasted text has spaces that look like any other, and would make a second name.
-                let name = name.replace(|it: char| it.is_whitespace() && !it.is_ascii(), " ");
-                Atom::Name(self.tree.names.insert_full(name).0)
+                let (text, _) = self.advance().content();
+                self.name(text)
             }
             Lexeme::OpenParen if self.record_follows() => self.record()?,
             Lexeme::OpenParen => {

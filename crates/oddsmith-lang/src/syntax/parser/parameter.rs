@@ -2,49 +2,55 @@
 //!
 //! Several values become the arms of an `if` on the sweep's counter, so no later step knows of them.
 
+mod data;
+mod typed;
+
 use oddsmith_dice::{Name, Outcome, Rational};
 
 use super::Parser;
-use crate::diagnostic::{Diagnostic, Misreading, Result, Slip, Span, nearest};
+use crate::diagnostic::{Data, Diagnostic, Result, Span, nearest};
 use crate::limits::MOST_OUTPUTS;
-use crate::ops::{Comparison, Operation};
+use crate::ops::Operation;
 use crate::syntax::lexer::{Lexeme, Token};
 use crate::syntax::{Atom, Command, Expression, Parameter, Statement, Sweep, Variable};
 
 const EXAMPLES: &str = "write it like `BONUS=5`, `AC=10..22` or `WEAPON=d8,2d6`";
+const VARIABLES: &str =
+    "a value is for one of the program's variables, whose names are in capitals";
 
 /// One value, or the first of a range.
 struct Item {
     value: Expression,
-    /// Where a range ends, and how far apart its values are.
-    range: Option<(Rational, Rational)>,
+    /// If it makes a sweep even by itself.
+    lap: Option<Lap>,
     span: Span,
 }
 
+enum Lap {
+    /// Where it ends, and how far apart its values are.
+    Range(Rational, Rational),
+    /// One value, which is shown as this.
+    Shown(Outcome),
+}
+
 impl<'a> Parser<'a> {
-    pub(super) fn parameter(&mut self, tokens: Vec<Token<'a>>) -> Result<()> {
+    pub(super) fn parameter(
+        &mut self,
+        tokens: Vec<Token<'a>>,
+        data: Option<(&Data, Span)>,
+    ) -> Result<()> {
         (self.tokens, self.next) = (tokens, 0);
         self.grammars.clear();
         let name = self.advance();
-        let variable = self.settable(name)?;
-        if !self.eat(Lexeme::Compare(Comparison::Equal)) || self.peek().lexeme == Lexeme::End {
-            let message = format!("expected `=` and a value after `{}`", name.text);
-            return Err(Diagnostic::error(message).at(name.span).with_help(EXAMPLES));
-        }
-        let mut items = self.list(Self::parameter_item)?;
-        self.expect(Lexeme::End, "`,` or `..`").map_err(|it| it.with_help(EXAMPLES))?;
-        if items.iter().any(|it| it.value.rolls()) {
-            return Err(Diagnostic::error("a parameter can't be rolled here")
-                .at(self.since(name.span))
-                .with_help("give it dice, and roll those in the program"));
-        }
-        self.admit_commas(&items)?;
+        let variable = self.settable(name, if data.is_some() { VARIABLES } else { EXAMPLES })?;
+        let mut items = match data {
+            Some((data, span)) => self.data_items(data, span)?,
+            None => self.typed_items(name)?,
+        };
         let (values, mut replaced) =
             (items.iter().map(|it| it.value.clone()).collect(), Vec::new());
         let (assignment, sweep) = match items[..] {
-            [Item { range: None, .. }] => {
-                (Statement::Assign(variable, items.remove(0).value), None)
-            }
+            [Item { lap: None, .. }] => (Statement::Assign(variable, items.remove(0).value), None),
             _ => self.sweep(variable, items).map(|(arms, sweep)| (arms, Some(sweep)))?,
         };
         match replace_first(&mut self.tree.statements, variable, &assignment, &mut replaced) {
@@ -62,15 +68,17 @@ impl<'a> Parser<'a> {
                 self.tree.statements.insert(place, assignment);
             }
         }
-        self.tree.parameters.push(Parameter { variable, name: name.span, sweep, values, replaced });
+        let (name, is_data) = (name.span, data.is_some());
+        self.tree.parameters.push(Parameter { variable, name, sweep, values, replaced, is_data });
         Ok(())
     }
 
-    fn settable(&self, name: Token) -> Result<Variable> {
+    /// The variable with this `name`. If none is like it, the error has this `help`.
+    fn settable(&self, name: Token, help: &str) -> Result<Variable> {
         let Some(variable) = self.tree.variables.get_index_of(name.text).map(Variable) else {
             let known = self.tree.variables.iter().map(String::as_str);
             let help = nearest(&name.text.to_uppercase(), known)
-                .map_or(EXAMPLES.to_owned(), |it| format!("did you mean `{it}`?"));
+                .map_or(help.to_owned(), |it| format!("did you mean `{it}`?"));
             let message = match name.lexeme {
                 Lexeme::Variable | Lexeme::Word => {
                     format!("the program never uses `{}`", name.text)
@@ -87,82 +95,14 @@ impl<'a> Parser<'a> {
         Ok(variable)
     }
 
-    /// Checks that the commas between some `items` aren't those of a number such as `1,500`.
-    fn admit_commas(&self, items: &[Item]) -> Result<()> {
-        let texts = Vec::from_iter(items.iter().map(|it| &self.source[it.span.range()]));
-        let is_group = |at: usize| {
-            items[at].span.start == items[at - 1].span.end + 1
-                && texts[at].len() == 3
-                && items[at].value.literal().is_some()
-        };
-        let lead = (items[0].range.as_ref())
-            .map_or(items[0].value.literal(), |(last, _)| Outcome::from(last.clone()).number())
-            .map(i64::abs)
-            .filter(|it| (1..1000).contains(it));
-        // `50,100` is as good a sweep as `4,6`, but nobody lists `000`, and few leap from 1 to 500.
-        let leaps =
-            || lead.zip(items[1].value.literal()).is_some_and(|(lead, next)| next > 10 * lead);
-        let is_number = (1..items.len()).any(|at| is_group(at) && texts[at].starts_with('0'))
-            || items.len() > 1 && (1..items.len()).all(is_group) && leaps();
-        if !is_number {
-            return Ok(());
-        }
-        let joined = (0..items.len()).map(|at| {
-            if at == 0 || is_group(at) { texts[at].to_owned() } else { format!(",{}", texts[at]) }
-        });
-        let misreading = Misreading::new("here a comma separates values, not thousands")
-            .offer("for a number", String::from_iter(joined))
-            .advise(format!("for several, put spaces after the commas: `{}`", texts.join(", ")));
-        Err(misreading.at(self.since(items[0].span)).into())
-    }
-
-    fn parameter_item(&mut self) -> Result<Item> {
-        let value = self.unquoted_name().unwrap_or_else(|| self.expression())?;
-        if !self.eat_two_dots() {
-            return Ok(Item { span: value.span, value, range: None });
-        }
-        let last = self.expression()?.quantity();
-        let by = self.eat_word("by").then(|| self.expression()).transpose()?;
-        let (span, ends) = (self.since(value.span), value.quantity().zip(last));
-        let (message, help) =
-            match (ends.filter(|(first, last)| first <= last), by.map(|it| it.quantity())) {
-                (None, _) => ("a sweep goes from one number up to another", EXAMPLES),
-                (Some((_, last)), Some(Some(by))) if by > Rational::ZERO => {
-                    return Ok(Item { span, value, range: Some((last, by)) });
-                }
-                (Some((_, last)), None) if last.is_int() && value.literal().is_some() => {
-                    return Ok(Item { span, value, range: Some((last, Rational::ONE)) });
-                }
-                _ => (
-                    "this sweep has to say how far apart its values are, as a number above 0",
-                    "write it like `P=10%..50% by 10%` or `X=0.5..3 by 0.5`",
-                ),
-            };
-        Err(Diagnostic::error(message).at(span).with_help(help))
-    }
-
-    /// A shell takes the quotes away, so one of the program's names may come without them.
-    fn unquoted_name(&mut self) -> Option<Result<Expression>> {
-        let is_word = |token: &&Token| matches!(token.lexeme, Lexeme::Word | Lexeme::Variable);
-        let words = self.tokens[self.next..].iter().take_while(is_word).count();
-        let span = self.peek().span.to(self.ahead(words.checked_sub(1)?).span);
-        let text =
-            Some(&self.source[span.range()]).filter(|it| !self.survey.variables.contains(it))?;
-        let Some(name) = self.tree.names.get_index_of(text) else {
-            return Slip::in_name(text, self.tree.names.iter()).map(|it| Err(it.at(span).into()));
-        };
-        self.next += words;
-        Some(Ok(Expression::new(Atom::Name(name), span)))
-    }
-
     /// The statement that gives the `variable` this lap's value, and the laps.
     fn sweep(&mut self, variable: Variable, items: Vec<Item>) -> Result<(Statement, Sweep)> {
         let room = self.tree.sweeps().fold(MOST_OUTPUTS, |room, (_, it)| room / it.values.len());
         let counter = self.tree.unnamed();
         let (mut arms, mut values) = (Vec::new(), Vec::new());
-        for Item { mut value, range, .. } in items {
+        for Item { mut value, lap, .. } in items {
             let span = value.span;
-            let lap = || Expression::new(Atom::Variable(counter), span);
+            let index = || Expression::new(Atom::Variable(counter), span);
             let step = |left: Expression, sign, right: Rational| {
                 let right = match Outcome::from(right) {
                     Outcome::Fraction(fraction) => Expression::new(Atom::Fraction(fraction), span),
@@ -170,24 +110,25 @@ impl<'a> Parser<'a> {
                 };
                 left.then(Operation::of(sign), vec![right], span)
             };
-            match (value.quantity(), &value.atom) {
-                (Some(first), _) => {
-                    let (last, by) = range.unwrap_or((first.clone(), Rational::ONE));
-                    let laps = step(lap(), "+", -Rational::from(values.len()));
+            match (lap, value.quantity(), &value.atom) {
+                (Some(Lap::Shown(shown)), ..) => values.push(shown),
+                (Some(Lap::Range(last, by)), Some(first), _) => {
+                    let laps = step(index(), "+", -Rational::from(values.len()));
                     value = step(step(laps, "*", by.clone()), "+", first.clone());
                     let all = std::iter::successors(Some(first), |it| Some(it + &by));
                     values
                         .extend(all.take_while(|it| *it <= last).take(room + 1).map(Outcome::from));
                 }
-                (None, Atom::Name(name)) => values.push(shown(&self.tree.names[*name])),
-                (None, _) => values.push(shown(&span.quote(self.source))),
+                (_, Some(number), _) => values.push(number.into()),
+                (.., Atom::Name(name)) => values.push(shown(&self.tree.names[*name])),
+                _ => values.push(shown(&span.quote(self.source))),
             }
             if values.len() > room {
                 let what = "the sweeps have more combinations than";
                 return Err(Diagnostic::past_limit(what, MOST_OUTPUTS, "outputs").at(span));
             }
             let assignment = vec![Statement::Assign(variable, value)];
-            arms.push((step(lap(), "<", values.len().into()), assignment));
+            arms.push((step(index(), "<", values.len().into()), assignment));
         }
         let (_, otherwise) = arms.pop().expect("a list has an item");
         Ok((Statement::If { arms, otherwise }, Sweep { counter, values }))

@@ -30,10 +30,17 @@ impl Parser<'_> {
                 .at(*span)
                 .with_help("give it once, and add the two values with `+`"));
         }
-        let fields: Arc<[_]> = entries.iter().map(|((field, _), _)| *field).collect();
+        Ok(self.record_of(entries.into_iter().map(|((field, _), value)| (field, value)).collect()))
+    }
+
+    pub(super) fn record_of(&mut self, (fields, values): (Vec<Field>, Vec<Expression>)) -> Atom {
+        let fields = Arc::<[_]>::from(fields);
         self.tree.records.insert(fields.clone());
-        let values = entries.into_iter().map(|(_, value)| value);
-        Ok(Atom::List(Operation::Record(fields), values.collect()))
+        Atom::List(Operation::Record(fields), values)
+    }
+
+    pub(super) fn field_named(&mut self, name: &str) -> Field {
+        self.tree.fields.insert_full(name.to_owned()).0 as Field
     }
 
     fn entry(&mut self) -> Result<((Field, Span), Expression)> {
@@ -58,7 +65,7 @@ impl Parser<'_> {
 
     fn field(&mut self) -> Result<(Field, Span)> {
         let word = self.expect(Lexeme::Word, "a field").map_err(|it| it.with_help(FIELDS))?;
-        Ok((self.tree.fields.insert_full(word.text.to_owned()).0 as Field, word.span))
+        Ok((self.field_named(word.text), word.span))
     }
 
     /// A field that no record has would always be 0, and so is a slip. One that is assigned to is new,

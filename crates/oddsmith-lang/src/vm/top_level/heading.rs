@@ -13,7 +13,7 @@ use crate::ir::{Instruction, Register, sight};
 use crate::limits::MOST_LABEL_BYTES;
 use crate::ops::{Context, Operation, Value};
 use crate::outcome::{Codebook, Field};
-use crate::syntax::{FunctionId, LabelPart, Parameter, Tree, Variable};
+use crate::syntax::{Atom, FunctionId, LabelPart, Parameter, Tree, Variable};
 use crate::vm::laps::lap_value;
 
 /// An output that has been reached, and has yet to be worked out or rolled.
@@ -177,7 +177,9 @@ fn settings(tree: &Tree, own_label: Option<&[LabelPart]>) -> Vec<Binding> {
         is_swept: false,
         is_captioned: own_label.is_none_or(|parts| !shows(parts, *variable)),
     };
-    tree.parameters.iter().filter(|it| it.sweep.is_none()).map(setting).collect()
+    // Nobody knows a deck by its first few cards.
+    let is_bulky = |it: &Parameter| it.is_data && matches!(it.values[0].atom, Atom::List(..));
+    tree.parameters.iter().filter(|it| it.sweep.is_none() && !is_bulky(it)).map(setting).collect()
 }
 
 fn shows(label: &[LabelPart], variable: Variable) -> bool {

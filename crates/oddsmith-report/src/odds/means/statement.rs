@@ -176,8 +176,8 @@ impl Figure {
     fn of_mean(summary: &Summary, places: Places) -> Self {
         let (cell, interval) = (places.decimal(summary.mean), summary.mean_interval);
         let fraction = summary.mean_fraction();
-        let detail = fraction.clone().or(interval.map(|it| places.interval(it)));
-        let in_full = detail.map_or(cell.clone(), |it| Cell::Figure(format!("{cell} ({it})")));
+        let in_full =
+            cell.clone().with_detail(fraction.clone(), interval.map(|it| places.interval(it)));
         Self { quantity: Some(summary.mean), fraction, interval, cell, in_full }
     }
 

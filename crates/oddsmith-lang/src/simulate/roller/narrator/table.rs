@@ -54,11 +54,11 @@ impl Narrator<'_> {
         self.trail.took(&option);
         frame.take(at, option.clone());
         let seat = self.seat(roller.story(), frame, player);
-        let is_own = seat.is_person;
-        let choice =
-            happening(roller, (frame, at), frame.routine.choice(at).to, Kind::Choice(seat));
-        self.tell(roller, Happening { is_secret: choice.is_secret && !is_own, ..choice })
-            .and(Ok(option))
+        let (kind, to) = (Kind::Choice(seat.clone()), frame.routine.choice(at).to);
+        let choice = happening(roller, (frame, at), to, kind);
+        let is_secret = choice.is_secret && !seat.is_person;
+        let audience = Vec::from_iter(choice.is_secret.then_some(seat));
+        self.tell(roller, Happening { audience, is_secret, ..choice }).and(Ok(option))
     }
 
     /// The move that was made here, or that the computer now makes. The telling ends where there is none.

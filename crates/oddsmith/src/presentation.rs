@@ -5,8 +5,9 @@ use oddsmith_report::{Style, View};
 
 use crate::quantity;
 
+/// A view, and what makes it fit for print.
 #[derive(Args, Debug)]
-pub(super) struct Presentation {
+pub struct Presentation {
     /// What to show of each output
     #[arg(long, value_name = "VIEW", default_value = "normal", ignore_case = true)]
     view: ViewName,
@@ -48,7 +49,8 @@ enum ViewName {
 }
 
 impl Presentation {
-    pub(super) fn style(&self) -> Style {
+    /// What they ask for.
+    pub fn style(&self) -> Style {
         Style {
             view: match self.view {
                 ViewName::Normal => View::Normal,
