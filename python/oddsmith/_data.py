@@ -82,9 +82,9 @@ class Reader:
             raise LimitError(f"the data is past the limit of {MOST_PARTS:,} parts")
         if depth > MOST_DEPTH:
             raise LimitError(f"the data is nested deeper than the limit of {MOST_DEPTH}")
+        if isinstance(value, str) or type(value) is int:
+            return value
         match value := _unwrapped(value):
-            case str():
-                return value
             case Rational():
                 return _simplest(Fraction(value))
             case float() | Decimal():

@@ -140,6 +140,11 @@ class Game:
         return dict(self._now()["variables"])
 
     @property
+    def bounds(self) -> dict[str, str]:
+        """With secrets, any others that are only known as far as they matter, as `"3 or more"`."""
+        return dict(self._now()["bounds"])
+
+    @property
     def seen(self) -> list[Event]:
         """All that they have seen so far. Once it is over, that is everything."""
         self._now()

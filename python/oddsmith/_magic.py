@@ -8,6 +8,8 @@ from typing import Any, NoReturn
 
 from ._answer import Answer
 from ._calls import odds
+from ._messages import Error
+from ._options import FLAGS
 
 
 def load_ipython_extension(shell: Any) -> None:  # noqa: ANN401
@@ -24,7 +26,12 @@ def load_ipython_extension(shell: Any) -> None:  # noqa: ANN401
         """
         is_flags = line.lstrip().startswith("-")
         keywords = _keywords(line, UsageError) if is_flags else shell.ev(f"dict({line})")
-        return odds(cell, **keywords)
+        try:
+            return odds(cell, **keywords)
+        except Error as error:
+            # It points into the cell, and the calls that led there are only ours.
+            vars(error)["_render_traceback_"] = f"{type(error).__name__}: {error}".splitlines
+            raise
 
     shell.register_magic_function(magic, "cell", "odds")
 
@@ -37,9 +44,7 @@ def _keywords(line: str, refusal: type[Exception]) -> dict[str, Any]:
             raise refusal(message)
 
     parser = Parser(add_help=False, allow_abbrev=False)
-    for name, parameter in inspect.signature(odds).parameters.items():
-        action = "store_true" if parameter.default is False else "store"
-        if name not in ("program", "values", "sweep"):
-            option = "--" + name.replace("_", "-")
-            parser.add_argument(option, action="append" if name in ("set", "file") else action)
+    for name in inspect.signature(odds).parameters.keys() - {"program", "values", "sweep"}:
+        action = "store_true" if name in FLAGS else "append" if name in ("set", "file") else "store"
+        parser.add_argument("--" + name.replace("_", "-"), action=action)
     return vars(parser.parse_args(shlex.split(line)))

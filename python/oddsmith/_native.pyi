@@ -55,6 +55,7 @@ class Standing(TypedDict):
     player: str | None
     name: str | None
     variables: dict[str, Outcome]
+    bounds: list[tuple[str, str]]
     options: list[Outcome]
     result: Outcome | None
     gains: dict[str, int | Fraction]

@@ -20,6 +20,7 @@ Format: TypeAlias = Literal[
     "text", "markdown", "md", "csv", "json", "svg", "png", "xlsx", "anydice-csv"
 ]
 
+FLAGS = "exact", "compare", "choices", "explain", "transpose", "watch"
 LIMITS = "threads", "time_limit", "memory_limit"
 
 
@@ -75,7 +76,10 @@ def arguments(options: Mapping[str, object]) -> list[str]:
     for name, given in options.items():
         if given is not None and given is not False:
             option = "--" + ("as" if name == "seats" else name.replace("_", "-"))
-            found += [option] if given is True else [f"{option}={it}" for it in _words(name, given)]
+            if name in FLAGS:
+                found += [option] if given else []
+            else:
+                found += [f"{option}={it}" for it in _words(name, given)]
     return found
 
 

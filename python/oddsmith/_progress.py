@@ -50,7 +50,7 @@ class Bar:
         self._drawn = html
 
     def _write(self, line: str) -> None:
-        line = line[: shutil.get_terminal_size().columns - 1]
+        width = shutil.get_terminal_size().columns - 1
         if line != self._drawn:
-            print(f"\r{' ' * len(self._drawn)}\r{line}", end="", file=sys.stderr, flush=True)
+            print(f"\r{' ' * width}\r{line[:width]}", end="", file=sys.stderr, flush=True)
         self._drawn = line

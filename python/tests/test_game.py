@@ -74,3 +74,15 @@ def test_a_part_may_be_chosen_in_any_order_and_a_card_has_its_zeros():
         assert {card.cost for option in game.options for card in option} == {0, 2}
         game.choose(order)
         assert game.result == 2
+
+
+def test_a_variable_that_is_only_roughly_known_is_not_given_as_a_number():
+    rules = """function: f {
+        secret COIN: roll d2
+        HIGH: 1 + roll d{10, 20}
+        GUESS: choose one of {1, 2}
+        if HIGH >= 3 { result: GUESS = COIN }
+        result: 0
+    } output [f]"""
+    game = Game(rules)
+    assert (game.variables, game.bounds) == ({}, {"HIGH": "3 or more"})

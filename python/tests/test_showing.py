@@ -78,7 +78,7 @@ def test_the_magic_takes_options_or_keywords():
     )
     assert re.search(r"Two dice.* 7 +58\.33% +7/12", by_options.data["text/plain"], re.S)
     assert ">8.00<" in by_keywords.data["text/html"]
-    assert mistake.ename == "ProgramError" and "2 | output X" in mistake.evalue
+    assert mistake.ename == "ProgramError" and mistake.traceback[3] == "2 | output X"
     assert "--no-such" in usage.text
 
 

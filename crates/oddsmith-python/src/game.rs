@@ -3,6 +3,7 @@
 use clap::Args;
 use oddsmith::{Limits, Script, Seats};
 use oddsmith_dice::Budget;
+use oddsmith_dice::choice::Held;
 use oddsmith_dice::story::{self, Happening};
 use oddsmith_lang::{Diagnostic, Position, Session, Source, Turn};
 use oddsmith_report::play::{self, Voice};
@@ -49,6 +50,8 @@ struct Standing {
     player: Option<String>,
     name: Option<String>,
     variables: Named,
+    /// Those whose values were only worked out as far as they matter.
+    bounds: Vec<(String, String)>,
     options: Vec<Value>,
     result: Option<Value>,
     gains: Named,
@@ -117,11 +120,16 @@ impl Game {
         let standing = match turn {
             Turn::Asked(prompt) => {
                 happenings.retain(|it| it.is_seen_by(&prompt.seat));
-                let variables =
-                    prompt.variables.iter().map(|(name, it)| (name.clone(), fields.held(it)));
+                let (exact, rough): (Vec<_>, _) = prompt
+                    .variables
+                    .iter()
+                    .partition(|(_, it)| matches!(it, Held::One(_) | Held::Sequence(_)));
                 Standing {
                     words: voice.question(&prompt),
-                    variables: Named(variables.collect()),
+                    variables: Named(
+                        exact.iter().map(|(name, it)| (name.clone(), fields.held(it))).collect(),
+                    ),
+                    bounds: rough.iter().map(|(name, it)| (name.clone(), it.to_string())).collect(),
                     options: prompt.options.iter().map(|it| fields.held(it)).collect(),
                     player: Some(prompt.seat.name),
                     name: Some(prompt.name),

@@ -23,7 +23,7 @@ const MOST_ROWS: usize = 1 << 20;
 const MOST_COLUMNS: usize = 1 << 14;
 const MOST_CHARACTERS: usize = 32_767;
 const LONGEST_NAME: usize = 31;
-/// More than this is slow to open, and can't be found one's way in.
+/// More than this would be slow to open, and of use to nobody.
 const MOST_SHEETS: usize = 2000;
 /// What stands above the headings is frozen with them, and must leave room on a screen.
 const MOST_LINES_ABOVE: usize = 8;
