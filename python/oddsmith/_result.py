@@ -36,7 +36,7 @@ class Result(ABC):
         if target.exists() and any(map(target.samefile, sources)):
             raise ValueError(f"{target} holds the program, which the results would replace")
         # To the command line, `-` is no file.
-        self._write({"format": None, **style}, output="./-" if path == "-" else path)
+        self._write({"format": None, **style}, output="./-" if str(target) == "-" else target)
 
     def render(self, **style: Unpack[Style]) -> str:
         """All of it, as text or in another `format`."""

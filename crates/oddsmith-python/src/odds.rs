@@ -5,12 +5,12 @@ use oddsmith::{Inquiry, Script};
 use pyo3::prelude::*;
 
 use crate::choices::Choice;
-use crate::message::{Fault, Message};
+use crate::message::Message;
 use crate::options::{Grammar, Showing};
 use crate::output::Output;
 use crate::request::Request;
 use crate::value::Fields;
-use crate::watch::watched_in_part;
+use crate::watch::{InPart, watched_in_part};
 
 #[derive(Args)]
 struct Options {
@@ -38,9 +38,8 @@ pub(crate) struct Answer {
     explanations: Vec<Message>,
 }
 
-/// What was finished, and any exception that interrupted the rest.
 #[pyfunction]
-pub(crate) fn odds(py: Python, request: Request) -> Result<(Answer, Option<PyErr>), Fault> {
+pub(crate) fn odds(py: Python, request: Request) -> InPart<Answer> {
     let Options { script, inquiry, showing } = OPTIONS.parse(&request.arguments)?;
     inquiry.check(&showing.presentation.style(), &showing.output)?;
     showing.output.check_file()?;

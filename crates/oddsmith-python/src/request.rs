@@ -9,11 +9,14 @@ use pyo3::prelude::*;
 use crate::message::{Fault, Message};
 use crate::value::Value;
 
+/// Its values, each with any name that it is shown by.
+type Sweep = Vec<(Option<String>, Value)>;
+
 #[derive(FromPyObject)]
 pub(crate) struct Request {
     text: Option<String>,
     values: Vec<(String, Value)>,
-    sweeps: Vec<(String, Vec<(Option<String>, Value)>)>,
+    sweeps: Vec<(String, Sweep)>,
     pub(crate) arguments: Vec<OsString>,
 }
 
@@ -27,7 +30,7 @@ impl Request {
         let one = |(variable, value): (_, Value)| {
             ("values".to_owned(), variable, Data::One(value.into()))
         };
-        let sweep = |(variable, all): (_, Vec<(_, Value)>)| {
+        let sweep = |(variable, all): (_, Sweep)| {
             let all = all.into_iter().map(|(name, value)| (name, value.into()));
             ("sweep".to_owned(), variable, Data::Sweep(all.collect()))
         };

@@ -15,7 +15,7 @@ use crate::message::{Fault, Message};
 use crate::options::{Grammar, SHOWING, Showing, Written};
 use crate::request::Request;
 use crate::value::{Fields, Value};
-use crate::watch::{watched, watched_in_part};
+use crate::watch::{InPart, watched, watched_in_part};
 
 #[derive(Args)]
 struct Options {
@@ -56,12 +56,8 @@ struct Die<'a> {
     exploded: bool,
 }
 
-/// Those that were made, with the messages, and any exception that interrupted the rest.
 #[pyfunction]
-pub(crate) fn roll(
-    py: Python,
-    request: Request,
-) -> Result<((Rolls, Vec<Message>), Option<PyErr>), Fault> {
+pub(crate) fn roll(py: Python, request: Request) -> InPart<(Rolls, Vec<Message>)> {
     let Options { script, rolling, showing } = OPTIONS.parse(&request.arguments)?;
     showing.check_for_rolls()?;
     watched_in_part(py, showing.limits, |watch| {

@@ -24,6 +24,9 @@ const STACK_BYTES: usize = 8 << 20;
 #[global_allocator]
 static HEAP: Cap<System> = Cap::new(System, usize::MAX);
 
+/// What some work has come to, and the exception that interrupted it, if any did.
+pub(crate) type InPart<T> = Result<(T, Option<PyErr>), Fault>;
+
 /// Watches one piece of work.
 pub(crate) struct Watch {
     limits: Limits,
@@ -45,12 +48,12 @@ pub(crate) fn watched<T: Send>(
     interruption.map_or(Ok(done), |it| Err(it.into()))
 }
 
-/// The same for work whose result is worth having even if it was interrupted, and by what.
+/// The same for work whose result is worth having even if it was interrupted.
 pub(crate) fn watched_in_part<T: Send>(
     py: Python,
     limits: Limits,
     work: impl FnOnce(&Watch) -> Result<T, Fault> + Send,
-) -> Result<(T, Option<PyErr>), Fault> {
+) -> InPart<T> {
     let (interruption, progress) = Default::default();
     let watch =
         Watch { limits, started: Instant::now(), held: HEAP.allocated(), interruption, progress };
@@ -91,9 +94,9 @@ impl Watch {
         })
     }
 
-    /// Runs some Python, and has whatever it raises stop the work.
+    /// Runs some Python, unless that is shutting down, and has whatever it raises stop the work.
     fn attend(&self, code: impl FnOnce(Python) -> PyResult<()>) {
-        if let Err(error) = Python::attach(code) {
+        if let Some(Err(error)) = Python::try_attach(code) {
             self.interruption.get_or_init(|| error);
         }
     }
