@@ -108,7 +108,7 @@ def test_save_writes_the_same_file_as_the_command():
         ("d1048574", {}, "1,048,576 rows"),
         ("d16384", {"transpose": True}, "16,384 columns"),
         (
-            "20d(chance 1/3^4000) = 0",
+            "20d(chance (1/3)^4000) = 0",
             {"exact": True},
             "32,767 characters",
         ),
