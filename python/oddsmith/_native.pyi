@@ -4,6 +4,8 @@ from typing import Any, Literal, TypedDict, final, type_check_only
 from ._data import Outcome
 from ._options import Request
 
+__all__ = ["VERSION", "Choice", "Game", "Output", "Report", "Rolls", "main", "odds", "roll"]
+
 VERSION: str
 
 @type_check_only
