@@ -107,19 +107,26 @@ fn misspelt_name(tree: &Tree, value: &Expression, own: &Own) -> Finding {
 }
 
 /// `CARD.cost = 1`, where the costs are text, as those of a CSV file are until they are converted
-fn text_for_number(holdings: &Holdings, own: &Own) -> Finding {
+fn text_for_number(holdings @ &Holdings { tree, .. }: &Holdings, own: &Own) -> Finding {
     let misreading = |[number, within]: [Side; 2]| {
         let number = number.literal().filter(|_| within.holds.names != Holding::UNKNOWN.names)?;
-        let name = holdings.tree.names.get_index_of(&number.to_string())?;
-        (!own.names.contains(name) && within.holds.names.may_have(name)).then(|| {
-            let quote = holdings.quote(within.span);
-            Misreading::new(format!(
-                r#"`{quote}` is given the text "{number}", which isn't {number}"#
-            ))
-            .advise("for that number, give the program numbers and not text")
-            .offer("for that text", format!(r#""{number}""#))
-            .at(within.span)
-        })
+        let name = tree.names.get_index_of(&number.to_string());
+        let name =
+            name.filter(|it| !own.names.contains(*it) && within.holds.names.may_have(*it))?;
+        let value =
+            tree.parameters.iter().flat_map(|it| &it.values).find(|it| has_name(it, name))?;
+        let (quote, place) = (holdings.quote(within.span), tree.source.place(within.span));
+        let found = format!(
+            r#"this has the text "{number}", but {place} compares `{quote}` with a number"#
+        );
+        let misreading = Misreading::new(found)
+            .advise("for that number, give numbers here and not text")
+            .offer("for that text, in the program", format!(r#""{number}""#));
+        Some(misreading.at(value.span))
     };
     names::matches(holdings).into_iter().find_map(misreading)
+}
+
+fn has_name(value: &Expression, name: usize) -> bool {
+    matches!(value.atom, Atom::Name(it) if it == name) || value.parts().any(|it| has_name(it, name))
 }

@@ -198,5 +198,6 @@ fn data_that_could_never_match_is_refused_if_it_is_read() {
     let refusal = |program| with_data(program, deck()).err().map(|it| it.to_string());
     assert!(refusal(r#"output X.kind = "land""#).unwrap().contains(r#"no "Land""#));
     assert!(refusal("output X.cost = 1").unwrap().contains(r#"the text "1""#));
+    assert!(with_data("output X = 1", Data::One(name("1"))).is_err(), "even in plain AnyDice");
     assert_eq!(refusal(r#"output X.cost = "1" output "land""#), None);
 }
