@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 from . import _messages, _native
@@ -21,16 +22,19 @@ class Answer(Result, Sequence[Output]):
     """A program's outputs, found by their places or by their labels."""
 
     def __init__(
-        self, outputs: Sequence[_native.Output], found: _native.Answer, keywords: Mapping[str, Any]
+        self, outputs: list[Output], found: _native.Answer, keywords: Mapping[str, Any]
     ) -> None:
         super().__init__(keywords, _messages.notes(found["messages"]))
-        self._found, self._outputs = found, [Output(it, keywords) for it in outputs]
-        self.choices = tuple(Choice._of(it, keywords) for it in found["choices"])
-        """The best play at each `choose`, if that was asked for."""
+        self._found, self._outputs = found, outputs
         self.explanations = _messages.notes(found["explanations"])
         """How each call was solved, if that was asked for."""
         self.seed = found["seed"]
         """What repeats a simulation."""
+
+    @cached_property
+    def choices(self) -> tuple[Choice, ...]:
+        """The best play at each `choose`, if that was asked for."""
+        return tuple(Choice._of(it, self._keywords) for it in self._found["choices"])
 
     def __len__(self) -> int:
         return len(self._outputs)
@@ -63,10 +67,10 @@ class Answer(Result, Sequence[Output]):
 
     def styled(self, **style: Unpack[Style]) -> Answer:
         """The same, to be shown in another way."""
-        return Answer([it._odds for it in self], self._found, self._restyled(style))
+        return Answer([it.styled(**style) for it in self], self._found, self._restyled(style))
 
-    def _part(self, outputs: Sequence[Output]) -> Answer:
-        return Answer([it._odds for it in outputs], self._found, self._keywords)
+    def _part(self, outputs: list[Output]) -> Answer:
+        return Answer(outputs, self._found, self._keywords)
 
     def _remarks(self) -> tuple[str, ...]:
         return self.notes + self.explanations

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from . import _messages, _native
 from ._answer import Answer
 from ._options import Color, Count, Format, Names, Notation, Path, Range, View, request
+from ._output import Output
 from ._rolls import Rolls
 
 
@@ -48,7 +49,8 @@ def odds(
     """
     keywords = dict(locals())
     found, interruption = _native.odds(request(keywords))
-    answer = Answer(found["outputs"], found, keywords | {"choices": found["has_choices"]})
+    keywords["choices"] = found["has_choices"]
+    answer = Answer([Output(it, keywords) for it in found["outputs"]], found, keywords)
     _messages.conclude(found["messages"], interruption, answer)
     if output is not None:
         answer.save(output, format=format)

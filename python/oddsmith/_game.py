@@ -105,7 +105,6 @@ class Game:
     ) -> None:
         keywords = {name: it for name, it in locals().items() if name != "self"}
         self._game = _native.Game(request(keywords))
-        self._told: list[_native.Message] = []
         self._standing: _native.Standing | None = None
         self._now()
 
@@ -201,9 +200,7 @@ class Game:
         """If the computer was interrupted as it moved, it starts on that again."""
         if self._standing is None:
             self._standing = self._game.advance()
-            news = [it for it in self._standing["messages"] if it not in self._told]
-            self._told += news
-            _messages.conclude(news, None, None)
+            _messages.conclude(self._standing["messages"], None, None)
         return self._standing
 
     def _asked(self) -> tuple[Outcome, ...]:

@@ -50,7 +50,7 @@ class Output(Result, Mapping[Outcome, Chance]):
     @property
     def variables(self) -> dict[str, Outcome]:
         """The values of the sweeps and loops that it was made in."""
-        return self._odds.facts()["variables"]
+        return dict(self._facts["variables"])
 
     @cached_property
     def fields(self) -> dict[str, Output]:
@@ -106,7 +106,7 @@ class Output(Result, Mapping[Outcome, Chance]):
     @property
     def rolls(self) -> int | None:
         """If it is an estimate, how many rolls that rests on."""
-        return self._odds.facts()["rolls"]
+        return self._facts["rolls"]
 
     @property
     def mean_interval(self) -> tuple[float, float] | None:
@@ -115,7 +115,8 @@ class Output(Result, Mapping[Outcome, Chance]):
 
     def interval(self, outcome: object, event: Event = "exactly") -> tuple[float, float] | None:
         """If it is an estimate, the 95% interval of a chance."""
-        return self._odds.interval(float(getattr(self, event)(outcome)))
+        chance = float(getattr(self, event)(outcome))
+        return None if self.rolls is None else self._odds.interval(chance, self.rolls)
 
     @cached_property
     def exact(self) -> Output | None:
@@ -126,22 +127,22 @@ class Output(Result, Mapping[Outcome, Chance]):
     @property
     def cut(self) -> float | None:
         """A bound on the chance that a run was cut short, if any was."""
-        return self._odds.facts()["cut"]
+        return self._facts["cut"]
 
     @property
     def gap(self) -> float | None:
         """If it rests on an equilibrium, how far the play may be from one."""
-        return self._odds.facts()["gap"]
+        return self._facts["gap"]
 
     @property
     def search(self) -> int | None:
         """If its choices were made by search, the playouts of each."""
-        return self._odds.facts()["search"]
+        return self._facts["search"]
 
     @property
     def players(self) -> dict[str, float]:
         """If it is the result of a game with `players`, the mean of each."""
-        return dict(self._odds.facts()["players"])
+        return dict(self._facts["players"])
 
     def styled(self, **style: Unpack[Style]) -> Output:
         """The same, to be shown in another way."""
@@ -157,6 +158,10 @@ class Output(Result, Mapping[Outcome, Chance]):
     @cached_property
     def _places(self) -> dict[Outcome, int]:
         return {outcome: place for place, outcome in enumerate(self._outcomes)}
+
+    @cached_property
+    def _facts(self) -> _native.Facts:
+        return self._odds.facts()
 
     @cached_property
     def _figures(self) -> _native.Figures:

@@ -171,8 +171,7 @@ impl Diagnostic {
         self
     }
 
-    /// The same with this to do about it.
-    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
     }

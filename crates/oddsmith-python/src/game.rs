@@ -42,6 +42,8 @@ pub(crate) struct Game {
     seed: u64,
     /// As of the last move: all that the player who is asked has seen, or at the end everything.
     seen: Vec<Happening>,
+    /// Those that have been passed on.
+    remarks: Vec<Diagnostic>,
 }
 
 /// Where it stands, once the computer has moved.
@@ -57,6 +59,7 @@ struct Standing {
     gains: Named,
     /// The question, or the ending.
     words: String,
+    /// Those that are new.
     messages: Vec<Message>,
 }
 
@@ -107,16 +110,19 @@ impl Game {
             advice,
             seed,
             seen: Vec::new(),
+            remarks: Vec::new(),
         })
     }
 
     fn advance(&mut self, py: Python) -> Result<Standing, Fault> {
-        let (turn, mut happenings, remarks) = self.work(py, |session, budget| {
+        let (turn, mut happenings, mut remarks) = self.work(py, |session, budget| {
             let Position { turn, happenings, remarks, .. } = session.think(budget);
             Ok((turn?, happenings, remarks))
         })?;
-        let (Self { fields, voice, .. }, messages) =
-            (&*self, Message::each(&remarks, &self.source));
+        remarks.retain(|it| !self.remarks.contains(it));
+        let messages = Message::each(&remarks, &self.source);
+        self.remarks.append(&mut remarks);
+        let Self { fields, voice, .. } = &*self;
         let standing = match turn {
             Turn::Asked(prompt) => {
                 happenings.retain(|it| it.is_seen_by(&prompt.seat));

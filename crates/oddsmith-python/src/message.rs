@@ -39,10 +39,8 @@ impl Message {
             Severity::Warning => "warning",
             Severity::Note => "note",
         };
-        let worded = diagnostic
-            .clone()
-            .with_message(Failure::from(diagnostic).message().unwrap_or_default());
-        let text = anstream::adapter::strip_str(&source.render(&worded)).to_string();
+        let text = source.render(&Failure::worded(diagnostic));
+        let text = anstream::adapter::strip_str(&text).to_string();
         // Python says what kind of news it is.
         let text = text.split_once(": ").map_or(&*text, |(_, rest)| rest).to_owned();
         Self { kind, text, position: source.position(diagnostic) }

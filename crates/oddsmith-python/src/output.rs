@@ -69,10 +69,10 @@ impl Output {
         Ok((self.odds.values.iter().map(weight).collect::<PyResult<_>>()?, whole))
     }
 
-    /// That of a `chance` which it has estimated.
-    fn interval(&self, chance: f64) -> Option<(f64, f64)> {
-        let trials = self.odds.trials()?;
-        Some(ends(Interval::wilson((chance * trials as f64).round() as u64, trials)))
+    /// That of a `chance` which was estimated from so many `rolls`.
+    #[staticmethod]
+    fn interval(chance: f64, rolls: u64) -> (f64, f64) {
+        ends(Interval::wilson((chance * rolls as f64).round() as u64, rolls))
     }
 
     fn quantile(&self, share: &Bound<PyAny>) -> PyResult<Option<Value>> {

@@ -28,6 +28,8 @@ pub use drawing::{Drawing, Medium, Reading, Spot};
 pub(crate) use grid::table;
 pub(crate) use lines::MOST_LINES;
 pub(crate) use matrix::Matrix;
+#[cfg(feature = "workbook")]
+pub(crate) use plot::MOST_GROUPS_OF_BARS;
 pub(crate) use plot::{Joining, Plot};
 pub(crate) use ruler::Ruler;
 pub(crate) use spans::spans;

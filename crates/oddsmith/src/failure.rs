@@ -38,6 +38,11 @@ impl Failure {
         }
     }
 
+    /// A `diagnostic` that says which option raises its limit, if one does.
+    pub fn worded(diagnostic: &Diagnostic) -> Diagnostic {
+        diagnostic.clone().with_message(Self::from(diagnostic).message().unwrap_or_default())
+    }
+
     /// What is still to be said of it.
     pub fn message(&self) -> Option<&str> {
         match self {

@@ -99,21 +99,18 @@ impl Inquiry {
     /// What more there is to say of an `answer`.
     pub fn note(&self, program: &Program, answer: &Answer) -> Option<&'static str> {
         match &answer.failure {
-            Some(fault) => (fault.is_about_size() && self.may_search(program)).then_some(SEARCH),
+            Some(fault) => (fault.is_about_size() && self.search.is_worth_suggesting(program))
+                .then_some(SEARCH),
             None => (self.lists_choices() && answer.choices.is_empty())
                 .then_some("no `choose` was reached, so there is no play to show"),
         }
-    }
-
-    fn may_search(&self, program: &Program) -> bool {
-        program.suits_search() && self.search.playouts.is_none()
     }
 
     /// How to get an answer sooner. A simulation needs the best play too, if the `program` chooses.
     pub fn advice(&self, program: &Program) -> Option<&'static str> {
         let chooses = program.chooses();
         match (self.exact, chooses || self.simulate.is_some()) {
-            (false, _) if self.may_search(program) => Some(SEARCH),
+            (false, _) if self.search.is_worth_suggesting(program) => Some(SEARCH),
             _ if self.compare && !chooses => {
                 Some("the estimate alone, without --compare, may be quicker")
             }

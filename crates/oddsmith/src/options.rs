@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use clap::Args;
-use oddsmith_lang::MOST_PLAYOUTS;
+use oddsmith_lang::{MOST_PLAYOUTS, Program};
 
 use crate::quantity;
 
@@ -35,6 +35,13 @@ pub(crate) struct Search {
     #[arg(long = "search", id = "search", value_name = "K")]
     #[arg(value_parser = quantity::count(1..=MOST_PLAYOUTS), allow_negative_numbers = true)]
     pub(crate) playouts: Option<u64>,
+}
+
+impl Search {
+    /// Whether it wasn't asked for, and would do for this `program`.
+    pub(crate) fn is_worth_suggesting(self, program: &Program) -> bool {
+        program.suits_search() && self.playouts.is_none()
+    }
 }
 
 /// What one piece of work may take.

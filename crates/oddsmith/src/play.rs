@@ -76,8 +76,7 @@ impl Seats {
 
     /// For a `program` that takes too long to solve.
     pub fn advice(&self, program: &Program) -> Option<&'static str> {
-        (program.suits_search() && self.search.playouts.is_none())
-            .then_some("--search 1000 plays without solving")
+        self.search.is_worth_suggesting(program).then_some("--search 1000 plays without solving")
     }
 }
 

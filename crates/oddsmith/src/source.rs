@@ -146,8 +146,7 @@ impl Source {
 
     /// Shows a `diagnostic` that ends the work.
     pub(crate) fn fail(&self, diagnostic: &Diagnostic) -> Failure {
-        let failure = Failure::from(diagnostic);
-        self.show(&diagnostic.clone().with_message(failure.message().unwrap_or_default()));
-        Failure::Explained(Box::new(failure))
+        self.show(&Failure::worded(diagnostic));
+        Failure::Explained(Box::new(diagnostic.into()))
     }
 }

@@ -1,5 +1,7 @@
 //! A distribution in a few figures.
 
+use std::cell::LazyCell;
+
 use dashu_int::UBig;
 use dashu_int::ops::UnsignedAbs;
 use dashu_ratio::Relaxed;
@@ -53,7 +55,8 @@ impl Odds {
 
     /// The lowest outcome whose chance of "at most" reaches a `share` from 0 to 1. The empty die has none.
     pub fn quantile(&self, share: &Rational) -> Option<Outcome> {
-        let (below, above) = (self.chances(Event::AtMost), self.chances(Event::AtLeast));
+        let (below, above) =
+            (self.chances(Event::AtMost), LazyCell::new(|| self.chances(Event::AtLeast)));
         let [lower, upper] = [share.clone(), Rational::ONE - share].map(|it| it.to_f64().value());
         let falls_short = |&[value, next]: &[i64; 2]| match below.at(value) {
             Chance::Exact { ways, total } => Rational::from(ways) < share * total,

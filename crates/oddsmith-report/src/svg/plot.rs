@@ -17,7 +17,7 @@ const ASPECT: f64 = 0.55;
 /// A pointer can't pick out less than this width.
 const NARROWEST_SPOT: f64 = 3.0;
 /// Lines through this few values show nothing but their crossings, so bars stand side by side.
-const MOST_GROUPS_OF_BARS: f64 = 5.0;
+pub(crate) const MOST_GROUPS_OF_BARS: usize = 5;
 /// The intervals of more points than this would be a thicket.
 const MOST_WHISKERS: usize = 120;
 
@@ -60,7 +60,7 @@ pub(super) fn plot(plot: &Plot, medium: Medium) -> Drawing {
     let slots = Slots::covering(chart.points().map(|(x, _)| x));
     let count = chart.series.len();
     let as_bars = *joining != Joining::Trend
-        && (count == 1 || (count <= PALETTE.len() && slots.count() <= MOST_GROUPS_OF_BARS));
+        && (count == 1 || (count <= PALETTE.len() && slots.count() <= MOST_GROUPS_OF_BARS as f64));
     let labels: Vec<&str> = chart.series.iter().map(|series| series.label.as_str()).collect();
     canvas.legend(&labels, |canvas, index, at| match as_bars {
         true => canvas.swatch(at, PALETTE[index]),

@@ -9,14 +9,12 @@ use super::Place;
 use super::columns::Column;
 use super::formats::decimal;
 use crate::cell::places_for;
-use crate::svg::PALETTE;
+use crate::svg::{MOST_GROUPS_OF_BARS, PALETTE};
 use crate::{Cell, Unit};
 
 /// What a spreadsheet can draw.
 const MOST_SERIES: usize = 255;
 const MOST_POINTS: usize = 32_000;
-/// As in our own pictures, several series over so few values are bars.
-const MOST_GROUPS_OF_BARS: usize = 5;
 /// A chart's width and height in pixels, and the rows that it covers.
 const SIZE: [u32; 2] = [720, 380];
 const ROWS: u32 = 20;
